@@ -1,0 +1,32 @@
+import tenterhooks as th
+
+
+@th.rule("restack", before="reseed")
+class Restack:
+    """After a failure the deck is rebuilt, a little weaker each time.
+
+    Once a pull stands as a failure, every discard returns to the deck. Then, for each failed
+    pull so far, some random successes are discarded, or as many as there are. A card that
+    would go elsewhere than the discards is never one of them.
+
+    :Our rulings: The whole rule is ours.
+    :Source: Adapted from rebuilding the tower in *Dread*.
+    """
+
+    pre_pulls: int = th.option(
+        default=3, at_least=0, doc="How many successes are discarded for each failed pull."
+    )
+
+    @th.hookimpl
+    def after_pull(self, game: th.Game, pull: th.PullInPlay) -> None:
+        if pull.success:
+            return
+
+        def is_discarded(card: th.Card) -> bool:
+            succeeds = game.verdict_on(card) is th.Verdict.SUCCESS
+            return succeeds and game.pile_for(card, th.Why.SUCCEEDED) == th.DISCARDS
+
+        failures = game.recall("failures", 0) + 1
+        game.remember("failures", failures)
+        game.move_all(th.DISCARDS, th.DECK)
+        game.move_random(self.pre_pulls * failures, th.DECK, th.DISCARDS, where=is_discarded)

@@ -1,0 +1,202 @@
+"""Dice, Pool, Cut and Outcome."""
+
+from __future__ import annotations
+
+import enum
+import functools
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import attrs
+
+from . import checks, limits
+from .errors import InputError
+
+MOST_ADVANTAGE = 2
+
+
+@attrs.frozen(order=True, repr=False)
+class Die:
+    """A die that has been rolled. ``int(die)`` is its face. Dice sort by face, size and label."""
+
+    #: The number that it shows.
+    face: int
+    #: How many sides it has.
+    sides: int = attrs.field(default=6, kw_only=True)
+    #: Its colour or the like. The pool's own dice have none.
+    label: str = attrs.field(default="", kw_only=True)
+
+    def __attrs_post_init__(self) -> None:
+        Shape.checked(self.sides, self.label)
+        checks.whole(self.face, f"The face of a d{self.sides}", 1, self.sides)
+
+    def __int__(self) -> int:
+        return self.face
+
+    def __str__(self) -> str:
+        shape = shape_of(self)
+        return str(self.face) if shape == D6 else f"{self.face}({shape})"
+
+    def __repr__(self) -> str:
+        return f"<Die {self}>"
+
+
+class Shape(NamedTuple):
+    """A die before it is rolled."""
+
+    sides: int
+    label: str
+
+    @staticmethod
+    def checked(sides: object, label: object) -> Shape:
+        return Shape(
+            checks.whole(sides, "A die's number of sides", 2, limits.SIDES),
+            "" if label == "" else checks.line(label, "A die's label"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.label} d{self.sides}".lstrip()
+
+
+D6 = Shape(6, "")
+
+
+def shape_of(die: Die) -> Shape:
+    return Shape(die.sides, die.label)
+
+
+@functools.lru_cache(maxsize=256)
+def faces_of(shape: Shape) -> tuple[Die, ...]:
+    sides, label = shape
+    return tuple(Die(face, sides=sides, label=label) for face in range(1, sides + 1))
+
+
+def in_hand(shapes: Iterable[Shape]) -> tuple[Shape, ...]:
+    """The order in which dice are thrown and typed in: plain d6 first, then by size and label."""
+    return tuple(sorted(shapes, key=lambda shape: (shape != D6, shape)))
+
+
+class Outcome(enum.IntEnum):
+    """What a roll comes to. A better outcome compares as greater."""
+
+    DISASTER = 1
+    STRUGGLE = 2
+    VICTORY = 3
+
+    @staticmethod
+    def of(die: Die | int) -> Outcome:
+        """What a deciding die means under the core rules."""
+        face = die.face if isinstance(die, Die) else checks.whole(die, "A face", 1, limits.SIDES)
+        if face >= 6:
+            return Outcome.VICTORY
+        return Outcome.STRUGGLE if face >= 4 else Outcome.DISASTER
+
+    @property
+    def success(self) -> bool:
+        """True for a Victory or a Struggle."""
+        return self is not Outcome.DISASTER
+
+    @property
+    def trouble(self) -> bool:
+        """True for a Struggle or a Disaster."""
+        return self is not Outcome.VICTORY
+
+    def __str__(self) -> str:
+        return self.name.title()
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+
+@attrs.frozen(kw_only=True)
+class Pool:
+    """The six-sided dice that a player rolls. ``int(pool)`` is how many there are.
+
+    >>> int(th.Pool(reputation=1, skill=2, advantage=3))
+    5
+    """
+
+    #: 0 or 1.
+    reputation: int = 0
+    #: 0 to 3.
+    skill: int = 0
+    #: Any more than 2 adds nothing.
+    advantage: int = 0
+    #: Dice from special rules. A pool given as a plain number is all extra.
+    extra: int = 0
+
+    def __attrs_post_init__(self) -> None:
+        checks.whole(self.reputation, "Reputation", 0, 1)
+        checks.whole(self.skill, "Skill", 0, 3)
+        checks.whole(self.advantage, "Advantage", 0, limits.POOL)
+        checks.whole(self.extra, "Extra dice", 0, limits.POOL)
+        checks.whole(int(self), "A pool", 0, limits.POOL)
+
+    def __int__(self) -> int:
+        return self.reputation + self.skill + min(self.advantage, MOST_ADVANTAGE) + self.extra
+
+
+class Circumstance(enum.StrEnum):
+    """The five circumstances that each give +1 Cut."""
+
+    VERY_HARD_TASK = "a very hard task"
+    QUESTIONABLE_STRATEGY = "a questionable strategy"
+    HARDER_APPROACH = "gambling on a harder approach"
+    INJURY = "an injury"
+    DIFFICULT_ENVIRONMENT = "a difficult environment"
+
+
+@attrs.frozen(init=False)
+class Cut:
+    """How many of the highest dice a roll loses. Given only reasons, it is one for each.
+
+    >>> int(th.Cut(reasons=[th.Circumstance.INJURY, "the bridge is on fire"]))
+    2
+    """
+
+    #: How many dice it removes; also ``int(cut)``.
+    dice: int
+    #: Why: each a :class:`Circumstance`, or the host's own words.
+    reasons: tuple[str, ...]
+
+    def __init__(self, dice: int | None = None, *, reasons: Iterable[str] = ()) -> None:
+        given = checks.several(reasons, "A Cut's reasons", limits.CUT)
+        self.__attrs_init__(
+            checks.whole(len(given) if dice is None else dice, "Cut", 0, limits.CUT),
+            tuple(checks.line(reason, "A reason for Cut") for reason in given),
+        )
+
+    def __int__(self) -> int:
+        return self.dice
+
+
+@attrs.frozen
+class FreshDice:
+    """A rule's answer when no die would be left: roll these six-sided dice instead."""
+
+    #: How many.
+    dice: int
+    #: How many of them are removed, highest first. The roll's own Cut no longer applies.
+    cut: int = attrs.field(default=0, kw_only=True)
+    #: The best that they can give.
+    at_best: Outcome = attrs.field(default=Outcome.VICTORY, kw_only=True)
+
+    def __attrs_post_init__(self) -> None:
+        checks.whole(self.dice, "The number of fresh dice", 1, limits.POOL)
+        checks.instance(self.at_best, Outcome, "at_best", "an Outcome")
+        if checks.whole(self.cut, "Cut", 0, limits.CUT) >= self.dice:
+            raise InputError("The Cut of fresh dice must leave one of them.")
+
+
+def as_pool(pool: Pool | int) -> Pool:
+    if isinstance(pool, Pool):
+        return pool
+    return _plain_pool(checks.whole(pool, "A pool", 0, limits.POOL))
+
+
+def as_cut(cut: Cut | int) -> Cut:
+    return cut if isinstance(cut, Cut) else _plain_cut(checks.whole(cut, "Cut", 0, limits.CUT))
+
+
+_plain_pool = functools.cache(lambda dice: Pool(extra=dice))
+_plain_cut = functools.cache(Cut)

@@ -1,0 +1,16 @@
+"""Bounds on a game, each well above anything that a real table needs."""
+
+PLAYERS = 100
+NAME_LENGTH = 100
+POOL = 100
+CUT = 100
+DICE_WITH_RULES = 200
+SIDES = 100
+CARDS = 200
+OFFERS_AT_ONCE = 200
+OFFERS_TAKEN = 100
+EVENTS = 2_000
+HOOK_LINES = 1_000_000
+MEMORY_KEYS = 2_000
+MEMORY_LENGTH = 10_000
+MEMORY_DEPTH = 20

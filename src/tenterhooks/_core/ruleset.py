@@ -1,0 +1,43 @@
+"""Rules as the core sees them: what each declares, and their hooks in the order that they run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+import attrs
+
+from .piles import Pack
+
+
+@attrs.frozen(kw_only=True)
+class Declaration:
+    """What a rule says of itself in ``@th.rule(...)``."""
+
+    name: str
+    needs: tuple[str, ...]
+    excludes: tuple[str, ...]
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+    overrides: tuple[str, ...]
+    piles: tuple[str, ...]
+    tags: tuple[str, ...]
+
+
+@attrs.frozen(kw_only=True)
+class Hook:
+    """One rule's method for one hook."""
+
+    name: str
+    rule: Declaration
+    function: Callable[..., object]
+    arguments: tuple[str, ...]
+    may_loop: bool
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class RuleSet:
+    fail_on: int
+    pack: Pack
+    by_name: Mapping[str, object]
+    hooks: Mapping[str, tuple[Hook, ...]]
+    tags: frozenset[str]

@@ -1,0 +1,1 @@
+"""Declaring rules, composing them into a set, and finding them by name."""

@@ -1,0 +1,71 @@
+"""Reading text as people's editors really save it."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import re
+from typing import Any
+
+from .._core import checks
+from .._core.errors import InputTypeError, RulesError
+
+LARGEST_FILE = 100_000
+
+# UTF-32 first: its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def encoding_of(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    if b"\0" in data[:2]:
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    return "utf-8"
+
+
+def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
+    if not isinstance(path, str | os.PathLike):
+        raise InputTypeError(f"A rules file must be a path, not {checks.show(path)}.")
+    try:
+        with open(path, "rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except (OSError, ValueError) as error:
+        raise RulesError(f"Cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+    if len(data) > LARGEST_FILE:
+        raise RulesError(f"A rules file is at most {LARGEST_FILE:,} bytes.")
+    encoding = encoding_of(data)
+    try:
+        return _parse(data.decode(encoding))
+    except UnicodeDecodeError as error:
+        # An old code page is no guesswork as long as its letters are only in comments.
+        if encoding == "utf-8":
+            parsed = _parse(data.decode(encoding, "replace"))
+            if "\ufffd" not in repr(parsed):
+                return parsed
+        line = data.count(b"\n", 0, error.start) + 1
+        raise RulesError(f"Line {line} is not {encoding.upper()}. Save the file as UTF-8.") from None
+
+
+def _parse(text: str) -> dict[str, Any]:
+    import tomllib
+
+    text = re.sub("\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    try:
+        return tomllib.loads(text + "\n")
+    except RecursionError:
+        raise RulesError("It is nested too deeply to be a rules file.") from None
+    except ValueError as error:
+        lines = text.rstrip("\n").split("\n")
+        found = re.search(r"at line (\d+)", str(error))
+        number = min(int(found[1]), len(lines)) if found else len(lines)
+        fault = str(error).partition(" (at ")[0]
+        raise RulesError(
+            f"This is not TOML, at line {number}: {checks.show(lines[number - 1])}. {fault}."
+        ) from None

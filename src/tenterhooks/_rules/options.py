@@ -1,0 +1,145 @@
+"""A rule's options: checked against their annotations, and written as plain data."""
+
+from __future__ import annotations
+
+import enum
+import math
+import types
+import typing
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import attrs
+
+from .._core import checks
+from .._core.cards import RANK_SPELLINGS, SUIT_SPELLINGS, Card, Rank, Suit
+from .._core.errors import InputError, InputTypeError, RulesError
+
+T = TypeVar("T")
+
+# Given a value and what to call it in an error, a reader returns its one canonical form.
+Reader = Callable[[Any, str], Any]
+
+_MOST_ITEMS = 1_000
+_LONGEST_TEXT = 1_000
+_SPELLINGS: dict[type, dict[str, Any]] = {Rank: RANK_SPELLINGS, Suit: SUIT_SPELLINGS}
+
+
+def option(
+    *, default: T, doc: str = "", at_least: float | None = None, at_most: float | None = None
+) -> T:
+    """An option with a line for the rulebook and, for a number, its bounds.
+
+    >>> @th.rule("slow-start")
+    ... class SlowStart:
+    ...     '''The first pulls are safe.'''
+    ...
+    ...     pulls: int = th.option(default=3, at_least=1, doc="How many are safe.")
+    >>> SlowStart(pulls=0)
+    Traceback (most recent call last):
+    tenterhooks.InputError: Option "pulls" of "slow-start" must be at least 1, not 0.
+    """
+    metadata = {"doc": doc, "at_least": at_least, "at_most": at_most}
+    return attrs.field(default=default, metadata=metadata)
+
+
+def converter(rule: str, field: attrs.Attribute[Any], annotation: object) -> Callable[[Any], Any]:
+    what = f'Option "{field.name}" of "{rule}"'
+    read = _reader(annotation, what)
+    low, high = field.metadata.get("at_least"), field.metadata.get("at_most")
+
+    def convert(given: Any) -> Any:
+        value = read(given, what)
+        if value is not None and low is not None and value < low:
+            raise InputError(f"{what} must be at least {low}, not {value}.")
+        if value is not None and high is not None and value > high:
+            raise InputError(f"{what} must be at most {high}, not {value}.")
+        return value
+
+    return convert
+
+
+def plain(value: object) -> Any:
+    """An option's value as JSON and TOML can hold it."""
+    if isinstance(value, enum.Enum):
+        return value.name.lower()
+    if isinstance(value, tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, frozenset):
+        return sorted(map(plain, value), key=repr)
+    return str(value) if isinstance(value, Card) else value
+
+
+def _reader(annotation: Any, what: str) -> Reader:
+    origin, parts = typing.get_origin(annotation), typing.get_args(annotation)
+    if annotation in _SIMPLE:
+        return _SIMPLE[annotation]
+    if isinstance(annotation, enum.EnumMeta):
+        return lambda value, what: _member(annotation, value, what)
+    if origin is typing.Literal and all(type(part) in (str, int, bool) for part in parts):
+        return lambda value, what: _literal(parts, value, what)
+    if origin in (typing.Union, types.UnionType) and len(parts) == 2 and type(None) in parts:
+        read = _reader(next(part for part in parts if part is not type(None)), what)
+        return lambda value, what: None if value is None else read(value, what)
+    if origin is frozenset or (origin is tuple and parts[1:] == (...,)):
+        read = _reader(parts[0], what)
+        return lambda value, what: _items(origin, read, value, what)
+    raise RulesError(
+        f"{what} cannot be saved as a {annotation}. Annotate it as bool, int, float, str, Card, "
+        "an enum or a Literal, or as X | None, tuple[X, ...] or frozenset[X] of those."
+    )
+
+
+def _float(value: Any, what: str) -> float:
+    if not isinstance(value, int | float) or isinstance(value, bool):
+        raise InputTypeError(f"{what} must be a number, not {checks.show(value)}.")
+    if abs(value) > 1e300 or math.isnan(value):
+        raise InputError(f"{what} must be finite, not {checks.show(value)}.")
+    return float(value)
+
+
+def _text(value: Any, what: str) -> str:
+    if len(checks.instance(value, str, what, "text")) > _LONGEST_TEXT:
+        raise InputError(f"{what} is over {_LONGEST_TEXT:,} characters.")
+    return str.__str__(value)
+
+
+def _card(value: Any, what: str) -> Card:
+    try:
+        return Card.parse(value)
+    except InputError as error:
+        raise type(error)(f"{what}: {error}") from None
+
+
+def _member(kind: Any, value: Any, what: str) -> Any:
+    if isinstance(value, kind):
+        return value
+    names = {name.lower(): member for name, member in kind.__members__.items()}
+    if type(value) is int and issubclass(kind, int) and value in list(kind):
+        return kind(value)
+    text = checks.instance(value, str, what, f"a {kind.__name__} or its name").strip().lower()
+    known = names | _SPELLINGS.get(kind, {})
+    if (key := text.replace("-", "_").replace(" ", "_")) not in known:
+        raise InputError(f"{what} cannot be {checks.show(value)}. {checks.nearest(text, names)}")
+    return known[key]
+
+
+def _literal(choices: tuple[Any, ...], value: Any, what: str) -> Any:
+    if not any(type(value) is type(choice) and value == choice for choice in choices):
+        raise InputError(f"{what} must be {checks.listed(choices, 'or')}, not {checks.show(value)}.")
+    return value
+
+
+def _items(kind: Any, read: Reader, value: Any, what: str) -> Any:
+    if kind is frozenset and isinstance(value, set | frozenset):
+        value = list(value)
+    return kind(read(item, what) for item in checks.several(value, what, _MOST_ITEMS))
+
+
+_SIMPLE: dict[object, Reader] = {
+    bool: lambda value, what: checks.instance(value, bool, what, "true or false"),
+    int: lambda value, what: checks.whole(value, what, -(10**9), 10**9),
+    float: _float,
+    str: _text,
+    Card: _card,
+}

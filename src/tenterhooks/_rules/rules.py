@@ -1,0 +1,130 @@
+"""``Rules``: the set of rules that a table plays by."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import attrs
+
+from .._core import checks
+from .._core.errors import InputError, InputTypeError, RulesError, TenterhooksError
+from .._core.ruleset import RuleSet
+from . import files, installed, reading
+from .composing import compose
+from .declaring import declaration, plain_options
+
+USUAL_FAIL_ON = 4
+
+
+@attrs.frozen(init=False, repr=False)
+class Rules:
+    """Exactly these rules, in whatever order they are listed. ``Rules()`` is the bare core.
+
+    It is immutable, so one can serve any number of tables and threads. Iterating gives the
+    rules in the order that they run, and ``in`` takes a rule or its name.
+
+    :param rules: Instances of :func:`rule` classes.
+    :param fail_on: The highest rank that fails, from 2 to 10.
+    """
+
+    #: The highest rank that fails.
+    fail_on: int
+    _rules: tuple[object, ...]
+    _set: RuleSet = attrs.field(eq=False)
+
+    def __init__(self, *rules: object, fail_on: int = USUAL_FAIL_ON) -> None:
+        composed = compose(rules, checks.whole(fail_on, "fail_on", 2, 10))
+        self.__attrs_init__(composed.fail_on, tuple(composed.by_name.values()), composed)
+
+    @staticmethod
+    def standard(*, fail_on: int = USUAL_FAIL_ON) -> Rules:
+        """The two sources as written: ``ace-redraw`` and ``zero-dice-fail``."""
+        return _standard(checks.whole(fail_on, "fail_on", 2, 10))
+
+    @staticmethod
+    def from_dict(data: Mapping[str, Any]) -> Rules:
+        """Installed rules by name, from a mapping such as :meth:`to_dict` gives."""
+        rules, settings = reading.read(data, installed.find)
+        return Rules(*rules, **settings)
+
+    @staticmethod
+    def from_file(path: str | os.PathLike[str]) -> Rules:
+        """Installed rules by name, from a :ref:`rules file <rules-files>`."""
+        try:
+            return Rules.from_dict(files.read_toml(path))
+        except TenterhooksError as error:
+            if not isinstance(path, str | os.PathLike):
+                raise
+            raise RulesError(f"{os.fspath(path)}: {error}") from error.__cause__
+
+    def to_dict(self) -> dict[str, Any]:
+        """The rules and all their options, as plain data."""
+        rules = {name: plain_options(rule) for name, rule in self._set.by_name.items()}
+        return {"fail_on": self.fail_on, "rules": rules}
+
+    def plus(self, *rules: object) -> Rules:
+        """These rules and some more."""
+        return Rules(*self, *rules, fail_on=self.fail_on)
+
+    def without(self, *names: str) -> Rules:
+        """These rules, less the ones named."""
+        for name in names:
+            self._named(name)
+        kept = (rule for rule in self if declaration(rule).name not in names)
+        return Rules(*kept, fail_on=self.fail_on)
+
+    @property
+    def order(self) -> tuple[str, ...]:
+        """The rules' names in the order that their effects run: as declared, then by name."""
+        return tuple(self._set.by_name)
+
+    def _named(self, name: str) -> object:
+        if checks.instance(name, str, "A rule's name", "text") not in self._set.by_name:
+            hint = checks.nearest(name, self.order)
+            raise InputError(f"No rule that is on is called {checks.show(name)}. {hint}")
+        return self._set.by_name[name]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._rules)
+
+    def __contains__(self, rule: object) -> bool:
+        return rule in (self._set.by_name if isinstance(rule, str) else self._rules)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return functools.partial(Rules, fail_on=self.fail_on), self._rules
+
+    def __str__(self) -> str:
+        parts = []
+        for name, rule in self._set.by_name.items():
+            defaults = {field.alias: field for field in attrs.fields(type(rule))}  # type: ignore[misc]
+            changed = [
+                f"{key}={value}"
+                for key, value in plain_options(rule).items()
+                if getattr(rule, defaults[key].name) != defaults[key].default
+            ]
+            parts.append(f"{name}({', '.join(changed)})" if changed else name)
+        if self.fail_on != USUAL_FAIL_ON:
+            parts.append(f"fail_on={self.fail_on}")
+        return ", ".join(parts) or "the bare core"
+
+    def __repr__(self) -> str:
+        return f"Rules({', '.join([*map(repr, self), f'fail_on={self.fail_on}'])})"
+
+
+@functools.cache
+def _standard(fail_on: int) -> Rules:
+    # Imported here, as the bundled rules import this package like anyone else's would.
+    from tenterhooks_rules import AceRedraw, ZeroDiceFail
+
+    return Rules(AceRedraw(), ZeroDiceFail(), fail_on=fail_on)
+
+
+def as_rules(rules: object) -> Rules:
+    if rules is None:
+        return Rules.standard()
+    if not isinstance(rules, Rules):
+        raise InputTypeError(f"rules must be a th.Rules(...), not {checks.show(rules)}.")
+    return rules

@@ -1,0 +1,1 @@
+"""Live play: seats, seeds, results, history, undo and saves."""
