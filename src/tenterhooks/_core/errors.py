@@ -13,6 +13,12 @@ class InputTypeError(InputError, TypeError):
     """An argument is of the wrong type, such as a pool given as text."""
 
 
+class UnknownKeyError(InputError, KeyError):
+    """Also a KeyError, which is what a mapping's ``get`` and ``in`` expect."""
+
+    __str__ = InputError.__str__
+
+
 class WrongDiceError(InputError):
     """The typed-in dice do not fit the roll. The host's doing, even if it shows inside a hook."""
 

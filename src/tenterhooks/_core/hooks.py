@@ -37,7 +37,7 @@ def ask(play: Play, name: str, **given: object) -> tuple[Any, str | None]:
     hooks = play.rules.hooks[name]
     if not hooks:
         return _NO_ANSWER
-    answers = [(a, hook.rule) for hook in hooks if (a := _call(play, hook, given)) is not None]
+    answers = [(a, hook.rule) for hook in hooks if (a := play.call(hook, given)) is not None]
     if not answers:
         return _NO_ANSWER
     if len(answers) > 1:
@@ -56,17 +56,17 @@ def ask(play: Play, name: str, **given: object) -> tuple[Any, str | None]:
 
 def collect(play: Play, name: str) -> list[Offer]:
     """Every rule's offers."""
-    return [offer for hook in play.rules.hooks[name] for offer in _call(play, hook, {}) or ()]
+    return [offer for hook in play.rules.hooks[name] for offer in play.call(hook, {}) or ()]
 
 
 def act(play: Play, name: str, offer: Offer | None = None) -> None:
     """Run an effect for each rule in turn."""
     for hook in play.rules.hooks[name]:
         if offer is None or offer.rule == hook.rule.name or offer.rule in hook.rule.needs:
-            _call(play, hook, {"offer": offer})
+            play.call(hook, {"offer": offer})
 
 
-def _call(play: Play, hook: Hook, given: dict[str, object]) -> Any:
+def call(play: Play, hook: Hook, given: dict[str, object]) -> Any:
     game = Game(play, hook)
     # Only what the method names is fetched: exact odds take every fetch as a question asked.
     arguments = [

@@ -51,6 +51,7 @@ class Play:
         self.action = action
         self.notes: list[Note] = []
 
+    call = hooks.call
     ask = hooks.ask
     collect = hooks.collect
     act = hooks.act

@@ -4,14 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from .._core.errors import InputError
+from .._core.errors import InputError, UnknownKeyError
 from .._core.piles import Pile, Piles, look_at, own_pile
-
-
-class UnknownPileError(InputError, KeyError):
-    """Also a KeyError, which is what a mapping's ``get`` and ``in`` expect."""
-
-    __str__ = InputError.__str__
 
 
 class LaidOut(Mapping[str, Pile]):
@@ -23,7 +17,7 @@ class LaidOut(Mapping[str, Pile]):
         try:
             return look_at(self._piles, self._piles.pack.pile(name, self._players))
         except InputError as error:
-            raise UnknownPileError(str(error)) from None
+            raise UnknownKeyError(str(error)) from None
 
     def __iter__(self) -> Iterator[str]:
         shared = self._piles.pack.piles

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .._core.dice import Pool
     from .._core.events import Event
     from .results import Pull, Result, Roll
 
@@ -23,9 +24,13 @@ def pull(pull: Pull) -> str:
     return f"{pull.player} {', '.join(story)}: {verdict}{_ending(pull)}"
 
 
+def pool_and_cut(pool: Pool, cut: int) -> str:
+    size = int(pool)
+    return f"{size} {'die' if size == 1 else 'dice'}" + (f" at Cut {cut}" if cut else "")
+
+
 def roll(roll: Roll) -> str:
-    size = int(roll.pool)
-    asked = f"{size} {'die' if size == 1 else 'dice'}" + (f" at Cut {roll.cut}" if roll.cut else "")
+    asked = pool_and_cut(roll.pool, roll.cut)
     if roll.cut_reasons:
         asked += f" ({', '.join(roll.cut_reasons)})"
     shown = f"[{_spaced(roll.kept)}]" if roll.kept else "no dice"
