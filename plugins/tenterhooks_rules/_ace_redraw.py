@@ -37,7 +37,9 @@ class AceRedraw:
         players = game.players
         aces = len(players) if self.aces is None else self.aces
         if aces > len(SET_ASIDE_ORDER):
-            raise th.RulesError(f"There are 8 Aces and Kings for {aces} players. Set its option aces.")
+            raise th.RulesError(
+                f"There are 8 Aces and Kings for {aces} players. Set its option aces."
+            )
         for dealt, card in enumerate(SET_ASIDE_ORDER[:aces]):
             owner = players[dealt % len(players)] if self.personal else None
             game.move(card, th.own_pile(ACE_PILE, owner))

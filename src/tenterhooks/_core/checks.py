@@ -14,7 +14,9 @@ T = TypeVar("T")
 
 _SLUG = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
 # These reorder the text around them. Other format characters stay: emoji and Persian need them.
-_BIDI_CONTROLS = frozenset("\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+_BIDI_CONTROLS = frozenset(
+    "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+)
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 80
 

@@ -11,13 +11,12 @@ from .cards import Card, Verdict, Why
 from .dice import Die, Shape, in_hand, shape_of
 from .errors import IllegalActionError, InputError
 from .piles import DECK, Deck, Pile, look_at
+from .ruleset import EFFECTS, Hook
 from .views import PullInPlay, RollInPlay
 
 if TYPE_CHECKING:
     from .play import Play
-    from .ruleset import Hook
 
-EFFECTS = ("set_up", "offer_taken", "after_pull", "before_roll", "after_throw", "after_roll")
 _BEFORE_THROW = ("before_roll", "cut_before_roll", "no_dice")
 
 
@@ -176,7 +175,7 @@ class Game:
             self._play.tell("pool-changed", rule, value=-count)
 
     def change_cut(self, by: int) -> None:
-        """Raise the Cut, or lower it by a negative number. In ``before_roll`` or ``offer_taken``."""
+        """Add to the Cut; ``by`` may be negative. In ``before_roll`` or ``offer_taken``."""
         rule, roll = self._rolling("change_cut", ("before_roll", "offer_taken"))
         if checks.whole(by, "The change of Cut", -limits.CUT, limits.CUT):
             roll.cut += by
@@ -215,7 +214,9 @@ class Game:
 
     def _land_dice(self) -> None:
         if self._hook.name in _BEFORE_THROW:
-            raise IllegalActionError("The dice are not thrown yet. roll.size says how many there are.")
+            raise IllegalActionError(
+                "The dice are not thrown yet. roll.size says how many there are."
+            )
         roll = cast(RollAction, self._play.action)
         if self._open and roll.unthrown and len(roll.pool) > max(roll.cut, 0):
             self._play.throw(roll)

@@ -79,7 +79,9 @@ def call(play: Play, hook: Hook, given: dict[str, object]) -> Any:
         game._open = False
 
 
-def guarded(hook: Hook, arguments: list[Any], check: Callable[[Any, Any], T], game: Any) -> T | None:
+def guarded(
+    hook: Hook, arguments: list[Any], check: Callable[[Any, Any], T], game: Any
+) -> T | None:
     """Call a rule's method and check its answer. Whatever goes wrong names the rule and hook."""
     try:
         if hook.may_loop:
@@ -91,7 +93,9 @@ def guarded(hook: Hook, arguments: list[Any], check: Callable[[Any, Any], T], ga
     except (HookError, ConflictError, WrongDiceError, OddsError):
         raise
     except (loops.Endless, RecursionError):
-        raise HookError(f'"{hook.rule.name}" never stops in {hook.name}.') from None
+        raise HookError(
+            f'"{hook.rule.name}" never stops in {hook.name}. Give its loop or recursion a limit.'
+        ) from None
     except Exception as error:
         ours = isinstance(error, TenterhooksError)
         cause = str(error) if ours else f"{type(error).__name__}: {error}"
@@ -109,7 +113,9 @@ def one_or_more(answer: object, kind: type[T], most: int) -> list[T]:
 
 
 def _nothing(answer: object, game: Game) -> None:
-    raise InputTypeError(f"An effect acts through game and returns None, not {checks.show(answer)}.")
+    raise InputTypeError(
+        f"An effect acts through game and returns None, not {checks.show(answer)}."
+    )
 
 
 def _a(kinds: Any, expected: str) -> Callable[[object, Game], Any]:

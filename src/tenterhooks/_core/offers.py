@@ -47,7 +47,9 @@ def check_offer(offer: Offer, kind: str, pack: Pack, players: tuple[str, ...]) -
     if offer.spend is not None:
         pack.pile(offer.spend, players)
     if checks.instance(offer.redraw, bool, "redraw", "True or False") and kind != "pull":
-        raise InputError("Only a pull can be redrawn. To reroll, call game.reroll() in offer_taken.")
+        raise InputError(
+            "Only a pull can be redrawn. To reroll, call game.reroll() in offer_taken."
+        )
     if offer.becomes is not None:
         result = Verdict if kind == "pull" else Outcome
         checks.instance(offer.becomes, result, f"On a {kind}, becomes", f"a th.{result.__name__}")
@@ -87,7 +89,9 @@ def take(play: Play, action: Action) -> Offer:
     if offer.spend is not None:
         card = play.pick(offer.spend, offer.rule)
         if card is None:
-            raise IllegalActionError(f'"{offer.name}" cannot be paid for: "{offer.spend}" is empty.')
+            raise IllegalActionError(
+                f'"{offer.name}" cannot be paid for: "{offer.spend}" is empty.'
+            )
         play.tell("spent", offer.rule, cards=(card,), from_pile=offer.spend)
         play.spend(card, offer.spend)
     if play.rules.hooks["offer_taken"]:

@@ -8,6 +8,19 @@ import attrs
 
 from .piles import Pack
 
+PULL_HOOKS = ("extra_cards", "judge_card", "place_card", "offer_on_pull", "after_pull")
+ROLL_HOOKS = (
+    "before_roll",
+    "cut_before_roll",
+    "no_dice",
+    "after_throw",
+    "choose_die",
+    "judge_roll",
+    "offer_on_roll",
+    "after_roll",
+)
+EFFECTS = ("set_up", "offer_taken", "after_pull", "before_roll", "after_throw", "after_roll")
+
 
 @attrs.frozen(kw_only=True)
 class Declaration:
@@ -41,3 +54,6 @@ class RuleSet:
     by_name: Mapping[str, object]
     hooks: Mapping[str, tuple[Hook, ...]]
     tags: frozenset[str]
+
+    def hooks_of(self, rule: str) -> list[str]:
+        return [name for name, all_ in self.hooks.items() if any(h.rule.name == rule for h in all_)]

@@ -57,7 +57,11 @@ def _causes(layout: Layout, states: Collection[int]) -> list[str]:
     """Whatever varies most from state to state, then whatever split the cards."""
     masks: dict[str, int] = {}
     for pile, counts in layout.piles.items():
-        name = f'the players\' own "{pile.partition(":")[0]}" piles' if owner(pile) else f'the pile "{pile}"'
+        name = (
+            f'the players\' own "{pile.partition(":")[0]}" piles'
+            if owner(pile)
+            else f'the pile "{pile}"'
+        )
         masks[name] = masks.get(name, 0) | counts.mask
     for (rule, _, _), fact in layout.memory.items():
         name = f'what "{rule}" remembers'

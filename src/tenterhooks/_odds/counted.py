@@ -26,7 +26,7 @@ class Move(NamedTuple):
 
 
 class _Group(NamedTuple):
-    """Cards of a pile that are alike: one already seen, the pull's own card, or the rest of a kind."""
+    """Like cards in a pile: one already seen, the pull's own card, or the rest of a kind."""
 
     kind: int
     size: int
@@ -51,12 +51,16 @@ class CountedPiles(Piles):
 
     def cards(self, pile: str, among: int = ANY_CARD) -> tuple[Card, ...]:
         found = 0
-        for kind, count in zip(self._run.layout.focus.kinds, self._counts(pile, among), strict=True):
+        for kind, count in zip(
+            self._run.layout.focus.kinds, self._counts(pile, among), strict=True
+        ):
             if count == kind.bit_count():
                 found |= kind
             elif count:
                 cause = f'a rule that goes through "{pile}" card by card (try its count(where))'
-                self._run.interrupt(Split(map(self.pack.bit.__getitem__, self.pack.unpack(kind)), cause))
+                self._run.interrupt(
+                    Split(map(self.pack.bit.__getitem__, self.pack.unpack(kind)), cause)
+                )
         return self.pack.unpack(found)
 
     def locate(self, card: Card) -> str:
@@ -123,7 +127,9 @@ class CountedPiles(Piles):
             kinds = run.layout.focus.kinds
             if any(kind & among and kind & ~among for kind in kinds):
                 run.interrupt(Split([among]))
-            masks = tuple(mask if kind & among else 0 for kind, mask in zip(kinds, masks, strict=True))
+            masks = tuple(
+                mask if kind & among else 0 for kind, mask in zip(kinds, masks, strict=True)
+            )
             everything = sum(masks)
         run.reads |= everything
         state = run.state

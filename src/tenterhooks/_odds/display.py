@@ -39,7 +39,9 @@ class Sheet(NamedTuple):
     def html(self) -> str:
         def row(cells: Sequence[str], tag: str) -> str:
             style = ' style="text-align:left"'
-            tagged = (f"<{tag}{style * ('█' in cell)}>{html.escape(cell)}</{tag}>" for cell in cells)
+            tagged = (
+                f"<{tag}{style * ('█' in cell)}>{html.escape(cell)}</{tag}>" for cell in cells
+            )
             return f"<tr>{''.join(tagged)}</tr>"
 
         # Notebooks would read text between two dollar signs as mathematics.
@@ -73,8 +75,8 @@ def _error(value: Fraction, scale: int) -> str:
     return f" ±{max(value.high - float(value), float(value) - value.low) * scale:.1f}"
 
 
-def bar(value: Fraction) -> str:
-    return ("█" * round(float(value) * _BAR)).ljust(_BAR)
+def bar(value: Fraction | None) -> str:
+    return ("█" * round(float(value or 0) * _BAR)).ljust(_BAR)
 
 
 def shown_pulls(count: int, most: int = _MOST_ROWS) -> list[int]:

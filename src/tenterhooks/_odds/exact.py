@@ -10,8 +10,9 @@ from typing import TypeVar
 from .._core.actions import Action, PullAction, RollAction
 from .._core.dice import D6, Cut, Outcome, Pool
 from .._core.errors import IllegalActionError, NoDiceError, OddsError
+from .._core.ruleset import ROLL_HOOKS
 from .._table.position import STEPS, Position
-from .._table.table import NO_DICE_HINT, Table
+from .._table.table import Table, with_hint
 from . import throws
 from .asking import Asking, roll_asked
 from .budget import USUAL_BUDGET, Budget, Overspent
@@ -26,15 +27,7 @@ from .stepper import Stage, Stepper
 T = TypeVar("T")
 
 # With none of these in the rules, a roll that leaves a die is decided by that die and the core.
-_ROLL_HOOKS = (
-    "before_roll",
-    "cut_before_roll",
-    "after_throw",
-    "choose_die",
-    "judge_roll",
-    "offer_on_roll",
-    "after_roll",
-)
+_ROLL_HOOKS = tuple(hook for hook in ROLL_HOOKS if hook != "no_dice")
 
 
 def pull_odds(
@@ -57,7 +50,9 @@ def pull_odds(
     """
     asking = Asking.of(table, policy)
     count = asking.horizon(pulls)
-    tallies = _solve(asking, Budget(budget), "simulate_pulls", lambda s: _pulls(s, asking.now, count))
+    tallies = _solve(
+        asking, Budget(budget), "simulate_pulls", lambda s: _pulls(s, asking.now, count)
+    )
     return PullOdds(asking.about_pulls(), tallies)
 
 
@@ -70,7 +65,7 @@ def roll_odds(
     policy: Policy = "on-failure",
     budget: int = USUAL_BUDGET,
 ) -> RollOdds:
-    """The exact odds of a roll. The arguments are those of :meth:`Table.roll` and :func:`pull_odds`.
+    """The exact odds of a roll. Arguments are as in :meth:`Table.roll` and :func:`pull_odds`.
 
     With no ``pool``, they are the odds of the roll that waits at the table. With one, whatever
     waits is first played out under the policy.
@@ -102,7 +97,7 @@ def _solve(asking: Asking, budget: Budget, instead: str, work: Callable[[Stepper
         except Overspent:
             raise budget.refusal(layout, instead) from None
         except NoDiceError as error:
-            raise IllegalActionError(f"{error} {NO_DICE_HINT}") from None
+            raise with_hint(error) from None
         else:
             if wary or random.getstate() == random_before:
                 return result
@@ -140,7 +135,9 @@ def _pulls(stepper: Stepper, now: Position, count: int) -> list[Tally]:
             entry = _entry(stepper, pull, ("tags", "taken"))
             failed, first = chances.carry(to_stand, entry, done, count - done)
         except IllegalActionError as error:
-            raise OddsError(f"There are no odds for pull {done}, which may be illegal. {error}") from None
+            raise OddsError(
+                f"There are no odds for pull {done}, which may be illegal. {error}"
+            ) from None
         tallies.append(Tally(failed, first, sum(chances.streak.values()), chances.total))
         if done < count:
             entry = facts["player"].bits(player) + facts["number"].bits(pull.number)

@@ -38,7 +38,9 @@ def as_chooser(policy: object) -> Chooser:
     if not isinstance(policy, str):
         raise InputTypeError(f"A policy must be a name or a function, not {checks.show(policy)}.")
     if policy not in NAMED:
-        raise InputError(f"No policy is called {checks.show(policy)}. {checks.nearest(policy, NAMED)}")
+        raise InputError(
+            f"No policy is called {checks.show(policy)}. {checks.nearest(policy, NAMED)}"
+        )
     return NAMED[policy]
 
 

@@ -107,7 +107,7 @@ class Probe(Play):
             super().record_tag(action, tag)
 
     def throw(self, roll: RollAction) -> None:
-        """Until a rule looks at the dice they are left blank, and only the deciding one is found."""
+        """Until a rule looks at the dice they stay blank, and only the highest kept is found."""
         run = self._run
         if "dice" in run.layout.focus.needed:
             super().throw(roll)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from .._core.checks import show
 from .._core.errors import InputError, UnknownKeyError
 from . import display
 from .ratio import Ratio, mean, share
@@ -40,9 +41,9 @@ class Curve(Mapping[int, Any]):
     _reduced: dict[int, Ratio] = attrs.field(init=False, factory=dict)
 
     def __getitem__(self, pull: int) -> Any:
-        if type(pull) is not int or not 1 <= pull <= len(self):
-            raise UnknownKeyError(f"These odds are for pulls 1 to {len(self)}, not {pull!r}.")
-        hits, tries = self._shares[pull - 1]
+        if pull not in range(1, len(self) + 1):
+            raise UnknownKeyError(f"These odds are for pulls 1 to {len(self)}, not {show(pull)}.")
+        hits, tries = self._shares[int(pull) - 1]
         if tries and pull not in self._reduced:
             self._reduced[pull] = share(hits, tries, sampled=self._sampled)
         return self._reduced.get(pull)
@@ -62,14 +63,18 @@ class Curve(Mapping[int, Any]):
 
     def __str__(self) -> str:
         rows = [
-            (str(pull), display.percent(self[pull]), display.bar(self[pull] or 0))
+            (str(pull), display.percent(self[pull]), display.bar(self[pull]))
             for pull in display.shown_pulls(len(self))
         ]
-        return display.Sheet(f"{self.name}: {MEANINGS[self.name]}", ("pull", "chance", ""), rows).text()
+        return display.Sheet(
+            f"{self.name}: {MEANINGS[self.name]}", ("pull", "chance", ""), rows
+        ).text()
 
     def __repr__(self) -> str:
         ends = dict.fromkeys((1, len(self)))
-        return f"<Curve {self.name}: {' ... '.join(f'{n}: {display.percent(self[n])}' for n in ends)}>"
+        return (
+            f"<Curve {self.name}: {' ... '.join(f'{n}: {display.percent(self[n])}' for n in ends)}>"
+        )
 
 
 @attrs.frozen(init=False, repr=False)
@@ -88,14 +93,18 @@ class PullOdds:
     _tallies: Sequence[Tally] = attrs.field(eq=False)
     _squared_failures: int | None = attrs.field(eq=False)
 
-    def __init__(self, about: str, tallies: Sequence[Tally], squared_failures: int | None = None) -> None:
+    def __init__(
+        self, about: str, tallies: Sequence[Tally], squared_failures: int | None = None
+    ) -> None:
         sampled = squared_failures is not None
         shares = (
             [(tally.failed, tally.total) for tally in tallies],
             [(tally.failed_first, tally.total) for tally in tallies],
             [(tally.failed_first, tally.failed_first + tally.unbroken) for tally in tallies],
         )
-        failure, first, after = (Curve(n, s, sampled) for n, s in zip(MEANINGS, shares, strict=True))
+        failure, first, after = (
+            Curve(n, s, sampled) for n, s in zip(MEANINGS, shares, strict=True)
+        )
         games = tallies[0].total if sampled else None
         self.__attrs_init__(failure, first, after, games, about, tallies, squared_failures)
 
@@ -123,13 +132,17 @@ class PullOdds:
         weights = self.weights()
         total = self.games or sum(weights.values())
         scale = total // sum(weights.values())
-        sums = (scale * sum(pull**power * ways for pull, ways in weights.items()) for power in (1, 2))
+        sums = (
+            scale * sum(pull**power * ways for pull, ways in weights.items()) for power in (1, 2)
+        )
         return mean(next(sums), total, next(sums) if self.games else None)
 
     @property
     def median_first_failure(self) -> int | None:
         """The pull by which half of all games have failed, or ``None`` if it is a later one."""
-        halved = (n for n, tally in enumerate(self._tallies, 1) if 2 * tally.unbroken <= tally.total)
+        halved = (
+            n for n, tally in enumerate(self._tallies, 1) if 2 * tally.unbroken <= tally.total
+        )
         return next(halved, None)
 
     def rows(self) -> list[dict[str, Any]]:

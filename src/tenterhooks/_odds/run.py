@@ -82,7 +82,9 @@ class Run:
     def identity(self, kind: int, besides: Iterable[Card]) -> Card:
         """One of the cards of a kind."""
         cards, known = self.layout.members[kind], set(besides)
-        card: Card = self._turn(kind, lambda: Fork(kind, [c for c in cards if c not in known], None))
+        card: Card = self._turn(
+            kind, lambda: Fork(kind, [c for c in cards if c not in known], None)
+        )
         return card
 
     def _turn(self, about: Hashable, make: Callable[[], Fork]) -> Any:

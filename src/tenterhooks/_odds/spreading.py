@@ -101,7 +101,9 @@ class Chances:
         streak: dict[int, int] = defaultdict(int)
         failed = first = sums = 0
         on_streak = self.streak.get
-        for (state, weight), (total, goes, passes, fails) in zip(self.states.items(), rows, strict=True):
+        for (state, weight), (total, goes, passes, fails) in zip(
+            self.states.items(), rows, strict=True
+        ):
             factor = factors[total]
             weight *= factor
             failed += weight * fails

@@ -22,7 +22,7 @@ from .run import MOST_FORKS, Fork, Path, Run, Strayed, Unending
 from .spread import Remembered, Spread, mixture
 from .waiting import waiting_result
 
-# An error may yet turn out to belong to a card that cannot be there, so it is passed up as a result.
+# An error may belong to a card that cannot be there, so it is passed up like any result.
 Result = Spread | TenterhooksError
 
 _WORK_OF_A_RUN = 16
@@ -178,11 +178,10 @@ class Stepper:
         return checks.listed(rules, "or") if rules else "the policy"
 
 
-def _settle(play: Any, action: Action) -> Step | None:
+def _settle(play: Any, action: Any) -> Any:
     """The step that makes the random moves that the last one left owing."""
-    run = action.run  # type: ignore[attr-defined]
+    run = action.run
     owed = run.layout.facts["owed"]
-    following: Step | None
     play.piles.owed, following = run.get(owed)
     play.piles.settle()
     run.put(owed, BLANK)

@@ -100,17 +100,16 @@ def class_declaration(cls: type) -> Declaration:
     return typing.cast(Declaration, getattr(cls, _DECLARATION))
 
 
-def option_fields(cls: type) -> list[attrs.Attribute[Any]]:
-    return [field for field in attrs.fields(cls) if field.init]
+def option_fields(cls: type) -> dict[str, attrs.Attribute[Any]]:
+    return {field.alias: field for field in attrs.fields(cls) if field.init}
 
 
 def plain_options(rule: object) -> dict[str, Any]:
     """A rule's options as plain data. TOML has no null, so a default of None is left out."""
-    values = ((field, getattr(rule, field.name)) for field in option_fields(type(rule)))
     return {
-        field.alias: options.plain(value)
-        for field, value in values
-        if value is not None or field.default is not None
+        name: options.plain(value)
+        for name, field in option_fields(type(rule)).items()
+        if (value := getattr(rule, field.name)) is not None or field.default is not None
     }
 
 
@@ -131,7 +130,7 @@ def _checked_fields(
     checked = []
     for field in fields:
         if field.init:
-            convert = options.converter(name, field, annotations.get(field.name, field.type))
+            convert: Any = options.converter(name, field, annotations.get(field.name, field.type))
             if field.converter is not None:
                 convert = attrs.converters.pipe(field.converter, convert)
             field = field.evolve(converter=convert)
@@ -141,12 +140,14 @@ def _checked_fields(
 
 def _checked_init(name: str, cls: type) -> Callable[..., None]:
     init = cls.__init__  # type: ignore[misc]
-    known = {field.alias: field for field in option_fields(cls)}
+    known = option_fields(cls)
 
     @functools.wraps(init)
     def checked(self: object, /, *unnamed: object, **given: object) -> None:
         if unnamed:
-            raise InputTypeError(f'The options of "{name}" are given by name: {checks.listed(known)}.')
+            raise InputTypeError(
+                f'The options of "{name}" are given by name: {checks.listed(known)}.'
+            )
         for key in given:
             if key not in known:
                 raise InputTypeError(

@@ -50,7 +50,9 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
             if "\ufffd" not in repr(parsed):
                 return parsed
         line = data.count(b"\n", 0, error.start) + 1
-        raise RulesError(f"Line {line} is not {encoding.upper()}. Save the file as UTF-8.") from None
+        raise RulesError(
+            f"Line {line} is not {encoding.upper()}. Save the file as UTF-8."
+        ) from None
 
 
 def _parse(text: str) -> dict[str, Any]:

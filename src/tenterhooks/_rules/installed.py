@@ -46,11 +46,13 @@ def find(name: str) -> type:
     claims = _claims(name, entry_points()) or _claims(name, entry_points(fresh=True))
     if not claims:
         known = [found.name for found in entry_points()]
-        raise RulesError(f"No installed rule is called {checks.show(name)}. {checks.nearest(name, known)}")
-    if len(claims) > 1:
         raise RulesError(
-            f'The name "{claims[0].name}" is claimed by {" and ".join(sorted(map(origin, claims)))}. '
-            "Uninstall all but one."
+            f"No installed rule is called {checks.show(name)}. {checks.nearest(name, known)}"
+        )
+    if len(claims) > 1:
+        packages = " and ".join(sorted(map(origin, claims)))
+        raise RulesError(
+            f'The name "{claims[0].name}" is claimed by {packages}. Uninstall all but one.'
         )
     return load(claims[0])
 

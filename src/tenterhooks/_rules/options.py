@@ -126,7 +126,9 @@ def _member(kind: Any, value: Any, what: str) -> Any:
 
 def _literal(choices: tuple[Any, ...], value: Any, what: str) -> Any:
     if not any(type(value) is type(choice) and value == choice for choice in choices):
-        raise InputError(f"{what} must be {checks.listed(choices, 'or')}, not {checks.show(value)}.")
+        raise InputError(
+            f"{what} must be {checks.listed(choices, 'or')}, not {checks.show(value)}."
+        )
     return value
 
 

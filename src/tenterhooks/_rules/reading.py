@@ -18,14 +18,13 @@ def read(data: object, find: Callable[[str], type]) -> tuple[list[object], dict[
     listed = _mapping(settings.pop("rules", {}), '"rules"')
     if len(listed) > MOST_RULES:
         raise RulesError(f"At most {MOST_RULES} rules can be on at once.")
-    return [_build(find(name), options) for name, options in listed.items()], settings
+    return [build(find(name), options) for name, options in listed.items()], settings
 
 
-def _build(cls: type, options: object) -> object:
+def build(cls: type, options: object) -> object:
     name = class_declaration(cls).name
-    known = [field.alias for field in option_fields(cls)]
     try:
-        return cls(**_matched(options, known, f'"{name}"', "option"))
+        return cls(**_matched(options, option_fields(cls), f'"{name}"', "option"))
     except TenterhooksError:
         raise
     except Exception as error:  # A validator of the rule's own.

@@ -14,7 +14,7 @@ from .._core.errors import InputError, InputTypeError, RulesError, TenterhooksEr
 from .._core.ruleset import RuleSet
 from . import files, installed, reading
 from .composing import compose
-from .declaring import declaration, plain_options
+from .declaring import declaration, option_fields, plain_options
 
 USUAL_FAIL_ON = 4
 
@@ -36,8 +36,11 @@ class Rules:
     _set: RuleSet = attrs.field(eq=False)
 
     def __init__(self, *rules: object, fail_on: int = USUAL_FAIL_ON) -> None:
-        composed = compose(rules, checks.whole(fail_on, "fail_on", 2, 10))
+        self._hold(compose(rules, checks.whole(fail_on, "fail_on", 2, 10)))
+
+    def _hold(self, composed: RuleSet) -> Rules:
         self.__attrs_init__(composed.fail_on, tuple(composed.by_name.values()), composed)
+        return self
 
     @staticmethod
     def standard(*, fail_on: int = USUAL_FAIL_ON) -> Rules:
@@ -99,11 +102,11 @@ class Rules:
     def __str__(self) -> str:
         parts = []
         for name, rule in self._set.by_name.items():
-            defaults = {field.alias: field for field in attrs.fields(type(rule))}  # type: ignore[misc]
+            fields = option_fields(type(rule))
             changed = [
                 f"{key}={value}"
                 for key, value in plain_options(rule).items()
-                if getattr(rule, defaults[key].name) != defaults[key].default
+                if getattr(rule, fields[key].name) != fields[key].default
             ]
             parts.append(f"{name}({', '.join(changed)})" if changed else name)
         if self.fail_on != USUAL_FAIL_ON:

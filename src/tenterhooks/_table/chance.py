@@ -25,7 +25,9 @@ def as_seed(seed: object) -> str:
     try:
         return checks.line(str(seed), "A seed")
     except ValueError:
-        raise InputError(f"A seed must be 1 to {limits.NAME_LENGTH} printable characters.") from None
+        raise InputError(
+            f"A seed must be 1 to {limits.NAME_LENGTH} printable characters."
+        ) from None
 
 
 def offer_id(seed: str, wait: int, place: int) -> str:
@@ -82,7 +84,9 @@ class TypedIn(Seeded):
     def __init__(self, seed: str, call: str, drew: Card | None, rolled: object) -> None:
         super().__init__(seed, call)
         self._drew = drew
-        self._rolled = None if rolled is None else list(checks.several(rolled, "rolled", limits.EVENTS))
+        self._rolled = (
+            None if rolled is None else list(checks.several(rolled, "rolled", limits.EVENTS))
+        )
         self._given = len(self._rolled or ())
 
     def draw(self, piles: Piles) -> Card:

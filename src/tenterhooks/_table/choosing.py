@@ -16,9 +16,13 @@ def find_offer(choice: object, offers: tuple[Offer, ...]) -> int:
         found = [at for at, offer in enumerate(offers) if choice in (offer.name, offer.id)]
         what = f"The offer {checks.show(choice)}"
         if len(found) > 1:
-            raise InputError(f'{len(found)} offers are called "{choice}". Give the Offer or its id.')
+            raise InputError(
+                f'{len(found)} offers are called "{choice}". Give the Offer or its id.'
+            )
     else:
-        raise InputTypeError(f"A choice must be an Offer, its name or its id, not {checks.show(choice)}.")
+        raise InputTypeError(
+            f"A choice must be an Offer, its name or its id, not {checks.show(choice)}."
+        )
     if found:
         return found[0]
     if not offers:

@@ -35,7 +35,9 @@ def fields(data: object, readers: Mapping[str, Reader[Any]]) -> dict[str, Any]:
     if given.keys() != readers.keys():
         if missing := readers.keys() - given.keys():
             raise InputError(f'The field "{min(missing)}" is missing.')
-        raise InputError(f"There is no such field as {checks.show(min(given.keys() - readers.keys()))}.")
+        raise InputError(
+            f"There is no such field as {checks.show(min(given.keys() - readers.keys()))}."
+        )
     return {key: within(key, read, given[key]) for key, read in readers.items()}
 
 

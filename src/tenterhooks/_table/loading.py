@@ -74,13 +74,17 @@ def _rules(saved: object, given: Rules | None) -> Rules:
             try:
                 return installed.find(name)
             except RulesError as error:
-                raise RulesError(f"{error} For rules that are not installed, pass rules=.") from None
+                raise RulesError(
+                    f"{error} For rules that are not installed, pass rules=."
+                ) from None
         if name not in classes:
             raise RulesError(f"rules= does not match: it lacks {checks.show(name)}.")
         return classes[name]
 
     try:
-        rules, settings = reading.read(fields(saved, {"fail_on": anything, "rules": anything}), find)
+        rules, settings = reading.read(
+            fields(saved, {"fail_on": anything, "rules": anything}), find
+        )
         fail_on = checks.whole(settings["fail_on"], "fail_on", 2, 10)
         found = _shared(tuple(rules), fail_on)
     except TenterhooksError as error:
@@ -152,7 +156,13 @@ def _position(rules: RuleSet, results: ResultReader, data: object) -> Position:
     if waiting and waiting.action.number != read[f"{waiting.action.kind}s"] + 1:
         raise InputError(f"The pending {waiting.action.kind} is not the next one.")
     return Position(
-        players, read["next_seat"], read["piles"], dict(read["memory"]), read["pulls"], read["rolls"], waiting
+        players,
+        read["next_seat"],
+        read["piles"],
+        dict(read["memory"]),
+        read["pulls"],
+        read["rolls"],
+        waiting,
     )
 
 
@@ -176,7 +186,9 @@ def _piles(
     return piles
 
 
-def _remembered(results: ResultReader, players: tuple[str, ...], data: object) -> tuple[memory.Key, str]:
+def _remembered(
+    results: ResultReader, players: tuple[str, ...], data: object
+) -> tuple[memory.Key, str]:
     player = optional(lambda name: checks.seated(name, players))
     read = fields(data, {"rule": results.rule, "player": player, "key": line, "json": _value})
     return (read["rule"], read["player"], read["key"]), read["json"]

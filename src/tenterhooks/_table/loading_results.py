@@ -130,7 +130,9 @@ class ResultReader:
     def _offer(self, data: object) -> Offer:
         becomes = optional(one_of({**_VERDICTS, **_OUTCOMES}))
         checked_later = dict.fromkeys(("label", "name", "player", "spend", "redraw"), anything)
-        return Offer(**fields(data, checked_later | {"becomes": becomes, "rule": self.rule, "id": line}))
+        return Offer(
+            **fields(data, checked_later | {"becomes": becomes, "rule": self.rule, "id": line})
+        )
 
 
 def _pile(data: object) -> str:

@@ -48,7 +48,9 @@ def as_players(players: object) -> tuple[str, ...]:
         count = checks.whole(players, "The number of players", 1, limits.PLAYERS)
         return tuple(f"Player {seat}" for seat in range(1, count + 1))
     if isinstance(players, str):
-        raise InputTypeError(f"players must be a number or a list, such as [{checks.show(players)}].")
+        raise InputTypeError(
+            f"players must be a number or a list, such as [{checks.show(players)}]."
+        )
     given = checks.several(players, "players", limits.PLAYERS)
     names = tuple(checks.line(name, "A player's name") for name in given)
     if not names:

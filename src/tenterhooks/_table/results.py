@@ -171,7 +171,10 @@ def result_of(action: Action, offers: tuple[Offer, ...], notes: tuple[Note, ...]
             deciding=action.deciding,
             outcome=action.outcome,
         )
-    assert isinstance(action, PullAction) and action.player and action.card and action.verdict
+    assert isinstance(action, PullAction)
+    assert action.player is not None
+    assert action.card is not None
+    assert action.verdict is not None
     return Pull(
         number=action.number,
         player=action.player,

@@ -55,7 +55,9 @@ def _position(position: Position, pack: Pack) -> dict[str, Any]:
         "pulls": position.pulls,
         "rolls": position.rolls,
         "piles": {
-            pile: list(map(str, pack.unpack(cards))) for pile, cards in position.piles.items() if cards
+            pile: list(map(str, pack.unpack(cards)))
+            for pile, cards in position.piles.items()
+            if cards
         },
         "memory": [
             {"rule": rule, "player": player, "key": key, "json": text}

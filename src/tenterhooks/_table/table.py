@@ -26,8 +26,6 @@ from .position import STEPS, Position, Waiting
 from .record import Record, as_history_limit
 from .results import Pull, Roll
 
-NO_DICE_HINT = 'Switch on "zero-dice-fail", or another rule for no dice.'
-
 
 class Table:
     """One game: its rules, players, cards and history.
@@ -115,7 +113,7 @@ class Table:
         return {key: memory.decode(kept[key]) for key in sorted(kept)}
 
     def pull(self, player: str | None = None, *, drew: Card | str | None = None) -> Pull:
-        """Pull a card. If a rule makes an offer, the result waits for :meth:`choose` or :meth:`stand`.
+        """Pull a card. Given an offer, the result waits for :meth:`choose` or :meth:`stand`.
 
         :param player: By default, the seat after the last to pull.
         :param drew: The card, if a real one was drawn.
@@ -203,7 +201,7 @@ class Table:
             self._idle().undo()
 
     def to_json(self) -> str:
-        """The whole game as a :ref:`save <save-format>`. It holds the seed, so keep it from players."""
+        """The whole game as a :ref:`save <save-format>`. It holds the seed: keep it secret."""
         from .saving import dump
 
         return dump(self.__getstate__())
@@ -275,13 +273,15 @@ class Table:
         rules, name = record.rules._set, f"{action.kind} {action.number} {call}"
         typed = None
         if drew is not None or rolled is not None:
-            typed = TypedIn(record.seed, name, None if drew is None else rules.pack.card(drew), rolled)
+            typed = TypedIn(
+                record.seed, name, None if drew is None else rules.pack.card(drew), rolled
+            )
         play = record.now.play(rules, typed or Seeded(record.seed, name), action)
         self._busy = True
         try:
             play.run(step)
         except NoDiceError as error:
-            raise IllegalActionError(f"{error} {NO_DICE_HINT}") from None
+            raise with_hint(error) from None
         finally:
             self._busy = False
         if typed is not None:
@@ -292,6 +292,10 @@ class Table:
 def roll(pool: Pool | int, *, cut: Cut | int = 0) -> Roll:
     """Roll once with no set-up: the standard rules, and fresh luck."""
     return Table().roll(pool, cut=cut)
+
+
+def with_hint(error: NoDiceError) -> NoDiceError:
+    return NoDiceError(f'{error} Switch on "zero-dice-fail", or another rule for no dice.')
 
 
 def as_table(table: object) -> Table:

@@ -14,7 +14,7 @@ _MOST_CARDS_NAMED = 6
 
 
 def pull(pull: Pull) -> str:
-    story = []
+    story: list[str] = []
     for event in pull.events:
         if event.kind == "drew":
             story.append(f"{'redraws' if story else 'pulls'} {_spaced(event.cards)}")

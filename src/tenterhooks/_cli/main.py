@@ -1,0 +1,73 @@
+"""The ``tenterhooks`` command: its flags, and how it ends."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from .._core.errors import TenterhooksError
+from .._odds.budget import USUAL_BUDGET
+from .._odds.policy import NAMED
+from . import flags, listing, odds, play, terminal
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        terminal.complain(f"{message}. See {self.prog} --help.")
+        raise SystemExit(2)
+
+
+def parser() -> argparse.ArgumentParser:
+    top = _Parser(prog="tenterhooks", description="Try out rules for the deck and the dice pool.")
+    commands = top.add_subparsers(required=True, metavar="{rules,odds,play}")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        # No abbreviations: a flag added later would take one away.
+        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+
+    command("rules", "List the installed rules, with options and origin.").set_defaults(
+        run=listing.run
+    )
+
+    asking = command("odds", "Print the deck's curves or the table of rolls.")
+    asking.set_defaults(run=odds.run)
+    add = asking.add_argument
+    add("what", nargs="?", choices=["pulls", "rolls"], help="which odds (default: pulls)")
+    add("--pulls", type=int, metavar="N", help="how many pulls (default: 35)")
+    add("--dice", type=flags.span, metavar="N[-M]", help="the pools to roll (default: 0-6)")
+    add("--cut", type=flags.span, metavar="N[-M]", help="the Cuts to roll at (default: 0-3)")
+    add("--against", metavar="FILE", help='rules to show alongside: a file, "standard" or "bare"')
+    add("--policy", choices=list(NAMED), default="on-failure", help="when offers are taken")
+    add("--simulate", type=int, metavar="GAMES", help="estimate by playing this many games")
+    add("--budget", type=int, default=USUAL_BUDGET, metavar="N", help="allow larger exact odds")
+    add("--json", action="store_true", help="print JSON")
+    flags.add_table_flags(asking)
+
+    playing = command("play", "Play at a prompt.")
+    playing.set_defaults(run=play.run)
+    playing.add_argument(
+        "--save", metavar="FILE", help="go on from this file, and keep it up to date"
+    )
+    flags.add_table_flags(playing)
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    terminal.prepare()
+    given = parser().parse_args(arguments)
+    try:
+        status: int = given.run(given)
+        sys.stdout.flush()
+    except TenterhooksError as error:
+        terminal.complain(str(error))
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has gone, as head does. Python would complain again when it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return status

@@ -1,0 +1,43 @@
+"""Tables and plots as document nodes."""
+
+from __future__ import annotations
+
+import base64
+import io
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from docutils import nodes
+
+from .._odds.display import Sheet
+
+
+def table(sheet: Sheet) -> list[nodes.Node]:
+    def row(cells: Sequence[str]) -> nodes.row:
+        return nodes.row("", *(nodes.entry("", nodes.paragraph(text=cell)) for cell in cells))
+
+    group = nodes.tgroup(
+        "", *(nodes.colspec(colwidth=1) for _ in sheet.header), cols=len(sheet.header)
+    )
+    group += nodes.thead("", row(sheet.header))
+    group += nodes.tbody("", *map(row, sheet.rows))
+    made: list[nodes.Node] = [nodes.paragraph(text=sheet.title)] if sheet.title else []
+    made.append(nodes.table("", group, classes=["colwidths-auto"]))
+    if sheet.notes:
+        items = (nodes.list_item("", nodes.paragraph(text=note)) for note in sheet.notes)
+        made.append(nodes.bullet_list("", *items))
+    return made
+
+
+def plot(draw: Callable[[Any], object], alt: str) -> list[nodes.Node]:
+    """A picture of whatever ``draw`` puts on its axes. Without matplotlib, nothing."""
+    try:
+        from matplotlib.figure import Figure
+    except ImportError:
+        return []
+    figure = Figure(figsize=(7.2, 3.8), layout="constrained")
+    draw(figure.add_subplot())
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=130)
+    uri = "data:image/png;base64," + base64.b64encode(picture.getvalue()).decode()
+    return [nodes.image(uri=uri, alt=alt)]
