@@ -87,7 +87,8 @@ def before_roll(roll: RollInPlay, game: Game, player: str | None) -> None:
 def cut_before_roll(roll: RollInPlay, game: Game, player: str | None) -> int | None:
     """Question: how much of the Cut takes dice away now, before the throw? By default, none.
 
-    It comes after every ``before_roll``, so ``roll.cut`` is final. The largest dice go first.
+    It comes after every ``before_roll``, so ``roll.cut`` is final, and is not asked at Cut 0.
+    The largest dice go first.
     """
 
 

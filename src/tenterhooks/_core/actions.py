@@ -72,8 +72,12 @@ class RollAction(Action):
     becomes: Ruling | None = None
 
 
+def leaves_a_die(roll: RollAction) -> bool:
+    size = len(roll.pool)
+    return size > 0 and size > roll.cut
+
+
 def split_by_cut(roll: RollAction) -> tuple[tuple[Die, ...], tuple[Die, ...]]:
     """The dice kept and the dice removed."""
-    dice = roll.dice
-    kept = max(len(dice) - max(roll.cut, 0), 0)
-    return dice[:kept], dice[kept:]
+    dice, cut = roll.dice, roll.cut
+    return (dice[:-cut], dice[-cut:]) if cut > 0 else (dice, ())

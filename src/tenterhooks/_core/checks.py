@@ -54,6 +54,8 @@ def instance(value: object, kind: type[T], what: str, expected: str) -> T:
 
 def whole(value: object, what: str, low: int, high: int) -> int:
     """A true int within bounds. A bool, a float or a numeral in text is refused."""
+    if type(value) is int and low <= value <= high:
+        return value
     if not isinstance(value, int) or isinstance(value, bool):
         raise InputTypeError(f"{what} must be a whole number, not {show(value)}.")
     if not low <= value <= high:

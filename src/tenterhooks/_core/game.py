@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, cast
 
 from . import checks, limits, loops, memory, pull
-from .actions import RollAction
+from .actions import RollAction, leaves_a_die
 from .cards import Card, Verdict, Why
 from .dice import Die, Shape, in_hand, shape_of
 from .errors import IllegalActionError, InputError
@@ -218,7 +218,7 @@ class Game:
                 "The dice are not thrown yet. roll.size says how many there are."
             )
         roll = cast(RollAction, self._play.action)
-        if self._open and roll.unthrown and len(roll.pool) > max(roll.cut, 0):
+        if self._open and roll.unthrown and leaves_a_die(roll):
             self._play.throw(roll)
 
     def _card(self, card: Card | str) -> Card:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from . import offers
-from .actions import RollAction, Ruling, Step, Steps
+from .actions import RollAction, Ruling, Step, Steps, leaves_a_die
 from .dice import D6, MOST_ADVANTAGE, Outcome, in_hand
 from .errors import NoDiceError
 
@@ -24,8 +24,10 @@ def gather(play: Play, roll: RollAction) -> Step:
     play.act("before_roll")
     if roll.lost:
         roll.pool, roll.lost = roll.pool[roll.lost :], 0
-    roll.cut = max(roll.cut, 0)
-    _cut_early(play, roll)
+    if roll.cut > 0:
+        _cut_early(play, roll)
+    else:
+        roll.cut = 0
     roll.unthrown = roll.pool
     return throw
 
@@ -42,7 +44,7 @@ def _cut_early(play: Play, roll: RollAction) -> None:
 
 def throw(play: Play, roll: RollAction) -> Step:
     """3. Throw the dice, unless none would be left."""
-    if len(roll.pool) <= max(roll.cut, 0):
+    if not leaves_a_die(roll):
         return no_dice
     play.throw(roll)
     return judge

@@ -57,11 +57,12 @@ def percent(value: Fraction | None) -> str:
     """Only what is impossible shows as 0%, and only what is certain as 100%."""
     if value is None:
         return "-"
-    text = f"{float(value):.1%}"
+    # Halves round up, as people expect: a float would show 1/16 as 6.2%.
+    tenths = (2000 * value.numerator + value.denominator) // (2 * value.denominator)
     if value in (0, 1):
-        text = f"{value}00%" if value else "0%"
-    elif text in ("0.0%", "100.0%"):
-        text = "<0.1%" if text == "0.0%" else ">99.9%"
+        text = f"{tenths // 10}%"
+    else:
+        text = {0: "<0.1%", 1000: ">99.9%"}.get(tenths, f"{tenths / 10}%")
     return text + _error(value, 100)
 
 

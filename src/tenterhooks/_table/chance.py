@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b
-from itertools import chain, count, groupby
+from itertools import groupby
 
 from .._core import checks, limits
 from .._core.cards import Card
@@ -13,6 +13,7 @@ from .._core.dice import Die, Shape, faces_of, shape_of
 from .._core.errors import IllegalActionError, InputError, InputTypeError, WrongDiceError
 from .._core.piles import DECK, DISCARDS, OUT_OF_PLAY, Piles
 
+_BLOCK = blake2b.MAX_DIGEST_SIZE
 _WHEREABOUTS = {DISCARDS: "in the discards", OUT_OF_PLAY: "out of play"}
 
 
@@ -40,40 +41,44 @@ class Seeded:
     Each rule has a stream of its own, so that one rule's luck never shifts another's.
     """
 
-    __slots__ = ("_call", "_streams")
+    __slots__ = ("_call", "_used")
 
     def __init__(self, seed: str, call: str) -> None:
         self._call = f"{seed}\n{call}"
-        self._streams: dict[str | None, Iterator[int]] = {}
-
-    def _stream(self, rule: str | None) -> Iterator[int]:
-        if rule not in self._streams:
-            name = f"{self._call}\n{rule or ''}\n".encode()
-            blocks = (blake2b(b"%b%d" % (name, block)).digest() for block in count())
-            self._streams[rule] = chain.from_iterable(blocks)
-        return self._streams[rule]
+        self._used: dict[str | None, int] = {}
 
     def draw(self, piles: Piles) -> Card:
         cards = piles.cards(DECK)
-        return cards[_below(len(cards), self._stream(None))]
+        return cards[self._below([len(cards)], None)[0]]
 
     def pick(self, cards: Sequence[Card], count: int, rule: str) -> tuple[Card, ...]:
-        left, stream = list(cards), self._stream(rule)
-        return tuple(sorted(left.pop(_below(len(left), stream)) for _ in range(count)))
+        left = list(cards)
+        places = self._below(range(len(left), len(left) - count, -1), rule)
+        return tuple(sorted(map(left.pop, places)))
 
     def throw(self, dice: Sequence[Shape], rule: str | None) -> tuple[Die, ...]:
-        stream = self._stream(rule)
-        # Faces and shapes sort as dice do, and far faster.
-        landed = sorted([(_below(shape.sides, stream), shape) for shape in dice])
-        return tuple([faces_of(shape)[face] for face, shape in landed])
+        first = dice[0]
+        if dice.count(first) == len(dice):  # Faces sort far faster than dice do.
+            faces = sorted(self._below([first.sides] * len(dice), rule))
+            return tuple(map(faces_of(first).__getitem__, faces))
+        faces = self._below([shape.sides for shape in dice], rule)
+        return tuple(sorted(faces_of(shape)[face] for shape, face in zip(dice, faces, strict=True)))
 
-
-def _below(bound: int, stream: Iterator[int]) -> int:
-    # The top few values of a byte would favour the low answers, so they are passed over.
-    fair = 256 - 256 % bound
-    while (byte := next(stream)) >= fair:
-        pass
-    return byte % bound
+    def _below(self, bounds: Iterable[int], rule: str | None) -> list[int]:
+        """For each bound, a fair number from 0 up to it, out of the rule's next bytes."""
+        used, block, numbers = self._used.get(rule, 0), b"", []
+        for bound in bounds:
+            # The top few values of a byte would favour low numbers, so they are passed over.
+            byte = fair = 256 - 256 % bound
+            while byte >= fair:
+                if not block or not used % _BLOCK:
+                    name = f"{self._call}\n{rule or ''}\n{used // _BLOCK}"
+                    block = blake2b(name.encode()).digest()
+                byte = block[used % _BLOCK]
+                used += 1
+            numbers.append(byte % bound)
+        self._used[rule] = used
+        return numbers
 
 
 class TypedIn(Seeded):
