@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import attrs
@@ -68,11 +69,13 @@ class Event:
         return f"<Event {self.kind}: {self}>"
 
 
-# An event as it is recorded: its kind, its rule and its other fields. Most are never looked at,
-# so they become Event objects only on request.
-Note = tuple[str, str | None, dict[str, Any]]
+# Events as they are recorded: the fields of each in turn, in one flat tuple. Most are never
+# looked at, and as objects they would double the time and memory that a long game takes.
+Notes = tuple[Any, ...]
+
+FIELDS = tuple(field.name for field in attrs.fields(Event))
 
 
-def as_event(note: Note) -> Event:
-    kind, rule, details = note
-    return Event(kind, rule=rule, **details)
+def each_note(notes: Notes) -> Iterator[dict[str, Any]]:
+    for start in range(0, len(notes), len(FIELDS)):
+        yield dict(zip(FIELDS, notes[start : start + len(FIELDS)], strict=True))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, cast
 
-from . import checks, limits, loops, memory, pull
+from . import checks, events, limits, loops, memory, pull
 from .actions import RollAction, leaves_a_die
 from .cards import Card, Verdict, Why
 from .dice import Die, Shape, in_hand, shape_of
@@ -202,7 +202,7 @@ class Game:
             raise IllegalActionError("A game is good only during the hook that it was given to.")
         if self._hook.name not in hooks:
             raise IllegalActionError(f"game.{method}() works only in {checks.listed(hooks, 'or')}.")
-        if len(self._play.notes) > limits.EVENTS:
+        if len(self._play.notes) > limits.EVENTS * len(events.FIELDS):
             raise loops.Endless
         return self._hook.rule.name
 

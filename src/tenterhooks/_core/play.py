@@ -10,7 +10,6 @@ from .actions import Action, PullAction, RollAction, Step, split_by_cut
 from .cards import Card, Why
 from .dice import Die, Shape
 from .errors import InputError
-from .events import Note
 from .memory import Key, Memory
 from .piles import ANY_CARD, Piles
 from .ruleset import RuleSet
@@ -49,7 +48,7 @@ class Play:
         self.memory = memory
         self.chance = chance
         self.action = action
-        self.notes: list[Note] = []
+        self.notes: list[Any] = []
 
     call = hooks.call
     ask = hooks.ask
@@ -62,8 +61,18 @@ class Play:
         while step is not None:
             step = step(self, action)
 
-    def tell(self, kind: str, rule: str | None, **details: Any) -> None:
-        self.notes.append((kind, rule, details))
+    def tell(
+        self,
+        kind: str,
+        rule: str | None,
+        cards: tuple[Card, ...] = (),
+        dice: tuple[Die, ...] = (),
+        from_pile: str | None = None,
+        to_pile: str | None = None,
+        value: str | int | None = None,
+    ) -> None:
+        """Record an event."""
+        self.notes += (kind, rule, cards, dice, from_pile, to_pile, value)
 
     def draw(self, action: PullAction) -> None:
         action.card = self.chance.draw(self.piles)

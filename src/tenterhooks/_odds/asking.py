@@ -10,7 +10,7 @@ from .._core.dice import Cut, Pool, as_cut, as_pool
 from .._core.errors import InputError
 from .._rules.rules import Rules
 from .._table.position import Position
-from .._table.table import as_table
+from .._table.table import record_of
 from .._table.telling import pool_and_cut
 from .policy import Chooser, as_chooser, name_of
 
@@ -26,7 +26,7 @@ class Asking(NamedTuple):
 
     @staticmethod
     def of(table: object, policy: object) -> Asking:
-        record = as_table(table)._record
+        record = record_of(table)
         return Asking(record.rules, record.now, as_chooser(policy), name_of(policy))
 
     @staticmethod

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -75,9 +75,9 @@ def roll_odds(
     rules = asking.rules._set
     size = 0 if roll is None else int(roll.asked_pool)
     if roll and size > roll.asked_cut.dice and not any(map(rules.hooks.get, _ROLL_HOOKS)):
-        endings: dict[Ending, int] = Counter()
+        endings: dict[Ending, int] = defaultdict(int)
         for die, ways in throws.highest_kept((D6,) * size, roll.asked_cut.dice):
-            endings[Outcome.of(die), frozenset()] += ways
+            endings[Outcome.of(die), roll.tags] += ways
     else:
         endings = _solve(asking, allowed, "simulate_rolls", lambda s: _roll(s, asking.now, roll))
     return RollOdds(lambda: asking.about_roll(roll), rules.tags, endings)

@@ -18,6 +18,8 @@ from .ratio import Ratio, share
 # How a roll ends: its outcome and its tags.
 Ending = tuple[Outcome, frozenset[str]]
 
+_OUTCOMES = tuple(Outcome)
+
 
 @attrs.frozen(eq=False, repr=False)
 class RollOdds(Mapping[Outcome, Ratio]):
@@ -36,10 +38,10 @@ class RollOdds(Mapping[Outcome, Ratio]):
     def __getitem__(self, outcome: Outcome) -> Ratio:
         if not isinstance(outcome, Outcome):
             raise UnknownKeyError(f"Roll odds are keyed by th.Outcome, not {checks.show(outcome)}.")
-        return self._share(lambda ending: ending[0] is outcome)
+        return self._share([ways for (end, _), ways in self._endings.items() if end is outcome])
 
     def __iter__(self) -> Iterator[Outcome]:
-        return iter(Outcome)
+        return iter(_OUTCOMES)
 
     def __len__(self) -> int:
         return len(Outcome)
@@ -47,19 +49,19 @@ class RollOdds(Mapping[Outcome, Ratio]):
     @property
     def success(self) -> Ratio:
         """The chance of a Victory or a Struggle."""
-        return self._share(lambda ending: ending[0].success)
+        return self._share([ways for (end, _), ways in self._endings.items() if end.success])
 
     @property
     def trouble(self) -> Ratio:
         """The chance of a Struggle or a Disaster."""
-        return self._share(lambda ending: ending[0].trouble)
+        return self._share([ways for (end, _), ways in self._endings.items() if end.trouble])
 
     def tagged(self, tag: str) -> Ratio:
         """The chance of a tag. One that no rule declares is an error, not a chance of zero."""
         if checks.instance(tag, str, "A tag", "text") not in self._tags:
             hint = checks.nearest(tag, self._tags)
             raise InputError(f"No rule that is on has the tag {checks.show(tag)}. {hint}")
-        return self._share(lambda ending: tag in ending[1])
+        return self._share([ways for (_, tags), ways in self._endings.items() if tag in tags])
 
     def rows(self) -> list[dict[str, Any]]:
         """One dict of plain data for each outcome, ready for CSV, JSON or a data frame."""
@@ -86,9 +88,8 @@ class RollOdds(Mapping[Outcome, Ratio]):
         axes.bar_label(bars, list(map(display.percent, chances)))
         return axes
 
-    def _share(self, counts: Callable[[Ending], bool]) -> Ratio:
-        hits = sum([weight for ending, weight in self._endings.items() if counts(ending)])
-        return share(hits, sum(self._endings.values()), sampled=self.games is not None)
+    def _share(self, ways: list[int]) -> Ratio:
+        return share(sum(ways), sum(self._endings.values()), sampled=self.games is not None)
 
     def _figures(self) -> dict[str, Ratio]:
         return (

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import functools
 import inspect
 from collections.abc import Mapping
+from typing import Any
 
 import pluggy
 
@@ -17,9 +17,20 @@ from .declaring import declaration
 _NO_SAY_IN_ORDER = ("tryfirst", "trylast", "wrapper", "hookwrapper")
 
 
+class _Manager(pluggy.PluginManager):
+    """Passes over the many names that cannot be hooks, which are slow to inspect."""
+
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> pluggy.HookimplOpts | None:
+        return None if name.startswith("__") else super().parse_hookimpl_opts(plugin, name)
+
+    def parse_hookspec_opts(self, module_or_class: Any, name: str) -> pluggy.HookspecOpts | None:
+        is_hook = name in hookspecs.__all__
+        return super().parse_hookspec_opts(module_or_class, name) if is_hook else None
+
+
 def register(ordered: Mapping[str, object]) -> dict[str, tuple[Hook, ...]]:
     """Every hook's methods, in the order of the rules."""
-    manager = pluggy.PluginManager("tenterhooks")
+    manager = _Manager("tenterhooks")
     manager.add_hookspecs(hookspecs)
     for name, rule in ordered.items():
         _check_methods(manager, name, rule)
@@ -43,15 +54,8 @@ def _hook(name: str, impl: pluggy.HookImpl) -> Hook:
     )
 
 
-@functools.cache
-def arguments_of(hook: str) -> tuple[str, ...]:
-    return tuple(inspect.signature(getattr(hookspecs, hook)).parameters)
-
-
 def _check_methods(manager: pluggy.PluginManager, name: str, rule: object) -> None:
     for attribute in dir(rule):
-        if attribute.startswith("__"):
-            continue
         marked = manager.parse_hookimpl_opts(rule, attribute)
         if marked is None:
             if attribute in hookspecs.__all__ and callable(getattr(rule, attribute)):
@@ -69,16 +73,16 @@ def _check_methods(manager: pluggy.PluginManager, name: str, rule: object) -> No
                     f'"{name}" uses {flag} on {hook}, which makes the game depend on the order '
                     "of listing. Declare before, after or overrides in @th.rule instead."
                 )
-        _check_arguments(name, hook, getattr(rule, attribute))
+        known = getattr(manager.hook, hook).spec.argnames
+        _check_arguments(name, hook, getattr(rule, attribute), known)
 
 
-def _check_arguments(name: str, hook: str, method: object) -> None:
+def _check_arguments(name: str, hook: str, method: object, known: tuple[str, ...]) -> None:
     function = getattr(method, "__func__", method)
     assert callable(function)
     if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
         raise RulesError(f'"{name}" makes {hook} async. Hooks are plain methods.')
     parameters = list(inspect.signature(function).parameters.values())
-    known = arguments_of(hook)
     if function is not method:
         if not parameters or parameters[0].name in known:
             raise RulesError(f'"{name}" leaves self out of the arguments of {hook}.')

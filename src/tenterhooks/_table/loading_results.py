@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from itertools import chain
 from typing import Any
 
 from .._core import checks, limits
@@ -10,7 +11,7 @@ from .._core.actions import Action, PullAction, RollAction, Ruling, split_by_cut
 from .._core.cards import Verdict
 from .._core.dice import Cut, Die, Outcome, Pool, Shape, faces_of, in_hand, shape_of
 from .._core.errors import InputError
-from .._core.events import KINDS, Note
+from .._core.events import FIELDS, KINDS, Notes
 from .._core.offers import Offer, check_offer
 from .._core.ruleset import RuleSet
 from .fields import (
@@ -94,7 +95,7 @@ class ResultReader:
         if [bool(read["offers"]), provisional is not None, read[key] is None] != [waits] * 3:
             raise InputError(f"This result should {'wait' if waits else 'stand'}, and does not.")
         read |= {key: read[key] or provisional, "tags": frozenset(read["tags"])}
-        read["notes"] = read.pop("events")
+        read["notes"] = tuple(chain.from_iterable(read.pop("events")))
         return Pull(**read) if is_pull else Roll(**read)
 
     def _roll_in_play(self, roll: Roll, data: object) -> RollAction:
@@ -122,10 +123,10 @@ class ResultReader:
             raise InputError("The dice do not match the pool and the Cut.")
         return action
 
-    def _event(self, data: object) -> Note:
+    def _event(self, data: object) -> Notes:
         present = {"kind", "rule", *an_object(data)}
         details = fields(data, {key: read for key, read in self._details.items() if key in present})
-        return details.pop("kind"), details.pop("rule"), details
+        return tuple(map(({"cards": (), "dice": ()} | details).get, FIELDS))
 
     def _offer(self, data: object) -> Offer:
         becomes = optional(one_of({**_VERDICTS, **_OUTCOMES}))

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
+from .._core.events import each_note
+
 if TYPE_CHECKING:
     from .._core.dice import Die
-    from .._core.events import Note
     from .._core.offers import Offer
     from .results import Pull, Result, Roll
 
@@ -44,7 +45,7 @@ def _result(result: Result, key: str, value: str, **own: object) -> dict[str, An
         "tags": sorted(result.tags),
         "taken": list(result.taken),
         "offers": [_offer(offer) for offer in result.offers],
-        "events": [_event(note) for note in result._notes],
+        "events": [_event(note) for note in each_note(result._notes)],
     }
 
 
@@ -52,14 +53,9 @@ def _offer(offer: Offer) -> dict[str, Any]:
     return attrs.asdict(offer) | {"becomes": offer.becomes and offer.becomes.name.lower()}
 
 
-def _event(note: Note) -> dict[str, Any]:
-    kind, rule, details = note
-    event = {"kind": kind, "rule": rule, **details}
-    if "cards" in details:
-        event["cards"] = list(map(str, details["cards"]))
-    if "dice" in details:
-        event["dice"] = _dice(details["dice"])
-    return event
+def _event(note: dict[str, Any]) -> dict[str, Any]:
+    note["cards"], note["dice"] = list(map(str, note["cards"])), _dice(note["dice"])
+    return {key: value for key, value in note.items() if value or value == 0 or key == "rule"}
 
 
 def _dice(dice: Iterable[Die]) -> list[dict[str, Any]]:

@@ -10,7 +10,7 @@ import attrs
 from .._core import checks
 from .._core.actions import Action
 from .._core.errors import IllegalActionError
-from .._core.events import Note
+from .._core.events import Notes
 from .._core.offers import addressed
 from .._core.play import Play
 from .._rules.rules import Rules
@@ -58,7 +58,7 @@ class Record:
         limit = self.history_limit
         return results if limit is None else results[max(len(results) - limit, 0) :]
 
-    def keep(self, play: Play, action: Action, notes: tuple[Note, ...]) -> Pull | Roll:
+    def keep(self, play: Play, action: Action, notes: Notes) -> Pull | Roll:
         """Make a finished working copy the game."""
         players, seat, _, _, pulls, rolls, _ = self.now
         waiting = None

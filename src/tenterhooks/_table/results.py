@@ -10,12 +10,12 @@ from .._core.actions import Action, PullAction, RollAction, split_by_cut
 from .._core.cards import Card, Verdict
 from .._core.dice import Die, Outcome, Pool
 from .._core.errors import InputTypeError, PendingError
-from .._core.events import Event, Note, as_event
+from .._core.events import Event, Notes, each_note
 from .._core.offers import Offer
 from . import plain, telling
 
 
-@attrs.frozen(kw_only=True, repr=False, unsafe_hash=True)
+@attrs.frozen(kw_only=True, repr=False)
 class Result:
     _kind: ClassVar[str]
 
@@ -29,14 +29,14 @@ class Result:
     taken: tuple[str, ...]
     #: The choices that it waits on. None once it stands.
     offers: tuple[Offer, ...]
-    _notes: tuple[Note, ...] = attrs.field(hash=False)
+    _notes: Notes
     # Set on table.pending alone, which is None or a result, so that it can be tested with if.
     _truthy: bool = attrs.field(default=False, eq=False)
 
     @property
     def events(self) -> tuple[Event, ...]:
         """All that happened, in order, each with the rule behind it."""
-        return tuple(map(as_event, self._notes))
+        return tuple(Event(**note) for note in each_note(self._notes))
 
     @property
     def pending(self) -> bool:
@@ -152,7 +152,7 @@ class Roll(Result):
         return telling.roll(self)
 
 
-def result_of(action: Action, offers: tuple[Offer, ...], notes: tuple[Note, ...]) -> Pull | Roll:
+def result_of(action: Action, offers: tuple[Offer, ...], notes: Notes) -> Pull | Roll:
     if isinstance(action, RollAction):
         assert action.outcome is not None
         kept, removed = split_by_cut(action)

@@ -15,6 +15,9 @@ from .record import Record
 FORMAT = 1
 LARGEST_SAVE = 100_000_000
 
+# One ASCII text for one content, however a database has reordered or spaced it.
+canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False).encode
+
 
 def dump(record: Record) -> str:
     pack = record.rules._set.pack
@@ -26,9 +29,11 @@ def dump(record: Record) -> str:
         "history_limit": record.history_limit,
         "now": _position(record.now, pack),
         "undo": [_position(position, pack) for position in record.earlier],
-        "history": [result.to_dict() for result in record.results],
     }
-    text = canonical(save)
+    parts = {key: canonical(value) for key, value in save.items()}
+    # One at a time: held all at once, a long history's dicts keep the garbage collector busy.
+    parts["history"] = f"[{','.join(canonical(result.to_dict()) for result in record.results)}]"
+    text = "{" + ",".join(f'"{key}":{parts[key]}' for key in sorted(parts)) + "}"
     text = f'{{"checksum":"{checksum(text)}",{text[1:]}'
     if len(text) > LARGEST_SAVE:
         raise SaveError(
@@ -36,11 +41,6 @@ def dump(record: Record) -> str:
             "Set table.history_limit, and save again."
         )
     return text
-
-
-def canonical(save: object) -> str:
-    """One text for one content, however a database has reordered or spaced it. All ASCII."""
-    return json.dumps(save, sort_keys=True, separators=(",", ":"), check_circular=False)
 
 
 def checksum(text: str) -> str:

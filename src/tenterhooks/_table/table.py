@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import functools
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self, cast
@@ -14,7 +15,7 @@ from .._core.actions import Action, PullAction, RollAction, Step
 from .._core.cards import Card
 from .._core.dice import Cut, Die, Pool, as_cut, as_pool
 from .._core.errors import IllegalActionError, NoDiceError, PendingError
-from .._core.events import Event, Note
+from .._core.events import Event, Notes
 from .._core.offers import Offer
 from .._core.piles import DECK, Deck, Pile, Piles
 from .._rules.rules import Rules, as_rules
@@ -264,7 +265,7 @@ class Table:
         action: Action,
         step: Step,
         call: int,
-        notes: tuple[Note, ...],
+        notes: Notes,
         drew: Card | str | None,
         rolled: object,
     ) -> Pull | Roll:
@@ -286,17 +287,25 @@ class Table:
             self._busy = False
         if typed is not None:
             typed.check_all_used()
-        return record.keep(play, action, (*notes, *play.notes))
+        return record.keep(play, action, notes + tuple(play.notes))
 
 
 def roll(pool: Pool | int, *, cut: Cut | int = 0) -> Roll:
     """Roll once with no set-up: the standard rules, and fresh luck."""
-    return Table().roll(pool, cut=cut)
+    fresh = record_of(None)
+    record = Record(fresh.rules, as_seed(None), fresh.now, history_limit=0)
+    return Table._from_record(record).roll(pool, cut=cut)
 
 
 def with_hint(error: NoDiceError) -> NoDiceError:
     return NoDiceError(f'{error} Switch on "zero-dice-fail", or another rule for no dice.')
 
 
-def as_table(table: object) -> Table:
-    return Table() if table is None else checks.instance(table, Table, "table", "a th.Table")
+def record_of(table: object) -> Record:
+    """What a table keeps, for reading only. None stands for a new ``Table()``."""
+    given = _unplayed() if table is None else table
+    return checks.instance(given, Table, "table", "a th.Table")._record
+
+
+# One will do for everyone: setting up the standard rules takes no luck.
+_unplayed = functools.cache(Table)

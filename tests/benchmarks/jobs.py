@@ -1,0 +1,162 @@
+"""One sample of one job, in a process of its own: ``python jobs.py NAME [NUMBER]`` prints JSON.
+
+Imports are done before the clock starts, on both sides. Building rules and tables is timed,
+except for the roll table from a "ready" table.
+"""
+
+import hashlib
+import importlib
+import json
+import resource
+import sys
+import time
+import tracemalloc
+from collections import Counter
+
+ROLLS = 20_000
+
+
+def ours():
+    import tenterhooks as th
+    import tenterhooks_rules as rules
+
+    th.pull_odds  # noqa: B018 (imported on first use)
+    return th, rules
+
+
+def timed(work):
+    start = time.process_time()
+    answer = work()
+    return time.process_time() - start, answer
+
+
+def digest(fractions):
+    text = " ".join(f"{f.numerator:x}/{f.denominator:x}" for f in fractions)
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def our_rolls():
+    th, _ = ours()
+
+    def work():
+        table = th.Table()
+        return [table.roll(4, cut=2).deciding.face for _ in range(ROLLS)]
+
+    seconds, faces = timed(work)
+    return {"seconds": seconds, "faces": Counter(faces)}
+
+
+def d20_rolls():
+    import peers
+
+    peers.roll_with_d20()  # Its parser is built on first use.
+    seconds, faces = timed(lambda: [peers.roll_with_d20() for _ in range(ROLLS)])
+    return {"seconds": seconds, "faces": Counter(faces)}
+
+
+def our_roll_table(start):
+    th, _ = ours()
+    ready = th.Table() if start == "ready" else None
+
+    def work():
+        table = ready or th.Table()
+        rolls = [(dice, cut) for dice in range(1, 7) for cut in range(min(dice, 5))]
+        return [p for dice, cut in rolls for p in th.roll_odds(dice, cut=cut, table=table).values()]
+
+    seconds, chances = timed(work)
+    return {"seconds": seconds, "answer": digest(chances)}
+
+
+def dyce_roll_table():
+    import peers
+
+    seconds, table = timed(peers.roll_table_with_dyce)
+    return {"seconds": seconds, "answer": digest(p for row in table.values() for p in row)}
+
+
+def deck_rules(th, rules):
+    return th.Rules(rules.AceRedraw(multiple=True), rules.AceReshuffle(), rules.Reseed())
+
+
+def our_curves(pulls):
+    th, rules = ours()
+
+    def work():
+        odds = th.pull_odds(pulls, table=th.Table(deck_rules(th, rules)))
+        return [*odds.failure.values(), *odds.first_failure.values()]
+
+    seconds, chances = timed(work)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
+    return {"seconds": seconds, "answer": digest(chances), "megabytes": megabytes}
+
+
+def _peer_curves(name, pulls):
+    import peers
+
+    seconds, (failure, first) = timed(lambda: getattr(peers, name)(pulls))
+    return {"seconds": seconds, "answer": digest([*failure, *first])}
+
+
+def icepool_curves(pulls):
+    return _peer_curves("deck_with_icepool", pulls)
+
+
+def icepool_tuned_curves(pulls):
+    return _peer_curves("deck_with_icepool_tuned", pulls)
+
+
+def importing(module):
+    return {"seconds": timed(lambda: importlib.import_module(module))[0]}
+
+
+def pull(table):
+    result = table.pull()
+    while result.pending:
+        result = table.choose("ace-redraw")
+
+
+def pulling():
+    th, rules = ours()
+    house = deck_rules(th, rules)
+
+    def work():
+        for seed in range(300):
+            table = th.Table(house, seed=seed)
+            for _ in range(35):
+                pull(table)
+
+    return {"a_second": 300 * 35 / timed(work)[0]}
+
+
+def act(table, actions):
+    for _ in range(actions // 2):
+        pull(table)
+        table.roll(4, cut=2)
+
+
+def long_game(actions):
+    th, rules = ours()
+    table = th.Table(deck_rules(th, rules), seed=1)
+    th.Table.from_json(table.to_json())
+    act(table, actions)
+    saving, save = timed(table.to_json)
+    loading, loaded = timed(lambda: th.Table.from_json(save))
+    assert loaded.history == table.history
+    del loaded
+    acting = timed(lambda: act(table, 200))[0] / 200
+    return {"saving": saving, "loading": loading, "acting": acting, "bytes": len(save)}
+
+
+def many_tables(actions):
+    th, _ = ours()
+    tracemalloc.start()
+    tables = [th.Table() for _ in range(10_000)]
+    for table in tables:
+        act(table, actions)
+    return {"megabytes": tracemalloc.get_traced_memory()[0] / 2**20}
+
+
+if __name__ == "__main__":
+    name, *arguments = sys.argv[1:]
+    print(json.dumps(globals()[name](*(int(a) if a.isdigit() else a for a in arguments))))
