@@ -23,14 +23,14 @@ KINDS = {
     "spent": "spent {cards} from {from_pile}",
     "tagged": "tagged {value}",
     "remembered": "remembered {value}",
-    "capped": "Advantage {value} was capped",
+    "advantage-capped": "Advantage {value} was capped",
     "pool-changed": "changed the pool by {value}",
     "cut-changed": "changed the Cut by {value}",
     "no-dice": "no die would be left",
     "rolled": "rolled {dice}",
     "rerolled": "picked up {dice} to roll again",
     "removed": "Cut removed {dice}",
-    "decided": "{dice} decides",
+    "die-chosen": "{dice} decides",
 }
 
 

@@ -19,7 +19,7 @@ def gather(play: Play, roll: RollAction) -> Step:
     """1. Gather the pool and the Cut. Rules may change either."""
     asked = roll.asked_pool
     if asked.advantage > MOST_ADVANTAGE:
-        play.tell("capped", None, value=asked.advantage)
+        play.tell("advantage-capped", None, value=asked.advantage)
     roll.pool, roll.cut = (D6,) * int(asked), roll.asked_cut.dice
     play.act("before_roll")
     if roll.lost:
@@ -79,7 +79,7 @@ def judge(play: Play, roll: RollAction) -> Step:
     if die is None:
         die = highest
     else:
-        play.tell("decided", rule, dice=(die,))
+        play.tell("die-chosen", rule, dice=(die,))
     roll.deciding = die
     outcome, rule = play.ask("judge_roll", die=die)
     if outcome is None:

@@ -10,6 +10,7 @@ from .._core.cards import STANDARD_CARDS, Card
 from .._core.errors import RulesError
 from .._core.piles import Pack
 from .._core.ruleset import Declaration, Hook, RuleSet
+from . import installed
 from .declaring import declaration
 from .registering import register
 
@@ -84,7 +85,8 @@ def _check_company(declared: Mapping[str, Declaration]) -> None:
     for name, rule in declared.items():
         for need in rule.needs:
             if need not in declared:
-                raise RulesError(f'"{name}" needs "{need}": add it to the rules.')
+                code = installed.how_to_write(need)
+                raise RulesError(f'"{name}" needs "{need}": add {code} to the rules.')
         for other in rule.excludes:
             if other in declared:
                 raise RulesError(f'"{name}" excludes "{other}": take one of them out.')

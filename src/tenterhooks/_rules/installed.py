@@ -46,9 +46,7 @@ def find(name: str) -> type:
     claims = _claims(name, entry_points()) or _claims(name, entry_points(fresh=True))
     if not claims:
         known = [found.name for found in entry_points()]
-        raise RulesError(
-            f"No installed rule is called {checks.show(name)}. {checks.nearest(name, known)}"
-        )
+        raise RulesError(f"No rule is called {checks.show(name)}. {checks.nearest(name, known)}")
     if len(claims) > 1:
         packages = " and ".join(sorted(map(origin, claims)))
         raise RulesError(
@@ -59,6 +57,12 @@ def find(name: str) -> type:
 
 def _claims(name: str, among: tuple[EntryPoint, ...]) -> list[EntryPoint]:
     return [found for found in among if tidy(found.name) == tidy(name)]
+
+
+def how_to_write(name: str) -> str:
+    """An installed rule as code would name it, found without importing it."""
+    claims = _claims(name, entry_points())
+    return f"{claims[0].attr}()" if len(claims) == 1 and claims[0].attr else "it"
 
 
 def load(found: EntryPoint) -> type:

@@ -50,8 +50,11 @@ class Rules:
     @staticmethod
     def from_dict(data: Mapping[str, Any]) -> Rules:
         """Installed rules by name, from a mapping such as :meth:`to_dict` gives."""
-        rules, settings = reading.read(data, installed.find)
-        return Rules(*rules, **settings)
+        try:
+            rules, settings = reading.read(data, installed.find)
+            return Rules(*rules, **settings)
+        except InputError as error:
+            raise RulesError(str(error)) from None
 
     @staticmethod
     def from_file(path: str | os.PathLike[str]) -> Rules:

@@ -43,7 +43,7 @@ def roll(roll: Roll) -> str:
     return f"{who} {asked}: {shown}: {roll._outcome}{_by(roll)}{_ending(roll)}"
 
 
-_SHAPING = ("judged", "no-dice", "pool-changed", "cut-changed", "rerolled", "decided")
+_SHAPING = ("judged", "no-dice", "pool-changed", "cut-changed", "rerolled", "die-chosen")
 
 
 def _by(result: Result) -> str:

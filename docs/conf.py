@@ -1,0 +1,30 @@
+import sys
+from importlib.metadata import version as installed_version
+from pathlib import Path
+
+HERE = Path(__file__).parent
+sys.path += [
+    str(HERE / path) for path in ("_ext", "examples", "examples/jokers", "examples/dark_dice")
+]
+
+project = "Tenterhooks"
+release = version = installed_version("tenterhooks")
+html_title = "Tenterhooks"
+html_theme = "furo"
+html_show_copyright = False
+
+extensions = ["myst_parser", "sphinx.ext.autodoc", "tenterhooks", "figures"]
+exclude_patterns = ["_build", "examples"]
+myst_enable_extensions = ["colon_fence"]
+myst_heading_anchors = 3
+
+autodoc_member_order = "bysource"
+maximum_signature_line_length = 90
+python_use_unqualified_type_names = True
+toc_object_entries_show_parents = "hide"
+
+# The docs build with no network, so names from the standard library are left unlinked.
+nitpick_ignore_regex = [
+    ("py:.*", r"(collections\.abc|concurrent\.futures|enum|fractions|hypothesis|os|typing)\..*"),
+    ("py:class", r"T|.*\.T|Callable|Iterable|Mapping|Sequence|Self|Any|Fraction|SearchStrategy"),
+]

@@ -1,0 +1,39 @@
+"""Running commands as a user would, in this environment and with no network."""
+
+import os
+import shlex
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "docs" / "examples"
+
+
+def run(command, *, cwd=None, site=None, check=True, env=None, **options):
+    """Run a list of words, or a line of shell. ``site`` is a folder of installed packages."""
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    variables = os.environ | {"PATH": path, "PYTHONUTF8": "1", "PYTHONPATH": str(site or "")}
+    done = subprocess.run(
+        command,
+        shell=isinstance(command, str),
+        cwd=cwd,
+        env=variables | (env or {}),
+        capture_output=True,
+        encoding="utf-8",
+        timeout=300,
+        **options,
+    )
+    if check:
+        assert done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def python(*words, **options):
+    return run([sys.executable, *words], **options)
+
+
+def install(site, *sources, cwd=None):
+    flags = shlex.split("-m pip install -q --no-index --no-deps --no-build-isolation --target")
+    python(*flags, site, *sources, cwd=cwd)

@@ -1,0 +1,81 @@
+"""Every example in the README, the docs and the docstrings runs, and gives what it shows."""
+
+import doctest
+import importlib
+import pkgutil
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from sybil import Sybil
+from sybil.parsers.myst import CodeBlockParser, PythonCodeBlockParser
+
+import tenterhooks as th
+from shell import EXAMPLES, ROOT, install, run
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("**/*.md"))]
+
+
+def run_console(example):
+    """Lines that start with $ are commands, and what follows each is its output."""
+    site = Path("site").absolute()
+    for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", example.parsed, re.MULTILINE):
+        if command == "pip install -q -e .":
+            # Into a folder of its own, to leave the environment of the tests as it is.
+            install(site, ".")
+            continue
+        output = run(command, site=site).stdout
+        assert doctest.OutputChecker().check_output(shown, output, doctest.ELLIPSIS), output
+
+
+def write_file(example):
+    path = Path(example.region.lexemes["options"]["caption"])
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(example.parsed, encoding="utf-8")
+
+
+READER = Sybil(
+    [
+        PythonCodeBlockParser(doctest_optionflags=doctest.ELLIPSIS),
+        CodeBlockParser("console", run_console),
+        CodeBlockParser("toml", write_file),
+        CodeBlockParser("rst", write_file),
+    ]
+)
+WITH_EXAMPLES = [
+    page for page in PAGES if re.search("```(python|console)", page.read_text("utf-8"))
+]
+
+
+@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.stem)
+def test_the_examples_of_a_page(page, tmp_path, monkeypatch):
+    for program in EXAMPLES.glob("*.py"):
+        shutil.copy(program, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    examples = list(READER.parse(page))
+    assert examples
+    for example in examples:
+        if "caption" in (example.region.lexemes.get("options") or {}):
+            write_file(example)
+        else:
+            example.evaluate()
+
+
+def test_no_page_has_a_kind_of_example_that_is_not_run():
+    # The sh blocks set up environments. The CI script runs those of the README.
+    fences = {
+        language
+        for page in PAGES
+        for language in re.findall(r"^```(?:\{code-block\} )?(\w+)", page.read_text("utf-8"), re.M)
+    }
+    assert fences == {"python", "console", "toml", "rst", "sh"}
+
+
+def test_the_examples_in_docstrings():
+    names = [module.name for module in pkgutil.walk_packages(th.__path__, "tenterhooks.")]
+    results = [
+        doctest.testmod(importlib.import_module(name), extraglobs={"th": th}) for name in names
+    ]
+    assert sum(result.failed for result in results) == 0
+    assert sum(result.attempted for result in results) > 0
