@@ -1,26 +1,20 @@
-"""Search the deck's options for a first failure near pull 35, the pace of a block tower."""
+"""Search the deck's options for a first failure near pull 35."""
 
 from itertools import product
 
 import tenterhooks as th
-from tenterhooks_rules import AceRedraw, AceReshuffle, Reseed
+from tenterhooks_rules import AceRedraw, AceReshuffle, Reseed, ZeroDiceFail
 
 TARGET = 35
 HORIZON = 45
 
 
 def candidates():
-    reshuffles = [[], [AceReshuffle()]]
-    reseeds = [
-        [],
-        [Reseed(cards=2, every=5)],
-        [Reseed(cards=2, every=3)],
-        [Reseed(cards=4, every=5)],
-    ]
-    for fail_on, multiple, reshuffle, reseed in product(
-        [4, 3, 2], [False, True], reshuffles, reseeds
-    ):
-        yield th.Rules(AceRedraw(multiple=multiple), *reshuffle, *reseed, fail_on=fail_on)
+    aces = [AceRedraw(), AceRedraw(multiple=True)]
+    reshuffles = [None, AceReshuffle()]
+    reseeds = [None, Reseed(), Reseed(every=3), Reseed(cards=4)]
+    for fail_on, *rules in product([4, 3, 2], aces, reshuffles, reseeds):
+        yield th.Rules(*filter(None, rules), ZeroDiceFail(), fail_on=fail_on)
 
 
 def best_rules(players):

@@ -37,7 +37,7 @@ def pulls_side_by_side(
     summaries = {side: odds._summary() for side, odds in sides.items()}
     notes = [f"{curve}: {meaning}" for curve, meaning in MEANINGS.items()] + [
         f"{figure}: "
-        + "; ".join(f"{side} {summary[figure]}" for side, summary in summaries.items())
+        + ", ".join(f"{summary[figure]} ({side})" for side, summary in summaries.items())
         for figure in next(iter(summaries.values()))
     ]
     return display.Sheet(title, ["pull", *columns], rows, notes)

@@ -79,7 +79,7 @@ def _find(name: str) -> type:
     return cls
 
 
-def _declared(entry: Entry, cls: type, rules: Rules) -> nodes.field_list:
+def _declared(entry: Entry, cls: type, rules: Rules) -> nodes.paragraph:
     name = entry.declared.name
     facts = {
         "Name": [name],
@@ -87,13 +87,12 @@ def _declared(entry: Entry, cls: type, rules: Rules) -> nodes.field_list:
         **{label: getattr(entry.declared, key) for key, label in _DECLARED.items()},
         "Hooks": rules._set.hooks_of(name),
     }
-    listing = nodes.field_list()
+    told = nodes.paragraph()
     for label, names in facts.items():
         if names:
             words = [node for n in names for node in (nodes.Text(", "), nodes.literal(text=n))]
-            body = nodes.field_body("", nodes.paragraph("", "", *words[1:]))
-            listing += nodes.field("", nodes.field_name(text=label), body)
-    return listing
+            told += [nodes.strong(text=f"{label}:"), nodes.Text(" "), *words[1:], nodes.Text(". ")]
+    return told
 
 
 def _options(entry: Entry) -> list[nodes.Node]:

@@ -1,0 +1,227 @@
+"""Exact odds against a brute force over single cards and dice, for generated rules."""
+
+import copy
+
+import attrs
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import brute_force
+import tenterhooks as th
+from support import FAILURE, STRUGGLE, SUCCESS, VICTORY, house, only
+from tenterhooks import testing
+from tenterhooks_dark_dice import DarkDice
+from tenterhooks_rules import (
+    AceRedraw,
+    AceReshuffle,
+    BladesZeroDice,
+    Criticals,
+    FameAndDoubt,
+    Penalty,
+    Reseed,
+    Restack,
+    Twists,
+    WildseaZeroDice,
+)
+
+TESTS = st.sampled_from(
+    [
+        lambda card: card.suit is th.Suit.SPADES,
+        lambda card: card.suit in (th.Suit.HEARTS, th.Suit.CLUBS),
+        lambda card: card.rank >= 9,
+        lambda card: card.rank % 2,
+        lambda card: card.rank is th.Rank.NINE and card.suit is th.Suit.HEARTS,
+        lambda card: hash(card) % 3 == 0,
+    ]
+)
+
+
+def cursed(test):
+    def judge(card, game):
+        if test(card) and game.recall("failed", 0, player=game.player) % 2 == 0:
+            return FAILURE
+
+    def count(game, pull, player):
+        failed = game.recall("failed", 0, player=player)
+        game.remember("failed", failed + (not pull.success), player=player)
+
+    return house("cursed", judge_card=judge, after_pull=count, overrides=["ace-reshuffle", "echo"])
+
+
+def echo(test):
+    return house(
+        "echo",
+        overrides=["ace-reshuffle", "crowded"],
+        judge_card=lambda card, game: SUCCESS if game.recall("last") == bool(test(card)) else None,
+        after_pull=lambda game, pull: game.remember("last", bool(test(pull.card))),
+    )
+
+
+def crowded(test):
+    def judge(card, game):
+        if game.pile(th.DISCARDS).count(test) > len(game.deck) % 2 and card.rank < 14:
+            return FAILURE
+
+    return house("crowded", judge_card=judge)
+
+
+def hoard(test):
+    def place(card, why, player):
+        if test(card) and why is th.Why.SUCCEEDED:
+            return th.own_pile("hoard", player)
+
+    def offer(pull, player):
+        if not pull.success and not pull.taken:
+            return th.Offer("Spend", spend=th.own_pile("hoard", player), redraw=True)
+
+    return house(
+        "hoard", piles="hoard", overrides="ace-reshuffle", place_card=place, offer_on_pull=offer
+    )
+
+
+def dredge(test):
+    def after(game, pull):
+        game.move_random(1, th.DISCARDS, th.DECK, where=test)
+        if pull.card in game.deck and test(pull.card) and len(game.deck) > 4:
+            game.move(pull.card, th.DISCARDS)
+
+    return house("dredge", after_pull=after)
+
+
+def burn(test):
+    def offer(pull):
+        return None if pull.success or "burn" in pull.taken else th.Offer("Burn a card")
+
+    def taken(game, pull):
+        if len(game.deck) > 4:
+            game.move_random(1, th.DECK, th.DISCARDS)
+        game.remember("gone", pull.card not in game.deck)
+
+    def after(game):
+        if (card := game.pick(th.DISCARDS)) and (test(card) or game.recall("gone")):
+            game.move(card, th.DECK)
+
+    return house("burn", offer_on_pull=offer, offer_taken=taken, after_pull=after)
+
+
+@st.composite
+def small_games(draw):
+    makers = draw(
+        st.lists(
+            st.sampled_from([cursed, echo, crowded, hoard, dredge, burn]), max_size=2, unique=True
+        )
+    )
+    rules = [make(draw(TESTS)) for make in makers]
+    if draw(st.booleans()):
+        options = st.builds(
+            AceRedraw, aces=st.integers(1, 2), multiple=st.booleans(), personal=st.booleans()
+        )
+        rules += [draw(options), *[AceReshuffle()] * draw(st.booleans())]
+    rules += draw(
+        st.lists(st.sampled_from([Reseed(cards=1, every=2), Restack(pre_pulls=1)]), max_size=1)
+    )
+    deck = only(draw(st.sampled_from(["2s 2h 9s 9h Qs Qh", "2s 3h 4c 9h 10c Ac"])))
+    table = th.Table(th.Rules(deck, *rules), players=2, seed=draw(st.integers(0, 99)))
+    for _ in range(draw(st.integers(0, 2))):
+        table.stand() if table.pending else table.pull()
+    return table
+
+
+POLICIES = st.just(brute_force.on_failure) | TESTS.map(
+    lambda test: lambda pull: pull.offers[-1] if test(pull.card) else None
+)
+
+
+@settings(max_examples=70)
+@given(small_games(), POLICIES)
+def test_odds_by_kinds_equal_a_brute_force_over_single_cards(table, policy):
+    odds = th.pull_odds(3, table=table, policy=policy, budget=10**6)
+    ours = list(odds.failure.values()), list(odds.first_failure.values())
+    assert ours == brute_force.pull_curves(table, 3, policy)
+
+
+def once(name, **offer):
+    return lambda roll: None if roll.taken else th.Offer(name, **offer)
+
+
+DICE_RULES = [
+    *(Twists(), Criticals(), FameAndDoubt(), Penalty()),
+    house("d4", before_roll=lambda game: game.add_dice(sides=4, label="bone")),
+    house(
+        "ones",
+        after_throw=lambda game, roll: game.reroll(roll.dice[:1] if roll.dice[0].face == 1 else []),
+    ),
+    house("lowest", choose_die=lambda roll: roll.kept[0]),
+    house("kind", judge_roll=lambda die: VICTORY if die.face == 5 or die.label else None),
+    house("push", offer_on_roll=once("Push"), offer_taken=lambda game: game.change_cut(-1)),
+    house("help", offer_on_roll=once("Help"), offer_taken=lambda game: game.add_dice(sides=4)),
+    house("settle", offer_on_roll=once("Settle", becomes=STRUGGLE)),
+    house("again", offer_on_roll=once("Again"), offer_taken=lambda game: game.reroll()),
+]
+
+
+def dice_games(most):
+    return st.builds(
+        lambda rules, zero: th.Rules(*rules, zero),
+        st.lists(st.sampled_from(DICE_RULES), max_size=most, unique=True),
+        st.sampled_from(
+            [*th.Rules.standard().without("ace-redraw"), BladesZeroDice(), WildseaZeroDice()]
+        ),
+    )
+
+
+def figures(odds, rules):
+    tags = {tag for rule in rules for tag in rule.__tenterhooks__.tags}
+    chances = {**odds, **{tag: odds.tagged(tag) for tag in tags}}
+    return {key: chance for key, chance in chances.items() if chance}
+
+
+@settings(max_examples=70)
+@given(dice_games(2), st.integers(0, 2), st.integers(0, 2))
+def test_roll_odds_equal_a_brute_force_over_single_dice(rules, pool, cut):
+    table = th.Table(rules, seed=pool + cut)
+    expected = brute_force.roll_chances(table, lambda table: table.roll(pool, cut=cut))
+    assert figures(th.roll_odds(pool, cut=cut, table=table), rules) == expected
+    if table.roll(pool, cut=cut).pending:
+        expected = brute_force.roll_chances(table, lambda table: table.pending)
+        assert figures(th.roll_odds(table=table), rules) == expected
+
+
+@given(
+    dice_games(2) | st.just(th.Rules.standard().plus(DarkDice(times=1))),
+    st.integers(0, 4),
+    st.integers(0, 3),
+)
+def test_the_shortcuts_past_the_dice_equal_the_general_path(rules, pool, cut):
+    # Looking at the dice, to no effect, switches off both the closed form and the bypass of hooks.
+    nosy = rules.plus(house("nosy", after_roll=lambda roll: None if roll.dice else None))
+    quick, general = (
+        figures(th.roll_odds(pool, cut=cut, table=th.Table(each)), rules) for each in (rules, nosy)
+    )
+    assert quick == general
+
+
+@settings(max_examples=25)
+@given(testing.rule_sets(), st.integers(1, 3))
+def test_dropping_unread_facts_equals_keeping_them(rules, players):
+    def look(pull):
+        return None if (pull.card, pull.verdict, pull.taken, pull.tags, pull.player) else None
+
+    nosy = rules.plus(house("nosy", after_pull=look))
+    quick, general = (
+        th.pull_odds(6, table=th.Table(each, players=players)) for each in (rules, nosy)
+    )
+    assert quick == general
+
+
+@settings(max_examples=40)
+@given(testing.tables() | testing.tables(DarkDice(times=1)))
+def test_asking_for_odds_never_changes_the_table(table):
+    save, twin = table.to_json(), copy.copy(table)
+    waiting = copy.deepcopy(table._record.now.waiting)
+    th.pull_odds(2, table=table, budget=10**5)
+    th.roll_odds(2, table=table, budget=10**5)
+    th.simulate_pulls(2, table=table, games=3)
+    assert table.to_json() == save == twin.to_json()
+    if waiting:
+        assert attrs.asdict(waiting.action) == attrs.asdict(table._record.now.waiting.action)

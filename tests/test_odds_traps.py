@@ -1,0 +1,251 @@
+"""The ways in which an ordinary rule could make exact odds silently wrong."""
+
+import contextlib
+import itertools
+import random
+import threading
+from fractions import Fraction
+
+import pytest
+
+import tenterhooks as th
+from support import DISASTER, FAILURE, SUCCESS, VICTORY, house, only, table_of
+from tenterhooks_rules import AceRedraw, AceReshuffle, Twists
+
+NINE = th.Card.parse("9s")
+
+
+def failure(*rules, pull=1, **asked):
+    return th.pull_odds(pull, table=table_of(*rules), **asked).failure[pull]
+
+
+def fails_if(test):
+    return house("judge", judge_card=lambda card, game: FAILURE if test(card, game) else SUCCESS)
+
+
+@pytest.mark.parametrize(
+    ("test", "cards"),
+    [
+        (lambda card: card in {NINE}, 1),
+        (lambda card: hash(card) == hash(NINE), 1),
+        (lambda card: card == NINE, 1),
+        (lambda card: card < NINE, 28),
+        (lambda card: str(card).endswith("♥"), 13),
+        (lambda card: "10" in repr(card), 4),
+        (lambda card: f"{card}" == "Q♦", 1),
+    ],
+)
+def test_hashing_comparing_or_printing_a_card_is_a_question_too(test, cards):
+    assert failure(fails_if(lambda card, game: test(card))) == Fraction(cards, 52)
+
+
+def test_a_policy_that_looks_at_the_card_is_exact():
+    def hearts_only(pull):
+        return pull.offers[0] if str(pull.card).endswith("♥") else None
+
+    assert failure(AceRedraw(), policy=hearts_only) == Fraction(9, 48) + Fraction(3, 48) / 4
+
+
+@pytest.mark.parametrize("look", [str, lambda pull: pull.events, lambda pull: pull.to_dict()])
+def test_a_policy_that_looks_at_events_is_refused(look):
+    with pytest.raises(th.OddsError, match="events"):
+        th.pull_odds(1, policy=lambda pull: look(pull) and None)
+
+
+def test_counting_a_pile_is_cheap_and_iterating_asks_about_every_card():
+    def spade(card):
+        return card.suit is th.Suit.SPADES
+
+    counting = fails_if(lambda card, game: game.pile("discards").count(spade))
+    iterating = fails_if(lambda card, game: any(map(spade, game.pile("discards"))))
+    assert failure(counting, pull=2) == failure(iterating, pull=2) == Fraction(1, 4)
+    assert failure(counting, pull=35) == 1 - th.pull_odds(
+        34, table=table_of(counting)
+    ).no_failure * Fraction(6, 19)
+    with pytest.raises(th.BudgetError, match=r"card by card \(try its count"):
+        failure(iterating, pull=35, budget=2_000)
+
+
+def test_the_first_card_of_a_pile_is_the_same_in_odds_as_in_play():
+    lowest = fails_if(lambda card, game: card == next(iter(game.deck)))
+    # 5♠ fails while it is the lowest, and is never discarded. Pull 2 is from 3 cards or from 2.
+    expected = Fraction(1, 3) * Fraction(1, 3) + Fraction(2, 3) * Fraction(1, 2)
+    assert failure(lowest, only("5s 6s 7s"), pull=2) == expected
+
+
+def test_two_cards_of_one_kind_are_not_independent():
+    last = house(
+        judge_card=lambda card, game: FAILURE if card.suit is game.recall("suit") else SUCCESS,
+        after_pull=lambda game, pull: game.remember("suit", pull.card.suit),
+    )
+    assert failure(last, pull=2) == Fraction(4, 17)
+
+
+def test_two_cards_seen_in_one_hook_are_not_independent():
+    def two(game):
+        first = game.pick(th.DECK)
+        game.move(first, th.DISCARDS)
+        if game.pick(th.DECK).suit is first.suit:
+            game.tag("pair")
+
+    table = table_of(house(tags="pair", before_roll=two))
+    assert th.roll_odds(1, table=table).tagged("pair") == Fraction(4, 17)
+
+
+def test_a_pick_can_find_the_failure_that_was_just_put_back():
+    again = house(
+        judge_card=lambda game: FAILURE if game.recall("again", True) else SUCCESS,
+        after_pull=lambda game, pull: game.remember("again", game.pick(th.DECK) == pull.card),
+    )
+    assert failure(again, pull=2) == Fraction(1, 52)
+
+
+def test_hooks_see_dice_sorted_in_play_as_in_odds():
+    first = house(judge_roll=lambda roll: th.Outcome.of(roll.dice[0]))
+    table = table_of(first)
+    assert table.roll(2, rolled=[6, 1]).outcome is DISASTER
+    assert th.roll_odds(2, table=table)[VICTORY] == Fraction(1, 36)
+
+
+@pytest.mark.parametrize(
+    ("test", "expected"),
+    [
+        (lambda card, game: game.player == "Cy", [0, 0, 1, 0, 0, 0, 1]),
+        (lambda card, game: game.pull.number in (2, 7), [0, 1, 0, 0, 0, 0, 1]),
+    ],
+)
+def test_a_remembered_step_is_keyed_by_the_player_and_the_number(test, expected):
+    # Every card goes back, so that the piles are the same at every pull.
+    table = table_of(fails_if(test), house(place_card=lambda: th.DECK))
+    assert list(th.pull_odds(7, table=table).failure.values()) == expected
+
+
+def test_a_remembered_step_is_keyed_by_tags_and_offers_taken():
+    def omen(game, pull):
+        if pull.taken:
+            game.tag("omen")
+
+    doom = house(
+        "doom",
+        after="omen",
+        after_pull=lambda game, pull: game.remember("doomed", "omen" in pull.tags),
+        judge_card=lambda game: FAILURE if game.recall("doomed") else None,
+    )
+    table = table_of(AceRedraw(aces=1), house("omen", tags="omen", after_pull=omen), doom)
+    expected = Fraction(12, 51) + Fraction(39, 51) * Fraction(12, 50) ** 2
+    assert th.pull_odds(2, table=table).failure[2] == expected
+
+
+def test_hooks_cannot_read_history():
+    table = table_of(house(after_pull=lambda game: game.history))
+    with pytest.raises(th.HookError, match="history"):
+        table.pull()
+
+
+def test_1_and_true_stay_apart():
+    mixed = house(
+        after_pull=lambda game: game.remember("it", True if game.roll_die() == 6 else 1),
+        judge_card=lambda game: FAILURE if game.recall("it") is True else SUCCESS,
+    )
+    assert failure(mixed, pull=2) == Fraction(1, 6)
+
+
+def explode(game):
+    while game.roll_die() == 6:
+        pass
+
+
+def explode_in_the_pool(game, roll):
+    added = 0
+    while added < [die.face for die in roll.dice].count(6):
+        game.add_dice()
+        added += 1
+
+
+@pytest.mark.parametrize("hook", [explode, explode_in_the_pool])
+def test_exploding_dice_are_refused_but_can_be_simulated(hook):
+    table = table_of(house("boom", after_throw=hook))
+    with pytest.raises(th.OddsError, match='"boom"'):
+        th.roll_odds(1, table=table)
+    assert th.simulate_rolls(1, table=table, games=50, seed=1).games == 50
+
+
+def test_free_redraws_are_refused_unless_the_policy_declines_them():
+    free = house("free", offer_on_pull=lambda: th.Offer("Again", redraw=True))
+    with pytest.raises(th.OddsError, match='"free" can be taken over 100 times'):
+        failure(free)
+    assert failure(free, policy="never") == Fraction(12, 52)
+
+
+CALLS = itertools.count()
+
+
+@pytest.mark.parametrize(
+    "impure",
+    [
+        lambda: random.random() < 0.5,
+        lambda: random.random() < 1e-9,
+        lambda: random.SystemRandom().random() < 0.5,
+        lambda: next(CALLS) % 2,
+    ],
+)
+def test_a_rule_that_makes_its_own_luck_is_refused(impure):
+    with pytest.raises(th.OddsError, match='pure rules, but "judge"'):
+        failure(fails_if(lambda card, game: impure()), pull=3)
+
+
+def test_another_threads_use_of_random_is_not_held_against_a_rule():
+    stop = threading.Event()
+
+    def chatter():
+        while not stop.wait(0.001):
+            random.random()
+
+    thread = threading.Thread(target=chatter)
+    thread.start()
+    try:
+        assert th.pull_odds(35).failure[1] == Fraction(1, 16)
+    finally:
+        stop.set()
+        thread.join()
+
+
+def test_a_rule_that_swallows_every_exception_is_still_exact():
+    def test(card, game):
+        with contextlib.suppress(BaseException):
+            return NINE in game.pile(th.DISCARDS)
+
+    assert failure(fails_if(test), pull=2) == Fraction(1, 52)
+
+
+def test_an_error_for_a_card_that_cannot_be_there_is_no_error():
+    def spent(card, why):
+        if why is th.Why.SPENT:
+            return {th.Rank.ACE: th.OUT_OF_PLAY}[card.rank]
+
+    assert failure(AceRedraw(), house(place_card=spent)) == Fraction(1, 16)
+
+
+def test_an_error_that_play_could_meet_is_raised():
+    with pytest.raises(th.HookError, match="ZeroDivisionError"):
+        failure(house(after_pull=lambda pull: 1 / (pull.card.rank - 9) and None), pull=2)
+
+
+def test_a_deck_that_may_run_out_is_refused():
+    with pytest.raises(th.OddsError, match=r"pull 3.*deck is empty"):
+        failure(only("9s 9h"), pull=3)
+
+
+def test_a_game_over_the_budget_is_refused_with_its_cause():
+    table = table_of(AceRedraw(personal=True), AceReshuffle(), players=8)
+    with pytest.raises(th.BudgetError, match=r'own "aces" piles.*simulate_pulls'):
+        th.pull_odds(350, table=table)
+    with pytest.raises(th.BudgetError, match=r"deciding die.*simulate_rolls"):
+        th.roll_odds(100, table=table_of(Twists()))
+
+
+def test_the_caller_can_raise_the_budget():
+    table = table_of(AceRedraw(personal=True), players=8)
+    with pytest.raises(th.BudgetError):
+        th.pull_odds(10, table=table, budget=500)
+    assert th.pull_odds(10, table=table, budget=5_000).failure[1] == Fraction(12, 44) ** 2

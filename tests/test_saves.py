@@ -1,0 +1,232 @@
+"""Saves: whole when sound, and refused with a cause when not."""
+
+import contextlib
+import json
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import tenterhooks as th
+from mutation import mutated
+from support import DATA, VICTORY, house, spelt, table_of
+from tenterhooks import testing
+from tenterhooks._table import loading, saving
+from tenterhooks_dark_dice import DarkDice
+from tenterhooks_rules import AceRedraw, Reseed, Restack, WildseaZeroDice
+
+RULES = th.Rules(AceRedraw(personal=True), Restack(), WildseaZeroDice(), DarkDice())
+
+
+def a_game(*, waits_on_roll=False):
+    table = th.Table(RULES, players=["Ann", "Bo"], seed=1)
+    table.pull(drew="2s")
+    table.stand()
+    table.roll(0, player="Bo")
+    table.choose("dark-dice")
+    if not waits_on_roll:
+        table.stand()
+        table.pull(drew="2s")
+    return table
+
+
+def play_on(table):
+    results = []
+    for turn in range(12):
+        with contextlib.suppress(th.NoDiceError):
+            waiting = table.pending
+            if waiting:
+                results.append(table.choose(waiting.offers[0]))
+            else:
+                results.append(table.pull() if turn % 3 else table.roll(turn % 4, cut=1))
+    return results
+
+
+@given(testing.tables() | testing.tables(DarkDice()))
+def test_saving_at_any_moment_changes_nothing(table):
+    loaded = th.Table.from_json(table.to_json(), rules=table.rules)
+    assert loaded.history == table.history
+    assert play_on(loaded) == play_on(table)
+    assert loaded.to_json() == table.to_json()
+
+
+def test_a_waiting_roll_keeps_what_offers_and_fresh_dice_made_of_it():
+    def offers(roll):
+        return [th.Offer("Win", name="win", becomes=VICTORY), th.Offer("Wait", name="wait")]
+
+    table = table_of(WildseaZeroDice(), house(offer_on_roll=offers))
+    table.roll(0, rolled=[6])
+    seen = []
+    for choice in ("wait", "win", "wait"):
+        table = th.Table.from_json(table.to_json(), rules=table.rules)
+        seen.append(str(table.choose(choice).provisional.outcome))
+    assert seen == ["Struggle", "Victory", "Victory"]
+
+
+def test_a_save_of_format_1_opens_whole():
+    save = (DATA / "save_format_1.json").read_text("ascii")
+    table, kept = th.Table.from_json(save), json.loads(save)
+    assert table.players == tuple(kept["now"]["players"])
+    assert {name: spelt(pile) for name, pile in table.piles.items() if pile} == kept["now"]["piles"]
+    for result, old in zip(table.history, kept["history"], strict=True):
+        assert result.to_dict().items() >= old.items()
+    assert table.memory("restack") == {"failures": 1}
+    went_on = table.choose(kept["now"]["pending"]["offers"][0]["id"])
+    assert str(went_on) == (DATA / "save_format_1.next.txt").read_text("utf-8").strip()
+    for _ in range(20):
+        table.undo()
+    assert table.players == tuple(kept["undo"][1]["players"])
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        lambda save: save.encode(),
+        lambda save: save.encode("utf-16"),
+        lambda save: save.encode("utf-8-sig"),
+        lambda save: "\ufeff" + save + "\r\n",
+        lambda save: json.dumps(
+            dict(reversed(json.loads(save).items())), indent=2, ensure_ascii=False
+        ),
+    ],
+)
+def test_a_save_opens_however_it_was_stored(stored):
+    save = a_game().to_json()
+    assert th.Table.from_json(stored(save), rules=RULES).to_json() == save
+
+
+def test_a_save_cut_short_is_refused():
+    save = a_game().to_json()
+    for length in range(0, len(save), 97):
+        with pytest.raises(th.SaveError, match="cut short"):
+            th.Table.from_json(save[:length], rules=RULES)
+
+
+DAMAGE = {
+    "now.piles: 2♠ is there twice": lambda save: save["now"]["piles"]["deck"].append("2♠"),
+    "now.piles: 2♠ is missing": lambda save: save["now"]["piles"]["deck"].remove("2♠"),
+    r"undo\[0\].piles.deck\[0\]": lambda save: save["undo"][0]["piles"]["deck"].insert(0, "1♠"),
+    'No player is called "Zed"': lambda save: save["now"]["piles"].update({"aces:Zed": []}),
+    "format 2, newer": lambda save: save.update(format=2),
+    'no "format"': lambda save: save.update(format="1"),
+    '"seed" is missing': lambda save: save.pop("seed"),
+    'no such field as "extra"': lambda save: save.update(extra=1),
+    "now.pulls.*whole number": lambda save: save["now"].update(pulls="many"),
+    "now.players.*control": lambda save: save["now"].update(players=["Ann", "Bo\n"]),
+    "not the next one": lambda save: save["now"]["pending"].update(number=9),
+    "should wait": lambda save: save["now"]["pending"].update(offers=[]),
+    r"history\[0\].events\[0\].kind": lambda save: save["history"][0]["events"][0].update(kind="x"),
+    "history does not match": lambda save: save.update(history=[]),
+    "undo steps": lambda save: save["undo"].reverse(),
+    "could have remembered": lambda save: save["now"]["memory"][0].update(json='{"eval": "1"}'),
+    "checksum": lambda save: save.update(seed="2"),
+    "pre_pulls": lambda save: save["rules"]["rules"]["restack"].update(pre_pulls=-1),
+}
+
+
+@pytest.mark.parametrize("cause", DAMAGE)
+def test_a_damaged_save_is_refused_with_its_cause(cause):
+    save = json.loads(a_game().to_json())
+    DAMAGE[cause](save)
+    with pytest.raises(th.SaveError, match=cause):
+        th.Table.from_json(json.dumps(save), rules=RULES)
+
+
+@pytest.mark.parametrize(
+    "text", ["[" * 100_000, "[]", "null", b"\xff\xfe\x00", '{"format":' + "9" * 5000 + "}"], ids=len
+)
+def test_what_is_no_save_at_all_is_refused(text):
+    with pytest.raises(th.SaveError):
+        th.Table.from_json(text)
+
+
+def test_a_save_may_be_edited_on_purpose():
+    save = json.loads(a_game().to_json())
+    del save["checksum"]
+    assert (
+        th.Table.from_json(json.dumps(save | {"history_limit": 1}), rules=RULES).history_limit == 1
+    )
+
+
+def test_a_rule_that_is_not_installed_must_be_passed():
+    with pytest.raises(th.SaveError, match=r'"house".*pass rules='):
+        th.Table.from_json(table_of(house()).to_json())
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        th.Rules(),
+        th.Rules(Reseed(every=4)),
+        th.Rules(Reseed(), fail_on=3),
+        th.Rules(Reseed(), Restack()),
+    ],
+)
+def test_rules_that_do_not_match_are_refused(other):
+    with pytest.raises(th.SaveError, match="does not match"):
+        th.Table.from_json(table_of(Reseed()).to_json(), rules=other)
+
+
+def test_a_save_opens_after_its_rule_gains_an_option():
+    @th.rule("house")
+    class Upgraded:
+        new: int = 3
+
+    rules = th.Rules(Upgraded())
+    assert th.Table.from_json(table_of(house()).to_json(), rules=rules).rules is rules
+
+
+@pytest.mark.parametrize("name", ["this", "this:s", "antigravity"])
+def test_loading_imports_nothing_that_the_save_names(name):
+    save = json.loads(th.Table().to_json())
+    save["rules"]["rules"][name] = {}
+    with pytest.raises(th.SaveError, match="No rule is called"):
+        th.Table.from_json(json.dumps(save))
+    assert name.partition(":")[0] not in sys.modules
+
+
+def test_a_save_too_large_to_open_is_not_written(monkeypatch):
+    table = th.Table()
+    for _ in range(100):
+        table.roll(1)
+    save = table.to_json()
+    for module in (saving, loading):
+        monkeypatch.setattr(module, "LARGEST_SAVE", len(save) - 1)
+    with pytest.raises(th.SaveError, match="at most"):
+        th.Table.from_json(save)
+    with pytest.raises(th.SaveError, match="history_limit"):
+        table.to_json()
+    table.history_limit = 10
+    assert len(th.Table.from_json(table.to_json()).history) == 10
+
+
+SAVES = [json.loads(a_game(waits_on_roll=roll).to_json()) for roll in (False, True)]
+
+
+@settings(max_examples=600)
+@given(st.sampled_from(SAVES).flatmap(mutated))
+def test_any_mutated_save_is_a_working_table_or_a_clear_error(save):
+    # Without its checksum, or that would catch everything and hide the other checks.
+    save.pop("checksum", None)
+    try:
+        table = th.Table.from_json(json.dumps(save), rules=RULES)
+    except th.SaveError:
+        return
+    assert sum(map(len, table.piles.values())) == 52
+    assert all(map(str, [*table.history, table.pending]))
+    with contextlib.suppress(th.TenterhooksError):
+        th.pull_odds(1, table=table)
+    with contextlib.suppress(th.TenterhooksError):
+        play_on(table)
+    with contextlib.suppress(th.IllegalActionError):
+        while True:
+            table.undo()
+    assert th.Table.from_json(table.to_json(), rules=RULES).piles == table.piles
+
+
+@given(st.sampled_from(SAVES).flatmap(mutated))
+def test_with_its_checksum_no_mutated_save_opens(save):
+    if "checksum" in save and json.dumps(save) not in map(json.dumps, SAVES):
+        with pytest.raises(th.SaveError):
+            th.Table.from_json(json.dumps(save), rules=RULES)

@@ -1,0 +1,110 @@
+"""Random games under random rules, played at two tables that must never differ.
+
+One table is left in peace. The other lists its rules in another order, and is saved, reopened
+and undone along the way.
+"""
+
+import contextlib
+from collections import Counter
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+import tenterhooks as th
+from support import FIFTY_TWO, refused, spelt
+from tenterhooks import testing
+from tenterhooks_dark_dice import DarkDice
+from tenterhooks_jokers import Jokers
+
+
+def seen(table):
+    return table.players, dict(table.piles), table.history, table.pending, table.exhausted
+
+
+class Game(RuleBasedStateMachine):
+    @initialize(
+        rules=testing.rule_sets() | testing.rule_sets(Jokers(), DarkDice()),
+        players=testing.players(),
+        seed=st.integers(0, 99),
+        data=st.data(),
+    )
+    def sit_down(self, rules, players, seed, data):
+        shuffled = th.Rules(*data.draw(st.permutations(list(rules))), fail_on=rules.fail_on)
+        self.calm = th.Table(rules, players=players, seed=seed)
+        self.busy = th.Table(shuffled, players=players, seed=seed)
+        self.cards = Counter(FIFTY_TWO + ["red joker", "black joker"] * ("jokers" in rules))
+        self.earlier = []
+
+    def both(self, call):
+        before, save = seen(self.calm), self.calm.to_json()
+        try:
+            result = call(self.calm)
+        except th.TenterhooksError as error:
+            refusal = type(error)
+        else:
+            assert call(self.busy) == result
+            self.earlier = [*self.earlier[-19:], before]
+            return
+        assert refusal in (th.PendingError, th.NoDiceError, th.IllegalActionError, th.InputError)
+        assert self.calm.to_json() == save
+        with refused(self.busy, refusal):
+            call(self.busy)
+
+    @rule(seat=st.none() | st.integers(0, 7), drew=st.none() | testing.cards())
+    def pull(self, seat, drew):
+        player = None if seat is None else self.calm.players[seat % len(self.calm.players)]
+        self.both(lambda table: table.pull(player, drew=drew))
+
+    @rule(pool=testing.pools(), cut=testing.cuts())
+    def roll(self, pool, cut):
+        self.both(lambda table: table.roll(pool, cut=cut, player=table.players[0]))
+
+    @precondition(lambda self: self.calm.pending)
+    @rule(take=st.booleans())
+    def answer(self, take):
+        self.both(lambda table: table.choose(table.pending.offers[0]) if take else table.stand())
+
+    @precondition(lambda self: self.calm.pending)
+    @rule()
+    def taking_every_offer_comes_to_an_end(self):
+        for _ in range(12):
+            if self.calm.pending:
+                self.answer(take=True)
+        assert self.calm.pending is None
+
+    @rule(name=st.sampled_from(["Ann", "Bo", "a:b"]), joining=st.booleans())
+    def come_and_go(self, name, joining):
+        self.both(lambda table: table.join(name) if joining else table.leave(name))
+
+    @rule()
+    def save_and_load(self):
+        save = self.busy.to_json()
+        self.busy = th.Table.from_json(save, rules=self.busy.rules)
+        assert self.busy.to_json() == save
+
+    @precondition(lambda self: self.earlier)
+    @rule()
+    def undo(self):
+        self.calm.undo()
+        self.busy.undo()
+        assert seen(self.calm) == self.earlier.pop()
+
+    @precondition(lambda self: len(self.earlier) < 20)
+    @rule()
+    def pull_and_take_it_back(self):
+        with contextlib.suppress(th.PendingError):
+            self.busy.pull()
+            self.busy.undo()
+
+    @invariant()
+    def each_card_is_in_exactly_one_pile(self):
+        assert Counter(spelt(c for pile in self.calm.piles.values() for c in pile)) == self.cards
+
+    @invariant()
+    def the_tables_agree(self):
+        assert seen(self.calm) == seen(self.busy)
+
+
+TestGame = Game.TestCase
+TestGame.settings = settings(max_examples=80, stateful_step_count=40)
