@@ -40,7 +40,11 @@ def on_failure(waiting):
 def every_way(table, begin, policy):
     """Each way that one action can go: its chance, its result, and the table after it."""
     script, luck = [], None
-    with mock.patch("tenterhooks._table.table.Seeded", lambda *names: luck):
+
+    def scripted(seed, call):
+        return luck
+
+    with mock.patch("tenterhooks._table.table.Seeded", scripted):
         ways = []
         while True:
             luck, after = Scripted(script), copy.copy(table)

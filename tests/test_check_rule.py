@@ -19,6 +19,7 @@ LUCKY = house(
 )
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("rule", [*BUNDLED, Jokers(), DarkDice(), LUCKY], ids=repr)
 def test_a_sound_rule_passes(rule):
     assert check_rule(rule) is None
@@ -89,3 +90,15 @@ def test_a_need_that_is_not_installed_can_be_passed_alongside():
     with pytest.raises(RuleCheckError, match='"leader"'):
         check_rule(follower)
     assert check_rule(follower, alongside=[house("leader")]) is None
+
+
+@pytest.mark.parametrize(
+    ("rule", "doubt"),
+    [
+        (house(judge_card=lambda card: FAILURE if card == "9♠" else None), "never answered"),
+        (house(overrides="ace-reshufle"), 'Did you mean "ace-reshuffle"'),
+    ],
+)
+def test_a_likely_slip_is_a_warning(rule, doubt):
+    with pytest.warns(UserWarning, match=doubt):
+        check_rule(rule)

@@ -195,3 +195,17 @@ def test_an_option_that_could_not_be_saved_is_refused_at_once():
 def test_a_rule_needs_a_tidy_name(name):
     with pytest.raises(th.InputError, match="name"):
         th.rule(name)
+
+
+def test_an_option_with_no_annotation_is_explained():
+    @th.rule("forgetful")
+    class Forgetful:
+        up_to = 7
+
+    with pytest.raises(th.InputError, match="annotate it"):
+        Forgetful(up_to=8)
+
+
+def test_a_rule_may_compare_suits_and_verdicts_with_their_words():
+    assert (th.Suit.SPADES, FAILURE, th.Why.SPENT) == ("spades", "failure", "spent")
+    assert f"{th.Suit.SPADES}" == "♠"

@@ -1,6 +1,7 @@
 """The core rules of the deck."""
 
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 
@@ -42,7 +43,7 @@ def test_a_success_is_discarded_and_a_failure_goes_back():
 def test_a_card_that_enters_the_deck_is_shuffled_in_and_every_draw_is_uniform():
     table = table_of(only("2s 2h 3s 3h 4s 4h"))
     drawn = spelt(table.pull().card for _ in range(6_001))
-    pairs = Counter(zip(drawn, drawn[1:], strict=False))
+    pairs = Counter(pairwise(drawn))
     # 66.6 is the 99.9th percentile of chi-squared with 35 degrees of freedom.
     assert len(pairs) == 36
     assert sum((count - 6_000 / 36) ** 2 / (6_000 / 36) for count in pairs.values()) < 66.6

@@ -92,6 +92,7 @@ def test_an_offer_can_lower_the_cut_without_a_new_throw():
     assert table.roll(3, cut=1, rolled=[1, 2, 6]).provisional.outcome is DISASTER
     roll = table.choose("house")
     assert (faces(roll.kept), roll.outcome) == ([1, 2, 6], VICTORY)
+    assert (roll.asked_cut, roll.cut) == (1, 0)
 
 
 def test_a_taken_offer_is_heard_by_its_rule_and_those_that_need_it():
@@ -113,8 +114,9 @@ def test_a_rule_can_reroll_and_see_the_new_dice():
 
     table = table_of(house(after_throw=reroll))
     assert faces(table.roll(2, rolled=[4, 1, 6]).dice) == table.memory("house")["saw"] == [4, 6]
-    with refused(table, th.InputError, "Too few dice.*after the first 2"):
+    with refused(table, th.WrongDiceError, "Too few dice.*after the first 2") as caught:
         table.roll(2, rolled=[4, 1])
+    assert caught.value.missing == 1
 
 
 def test_a_rule_can_choose_the_deciding_die_and_change_the_outcome():
@@ -186,6 +188,8 @@ MISBEHAVIOUR = [
     ),
     ("place_card", at_play("bin"), 'No pile is called "bin"'),
     ("offer_on_pull", lambda game: game.roll_die(), "works only in"),
+    ("offer_on_pull", lambda: [th.Offer("Left"), th.Offer("Right")], "Give each a name"),
+    ("after_pull", lambda game: game.deck.count("hearts"), "function of a card"),
     ("offer_on_pull", lambda: "redraw", "must be a th.Offer"),
     ("offer_on_pull", lambda: itertools.repeat(th.Offer("More")), "more than 200"),
     ("offer_on_pull", lambda: th.Offer("Two\nlines"), "control character"),

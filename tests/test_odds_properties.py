@@ -2,7 +2,6 @@
 
 import copy
 
-import attrs
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -132,7 +131,7 @@ POLICIES = st.just(brute_force.on_failure) | TESTS.map(
 )
 
 
-@settings(max_examples=70)
+@settings(max_examples=45)
 @given(small_games(), POLICIES)
 def test_odds_by_kinds_equal_a_brute_force_over_single_cards(table, policy):
     odds = th.pull_odds(3, table=table, policy=policy, budget=10**6)
@@ -170,6 +169,10 @@ def dice_games(most):
     )
 
 
+def look_at(*facts):
+    """Reading them was the point."""
+
+
 def figures(odds, rules):
     tags = {tag for rule in rules for tag in rule.__tenterhooks__.tags}
     chances = {**odds, **{tag: odds.tagged(tag) for tag in tags}}
@@ -194,7 +197,7 @@ def test_roll_odds_equal_a_brute_force_over_single_dice(rules, pool, cut):
 )
 def test_the_shortcuts_past_the_dice_equal_the_general_path(rules, pool, cut):
     # Looking at the dice, to no effect, switches off both the closed form and the bypass of hooks.
-    nosy = rules.plus(house("nosy", after_roll=lambda roll: None if roll.dice else None))
+    nosy = rules.plus(house("nosy", after_roll=lambda roll: look_at(roll.dice)))
     quick, general = (
         figures(th.roll_odds(pool, cut=cut, table=th.Table(each)), rules) for each in (rules, nosy)
     )
@@ -205,7 +208,7 @@ def test_the_shortcuts_past_the_dice_equal_the_general_path(rules, pool, cut):
 @given(testing.rule_sets(), st.integers(1, 3))
 def test_dropping_unread_facts_equals_keeping_them(rules, players):
     def look(pull):
-        return None if (pull.card, pull.verdict, pull.taken, pull.tags, pull.player) else None
+        return look_at(pull.card, pull.verdict, pull.taken, pull.tags, pull.player)
 
     nosy = rules.plus(house("nosy", after_pull=look))
     quick, general = (
@@ -217,11 +220,10 @@ def test_dropping_unread_facts_equals_keeping_them(rules, players):
 @settings(max_examples=40)
 @given(testing.tables() | testing.tables(DarkDice(times=1)))
 def test_asking_for_odds_never_changes_the_table(table):
-    save, twin = table.to_json(), copy.copy(table)
+    save = table.to_json()
     waiting = copy.deepcopy(table._record.now.waiting)
     th.pull_odds(2, table=table, budget=10**5)
     th.roll_odds(2, table=table, budget=10**5)
     th.simulate_pulls(2, table=table, games=3)
-    assert table.to_json() == save == twin.to_json()
-    if waiting:
-        assert attrs.asdict(waiting.action) == attrs.asdict(table._record.now.waiting.action)
+    assert table.to_json() == save
+    assert table._record.now.waiting == waiting

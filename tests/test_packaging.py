@@ -107,7 +107,7 @@ def test_the_core_and_the_odds_know_no_rule_by_name(layer):
 
 
 def test_type_checkers_understand_a_rule(tmp_path):
-    code = "import tenterhooks_rules as r\nr.Reseed(every=2)\nr.Reseed(every='2')\nr.Reseed().every = 1\n"
+    code = "from tenterhooks_rules import Reseed as R\nR(every=2)\nR(every='2')\nR().every = 1"
     (tmp_path / "user.py").write_text(code)
     report = python("-m", "mypy", "--strict", "user.py", cwd=tmp_path, check=False).stdout
     assert re.findall(r"user.py:(\d+): error", report) == ["3", "4"]

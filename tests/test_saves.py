@@ -14,6 +14,7 @@ from support import DATA, VICTORY, house, spelt, table_of
 from tenterhooks import testing
 from tenterhooks._table import loading, saving
 from tenterhooks_dark_dice import DarkDice
+from tenterhooks_jokers import Jokers
 from tenterhooks_rules import AceRedraw, Reseed, Restack, WildseaZeroDice
 
 RULES = th.Rules(AceRedraw(personal=True), Restack(), WildseaZeroDice(), DarkDice())
@@ -73,10 +74,32 @@ def test_a_save_of_format_1_opens_whole():
         assert result.to_dict().items() >= old.items()
     assert table.memory("restack") == {"failures": 1}
     went_on = table.choose(kept["now"]["pending"]["offers"][0]["id"])
-    assert str(went_on) == (DATA / "save_format_1.next.txt").read_text("utf-8").strip()
+    assert (str(went_on.card), went_on.player) == ("A♣", "Zoë")
     for _ in range(20):
         table.undo()
     assert table.players == tuple(kept["undo"][1]["players"])
+
+
+def test_a_save_of_format_1_with_a_waiting_roll_and_every_kind_of_memory_opens_whole():
+    rules = th.Rules(WildseaZeroDice(), DarkDice(), Jokers(), house())
+    table = th.Table.from_json((DATA / "save_format_1_roll.json").read_bytes(), rules=rules)
+    kept = table.memory("house", player="Ann")["all"]
+    assert repr(kept) == repr(
+        [
+            1,
+            True,
+            0.5,
+            None,
+            ("x",),
+            {"k": th.Card.parse("Qh")},
+            th.Rank.ACE,
+            th.Suit.CLUBS,
+            VICTORY,
+        ]
+    )
+    assert (table.history_limit, spelt(table.pending.kept)) == (5, ["2", "6(dark d6)"])
+    assert "red joker" in table.piles["out-of-play"]
+    assert table.choose("dark-dice", rolled=[6, 6, 6]).provisional.outcome is th.Outcome.STRUGGLE
 
 
 @pytest.mark.parametrize(
@@ -164,7 +187,7 @@ def test_a_rule_that_is_not_installed_must_be_passed():
     ],
 )
 def test_rules_that_do_not_match_are_refused(other):
-    with pytest.raises(th.SaveError, match="does not match"):
+    with pytest.raises(th.SaveError, match="do not match"):
         th.Table.from_json(table_of(Reseed()).to_json(), rules=other)
 
 

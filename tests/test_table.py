@@ -9,9 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import tenterhooks as th
-from support import FIFTY_TWO, NAMES, house, refused, spelt, table_of
+from support import FIFTY_TWO, NAMES, house, only, refused, spelt, table_of
 from tenterhooks_dark_dice import DarkDice
-from tenterhooks_rules import AceRedraw, Reseed, Twists
+from tenterhooks_rules import AceRedraw, AceReshuffle, Reseed, Twists
 
 BAD_COUNTS = [-1, "4", True, 4.0, 101, None, pytest.param(10**5000, id="huge")]
 
@@ -119,6 +119,23 @@ def test_what_is_not_a_card_is_an_error_even_for_in(spelling):
 def test_dice_that_say_what_they_are_may_be_typed_in_any_order():
     table = table_of(house(before_roll=lambda game: game.add_dice(sides=8)))
     assert spelt(table.roll(1, rolled=[th.Die(2, sides=8), 5]).dice) == ["2(d8)", "5"]
+
+
+@pytest.mark.parametrize("ace", ["A♠", "A♥", "A♦", "A♣"])
+def test_whichever_real_ace_is_shuffled_in_can_be_redrawn(ace):
+    table = table_of(AceRedraw(), AceReshuffle())
+    table.pull(drew="2s")
+    assert str(table.choose("ace-redraw", drew=ace)).count(ace) == 2
+
+
+@pytest.mark.parametrize("card", ["9♠", "9♥"])
+def test_a_card_burnt_before_a_real_redraw_is_not_the_one_drawn(card):
+    def burn(game):
+        game.move_random(1, th.DECK, th.DISCARDS, where=lambda card: card.rank == 9)
+
+    table = table_of(AceRedraw(), only("2s 9s 9h"), house(needs="ace-redraw", offer_taken=burn))
+    table.pull(drew="2s")
+    assert str(table.choose("ace-redraw", drew=card).card) == card
 
 
 def test_a_card_typed_for_a_choice_that_draws_none_is_refused():

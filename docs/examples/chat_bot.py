@@ -79,7 +79,8 @@ def press(table, user, button):
 
 def plain_text(text):
     """So that a player called "**@everyone**" makes nothing bold and wakes nobody."""
-    escaped = re.sub(r"([\\`*_~|\[\]<>#&])", r"\\\1", text)
+    escaped = re.sub(r"([\\`*_~|\[\]<>#&])", r"\\\1", text.strip())
+    escaped = re.sub(r"^(\d*)([-+.)])", r"\1\\\2", escaped)  # It would begin a list.
     return escaped.replace("@", "@\N{ZERO WIDTH SPACE}").replace("://", ":\N{ZERO WIDTH SPACE}//")
 
 

@@ -22,6 +22,7 @@ from ._core.errors import (
     SaveError,
     StaleOfferError,
     TenterhooksError,
+    WrongDiceError,
 )
 from ._core.events import Event
 from ._core.game import Game
@@ -84,6 +85,7 @@ __all__ = [
     "TenterhooksError",
     "Verdict",
     "Why",
+    "WrongDiceError",
     "hookimpl",
     "option",
     "own_pile",

@@ -52,7 +52,8 @@ def set_up(game: Game) -> None:
 def judge_card(card: Card, game: Game, player: str | None) -> Verdict | None:
     """Question: does this card succeed? By default, ranks up to ``fail_on`` fail.
 
-    It is also asked about cards that nobody drew: at set-up, and for ``table.exhausted``.
+    It is also asked about cards that nobody drew. To find conflicts in a new table, and for
+    ``table.exhausted``, it is shown the next player's next pull as if it had drawn each card.
     """
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import os
 import re
 import tomllib
 from typing import Any
@@ -42,6 +43,8 @@ def span(text: str) -> range:
 def named_rules(name: str) -> Rules:
     if name == "standard":
         return Rules.standard()
+    if not os.path.exists(name) and any(found.name == name for found in installed.entry_points()):
+        raise InputError(f'"{name}" is a rule, not a rules file. Switch it on with --rule {name}.')
     return Rules() if name == "bare" else Rules.from_file(name)
 
 

@@ -6,6 +6,7 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from importlib.metadata import version
 from typing import NoReturn
 
 from .._core.errors import TenterhooksError
@@ -22,6 +23,7 @@ class _Parser(argparse.ArgumentParser):
 
 def parser() -> argparse.ArgumentParser:
     top = _Parser(prog="tenterhooks", description="Try out rules for the deck and the dice pool.")
+    top.add_argument("--version", action="version", version=f"tenterhooks {version('tenterhooks')}")
     commands = top.add_subparsers(required=True, metavar="{rules,odds,play}")
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:

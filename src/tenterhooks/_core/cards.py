@@ -14,16 +14,19 @@ from . import checks, limits
 from .errors import InputError
 
 
-class Suit(enum.Enum):
-    """A card's suit. ``str()`` gives its symbol."""
+class Suit(enum.StrEnum):
+    """A card's suit. It equals its name in lower case, and ``str()`` gives its symbol."""
 
-    SPADES = "♠"
-    HEARTS = "♥"
-    DIAMONDS = "♦"
-    CLUBS = "♣"
+    SPADES = "spades"
+    HEARTS = "hearts"
+    DIAMONDS = "diamonds"
+    CLUBS = "clubs"
 
     def __str__(self) -> str:
-        return self.value
+        return {"spades": "♠", "hearts": "♥", "diamonds": "♦", "clubs": "♣"}[self]
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
 
 
 class Rank(enum.IntEnum):
@@ -54,17 +57,14 @@ class Rank(enum.IntEnum):
         return str(self.value) if self <= Rank.TEN else self.name[0]
 
 
-class Verdict(enum.Enum):
+class Verdict(enum.StrEnum):
     """What a card means for whoever pulled it."""
 
     SUCCESS = "success"
     FAILURE = "failure"
 
-    def __str__(self) -> str:
-        return self.value
 
-
-class Why(enum.Enum):
+class Why(enum.StrEnum):
     """Why a card is being put somewhere."""
 
     SUCCEEDED = "succeeded"
@@ -76,6 +76,8 @@ class Why(enum.Enum):
 @attrs.frozen(repr=False, eq=False)
 class Card:
     """A playing card. Cards sort by rank, then suit (♠ ♥ ♦ ♣), then label.
+
+    A card equals only another card. To compare one with a spelling, use :meth:`parse`.
 
     >>> th.Card(th.Rank.TEN, th.Suit.HEARTS) == th.Card.parse("ten of hearts")
     True
@@ -143,8 +145,7 @@ RANK_SPELLINGS = {
 SUIT_SPELLINGS = {
     word: suit
     for suit, outline in zip(Suit, "♤♡♢♧", strict=True)
-    for name in [suit.name.lower()]
-    for word in (name, name[:-1], name[0], suit.value, outline)
+    for word in (suit.value, suit.value[:-1], suit.value[0], str(suit), outline)
 } | {"❤": Suit.HEARTS}
 
 

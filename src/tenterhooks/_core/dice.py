@@ -17,7 +17,10 @@ MOST_ADVANTAGE = 2
 
 @attrs.frozen(order=True, repr=False)
 class Die:
-    """A die that has been rolled. ``int(die)`` is its face. Dice sort by face, size and label."""
+    """A die that has been rolled. Dice sort by face, size and label.
+
+    A die equals only another die. Its number is ``die.face``, or ``int(die)``.
+    """
 
     #: The number that it shows.
     face: int

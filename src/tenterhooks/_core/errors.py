@@ -20,7 +20,14 @@ class UnknownKeyError(InputError, KeyError):
 
 
 class WrongDiceError(InputError):
-    """The typed-in dice do not fit the roll. The host's doing, even if it shows inside a hook."""
+    """The typed-in dice do not fit the roll.
+
+    If a rule throws more dice, such as to reroll 1s, ask for them and make the same call again
+    with their faces added at the end.
+    """
+
+    #: How many more faces are needed now, or 0 if the fault is another.
+    missing: int = 0
 
 
 class IllegalActionError(TenterhooksError, ValueError):

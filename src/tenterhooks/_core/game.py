@@ -41,7 +41,7 @@ class Game:
 
     @property
     def player(self) -> str | None:
-        """Who is pulling or rolling. ``None`` at set-up, and for a roll that names nobody."""
+        """Who is pulling or rolling. ``None`` in ``set_up``, or if a roll names nobody."""
         action = self._play.action
         return None if action is None else action.player
 
@@ -89,7 +89,10 @@ class Game:
         return pull.pile_for(self._play, self._card(card), why)[0]
 
     def recall(self, key: str, default: Any = None, *, player: str | None = None) -> Any:
-        """What this rule remembers under a key, for the table or for one player."""
+        """A copy of what this rule remembers under a key, for the table or for one player.
+
+        Changing the copy changes nothing: pass it to :meth:`remember` again.
+        """
         text = self._play.recall(self._key(key, player))
         return default if text is None else memory.decode(text)
 
@@ -98,7 +101,8 @@ class Game:
 
         A value is ``None``, a bool, a number, text, a :class:`Card`, :class:`Rank`,
         :class:`Suit`, :class:`Verdict` or :class:`Outcome`, or a list, tuple or text-keyed dict
-        of those. What is kept for a player is forgotten when they leave.
+        of those. A dict comes back with its keys sorted. What is kept for a player is forgotten
+        when they leave.
         """
         rule = self._allow("remember", EFFECTS)
         self._play.remember(self._key(key, player), memory.encode(value))

@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
-import attrs
-
 from . import checks, limits, loops
 from .cards import Verdict
 from .dice import Die, FreshDice, Outcome
@@ -22,7 +20,7 @@ from .errors import (
     WrongDiceError,
 )
 from .game import Game
-from .offers import Offer, check_offer
+from .offers import Offer, check_offer, stamped
 
 if TYPE_CHECKING:
     from .play import Play
@@ -125,10 +123,12 @@ def _a(kinds: Any, expected: str) -> Callable[[object, Game], Any]:
 def _offers(answer: object, game: Game) -> list[Offer]:
     play, rule = game._play, game._hook.rule.name
     assert play.action is not None
-    offers = []
+    offers: list[Offer] = []
     for made in one_or_more(answer, Offer, limits.OFFERS_AT_ONCE):
-        offer = attrs.evolve(made, name=made.name or rule, rule=rule, id="")
+        offer = stamped(made, name=made.name or rule, rule=rule, id="")
         check_offer(offer, play.action.kind, play.piles.pack, play.players)
+        if any((other.name, other.player) == (offer.name, offer.player) for other in offers):
+            raise InputError(f'Two of its offers are called "{offer.name}". Give each a name=.')
         offers.append(offer)
     return offers
 

@@ -19,7 +19,12 @@ if TYPE_CHECKING:
 
 @attrs.frozen
 class Offer:
-    """A choice that a rule puts to a player. The result waits until it is taken or declined."""
+    """A choice that a rule puts to a player. The result waits until it is taken or declined.
+
+    Taking it spends a card from the pile ``spend``, if there is one, then runs ``offer_taken``.
+    Then the pull is drawn again if ``redraw`` is true, or the result ``becomes`` what it says.
+    A rule that makes one ``player`` several offers at once gives each its own ``name``.
+    """
 
     #: What the player reads, such as a button's text.
     label: str
@@ -34,9 +39,17 @@ class Offer:
     #: The verdict or outcome that taking it gives, until the next card or throw.
     becomes: Verdict | Outcome | None = attrs.field(default=None, kw_only=True)
     #: The name of the rule that made it. The engine fills this in.
-    rule: str = attrs.field(default="", kw_only=True)
+    rule: str = attrs.field(default="", init=False)
     #: Short ASCII text that is good for this wait only. The table fills this in.
-    id: str = attrs.field(default="", kw_only=True, eq=False)
+    id: str = attrs.field(default="", init=False, eq=False)
+
+
+def stamped(offer: Offer, **changes: object) -> Offer:
+    """A copy with the fields that the engine fills in."""
+    copy = object.__new__(Offer)
+    for field in attrs.fields(Offer):
+        object.__setattr__(copy, field.name, changes.get(field.name, getattr(offer, field.name)))
+    return copy
 
 
 def check_offer(offer: Offer, kind: str, pack: Pack, players: tuple[str, ...]) -> None:
@@ -57,9 +70,9 @@ def check_offer(offer: Offer, kind: str, pack: Pack, players: tuple[str, ...]) -
             raise InputError("An offer cannot both redraw and say what the pull becomes.")
 
 
-def addressed(offer: Offer, action: Action) -> Offer:
+def addressed(offer: Offer, action: Action, id: str = "") -> Offer:
     """The offer with its player filled in. Done late, so that odds need not tell seats apart."""
-    return attrs.evolve(offer, player=offer.player or action.player)
+    return stamped(offer, player=offer.player or action.player, id=id)
 
 
 def gather(play: Play, action: Action, hook: str) -> tuple[Offer, ...]:

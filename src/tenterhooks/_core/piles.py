@@ -14,7 +14,7 @@ import attrs
 
 from . import checks
 from .cards import Card
-from .errors import IllegalActionError, InputError
+from .errors import IllegalActionError, InputError, InputTypeError
 
 DECK: Final = "deck"
 DISCARDS: Final = "discards"
@@ -54,6 +54,8 @@ class Pack:
         # Every card is asked, wherever it lies: exact odds cannot tell which ones a pile holds.
         if where is None:
             return ANY_CARD
+        if not callable(where):
+            raise InputTypeError(f"where must be a function of a card, not {checks.show(where)}.")
         return sum(bit for card, bit in self.bit.items() if where(card))
 
     def card(self, spelling: Card | str) -> Card:
@@ -63,7 +65,7 @@ class Pack:
         return card
 
     def pile(self, pile: object, players: tuple[str, ...]) -> str:
-        name = checks.instance(pile, str, "A pile", "a pile's name")
+        name = checks.instance(pile, str, "A pile", "a pile's name, such as th.DECK")
         shared, colon, player = name.partition(":")
         if shared not in self.piles:
             raise InputError(

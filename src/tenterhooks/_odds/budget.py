@@ -72,5 +72,5 @@ def _causes(layout: Layout, states: Collection[int]) -> list[str]:
     if len(layout.members) > 3:
         causes.append(f"{len(layout.members)} kinds of card that the rules tell apart")
     if "dice" in layout.focus.needed:
-        causes.append("a rule that looks at more than the deciding die")
+        causes.append("a rule that needs more than the deciding die")
     return [*causes, *layout.focus.causes[:3]]

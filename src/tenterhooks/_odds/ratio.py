@@ -44,7 +44,7 @@ class Ratio(Fraction):
         return f"Ratio({self.numerator}, {self.denominator})"
 
     def __format__(self, spec: str) -> str:
-        return format(float(self), spec) if spec else str(self)
+        return format(float(self) if set(spec) & set(".eEfFgG%") else str(self), spec)
 
     def __reduce__(self) -> tuple[Any, ...]:
         bars = {"_bars": self._bars} if hasattr(self, "_bars") else {}

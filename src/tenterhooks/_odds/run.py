@@ -10,7 +10,7 @@ from .budget import Budget, Overspent
 from .focus import Needed
 from .layout import BLANK, Fact, Layout
 
-MOST_FORKS = 60
+MOST_FORKS = 30
 
 
 class Fork(NamedTuple):

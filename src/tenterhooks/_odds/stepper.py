@@ -26,7 +26,7 @@ from .waiting import waiting_result
 Result = Spread | TenterhooksError
 
 _WORK_OF_A_RUN = 16
-_WORK_OF_A_HOOK = 5
+_WORK_OF_A_CALL = 5
 
 
 class Stage(NamedTuple):
@@ -141,7 +141,7 @@ class Stepper:
         if run.depth < len(path):
             raise Strayed
         self._reads |= run.reads
-        self.budget.explore(_WORK_OF_A_RUN + _WORK_OF_A_HOOK * len(probe.consulted))
+        self.budget.explore(_WORK_OF_A_RUN + _WORK_OF_A_CALL * (len(probe.consulted) + run.depth))
         return result
 
     def _join(self, fork: Fork, results: list[Result]) -> Result:

@@ -14,13 +14,14 @@ from .._table.results import Pull, Roll
 
 _FETCH: dict[str, Callable[[Any], object]] = {
     "offers": lambda action: tuple(
-        attrs.evolve(addressed(offer, action), id=str(at)) for at, offer in enumerate(action.offers)
+        addressed(offer, action, str(at)) for at, offer in enumerate(action.offers)
     ),
     "_verdict": lambda action: action.verdict,
     "_outcome": lambda action: action.outcome,
     "_truthy": lambda action: False,
     "pool": lambda action: action.asked_pool,
-    "cut": lambda action: action.asked_cut.dice,
+    "cut": lambda action: max(action.cut, 0),
+    "asked_cut": lambda action: action.asked_cut.dice,
     "cut_reasons": lambda action: action.asked_cut.reasons,
     "kept": lambda action: split_by_cut(action)[0],
     "removed": lambda action: split_by_cut(action)[1],

@@ -104,6 +104,13 @@ def option_fields(cls: type) -> dict[str, attrs.Attribute[Any]]:
     return {field.alias: field for field in attrs.fields(cls) if field.init}
 
 
+def no_such_option(cls: type, key: str) -> str:
+    hint = checks.nearest(key, option_fields(cls))
+    if key in vars(cls):
+        hint = f'To make it one, annotate it in the class, as in "{key}: int = ...".'
+    return f'"{class_declaration(cls).name}" has no option {checks.show(key)}. {hint}'
+
+
 def plain_options(rule: object) -> dict[str, Any]:
     """A rule's options as plain data. TOML has no null, so a default of None is left out."""
     return {
@@ -150,9 +157,7 @@ def _checked_init(name: str, cls: type) -> Callable[..., None]:
             )
         for key in given:
             if key not in known:
-                raise InputTypeError(
-                    f'"{name}" has no option {checks.show(key)}. {checks.nearest(key, known)}'
-                )
+                raise InputTypeError(no_such_option(cls, key))
         for key, field in known.items():
             if field.default is attrs.NOTHING and key not in given:
                 raise InputTypeError(f'"{name}" needs its option "{key}".')

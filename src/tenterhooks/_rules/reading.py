@@ -11,10 +11,18 @@ from .composing import MOST_RULES
 from .declaring import class_declaration, option_fields
 from .installed import tidy
 
+_SETTINGS = ("fail_on", "rules")
+
 
 def read(data: object, find: Callable[[str], type]) -> tuple[list[object], dict[str, Any]]:
     """The rules that a mapping lists, and its settings for the core."""
-    settings = _matched(data, ("fail_on", "rules"), "The rules", "setting")
+    settings = _respelt(data, _SETTINGS, "The rules")
+    for key in settings:
+        if key not in _SETTINGS:
+            raise RulesError(
+                f"There is no setting {checks.show(key)}. {checks.nearest(key, _SETTINGS)} "
+                "A rule is switched on with a line such as [rules.reseed]."
+            )
     listed = _mapping(settings.pop("rules", {}), '"rules"')
     if len(listed) > MOST_RULES:
         raise RulesError(f"At most {MOST_RULES} rules can be on at once.")
@@ -24,7 +32,7 @@ def read(data: object, find: Callable[[str], type]) -> tuple[list[object], dict[
 def build(cls: type, options: object) -> object:
     name = class_declaration(cls).name
     try:
-        return cls(**_matched(options, option_fields(cls), f'"{name}"', "option"))
+        return cls(**_respelt(options, option_fields(cls), f'"{name}"'))
     except TenterhooksError:
         raise
     except Exception as error:  # A validator of the rule's own.
@@ -40,20 +48,15 @@ def _mapping(data: object, what: str) -> Mapping[str, Any]:
     return data
 
 
-def _matched(data: object, known: Iterable[str], what: str, noun: str) -> dict[str, Any]:
-    """A mapping with its keys respelt as the known names."""
+def _respelt(data: object, known: Iterable[str], what: str) -> dict[str, Any]:
+    """A mapping with its keys spelt as the known names that they resemble."""
     spelling = {tidy(name): name for name in known}
-    matched = {}
+    respelt = {}
     for key, value in _mapping(data, what).items():
-        name = key if key in spelling.values() else spelling.get(tidy(key))
-        if name is None:
-            hint = checks.nearest(key, spelling.values())
-            if tidy(key) == "failon":
-                hint = "Put fail_on at the top, above the first [rules...] line."
-            elif noun == "setting" and value == {}:
-                hint += f" A rule is switched on with [rules.{checks.show(key)[1:-1]}]."
-            raise RulesError(f"{what}: there is no {noun} {checks.show(key)}. {hint}")
-        if name in matched:
-            raise RulesError(f'{what}: the {noun} "{name}" is given twice.')
-        matched[name] = value
-    return matched
+        name = key if key in spelling.values() else spelling.get(tidy(key), key)
+        if tidy(key) == "failon" and "failon" not in spelling:
+            raise RulesError("Put fail_on at the top, above the first [rules...] line.")
+        if name in respelt:
+            raise RulesError(f"{what}: {checks.show(name)} is given twice.")
+        respelt[name] = value
+    return respelt

@@ -1,20 +1,18 @@
-"""Luck at a live table: from the seed, or from real cards and dice typed in."""
+"""Luck from a seed, the same on every platform and Python version."""
 
 from __future__ import annotations
 
 import secrets
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
-from itertools import groupby
 
 from .._core import checks, limits
 from .._core.cards import Card
-from .._core.dice import Die, Shape, faces_of, shape_of
-from .._core.errors import IllegalActionError, InputError, InputTypeError, WrongDiceError
-from .._core.piles import DECK, DISCARDS, OUT_OF_PLAY, Piles
+from .._core.dice import Die, Shape, faces_of
+from .._core.errors import InputError, InputTypeError
+from .._core.piles import DECK, Piles
 
 _BLOCK = blake2b.MAX_DIGEST_SIZE
-_WHEREABOUTS = {DISCARDS: "in the discards", OUT_OF_PLAY: "out of play"}
 
 
 def as_seed(seed: object) -> str:
@@ -79,65 +77,3 @@ class Seeded:
             numbers.append(byte % bound)
         self._used[rule] = used
         return numbers
-
-
-class TypedIn(Seeded):
-    """Real cards and dice answer for the draw and the pool. Rules' own luck is still seeded."""
-
-    __slots__ = ("_drew", "_given", "_rolled")
-
-    def __init__(self, seed: str, call: str, drew: Card | None, rolled: object) -> None:
-        super().__init__(seed, call)
-        self._drew = drew
-        self._rolled = (
-            None if rolled is None else list(checks.several(rolled, "rolled", limits.EVENTS))
-        )
-        self._given = len(self._rolled or ())
-
-    def draw(self, piles: Piles) -> Card:
-        card, self._drew = self._drew, None
-        if card is None:
-            return super().draw(piles)
-        if (pile := piles.locate(card)) != DECK:
-            where = _WHEREABOUTS.get(pile, f'in the pile "{pile}"')
-            raise IllegalActionError(f"{card} is not in the deck: it is {where}.")
-        return card
-
-    def throw(self, dice: Sequence[Shape], rule: str | None) -> tuple[Die, ...]:
-        if rule is not None or self._rolled is None:
-            return super().throw(dice, rule)
-        if len(self._rolled) < len(dice):
-            wanted = ", then ".join(f"{len(list(run))} {shape}" for shape, run in groupby(dice))
-            earlier = self._given - len(self._rolled)
-            raise WrongDiceError(
-                f"Too few dice: rolled has {self._given}, and this roll throws {wanted}"
-                + (f" after the first {earlier}." if earlier else ".")
-            )
-        typed, self._rolled = self._rolled[: len(dice)], self._rolled[len(dice) :]
-        return tuple(sorted(_as_dice(typed, list(dice))))
-
-    def check_all_used(self) -> None:
-        if self._drew is not None:
-            raise InputError(f"drew is {self._drew}, but this choice draws no card.")
-        if self._rolled:
-            thrown = self._given - len(self._rolled)
-            raise WrongDiceError(
-                f"Too many dice: rolled has {self._given}, and this throws {thrown or 'none'}."
-            )
-
-
-def _as_dice(typed: list[object], shapes: list[Shape]) -> list[Die]:
-    """Dice that say what they are take their own place, and bare faces fill the rest in order."""
-    dice = [die for die in typed if isinstance(die, Die)]
-    for die in dice:
-        if shape_of(die) not in shapes:
-            raise WrongDiceError(f"This roll has no {shape_of(die)} left for {die}.")
-        shapes.remove(shape_of(die))
-    faces = [face for face in typed if not isinstance(face, Die)]
-    for face, shape in zip(faces, shapes, strict=True):
-        if not isinstance(face, int) or isinstance(face, bool) or not 1 <= face <= shape.sides:
-            raise WrongDiceError(
-                f"A {shape} shows a whole number from 1 to {shape.sides}, not {checks.show(face)}."
-            )
-        dice.append(faces_of(shape)[face - 1])
-    return dice

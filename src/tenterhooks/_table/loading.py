@@ -78,7 +78,7 @@ def _rules(saved: object, given: Rules | None) -> Rules:
                     f"{error} For rules that are not installed, pass rules=."
                 ) from None
         if name not in classes:
-            raise RulesError(f"rules= does not match: it lacks {checks.show(name)}.")
+            raise RulesError(f"The rules given do not match: they lack {checks.show(name)}.")
         return classes[name]
 
     try:
@@ -90,7 +90,7 @@ def _rules(saved: object, given: Rules | None) -> Rules:
     except TenterhooksError as error:
         raise SaveError(f"This save's rules cannot be used. {error}") from error.__cause__
     if given is not None and found != given:
-        raise SaveError(f"rules= does not match. The save has: {found}. It was given: {given}.")
+        raise SaveError(f"The rules given do not match. The save has: {found}. Given: {given}.")
     return found if given is None else given
 
 

@@ -12,7 +12,7 @@ from .._core.cards import Verdict
 from .._core.dice import Cut, Die, Outcome, Pool, Shape, faces_of, in_hand, shape_of
 from .._core.errors import InputError
 from .._core.events import FIELDS, KINDS, Notes
-from .._core.offers import Offer, check_offer
+from .._core.offers import Offer, check_offer, stamped
 from .._core.ruleset import RuleSet
 from .fields import (
     an_object,
@@ -63,7 +63,8 @@ class ResultReader:
             | {"player": line, "card": self.card, "verdict": verdict, "provisional": verdict},
             "roll": shared
             | {"player": optional(line), "outcome": outcome, "provisional": outcome}
-            | {"pool": _pool, "cut": number(0, limits.CUT), "cut_reasons": each(line, limits.CUT)}
+            | {"pool": _pool, "cut": number(0), "asked_cut": number(0, limits.CUT)}
+            | {"cut_reasons": each(line, limits.CUT)}
             | {"kept": dice, "removed": dice, "deciding": optional(_die)},
         }
 
@@ -111,7 +112,7 @@ class ResultReader:
                 "becomes": ruling,
             },
         )
-        cut = Cut(roll.cut, reasons=roll.cut_reasons)
+        cut = Cut(roll.asked_cut, reasons=roll.cut_reasons)
         action = RollAction(roll.player, roll.number, roll.pool, cut, **read)
         action.dice, action.deciding = tuple(sorted(roll.dice)), roll.deciding
         action.outcome, action.unthrown = roll._outcome, () if roll.dice else action.pool
@@ -131,9 +132,8 @@ class ResultReader:
     def _offer(self, data: object) -> Offer:
         becomes = optional(one_of({**_VERDICTS, **_OUTCOMES}))
         checked_later = dict.fromkeys(("label", "name", "player", "spend", "redraw"), anything)
-        return Offer(
-            **fields(data, checked_later | {"becomes": becomes, "rule": self.rule, "id": line})
-        )
+        read = fields(data, checked_later | {"becomes": becomes, "rule": self.rule, "id": line})
+        return stamped(Offer(""), **read)
 
 
 def _pile(data: object) -> str:

@@ -26,6 +26,7 @@ def roll(roll: Roll) -> dict[str, Any]:
         roll._outcome.name.lower(),
         pool=attrs.asdict(roll.pool, recurse=False),
         cut=roll.cut,
+        asked_cut=roll.asked_cut,
         cut_reasons=list(roll.cut_reasons),
         kept=_dice(roll.kept),
         removed=_dice(roll.removed),

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable
 
-import attrs
-
 from .._core import checks
 from .._core.actions import Action
 from .._core.errors import IllegalActionError
@@ -65,7 +63,7 @@ class Record:
         if action.offers:
             self.waits += 1
             offers = tuple(
-                attrs.evolve(addressed(offer, action), id=offer_id(self.seed, self.waits, place))
+                addressed(offer, action, offer_id(self.seed, self.waits, place))
                 for place, offer in enumerate(action.offers)
             )
             result = result_of(action, offers, notes)

@@ -111,8 +111,10 @@ class Roll(Result):
 
     #: The pool that was asked for. Events tell of any change that a rule made.
     pool: Pool
-    #: The Cut that was asked for.
+    #: The Cut in force, after any change that a rule made.
     cut: int
+    #: The Cut that was asked for.
+    asked_cut: int
     #: The reasons that were given for it.
     cut_reasons: tuple[str, ...]
     #: The dice that Cut left, ascending.
@@ -164,7 +166,8 @@ def result_of(action: Action, offers: tuple[Offer, ...], notes: Notes) -> Pull |
             offers=offers,
             notes=notes,
             pool=action.asked_pool,
-            cut=action.asked_cut.dice,
+            cut=max(action.cut, 0),
+            asked_cut=action.asked_cut.dice,
             cut_reasons=action.asked_cut.reasons,
             kept=kept,
             removed=removed,

@@ -20,12 +20,13 @@ from .._core.offers import Offer
 from .._core.piles import DECK, Deck, Pile, Piles
 from .._rules.rules import Rules, as_rules
 from . import position as positions
-from .chance import Seeded, TypedIn, as_seed
+from .chance import Seeded, as_seed
 from .choosing import find_offer
 from .laid_out import LaidOut
 from .position import STEPS, Position, Waiting
 from .record import Record, as_history_limit
 from .results import Pull, Roll
+from .typed_in import TypedIn
 
 
 class Table:
@@ -196,7 +197,7 @@ class Table:
     def undo(self) -> None:
         """Take back one call to pull, roll, choose, stand, join or leave, up to 20 deep.
 
-        It buys no new luck: the same pull again draws the same card.
+        The next pull draws the same card again, and the next roll the same dice.
         """
         with self._lock:
             self._idle().undo()
@@ -272,12 +273,10 @@ class Table:
         """Play one call of an action on a working copy, and keep the copy only if all goes well."""
         record = self._record
         rules, name = record.rules._set, f"{action.kind} {action.number} {call}"
+        play = record.now.play(rules, Seeded(record.seed, name), action)
         typed = None
         if drew is not None or rolled is not None:
-            typed = TypedIn(
-                record.seed, name, None if drew is None else rules.pack.card(drew), rolled
-            )
-        play = record.now.play(rules, typed or Seeded(record.seed, name), action)
+            play.chance = typed = TypedIn(record.seed, name, play.piles, drew, rolled)
         self._busy = True
         try:
             play.run(step)

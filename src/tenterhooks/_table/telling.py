@@ -30,7 +30,7 @@ def pool_and_cut(pool: Pool, cut: int) -> str:
 
 
 def roll(roll: Roll) -> str:
-    asked = pool_and_cut(roll.pool, roll.cut)
+    asked = pool_and_cut(roll.pool, roll.asked_cut)
     if roll.cut_reasons:
         asked += f" ({', '.join(roll.cut_reasons)})"
     shown = f"[{_spaced(roll.kept)}]" if roll.kept else "no dice"

@@ -30,6 +30,7 @@ from .._rules.rules import Rules
 from .._table.table import Table
 from . import _script
 from ._bundled import bundled_companies, bundled_rules
+from ._doubts import doubts
 from ._script import Call, Moment
 
 _CALLS = 120
@@ -54,7 +55,8 @@ def check_rule(rule: object, *, alongside: Iterable[object] = ()) -> None:
 
     It checks that the rule plays without error, conflicts with nothing undeclared, is pure,
     ends, survives save and undo, does not depend on an undeclared order, and agrees between
-    exact odds and play. It is seeded, and takes a second or two.
+    exact odds and play. It is seeded, and takes a second or two. It also warns of likely slips:
+    a question that the rule never answers, or another rule's name that looks misspelt.
 
     :param rule: An instance, with the options to check.
     :param alongside: Rules to keep on throughout. Installed rules that it needs come unasked.
@@ -78,6 +80,8 @@ def check_rule(rule: object, *, alongside: Iterable[object] = ()) -> None:
         for rules in rule_sets:
             with _checking(name, check, rules):
                 run(rules)
+    for doubt in doubts(name, [alone, crowd], _transcript):
+        warnings.warn(doubt, stacklevel=2)
 
 
 @contextlib.contextmanager

@@ -1,0 +1,29 @@
+"""What is public stays public, just as it is."""
+
+import pkgutil
+
+import interface
+import tenterhooks as th
+from support import DATA
+
+PINNED = set((DATA / "public_interface.txt").read_text("utf-8").splitlines())
+
+
+def test_nothing_public_is_removed_renamed_or_newly_required():
+    assert PINNED - set(interface.lines()) == set()
+
+
+def test_nothing_becomes_public_by_accident():
+    assert set(interface.lines()) - PINNED == set()
+
+
+def test_every_other_module_is_private():
+    found = {module.name for module in pkgutil.iter_modules(th.__path__)}
+    assert {name for name in found if not name.startswith("_")} == {"hookspecs", "testing"}
+
+
+def test_a_new_required_argument_would_be_noticed():
+    before = set(interface.signature("f", lambda a, *, b=1: None))
+    assert before <= set(interface.signature("f", lambda a, *, b=1, c=2: None))
+    for changed in (lambda a, *, c, b=1: None, lambda z, *, b=1: None, lambda a: None):
+        assert not before <= set(interface.signature("f", changed))
