@@ -57,6 +57,7 @@ def test_names_read_alike_however_they_are_spelt(read, spelling):
         ("[rules.reseed]\n\nevery 2", 'line 3: "every 2"'),
         ('fail_on = "3', "line 1"),
         ("[rules.reseed]\nfail_on = 3", "Put fail_on at the top"),
+        ("# nothing yet", "It is empty"),
         ("[reseed]", "[rules.reseed]"),
         ('rules = ["reseed"]', "[rules.reseed]"),
         ("[rules]\nreseed = false", "must be a table"),
@@ -72,6 +73,12 @@ def test_a_bad_file_is_named_with_its_fault(read, text, message):
     with pytest.raises(th.RulesError, match=r"house\.toml: ") as caught:
         read(text)
     assert message in str(caught.value)
+
+
+def test_no_break_spaces_from_a_web_page_are_spaces_except_in_quotes(read):
+    assert read(TEXT.replace(" ", "\xa0")) == MEANT
+    with pytest.raises(th.RulesError, match=r"a\\xa0b"):
+        read('fail_on = "a\xa0b"')
 
 
 def test_a_file_that_cannot_be_read_is_a_clear_error(tmp_path):

@@ -132,7 +132,7 @@ DAMAGE = {
     r"undo\[0\].piles.deck\[0\]": lambda save: save["undo"][0]["piles"]["deck"].insert(0, "1♠"),
     'No player is called "Zed"': lambda save: save["now"]["piles"].update({"aces:Zed": []}),
     "format 2, newer": lambda save: save.update(format=2),
-    'no "format"': lambda save: save.update(format="1"),
+    '"format" is "1"': lambda save: save.update(format="1"),
     '"seed" is missing': lambda save: save.pop("seed"),
     'no such field as "extra"': lambda save: save.update(extra=1),
     "now.pulls.*whole number": lambda save: save["now"].update(pulls="many"),

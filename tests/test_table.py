@@ -86,6 +86,13 @@ def test_a_bad_call_says_why_and_changes_nothing(call, message):
         call(table)
 
 
+def test_an_accent_matches_however_the_keyboard_composes_it():
+    table = table_of(players=["Zo\u00eb"])
+    assert table.pull("Zoe\u0308").player == "Zo\u00eb"
+    with refused(table, match="Two players"):
+        table.join("Zoe\u0308")
+
+
 def test_the_last_player_cannot_leave_and_a_full_table_seats_no_more():
     with refused(table := table_of(players=1), match="last player"):
         table.leave("Player 1")

@@ -47,10 +47,10 @@ def our_rolls():
 
 
 def d20_rolls():
-    import peers
+    import d20
 
-    peers.roll_with_d20()  # Its parser is built on first use.
-    seconds, faces = timed(lambda: [peers.roll_with_d20() for _ in range(ROLLS)])
+    d20.roll("4d6ph2kh1")  # So that parsing it once is not timed.
+    seconds, faces = timed(lambda: [d20.roll("4d6ph2kh1").total for _ in range(ROLLS)])
     return {"seconds": seconds, "faces": Counter(faces)}
 
 

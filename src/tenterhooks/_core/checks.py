@@ -102,6 +102,14 @@ def several(values: object, what: str, most: int) -> tuple[Any, ...]:
 
 def seated(player: object, players: tuple[str, ...]) -> str:
     name = instance(player, str, "A player", "a name")
-    if name not in players:
-        raise InputError(f"No player is called {show(name)}. {nearest(name, players)}")
-    return players[players.index(name)]
+    if name in players:
+        return players[players.index(name)]
+    for other in players:
+        if composed(other) == composed(name[: 4 * limits.NAME_LENGTH]):
+            return other
+    raise InputError(f"No player is called {show(name)}. {nearest(name, players)}")
+
+
+def composed(name: str) -> str:
+    """Keyboards differ on whether an accented letter is one character or two."""
+    return unicodedata.normalize("NFC", name)

@@ -149,7 +149,8 @@ class Game:
     def pick(self, pile: str, *, where: Callable[[Card], object] | None = None) -> Card | None:
         """Look at a random card of a pile, leaving it there. ``None`` if there is none."""
         rule = self._allow("pick", EFFECTS)
-        card = self._play.pick(self._pile(pile), rule, self._play.piles.pack.select(where))
+        pile = self._pile(pile)
+        card = self._play.pick(pile, rule, self._play.piles.pack.select(where))
         if card is not None:
             self._play.tell("picked", rule, cards=(card,), from_pile=pile)
         return card

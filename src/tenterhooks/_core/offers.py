@@ -55,10 +55,10 @@ def stamped(offer: Offer, **changes: object) -> Offer:
 def check_offer(offer: Offer, kind: str, pack: Pack, players: tuple[str, ...]) -> None:
     checks.line(offer.label, "An offer's label")
     checks.slug(offer.name, "An offer's name")
-    if offer.player is not None:
-        checks.seated(offer.player, players)
-    if offer.spend is not None:
-        pack.pile(offer.spend, players)
+    player = None if offer.player is None else checks.seated(offer.player, players)
+    spend = None if offer.spend is None else pack.pile(offer.spend, players)
+    if (player, spend) != (offer.player, offer.spend):
+        raise InputError("An offer must spell a player's name just as game.players does.")
     if checks.instance(offer.redraw, bool, "redraw", "True or False") and kind != "pull":
         raise InputError(
             "Only a pull can be redrawn. To reroll, call game.reroll() in offer_taken."

@@ -72,11 +72,9 @@ class Pack:
                 f"No pile is called {checks.show(shared)}. {checks.nearest(shared, self.piles)} "
                 "A rule declares its piles with @th.rule(..., piles=[...])."
             )
-        if colon:
-            checks.seated(player, players)
-            if shared in CORE_PILES:
-                raise InputError(f'No player can own "{shared}".')
-        return name
+        if colon and shared in CORE_PILES:
+            raise InputError(f'No player can own "{shared}".')
+        return own_pile(shared, checks.seated(player, players) if colon else None)
 
 
 class Piles:

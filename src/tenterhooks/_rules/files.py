@@ -12,6 +12,8 @@ from .._core.errors import InputTypeError, RulesError
 
 LARGEST_FILE = 100_000
 
+_QUOTED = "|".join(['"""(?s:.*?)"""', "'''(?s:.*?)'''", r'"(?:\\.|[^"\\\n])*"', "'[^'\n]*'"])
+
 # UTF-32 first: its little-endian mark begins with UTF-16's.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -59,8 +61,10 @@ def _parse(text: str) -> dict[str, Any]:
     import tomllib
 
     text = re.sub("\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    # Text pasted from a web page has no-break spaces. Those inside quotes are the user's own.
+    text = re.sub(f"({_QUOTED})|\xa0", lambda found: found[1] or " ", text)
     try:
-        return tomllib.loads(text + "\n")
+        parsed = tomllib.loads(text + "\n")
     except RecursionError:
         raise RulesError("It is nested too deeply to be a rules file.") from None
     except ValueError as error:
@@ -71,3 +75,6 @@ def _parse(text: str) -> dict[str, Any]:
         raise RulesError(
             f"This is not TOML, at line {number}: {checks.show(lines[number - 1])}. {fault}."
         ) from None
+    if not parsed:  # More often a failed copy than a wish.
+        raise RulesError("It is empty. For the bare core, write the line [rules].")
+    return parsed

@@ -26,7 +26,7 @@ def load(text: object, rules: Rules | None) -> Record:
     save = _parse(text)
     version = save.get("format")
     if type(version) is not int or version < 1:
-        raise SaveError('This is not a Tenterhooks save: it has no "format" number.')
+        raise SaveError(f'This is no Tenterhooks save: its "format" is {checks.show(version)}.')
     if version > FORMAT:
         raise SaveError(
             f"This save is in format {checks.show(version)}, newer than the {FORMAT} that this "
@@ -173,14 +173,15 @@ def _players(data: object) -> tuple[str, ...]:
 def _piles(
     rules: RuleSet, results: ResultReader, players: tuple[str, ...], data: object
 ) -> dict[str, int]:
-    pack, piles, seen = rules.pack, {}, 0
+    pack, seen = rules.pack, 0
+    piles: dict[str, int] = {}
     for name, cards in an_object(data).items():
-        earlier = seen
-        for card in within(pack.pile(name, players), each(results.card, limits.CARDS), cards):
+        pile = pack.pile(name, players)
+        for card in within(pile, each(results.card, limits.CARDS), cards):
             if seen & (bit := pack.bit[card]):
                 raise InputError(f"{card} is there twice.")
             seen |= bit
-        piles[name] = seen ^ earlier
+            piles[pile] = piles.get(pile, 0) | bit
     if seen != pack.everything:
         raise InputError(f"{pack.unpack(pack.everything ^ seen)[0]} is missing.")
     return piles

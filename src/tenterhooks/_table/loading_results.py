@@ -75,8 +75,8 @@ class ResultReader:
         given = dict(an_object(data))
         in_play = given.pop("in_play", None) if given.get("kind") == "roll" else None
         result = self._result(given, waits=True)
-        if result.player is not None:
-            checks.seated(result.player, players)
+        if result.player not in (None, *players):
+            raise InputError(f"{checks.show(result.player)} is not at the table.")
         for offer in result.offers:
             check_offer(offer, result._kind, self._pack, players)
         action: Action

@@ -55,8 +55,9 @@ def as_players(players: object) -> tuple[str, ...]:
     names = tuple(checks.line(name, "A player's name") for name in given)
     if not names:
         raise InputError("A table needs at least one player.")
-    for seat, name in enumerate(names):
-        if name in names[:seat]:
+    spellings = list(map(checks.composed, names))
+    for seat, name in enumerate(spellings):
+        if name in spellings[:seat]:
             raise InputError(f"Two players are called {checks.show(name)}.")
     return names
 
