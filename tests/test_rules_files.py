@@ -65,6 +65,8 @@ def test_names_read_alike_however_they_are_spelt(read, spelling):
         ("fail_on = 3\nfail-on = 4", "given twice"),
         ("[rules.ace-reshuffle]", 'needs "ace-redraw"'),
         pytest.param("x = " + "[" * 5_000, "too deeply", id="deep"),
+        pytest.param("a." * 49_000 + "a = 1", "at most 32 parts", id="dotted"),
+        pytest.param("[" + '"=".' * 9_000 + "a]", "at most 32 parts", id="quoted parts"),
         pytest.param("#" * 100_001, "at most 100,000 bytes", id="large"),
         ('x = "Zoë"'.encode("cp1252"), "Line 1 is not UTF-8"),
     ],
@@ -79,6 +81,11 @@ def test_no_break_spaces_from_a_web_page_are_spaces_except_in_quotes(read):
     assert read(TEXT.replace(" ", "\xa0")) == MEANT
     with pytest.raises(th.RulesError, match=r"a\\xa0b"):
         read('fail_on = "a\xa0b"')
+
+
+def test_a_comment_may_hold_anything(read):
+    comments = "# " + "." * 70 + "\n# Ann's '''house rules\n"
+    assert read(comments + TEXT.replace(" ", "\xa0")) == MEANT
 
 
 def test_a_file_that_cannot_be_read_is_a_clear_error(tmp_path):

@@ -11,8 +11,19 @@ from .._core import checks
 from .._core.errors import InputTypeError, RulesError
 
 LARGEST_FILE = 100_000
+MOST_KEY_PARTS = 32
 
-_QUOTED = "|".join(['"""(?s:.*?)"""', "'''(?s:.*?)'''", r'"(?:\\.|[^"\\\n])*"', "'[^'\n]*'"])
+# Comments and strings. Closing quotes are optional, or each quote of an unclosed string would
+# start a new scan.
+_FREE_TEXT = "|".join(
+    [
+        "#.*",
+        r'"""(?s:.*?)(?:"""|\Z)',
+        r"'''(?s:.*?)(?:'''|\Z)",
+        r'"(?:\\.|[^"\\\n])*"?',
+        "'[^'\n]*'?",
+    ]
+)
 
 # UTF-32 first: its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -60,9 +71,13 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
 def _parse(text: str) -> dict[str, Any]:
     import tomllib
 
-    text = re.sub("\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    text = re.sub("\r{1,2}\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
     # Text pasted from a web page has no-break spaces. Those inside quotes are the user's own.
-    text = re.sub(f"({_QUOTED})|\xa0", lambda found: found[1] or " ", text)
+    text = re.sub(f"({_FREE_TEXT})|\xa0", lambda found: found[1] or " ", text)
+    # tomllib takes time by the square of a dotted key's length: most of a minute for one file.
+    pieces = re.split("[\n=,]", re.sub(_FREE_TEXT, "", text))
+    if any(piece.count(".") >= MOST_KEY_PARTS for piece in pieces):
+        raise RulesError(f"A dotted key has at most {MOST_KEY_PARTS} parts.")
     try:
         parsed = tomllib.loads(text + "\n")
     except RecursionError:
