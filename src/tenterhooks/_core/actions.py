@@ -72,6 +72,10 @@ class RollAction(Action):
     becomes: Ruling | None = None
 
 
+def cut_in_force(roll: RollAction) -> int:
+    return max(roll.cut, 0)
+
+
 def leaves_a_die(roll: RollAction) -> bool:
     size = len(roll.pool)
     return size > 0 and size > roll.cut

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from . import offers
-from .actions import RollAction, Ruling, Step, Steps, leaves_a_die
+from .actions import RollAction, Ruling, Step, Steps, cut_in_force, leaves_a_die
 from .dice import D6, MOST_ADVANTAGE, Outcome, in_hand
 from .errors import NoDiceError
 
@@ -55,7 +55,7 @@ def no_dice(play: Play, roll: RollAction) -> Step:
     answer, rule = play.ask("no_dice")
     if answer is None:
         raise NoDiceError(
-            f"No die would be left of a pool of {len(roll.pool)} at Cut {max(roll.cut, 0)}, "
+            f"No die would be left of a pool of {len(roll.pool)} at Cut {cut_in_force(roll)}, "
             "and no rule says what that means."
         )
     play.tell("no-dice", rule)

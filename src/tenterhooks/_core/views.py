@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .actions import split_by_cut
+from .actions import cut_in_force, split_by_cut
 from .cards import Card, Verdict
 from .dice import Die, Outcome, Pool
 from .errors import IllegalActionError
@@ -92,7 +92,7 @@ class RollInPlay(_InPlay):
     @property
     def cut(self) -> int:
         """The Cut now, after the rules' changes."""
-        return max(self._action.cut, 0)
+        return cut_in_force(self._action)
 
     @property
     def cut_reasons(self) -> tuple[str, ...]:

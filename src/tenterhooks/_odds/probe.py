@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from .._core.actions import Action, PullAction, RollAction
+from .._core.actions import Action, PullAction, RollAction, cut_in_force
 from .._core.cards import Card
 from .._core.dice import Die, Shape
 from .._core.memory import Key
@@ -120,7 +120,7 @@ class Probe(Play):
     def apply_cut(self, roll: RollAction) -> Die:
         if not self._dropped("dice"):
             return super().apply_cut(roll)
-        run, pool, cut = self._run, roll.pool, max(roll.cut, 0)
+        run, pool, cut = self._run, roll.pool, cut_in_force(roll)
         ranked = run.layout.facts["ranked"]
         if run.peek(ranked) is BLANK:
             run.put(ranked, (cut, run.chance((pool, cut), lambda: throws.highest_kept(pool, cut))))

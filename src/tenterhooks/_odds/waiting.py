@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from .._core.actions import split_by_cut
+from .._core.actions import cut_in_force, split_by_cut
 from .._core.errors import OddsError
 from .._core.offers import addressed
 from .._table.results import Pull, Roll
@@ -20,7 +20,7 @@ _FETCH: dict[str, Callable[[Any], object]] = {
     "_outcome": lambda action: action.outcome,
     "_truthy": lambda action: False,
     "pool": lambda action: action.asked_pool,
-    "cut": lambda action: max(action.cut, 0),
+    "cut": cut_in_force,
     "asked_cut": lambda action: action.asked_cut.dice,
     "cut_reasons": lambda action: action.asked_cut.reasons,
     "kept": lambda action: split_by_cut(action)[0],

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 
 import attrs
 
-from .._core.actions import Action, PullAction, RollAction, split_by_cut
+from .._core.actions import Action, PullAction, RollAction, cut_in_force, split_by_cut
 from .._core.cards import Card, Verdict
 from .._core.dice import Die, Outcome, Pool
 from .._core.errors import InputTypeError, PendingError
@@ -166,7 +166,7 @@ def result_of(action: Action, offers: tuple[Offer, ...], notes: Notes) -> Pull |
             offers=offers,
             notes=notes,
             pool=action.asked_pool,
-            cut=max(action.cut, 0),
+            cut=cut_in_force(action),
             asked_cut=action.asked_cut.dice,
             cut_reasons=action.asked_cut.reasons,
             kept=kept,
