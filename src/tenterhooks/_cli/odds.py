@@ -29,8 +29,7 @@ def run(given: argparse.Namespace) -> int:
     try:
         print((_pulls if what == "pulls" else _rolls)(given, sides))
     except BudgetError as error:
-        fault = str(error).rpartition(" Use ")[0]
-        raise BudgetError(f"{fault} Use --simulate GAMES, or a larger --budget.") from None
+        raise BudgetError(f"{error._fault} Use --simulate GAMES, or a larger --budget.") from None
     return 0
 
 

@@ -68,3 +68,6 @@ class OddsError(TenterhooksError):
 
 class BudgetError(OddsError):
     """Exact odds are refused because the game is too large for the budget."""
+
+    # The message without its advice, for callers whose users have other remedies.
+    _fault: str = ""

@@ -47,10 +47,13 @@ class Budget:
     def refusal(self, layout: Layout, instead: str) -> BudgetError:
         size = f", with {len(self.live):,} states" if len(self.live) > 1 else ""
         causes = "; ".join(_causes(layout, self.live)) or "the number of ways that it can go"
-        return BudgetError(
+        fault = (
             f"Exact odds are over the budget of {self.states:,} {self.where}{size}. "
-            f"What makes it large: {causes}. Use {instead}(), or pass a larger budget=."
+            f"What makes it large: {causes}."
         )
+        error = BudgetError(f"{fault} Use {instead}(), or pass a larger budget=.")
+        error._fault = fault
+        return error
 
 
 def _causes(layout: Layout, states: Collection[int]) -> list[str]:
