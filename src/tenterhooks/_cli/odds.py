@@ -79,8 +79,7 @@ def _rolls(given: argparse.Namespace, sides: dict[str, Table]) -> str:
     title = "\n".join(
         f"{side}{side and ': '}{table.rules} ({how})" for side, table in sides.items()
     )
-    leave_out = ("Struggle", "Disaster", "trouble") if len(sides) > 1 else ()
-    return comparing.rolls_side_by_side(title, odds, leave_out).text()
+    return comparing.rolls_side_by_side(title, odds).text()
 
 
 def _plain_rolls(table: comparing.RollTable) -> dict[str, Any]:

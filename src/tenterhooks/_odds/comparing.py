@@ -43,9 +43,9 @@ def pulls_side_by_side(
     return display.Sheet(title, ["pull", *columns], rows, notes)
 
 
-def rolls_side_by_side(
-    title: str, sides: Mapping[str, RollTable], leave_out: Sequence[str] = ()
-) -> display.Sheet:
+def rolls_side_by_side(title: str, sides: Mapping[str, RollTable]) -> display.Sheet:
+    # These follow from Victory and success, and would make a comparison too wide.
+    leave_out = ("Struggle", "Disaster", "trouble") if len(sides) > 1 else ()
     figures = {
         side: {roll: {} if odds is None else odds._figures() for roll, odds in table.items()}
         for side, table in sides.items()

@@ -76,6 +76,4 @@ def _pulls(title: str, name: str, sides: dict[str, Table], odds_of: Any) -> list
 
 def _rolls(title: str, name: str, sides: dict[str, Table], odds_of: Any) -> list[nodes.Node]:
     odds = {side: comparing.roll_table(odds_of, table, _ROLLS) for side, table in sides.items()}
-    return drawing.table(
-        comparing.rolls_side_by_side(title, odds, ("Struggle", "Disaster", "trouble"))
-    )
+    return drawing.table(comparing.rolls_side_by_side(title, odds))
