@@ -129,13 +129,9 @@ class PullOdds:
     @property
     def mean_first_failure_at_least(self) -> Ratio:
         """A floor for that average, close to it when :attr:`no_failure` is small."""
-        weights = self.weights()
-        total = self.games or sum(weights.values())
-        scale = total // sum(weights.values())
-        sums = (
-            scale * sum(pull**power * ways for pull, ways in weights.items()) for power in (1, 2)
-        )
-        return mean(next(sums), total, next(sums) if self.games else None)
+        firsts = self._first_failures().items()
+        squares = sum(pull**2 * ways for pull, ways in firsts) if self.games else None
+        return mean(sum(pull * ways for pull, ways in firsts), self._tallies[-1].total, squares)
 
     @property
     def median_first_failure(self) -> int | None:
@@ -158,11 +154,9 @@ class PullOdds:
 
         One past the last pull stands for no failure at all.
         """
-        last = self._tallies[-1]
-        ways = [tally.failed_first * (last.total // tally.total) for tally in self._tallies]
-        ways.append(last.unbroken)
-        common = gcd(*ways)
-        return {pull: weight // common for pull, weight in enumerate(ways, 1) if weight}
+        firsts = self._first_failures()
+        common = gcd(*firsts.values())
+        return {pull: ways // common for pull, ways in firsts.items() if ways}
 
     def plot(self, axes: Any = None) -> Any:
         """Draw the three curves on matplotlib axes, new ones by default, and return those."""
@@ -178,6 +172,12 @@ class PullOdds:
         axes.xaxis.get_major_locator().set_params(integer=True)
         axes.legend(loc="upper left", fontsize="small")
         return axes
+
+    def _first_failures(self) -> dict[int, int]:
+        """The same as weights(), but out of the last pull's total."""
+        last = self._tallies[-1]
+        ways = [tally.failed_first * (last.total // tally.total) for tally in self._tallies]
+        return dict(enumerate([*ways, last.unbroken], 1))
 
     def _curves(self) -> tuple[Curve, Curve, Curve]:
         return self.failure, self.first_failure, self.after_streak
