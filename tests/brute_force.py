@@ -28,6 +28,12 @@ class Scripted:
     def pick(self, cards, count, rule):
         return self.choose(list(combinations(cards, count)))
 
+    def roll_die(self, shape, rule):
+        return self.throw([shape], rule)[0]
+
+    def finish(self):
+        """Nothing is typed in."""
+
     def throw(self, dice, rule):
         faces = [(self.choose(range(1, sides + 1)), sides, label) for sides, label in dice]
         return tuple(th.Die(face, sides=sides, label=label) for face, sides, label in sorted(faces))
@@ -44,7 +50,7 @@ def every_way(table, begin, policy):
     def scripted(seed, call):
         return luck
 
-    with mock.patch("tenterhooks._table.table.Seeded", scripted):
+    with mock.patch("tenterhooks._table.record.Seeded", scripted):
         ways = []
         while True:
             luck, after = Scripted(script), copy.copy(table)
@@ -75,7 +81,7 @@ def pull_curves(table, pulls, policy=on_failure):
                 failure[-1] += chance * way * (not pull.success)
                 first[-1] += chance * way * (unbroken and not pull.success)
                 now, still = after._record.now, unbroken and pull.success
-                key = frozenset(now.piles.items()), frozenset(now.memory.items()), still
+                key = frozenset(now.piles.contents().items()), frozenset(now.memory.items()), still
                 merged.setdefault(key, [after, still, 0])[2] += chance * way
         games = merged.values()
     return failure, first

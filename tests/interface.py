@@ -14,6 +14,7 @@ from tenterhooks._core.events import KINDS
 MODULES = ["tenterhooks", "tenterhooks.hookspecs", "tenterhooks.testing", "tenterhooks_rules"]
 # Only the engine makes these, so their constructors are private.
 MADE_BY_THE_ENGINE = {
+    *("Button", "Call", "Deed", "Distribution", "Reply", "TableView"),
     *("Curve", "Deck", "Event", "Game", "Pile", "Pull", "PullInPlay", "PullOdds"),
     *("Ratio", "Roll", "RollInPlay", "RollOdds"),
 }

@@ -7,7 +7,7 @@ import pytest
 
 import tenterhooks as th
 from shell import python, run
-from tenterhooks._cli import save_file
+from tenterhooks._cli.save_file import SaveFile
 
 
 def tenterhooks(words, **options):
@@ -108,11 +108,13 @@ def test_a_failed_write_leaves_the_old_save(tmp_path, monkeypatch):
         raise OSError(28, "No space left on device")
 
     path = tmp_path / "game.json"
-    path.write_text("old")
+    file = SaveFile(path)
+    file.write(th.Table())
+    old = path.read_text()
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(th.SaveError, match="No space left"):
-        save_file.write(path, th.Table())
-    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+        file.write(th.Table())
+    assert [each.read_text() for each in tmp_path.iterdir()] == [old]
 
 
 def test_it_works_on_a_terminal_that_cannot_print_suits():

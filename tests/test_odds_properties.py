@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 import brute_force
 import tenterhooks as th
 from support import FAILURE, STRUGGLE, SUCCESS, VICTORY, house, only
-from tenterhooks import hookspecs, testing
-from tenterhooks._core.ruleset import PULL_HOOKS, ROLL_HOOKS
+from tenterhooks import testing
 from tenterhooks_dark_dice import DarkDice
 from tenterhooks_rules import (
     AceRedraw,
@@ -203,12 +202,6 @@ def test_the_shortcuts_past_the_dice_equal_the_general_path(rules, pool, cut):
         figures(th.roll_odds(pool, cut=cut, table=th.Table(each)), rules) for each in (rules, nosy)
     )
     assert quick == general
-
-
-def test_every_hook_is_known_to_belong_to_a_pull_a_roll_or_neither():
-    # The bypass of hooks would silently pass over a roll's hook that is missing from ROLL_HOOKS.
-    neither = {"set_up", "forbid_offer", "offer_taken"}
-    assert {*PULL_HOOKS, *ROLL_HOOKS, *neither} == set(hookspecs.__all__)
 
 
 @settings(max_examples=25)

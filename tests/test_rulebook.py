@@ -71,7 +71,7 @@ def test_a_strangers_rule_gets_an_entry_even_when_its_odds_must_be_simulated(bui
         "&lt;shout&gt;",
         "Needs:",
         "An example.",
-        "tag loud",
+        "Tagged loud",
         "simulated",
     ):
         assert part in page

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import sys
+from operator import setitem
 
 import pytest
 from hypothesis import given, settings
@@ -12,7 +13,7 @@ import tenterhooks as th
 from mutation import mutated
 from support import DATA, VICTORY, house, spelt, table_of
 from tenterhooks import testing
-from tenterhooks._table import loading, saving
+from tenterhooks._table.save import text as save_text
 from tenterhooks_dark_dice import DarkDice
 from tenterhooks_jokers import Jokers
 from tenterhooks_rules import AceRedraw, Reseed, Restack, WildseaZeroDice
@@ -129,9 +130,9 @@ def test_a_save_cut_short_is_refused():
 DAMAGE = {
     "now.piles: 2♠ is there twice": lambda save: save["now"]["piles"]["deck"].append("2♠"),
     "now.piles: 2♠ is missing": lambda save: save["now"]["piles"]["deck"].remove("2♠"),
-    r"undo\[0\].piles.deck\[0\]": lambda save: save["undo"][0]["piles"]["deck"].insert(0, "1♠"),
+    r"undo\[0\].piles.deck\[0\]": lambda save: save["undo"][0].update(piles={"deck": ["1♠"]}),
     'No player is called "Zed"': lambda save: save["now"]["piles"].update({"aces:Zed": []}),
-    "format 2, newer": lambda save: save.update(format=2),
+    "format 3, newer": lambda save: save.update(format=3),
     '"format" is "1"': lambda save: save.update(format="1"),
     '"seed" is missing': lambda save: save.pop("seed"),
     'no such field as "extra"': lambda save: save.update(extra=1),
@@ -139,9 +140,9 @@ DAMAGE = {
     "now.players.*control": lambda save: save["now"].update(players=["Ann", "Bo\n"]),
     "not the next one": lambda save: save["now"]["pending"].update(number=9),
     "should wait": lambda save: save["now"]["pending"].update(offers=[]),
-    r"history\[0\].events\[0\].kind": lambda save: save["history"][0]["events"][0].update(kind="x"),
+    r"history\[0\].events\[0\].*x": lambda save: setitem(save["history"][0]["events"][0], 0, "x"),
     "history does not match": lambda save: save.update(history=[]),
-    "undo steps": lambda save: save["undo"].reverse(),
+    "undo steps": lambda save: save["undo"][0].update(rolls=5),
     "could have remembered": lambda save: save["now"]["memory"][0].update(json='{"eval": "1"}'),
     "checksum": lambda save: save.update(seed="2"),
     "pre_pulls": lambda save: save["rules"]["rules"]["restack"].update(pre_pulls=-1),
@@ -214,8 +215,7 @@ def test_a_save_too_large_to_open_is_not_written(monkeypatch):
     for _ in range(100):
         table.roll(1)
     save = table.to_json()
-    for module in (saving, loading):
-        monkeypatch.setattr(module, "LARGEST_SAVE", len(save) - 1)
+    monkeypatch.setattr(save_text, "LARGEST_SAVE", len(save) - 1)
     with pytest.raises(th.SaveError, match="at most"):
         th.Table.from_json(save)
     with pytest.raises(th.SaveError, match="history_limit"):

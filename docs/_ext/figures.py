@@ -9,9 +9,9 @@ from sphinx.util.docutils import SphinxDirective
 
 import pace
 import tenterhooks as th
-from tenterhooks._odds import display
+from tenterhooks._odds import display, plots
 from tenterhooks._odds.display import Sheet, percent
-from tenterhooks._rulebook import drawing
+from tenterhooks._sphinx import nodes as drawing
 from tenterhooks_rules import AceRedraw, AceReshuffle, Reseed
 
 LONG = 200
@@ -96,7 +96,7 @@ def paces():
     }
 
     def draw(axes):
-        display.axes(axes, "The chance that some pull has failed by now").set_xlabel("pull")
+        plots.axes(axes, "The chance that some pull has failed by now").set_xlabel("pull")
         for name, each in odds.items():
             failed = [float(sum(each.first_failure[n] for n in range(1, m + 1))) for m in range(51)]
             axes.plot(range(51), failed, label=name)

@@ -4,10 +4,12 @@ from ._ace_redraw import AceRedraw
 from ._ace_reshuffle import AceReshuffle
 from ._blades_zero_dice import BladesZeroDice
 from ._criticals import Criticals
+from ._elimination import Elimination
 from ._fame_and_doubt import FameAndDoubt
 from ._penalty import Penalty
 from ._reseed import Reseed
 from ._restack import Restack
+from ._sacrifice import Sacrifice
 from ._twists import Twists
 from ._wildsea_zero_dice import WildseaZeroDice
 from ._zero_dice_fail import ZeroDiceFail
@@ -17,15 +19,13 @@ __all__ = [
     "AceReshuffle",
     "BladesZeroDice",
     "Criticals",
+    "Elimination",
     "FameAndDoubt",
     "Penalty",
     "Reseed",
     "Restack",
+    "Sacrifice",
     "Twists",
     "WildseaZeroDice",
     "ZeroDiceFail",
 ]
-
-# Reprs, pickles and docs then name the public package, not a private module.
-for _name in __all__:
-    globals()[_name].__module__ = __name__

@@ -6,9 +6,17 @@ Write a rule once, and get live play, exact odds, saving, undo and a rulebook pa
 import importlib as _importlib
 import typing as _typing
 
+from ._core.call import Call
 from ._core.cards import Card, Rank, Suit, Verdict, Why
+from ._core.deck import DECK, DISCARDS, OUT_OF_PLAY, Deck, Pile, own_pile
+from ._core.deed import Deed
 from ._core.dice import Circumstance, Cut, Die, FreshDice, Outcome, Pool
-from ._core.errors import (
+from ._core.events import Event
+from ._core.game import Game
+from ._core.offer import Offer
+from ._core.pull import Pull, PullInPlay
+from ._core.roll import Roll, RollInPlay
+from ._errors import (
     BudgetError,
     ConflictError,
     HookError,
@@ -18,42 +26,58 @@ from ._core.errors import (
     NoDiceError,
     OddsError,
     PendingError,
+    RefusedError,
     RulesError,
     SaveError,
     StaleOfferError,
     TenterhooksError,
     WrongDiceError,
 )
-from ._core.events import Event
-from ._core.game import Game
-from ._core.offers import Offer
-from ._core.piles import DECK, DISCARDS, OUT_OF_PLAY, Deck, Pile, own_pile
-from ._core.views import PullInPlay, RollInPlay
-from ._rules.declaring import hookimpl, rule
 from ._rules.options import option
+from ._rules.rule import hookimpl, rule
 from ._rules.rules import Rules
-from ._table.results import Pull, Roll
 from ._table.table import Table, roll
+from ._table.view import TableView
+from ._version import VERSION as _VERSION
 
 if _typing.TYPE_CHECKING:
-    from ._odds.exact import pull_odds, roll_odds
-    from ._odds.pull_results import Curve, PullOdds
+    from ._chat.reply import Button, Reply
+    from ._chat.respond import respond
+    from ._odds.answers import (
+        advise,
+        odds,
+        pull_odds,
+        roll_odds,
+        simulate,
+        simulate_pulls,
+        simulate_rolls,
+    )
+    from ._odds.curves import Curve, PullOdds
+    from ._odds.distribution import Distribution
+    from ._odds.measures import at_end, total, until
+    from ._odds.outcomes import RollOdds
+    from ._odds.policy import Policy
     from ._odds.ratio import Ratio
-    from ._odds.roll_results import RollOdds
-    from ._odds.simulation import simulate_pulls, simulate_rolls
+    from ._rules.catalogue import catalogue
+
+__version__: str = _VERSION
 
 __all__ = [
     "DECK",
     "DISCARDS",
     "OUT_OF_PLAY",
     "BudgetError",
+    "Button",
+    "Call",
     "Card",
     "Circumstance",
     "ConflictError",
     "Curve",
     "Cut",
     "Deck",
+    "Deed",
     "Die",
+    "Distribution",
     "Event",
     "FreshDice",
     "Game",
@@ -67,12 +91,15 @@ __all__ = [
     "Outcome",
     "PendingError",
     "Pile",
+    "Policy",
     "Pool",
     "Pull",
     "PullInPlay",
     "PullOdds",
     "Rank",
     "Ratio",
+    "RefusedError",
+    "Reply",
     "Roll",
     "RollInPlay",
     "RollOdds",
@@ -82,49 +109,65 @@ __all__ = [
     "StaleOfferError",
     "Suit",
     "Table",
+    "TableView",
     "TenterhooksError",
     "Verdict",
     "Why",
     "WrongDiceError",
+    "advise",
+    "at_end",
+    "catalogue",
     "hookimpl",
+    "odds",
     "option",
     "own_pile",
     "pull_odds",
+    "respond",
     "roll",
     "roll_odds",
     "rule",
+    "simulate",
     "simulate_pulls",
     "simulate_rolls",
+    "total",
+    "until",
 ]
 
 # Imported on first use: a program that only plays should not wait for them.
 _LAZY = {
-    "Curve": "._odds.pull_results",
-    "PullOdds": "._odds.pull_results",
-    "Ratio": "._odds.ratio",
-    "RollOdds": "._odds.roll_results",
-    "pull_odds": "._odds.exact",
-    "roll_odds": "._odds.exact",
-    "simulate_pulls": "._odds.simulation",
-    "simulate_rolls": "._odds.simulation",
+    "._chat.reply": ("Button", "Reply"),
+    "._chat.respond": ("respond",),
+    "._odds.answers": (
+        "advise",
+        "odds",
+        "pull_odds",
+        "roll_odds",
+        "simulate",
+        "simulate_pulls",
+        "simulate_rolls",
+    ),
+    "._odds.curves": ("Curve", "PullOdds"),
+    "._odds.distribution": ("Distribution",),
+    "._odds.measures": ("at_end", "total", "until"),
+    "._odds.outcomes": ("RollOdds",),
+    "._odds.policy": ("Policy",),
+    "._odds.ratio": ("Ratio",),
+    "._rules.catalogue": ("catalogue",),
 }
-
-# Tracebacks then name errors as users catch them.
-for _error in (globals()[_name] for _name in __all__ if _name.endswith("Error")):
-    _error.__module__ = __name__
 
 # Hidden from type checkers, which would otherwise accept any misspelt name.
 if not _typing.TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         if name == "setup":  # What Sphinx looks for, given extensions = ["tenterhooks"].
-            from ._rulebook.directive import setup
+            from ._sphinx.directive import setup
 
             return setup
-        if name not in _LAZY:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        globals()[name] = getattr(_importlib.import_module(_LAZY[name], __name__), name)
-        return globals()[name]
+        for module, names in _LAZY.items():
+            if name in names:
+                globals()[name] = getattr(_importlib.import_module(module, __name__), name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

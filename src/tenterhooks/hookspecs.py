@@ -7,48 +7,39 @@ A method takes only the arguments that it wants, by name. A *question* returns a
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-import pluggy
-
+from ._core import answers as _answers
 from ._core.cards import Card, Verdict, Why
 from ._core.dice import Die, FreshDice, Outcome
 from ._core.game import Game
-from ._core.offers import Offer
-from ._core.views import PullInPlay, RollInPlay
-
-__all__ = [  # noqa: RUF022 (in the order of play)
-    "extra_cards",
-    "set_up",
-    "judge_card",
-    "place_card",
-    "offer_on_pull",
-    "after_pull",
-    "before_roll",
-    "cut_before_roll",
-    "no_dice",
-    "after_throw",
-    "choose_die",
-    "judge_roll",
-    "offer_on_roll",
-    "after_roll",
-    "forbid_offer",
-    "offer_taken",
-]
-
-_hookspec = pluggy.HookspecMarker("tenterhooks")
+from ._core.offer import Offer
+from ._core.pull import PullInPlay
+from ._core.roll import RollInPlay
+from ._core.spec import SPECS as _SPECS
+from ._core.spec import effect as _effect
+from ._core.spec import question as _question
 
 
-@_hookspec
+@_question("pull", _answers.cards, reserved=True)
 def extra_cards() -> Card | Iterable[Card] | None:
     """Question: which cards join the standard 52? Every rule's cards start in the deck."""
 
 
-@_hookspec
+@_effect(None, reserved=True)
 def set_up(game: Game) -> None:
-    """Effect: a new table is being laid. Raise :class:`~tenterhooks.RulesError` to refuse it."""
+    """Effect: the table is being laid, or this rule is joining it.
+
+    Raise :class:`~tenterhooks.RulesError` to refuse it.
+    """
 
 
-@_hookspec
+@_effect("pull")
+def before_pull(pull: PullInPlay, game: Game, player: str) -> None:
+    """Effect: a pull is about to draw its first card. This is the place to refuse it."""
+
+
+@_question("pull", _answers.a(Verdict), reserved=True)
 def judge_card(card: Card, game: Game, player: str | None) -> Verdict | None:
     """Question: does this card succeed? By default, ranks up to ``fail_on`` fail.
 
@@ -57,7 +48,7 @@ def judge_card(card: Card, game: Game, player: str | None) -> Verdict | None:
     """
 
 
-@_hookspec
+@_question("pull", _answers.pile, reserved=True)
 def place_card(card: Card, why: Why, game: Game, player: str | None) -> str | None:
     """Question: to which pile does this card go?
 
@@ -66,7 +57,7 @@ def place_card(card: Card, why: Why, game: Game, player: str | None) -> str | No
     """
 
 
-@_hookspec
+@_question("pull", _answers.offers, reserved=True)
 def offer_on_pull(pull: PullInPlay, game: Game, player: str) -> Offer | Iterable[Offer] | None:
     """Question: what may the player do about this card? Every rule's offers are open together.
 
@@ -74,17 +65,17 @@ def offer_on_pull(pull: PullInPlay, game: Game, player: str) -> Offer | Iterable
     """
 
 
-@_hookspec
+@_effect("pull", reserved=True)
 def after_pull(pull: PullInPlay, game: Game, player: str) -> None:
     """Effect: the pull stands. It runs once a pull, however many redraws there were."""
 
 
-@_hookspec
+@_effect("roll", reserved=True)
 def before_roll(roll: RollInPlay, game: Game, player: str | None) -> None:
-    """Effect: add dice, remove dice or change the Cut."""
+    """Effect: add dice, remove dice, change the Cut or refuse the roll."""
 
 
-@_hookspec
+@_question("roll", _answers.early_cut, reserved=True)
 def cut_before_roll(roll: RollInPlay, game: Game, player: str | None) -> int | None:
     """Question: how much of the Cut takes dice away now, before the throw? By default, none.
 
@@ -93,12 +84,12 @@ def cut_before_roll(roll: RollInPlay, game: Game, player: str | None) -> int | N
     """
 
 
-@_hookspec
+@_question("roll", _answers.a(Outcome, FreshDice), reserved=True)
 def no_dice(roll: RollInPlay, game: Game, player: str | None) -> Outcome | FreshDice | None:
     """Question: no die would be left, so what happens? With no answer, the roll is an error."""
 
 
-@_hookspec
+@_effect("roll", reserved=True)
 def after_throw(roll: RollInPlay, game: Game, player: str | None) -> None:
     """Effect: the dice have landed. Reroll some or add more, without asking the player.
 
@@ -107,17 +98,26 @@ def after_throw(roll: RollInPlay, game: Game, player: str | None) -> None:
     """
 
 
-@_hookspec
+@_question("roll", _answers.kept_die, reserved=True)
 def choose_die(roll: RollInPlay, game: Game, player: str | None) -> Die | None:
     """Question: which of ``roll.kept`` decides? By default, the highest."""
 
 
-@_hookspec
+@_question("roll", _answers.a(Outcome), reserved=True)
 def judge_roll(die: Die, roll: RollInPlay, game: Game, player: str | None) -> Outcome | None:
     """Question: what does the deciding die mean? By default, ``Outcome.of(die)``."""
 
 
-@_hookspec
+@_question("roll", _answers.steps)
+def shift_outcome(roll: RollInPlay, game: Game, player: str | None) -> int | None:
+    """Question: by how many steps does the outcome go up, or down? Every rule's answers add up.
+
+    It is asked each time that a deciding die is judged, and ``roll.outcome`` is then what that
+    die means. The sum stops at Disaster and at Victory.
+    """
+
+
+@_question("roll", _answers.offers, reserved=True)
 def offer_on_roll(
     roll: RollInPlay, game: Game, player: str | None
 ) -> Offer | Iterable[Offer] | None:
@@ -127,12 +127,12 @@ def offer_on_roll(
     """
 
 
-@_hookspec
+@_effect("roll", reserved=True)
 def after_roll(roll: RollInPlay, game: Game, player: str | None) -> None:
     """Effect: the roll stands. This is the place to tag it."""
 
 
-@_hookspec
+@_question(None, _answers.yes_or_no, reserved=True)
 def forbid_offer(
     offer: Offer, pull: PullInPlay | None, roll: RollInPlay | None, game: Game, player: str | None
 ) -> bool | None:
@@ -142,7 +142,7 @@ def forbid_offer(
     """
 
 
-@_hookspec
+@_effect(None, reserved=True)
 def offer_taken(
     offer: Offer, pull: PullInPlay | None, roll: RollInPlay | None, game: Game, player: str | None
 ) -> None:
@@ -150,3 +150,20 @@ def offer_taken(
 
     It runs for the rule that made the offer, and for rules that ``need`` that rule.
     """
+
+
+@_question("deed", _answers.deeds)
+def offer_deed(game: Game, player: str) -> Offer | Iterable[Offer] | None:
+    """Question: what may this player do between actions? Every rule's deeds are open together.
+
+    A deed has its rule's name, or one that the rule lists in ``deeds``. It may ``spend`` a card.
+    """
+
+
+@_effect("deed")
+def do_deed(offer: Offer, game: Game, player: str) -> None:
+    """Effect: a deed was chosen and paid for. It runs only for the rule that offered it."""
+
+
+if not TYPE_CHECKING:  # They cannot read a computed list, and need none.
+    __all__ = list(_SPECS)

@@ -7,14 +7,27 @@ import contextlib
 import os
 import re
 import tomllib
+from collections.abc import Mapping
 from typing import Any
 
-from .._core import checks
-from .._core.errors import InputError
+from .. import _checks as checks
+from .._core.declaration import declaration
+from .._errors import InputError, Remedy, RulesError, TenterhooksError, fault_of
 from .._rules import installed
-from .._rules.declaring import class_declaration
-from .._rules.rules import Rules
-from .._table.table import Table
+from .._rules.rules import Rules, switched_off, switched_on
+
+_REMEDIES: Mapping[Remedy, str] = {
+    "answer": "Answer it first, with tenterhooks play --save.",
+    "add-rule": "Add --rule {rule}.",
+    "drop-rule": "Add --without {rule}.",
+    "give-rules": "Install the package that has it.",
+    "simulate": "Use --simulate GAMES, or a larger --budget.",
+}
+
+
+def in_flags(error: TenterhooksError) -> str:
+    """An error with its advice for the command line, in place of that for Python."""
+    return fault_of(error, _REMEDIES)
 
 
 def add_table_flags(parser: argparse.ArgumentParser) -> None:
@@ -43,38 +56,37 @@ def span(text: str) -> range:
 def named_rules(name: str) -> Rules:
     if name == "standard":
         return Rules.standard()
-    if not os.path.exists(name) and any(found.name == name for found in installed.entry_points()):
+    if not os.path.exists(name) and any(found.name == name for found in installed.offered()):
         raise InputError(f'"{name}" is a rule, not a rules file. Switch it on with --rule {name}.')
     return Rules() if name == "bare" else Rules.from_file(name)
 
 
-def rules(given: argparse.Namespace) -> Rules | None:
+def rules(given: argparse.Namespace, usual: Rules | None = None) -> Rules | None:
     """The rules that the flags ask for, or None if they are silent."""
     if given.rules is None and given.fail_on is None and not given.rule and not given.without:
         return None
-    data = named_rules("standard" if given.rules is None else given.rules).to_dict()
-    for spelling in given.without:
-        if data["rules"].pop(name := _name(spelling), None) is None:
-            raise InputError(f'"{name}" is not on, so it cannot be switched off.')
+    start = (usual or Rules.standard()) if given.rules is None else named_rules(given.rules)
+    listed = list(start)
+    for name in given.without:
+        listed = switched_off(listed, name)
     for flag in given.rule:
-        spelling, _, text = flag.partition(":")
-        options, changes = data["rules"].get(name := _name(spelling), {}), _options(text)
-        changed = set(map(installed.tidy, changes))
-        kept = {key: value for key, value in options.items() if installed.tidy(key) not in changed}
-        data["rules"][name] = kept | changes
-    if given.fail_on is not None:
-        data["fail_on"] = given.fail_on
-    return Rules.from_dict(data)
+        name, _, text = flag.partition(":")
+        listed = switched_on(listed, name, _options(text))
+    fail_on = start.fail_on if given.fail_on is None else given.fail_on
+    try:
+        return Rules(*listed, fail_on=checks.whole(fail_on, "--fail-on", 2, 10))
+    except RulesError as error:
+        # Of two that exclude each other, the one to drop is the one that was not just asked for.
+        asked = {checks.tidy(flag.partition(":")[0]) for flag in given.rule}
+        if error.rule and checks.tidy(error.rule) in asked:
+            names = (declaration(rule) for rule in listed)
+            error.rule = next((it.name for it in names if error.rule in it.excludes), error.rule)
+        raise
 
 
-def table(given: argparse.Namespace, rules: Rules | None) -> Table:
+def players(given: argparse.Namespace) -> int | list[str]:
     counted = re.fullmatch(r"\s*-?\d{1,9}\s*", given.players)
-    players = int(given.players) if counted else [name.strip() for name in given.players.split(",")]
-    return Table(rules, players=players, seed=given.seed)
-
-
-def _name(spelling: str) -> str:
-    return class_declaration(installed.find(spelling)).name
+    return int(given.players) if counted else [name.strip() for name in given.players.split(",")]
 
 
 def _options(text: str) -> dict[str, Any]:

@@ -6,13 +6,13 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 from typing import NoReturn
 
-from .._core.errors import TenterhooksError
-from .._odds.budget import USUAL_BUDGET
+from .._errors import TenterhooksError
+from .._odds.exact.budget import USUAL_BUDGET
 from .._odds.policy import NAMED
-from . import flags, listing, odds, play, terminal
+from .._version import VERSION
+from . import flags, odds, prompt, rules, terminal
 
 
 class _Parser(argparse.ArgumentParser):
@@ -23,33 +23,40 @@ class _Parser(argparse.ArgumentParser):
 
 def parser() -> argparse.ArgumentParser:
     top = _Parser(prog="tenterhooks", description="Try out rules for the deck and the dice pool.")
-    top.add_argument("--version", action="version", version=f"tenterhooks {version('tenterhooks')}")
+    top.add_argument("--version", action="version", version=f"tenterhooks {VERSION}")
     commands = top.add_subparsers(required=True, metavar="{rules,odds,play}")
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:
         # No abbreviations: a flag added later would take one away.
         return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
 
-    command("rules", "List the installed rules, with options and origin.").set_defaults(
-        run=listing.run
-    )
+    listing = command("rules", "List the installed rules, with options and origin.")
+    listing.set_defaults(run=rules.run)
+    listing.add_argument("name", nargs="?", help="one rule, to show in full")
+    listing.add_argument("--json", action="store_true", help="print JSON")
 
-    asking = command("odds", "Print the deck's curves or the table of rolls.")
+    asking = command("odds", "Print the deck's curves, the table of rolls, or the odds of a count.")
     asking.set_defaults(run=odds.run)
     add = asking.add_argument
-    add("what", nargs="?", choices=["pulls", "rolls"], help="which odds (default: pulls)")
+    add("what", nargs="?", choices=odds.QUESTIONS, help="which odds (default: pulls)")
+    add("name", nargs="?", help="which report, tag or pile")
     add("--pulls", type=int, metavar="N", help="how many pulls (default: 35)")
+    add("--plan", action="append", metavar="CALLS", help='what to play, as in "pull; 3x roll 4 c1"')
+    add("--reaches", type=int, metavar="N", help="ask when the count gets this far")
+    add("--save", metavar="FILE", help="go on from a saved game")
+    add("--advise", action="store_const", const=True, help="weigh the choice that waits in --save")
     add("--dice", type=flags.span, metavar="N[-M]", help="the pools to roll (default: 0-6)")
     add("--cut", type=flags.span, metavar="N[-M]", help="the Cuts to roll at (default: 0-3)")
+    add("--options", metavar="TEXT", help='options for each roll, as in "thorns 2"')
     add("--against", metavar="FILE", help='rules to show alongside: a file, "standard" or "bare"')
-    add("--policy", choices=list(NAMED), default="on-failure", help="when offers are taken")
+    add("--policy", choices=list(NAMED), help="when offers are taken (default: on-failure)")
     add("--simulate", type=int, metavar="GAMES", help="estimate by playing this many games")
     add("--budget", type=int, default=USUAL_BUDGET, metavar="N", help="allow larger exact odds")
     add("--json", action="store_true", help="print JSON")
     flags.add_table_flags(asking)
 
     playing = command("play", "Play at a prompt.")
-    playing.set_defaults(run=play.run)
+    playing.set_defaults(run=prompt.run)
     playing.add_argument(
         "--save", metavar="FILE", help="go on from this file, and keep it up to date"
     )
@@ -64,7 +71,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status: int = given.run(given)
         sys.stdout.flush()
     except TenterhooksError as error:
-        terminal.complain(str(error))
+        terminal.complain(flags.in_flags(error))
         return 1
     except KeyboardInterrupt:
         return 130

@@ -3,101 +3,191 @@
 from __future__ import annotations
 
 import argparse
+import copy
 import functools
 import json
+import re
+from collections.abc import Callable
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
-from .._core.errors import BudgetError, InputError
-from .._odds import comparing, display
-from .._odds.exact import pull_odds, roll_odds
-from .._odds.pull_results import PullOdds
-from .._odds.simulation import simulate_pulls, simulate_rolls
-from .._table.table import Table
+from .. import _checks as checks
+from .._core.call import Call
+from .._errors import InputError, SaveError
+from .._odds import answers, comparison, curves, display, distribution
+from .._odds.measures import Measure, at_end, total, until
+from .._odds.policy import BEST
+from .._odds.question import LONGEST_PLAN, Question
+from .._rules.rules import Rules, rule_set
 from . import flags, terminal
+from .save_file import SaveFile
+
+# What each question counts in one result, given the name that follows it.
+_COUNTS: dict[str, Callable[[Any, Any], int]] = {
+    "failures": lambda name, result: result.kind != "deed" and not result.success,
+    "report": lambda name, result: result.reports[name],
+    "tag": lambda name, result: name in result.tags,
+}
+_AT_END: dict[str, Callable[[Any, Any], int]] = {
+    "survivors": lambda name, table: len(table.players),
+    "pile": lambda name, table: len(table.piles[name]),
+}
+QUESTIONS = ("pulls", "rolls", *_COUNTS, *_AT_END)
+
+_USUAL_PULLS = 35
+# The flags that only some questions take.
+_GOES_WITH = {
+    "dice": ["rolls"],
+    "cut": ["rolls"],
+    "options": ["rolls"],
+    "pulls": ["pulls", *_COUNTS, *_AT_END],
+    "plan": [*_COUNTS, *_AT_END],
+    "reaches": list(_COUNTS),
+    "advise": [*_COUNTS, *_AT_END],
+}
+
+
+class _Side(NamedTuple):
+    # Either table=, or rules= and players=.
+    start: dict[str, Any]
+    rules: Rules
+    players: tuple[str, ...]
 
 
 def run(given: argparse.Namespace) -> int:
-    rolling = given.dice is not None or given.cut is not None
-    what = given.what or ("rolls" if rolling else "pulls")
-    if rolling if what == "pulls" else given.pulls is not None:
-        raise InputError("--dice and --cut go with odds rolls, and --pulls with odds pulls.")
-    tables = [flags.table(given, flags.rules(given))]
-    if given.against is not None:
-        tables.append(flags.table(given, flags.named_rules(given.against)))
-    sides = dict(zip("AB" if len(tables) > 1 else [""], tables, strict=True))
-    try:
-        print((_pulls if what == "pulls" else _rolls)(given, sides))
-    except BudgetError as error:
-        raise BudgetError(f"{error._fault} Use --simulate GAMES, or a larger --budget.") from None
+    used = [flag for flag in _GOES_WITH if getattr(given, flag) is not None]
+    given.policy = given.policy or ("lowest" if given.advise else "on-failure")
+    counts = given.policy in BEST or given.plan or given.reaches
+    what = given.what or ("failures" if counts else _GOES_WITH[used[0]][0] if used else "pulls")
+    for flag in used:
+        if what not in _GOES_WITH[flag]:
+            raise InputError(f"--{flag} can only go with odds {', '.join(_GOES_WITH[flag])}.")
+    if (given.name is None) == (what in ("pile", "report", "tag")):
+        raise InputError("A name follows odds pile, report or tag, and no other question.")
+    if what in ("pulls", "rolls") and given.policy in BEST:
+        raise InputError(f"--policy {given.policy} needs something to count, as in odds failures.")
+    answer = {"pulls": _pulls, "rolls": _rolls}.get(what, functools.partial(_measured, what))
+    terminal.say(*answer(given, _sides(given)).split("\n"))
     return 0
+
+
+def _sides(given: argparse.Namespace) -> dict[str, _Side]:
+    against = [] if given.against is None else [flags.named_rules(given.against)]
+    starts: list[dict[str, Any]] = []
+    if given.save is None:
+        players = flags.players(given)
+        starts = [{"rules": each, "players": players} for each in [flags.rules(given), *against]]
+    elif (table := SaveFile(given.save).read()) is None:
+        raise SaveError(f"{given.save} cannot be read: there is no such file.")
+    else:
+        for each in [flags.rules(given, table.rules) or table.rules, *against]:
+            starts.append({"table": (changed := copy.copy(table))})
+            if each != table.rules:
+                changed.change_rules(each)
+    questions = [
+        Question.of(s.get("table"), s.get("rules"), s.get("players"), "never") for s in starts
+    ]
+    sides = [
+        _Side(start, it.rules, it.players) for start, it in zip(starts, questions, strict=True)
+    ]
+    return dict(zip("AB" if against else [""], sides, strict=True))
 
 
 def _method(given: argparse.Namespace, exact: Any, simulated: Any, times: int) -> Any:
     if given.simulate is None:
-        return functools.partial(exact, policy=given.policy, budget=given.budget)
-    progress = terminal.Progress(times)
-    return functools.partial(
-        simulated, policy=given.policy, games=given.simulate, seed=given.seed, progress=progress
-    )
+        progress = terminal.Progress("Working", times, quiet_seconds=0.7)
+        return progress.around(exact, policy=given.policy, budget=given.budget)
+    progress = terminal.Progress("Simulating", times)
+    return progress.around(simulated, policy=given.policy, games=given.simulate, seed=given.seed)
 
 
-def _pulls(given: argparse.Namespace, sides: dict[str, Table]) -> str:
-    count = 35 if given.pulls is None else given.pulls
-    odds_of = _method(given, pull_odds, simulate_pulls, len(sides))
-    odds = {side: odds_of(count, table=table) for side, table in sides.items()}
+def _pulls(given: argparse.Namespace, sides: dict[str, _Side]) -> str:
+    count = _USUAL_PULLS if given.pulls is None else given.pulls
+    odds_of = _method(given, answers.pull_odds, answers.simulate_pulls, len(sides))
+    odds = {name: odds_of(count, **side.start) for name, side in sides.items()}
     if given.json:
-        return _json(given, sides, {side: _plain_pulls(each) for side, each in odds.items()})
+        return _json(given, sides, [each.to_dict() for each in odds.values()])
     if len(odds) == 1:
         return str(odds[""])
-    title = "\n".join(f"{side}: {each._title()}" for side, each in odds.items())
-    return comparing.pulls_side_by_side(title, odds, display.shown_pulls(count)).text()
+    return curves.side_by_side(odds, display.shown_pulls(count)).text()
 
 
-def _plain_pulls(odds: PullOdds) -> dict[str, Any]:
-    plain: dict[str, Any] = {
-        "pulls": odds.rows(),
-        "median_first_failure": odds.median_first_failure,
-    }
-    for name in (
-        "expected_failures",
-        "no_failure",
-        "mean_first_failure",
-        "mean_first_failure_at_least",
-    ):
-        plain |= display.figures(name, getattr(odds, name), sampled=odds.games is not None)
-    return plain
-
-
-def _rolls(given: argparse.Namespace, sides: dict[str, Table]) -> str:
+def _rolls(given: argparse.Namespace, sides: dict[str, _Side]) -> str:
     rolls = list(product(given.dice or range(7), given.cut or range(4)))
-    odds_of = _method(given, roll_odds, simulate_rolls, len(sides) * len(rolls))
-    odds = {side: comparing.roll_table(odds_of, table, rolls) for side, table in sides.items()}
+    odds_of = _method(given, answers.roll_odds, answers.simulate_rolls, len(sides) * len(rolls))
+    tables = {}
+    for name, side in sides.items():
+        options = Call.parse(f"roll 1 {given.options or ''}", table=side).options
+        asked = {"player": next(iter(side.players), None), "options": options, **side.start}
+        tables[name] = comparison.roll_table(functools.partial(odds_of, **asked), rolls)
     if given.json:
-        return _json(given, sides, {side: _plain_rolls(each) for side, each in odds.items()})
+        rows = [
+            [{"dice": d, "cut": cut, **odds.to_dict()} for (d, cut), odds in table.items() if odds]
+            for table in tables.values()
+        ]
+        return _json(given, sides, [{"rolls": each} for each in rows])
     how = display.method(given.simulate)
-    title = "\n".join(
-        f"{side}{side and ': '}{table.rules} ({how})" for side, table in sides.items()
-    )
-    return comparing.rolls_side_by_side(title, odds).text()
+    title = "\n".join(f"{name}{name and ': '}{side.rules} ({how})" for name, side in sides.items())
+    return comparison.rolls_side_by_side(title, tables).text()
 
 
-def _plain_rolls(table: comparing.RollTable) -> dict[str, Any]:
-    rows = []
-    for (dice, cut), odds in table.items():
-        if odds is not None:
-            row: dict[str, Any] = {"dice": dice, "cut": cut}
-            for name, chance in odds._figures().items():
-                key = name.lower().replace(" ", ":")
-                row |= display.figures(key, chance, sampled=odds.games is not None)
-            rows.append(row)
-    return {"rolls": rows}
+def _measured(what: str, given: argparse.Namespace, sides: dict[str, _Side]) -> str:
+    measure, over = _measure(what, given, sides), _over(given)
+    if given.advise:
+        return _advice(measure, over, given, sides)
+    odds_of = _method(given, answers.odds, answers.simulate, len(sides))
+    odds = {name: odds_of(measure, over=over, **side.start) for name, side in sides.items()}
+    if given.json:
+        return _json(given, sides, [each.to_dict() for each in odds.values()])
+    return str(odds[""]) if len(odds) == 1 else distribution.side_by_side(odds).text()
 
 
-def _json(given: argparse.Namespace, sides: dict[str, Table], plain: dict[str, Any]) -> str:
+def _measure(what: str, given: argparse.Namespace, sides: dict[str, _Side]) -> Measure:
+    for side in sides.values():
+        rules = rule_set(side.rules)
+        known = {"tag": rules.tags, "report": dict(rules.no_reports)}.get(what)
+        if what == "pile":
+            rules.pack.pile(given.name, side.players)
+        elif known is not None and given.name not in known:
+            hint = checks.nearest(given.name, known)
+            raise InputError(
+                f"No {what} is called {checks.show(given.name)} in {side.rules}. {hint}"
+            )
+    if what in _AT_END:
+        return at_end(functools.partial(_AT_END[what], given.name))
+    count = functools.partial(_COUNTS[what], given.name)
+    return total(count) if given.reaches is None else until(count, reaches=given.reaches)
+
+
+def _over(given: argparse.Namespace) -> int | list[str]:
+    if not given.plan:
+        return _USUAL_PULLS if given.pulls is None else int(given.pulls)
+    if given.pulls is not None:
+        raise InputError("Give --pulls or --plan, not both.")
+    plan: list[str] = []
+    for part in filter(str.strip, ";".join(given.plan).split(";")):
+        times = re.match(r"\s*(\d{1,9})\s*[x*]\s", part)
+        plan += [part[times.end() :]] * min(int(times[1]), LONGEST_PLAN + 1) if times else [part]
+    return plan
+
+
+def _advice(measure: Measure, over: Any, given: argparse.Namespace, sides: dict[str, _Side]) -> str:
+    if given.save is None or given.against is not None or given.simulate is not None:
+        raise InputError("--advise needs --save, and takes neither --against nor --simulate.")
+    ask = _method(given, answers.advise, None, 1)
+    means = ask(measure, over=over, **sides[""].start)
+    if given.json:
+        advice = [{"offer": it and it.name, "mean": float(mean)} for it, mean in means.items()]
+        return _json(given, sides, [{"advice": advice}])
+    rows = [(it.label if it else "Stand", display.number(mean, 4)) for it, mean in means.items()]
+    title = f"The mean after each choice, with policy {given.policy} from then on (exact)"
+    return display.Sheet(title, ("choice", "mean"), rows).text()
+
+
+def _json(given: argparse.Namespace, sides: dict[str, _Side], answers: list[Any]) -> str:
     how = {"policy": given.policy, "games": given.simulate}
     results = [
-        {**table.rules.to_dict(), "players": len(table.players), **how, **plain[side]}
-        for side, table in sides.items()
+        {**side.rules.to_dict(), "players": len(side.players), **how, **answer}
+        for side, answer in zip(sides.values(), answers, strict=True)
     ]
     return json.dumps(results, indent=2)

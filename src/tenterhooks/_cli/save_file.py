@@ -1,41 +1,97 @@
-"""The save file of ``tenterhooks play``."""
+"""A save on disk, which other prompts may be using too."""
 
 from __future__ import annotations
 
+import contextlib
 import os
-import tempfile
+import stat
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 
-from .._core.errors import SaveError
+from .._errors import SaveError, reworded
 from .._rules.rules import Rules
-from .._table.saving import LARGEST_SAVE
+from .._table.save.text import LARGEST_SAVE
 from .._table.table import Table
 
 
-def read(path: Path, rules: Rules | None) -> Table | None:
-    try:
-        with path.open("rb") as file:
-            return Table.from_json(file.read(LARGEST_SAVE + 1), rules=rules)
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        raise SaveError(f"{path} cannot be read: {error.strerror}.") from None
-    except SaveError as error:
-        raise SaveError(f"{path}: {error}") from None
+class SaveFile:
+    def __init__(self, path: str) -> None:
+        self.path = Path(path)
+        # What the file held when it was last read or written here.
+        self._seen: bytes | None = None
 
-
-def write(path: Path, table: Table) -> None:
-    """Replace the file in one step, so that a crash leaves the old game or the new."""
-    text, target = table.to_json(), path.resolve()
-    try:
-        handle, draft = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
+    def read(self, rules: Rules | None = None) -> Table | None:
+        data = self._contents()
         try:
-            with open(handle, "w", encoding="ascii") as file:
-                file.write(text)
-                file.flush()
-                os.fsync(handle)
-            os.replace(draft, target)
-        finally:
-            Path(draft).unlink(missing_ok=True)
-    except OSError as error:
-        raise SaveError(f"{path} cannot be written: {error.strerror}.") from None
+            table = None if data is None else Table.from_json(data, rules=rules)
+        except SaveError as error:
+            raise reworded(error, SaveError, f"{self.path}: ") from None
+        self._seen = data
+        return table
+
+    def has_changed(self) -> bool:
+        return self._contents() not in (self._seen, None)
+
+    def write(self, table: Table) -> bool:
+        """Replace the file in one step, unless someone else has changed it. Say whether it did."""
+        data, target = table.to_json().encode("ascii"), self.path.resolve()
+        # Always the one name, so that a draft left by a kill is gone after the next save.
+        draft = target.with_name(f".{target.name}.draft")
+        try:
+            with _alone_in(target.parent):
+                if self.has_changed():
+                    return False
+                try:
+                    _write(draft, data, _mode_for(target))
+                    os.replace(draft, target)
+                finally:
+                    draft.unlink(missing_ok=True)
+        except OSError as error:
+            raise SaveError(f"{self.path} cannot be written: {error.strerror}.") from None
+        self._seen = data
+        return True
+
+    def _contents(self) -> bytes | None:
+        try:
+            with self.path.open("rb") as file:
+                return file.read(
+                    min(os.fstat(file.fileno()).st_size or LARGEST_SAVE, LARGEST_SAVE) + 1
+                )
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise SaveError(f"{self.path} cannot be read: {error.strerror}.") from None
+
+
+def _mode_for(target: Path) -> int:
+    if not target.exists():
+        return 0o600  # It holds the seed.
+    mode = stat.S_IMODE(target.stat().st_mode)
+    # Replacing a file needs no leave to write it, so that is checked here.
+    if not mode & 0o222 or not os.access(target, os.W_OK):
+        raise PermissionError(None, "It is read-only")
+    return mode
+
+
+def _write(draft: Path, data: bytes, mode: int) -> None:
+    draft.unlink(missing_ok=True)
+    with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.chmod(mode)
+
+
+@contextlib.contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    """Where there is no such lock, the check for changes just before writing must do."""
+    with contextlib.ExitStack() as stack:
+        if sys.platform != "win32":
+            import fcntl
+
+            with contextlib.suppress(OSError):
+                handle = os.open(folder, os.O_RDONLY)
+                stack.callback(os.close, handle)
+                fcntl.flock(handle, fcntl.LOCK_EX)
+        yield

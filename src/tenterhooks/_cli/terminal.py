@@ -1,10 +1,15 @@
-"""Writing to whatever terminal there is."""
+"""Reading from and writing to whatever terminal there is."""
 
 from __future__ import annotations
 
 import codecs
 import io
 import sys
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from .. import _checks as checks
 
 _PLAIN = str.maketrans({"♠": "s", "♥": "h", "♦": "d", "♣": "c", "█": "#", "±": "~"})
 
@@ -25,24 +30,51 @@ def prepare() -> None:
         sys.stdin.reconfigure(errors="replace")
 
 
+def piped_lines() -> Iterator[str]:
+    """Pipes mostly carry UTF-8, whatever the code page. A line that is not UTF-8 is in that."""
+    if not isinstance(sys.stdin, io.TextIOWrapper):
+        yield from sys.stdin
+        return
+    for data in sys.stdin.buffer:
+        try:
+            text = data.decode()
+        except UnicodeDecodeError:
+            text = data.decode(sys.stdin.encoding, "replace")
+        yield from text.rstrip("\r\n").split("\r")
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(checks.printable(line))
+
+
 def complain(message: str) -> None:
     sys.stdout.flush()
-    print("tenterhooks:", " ".join(message.splitlines()), file=sys.stderr)
+    print("tenterhooks:", checks.printable(message.replace("\n", " ")), file=sys.stderr)
 
 
 class Progress:
-    """How far a number of simulations have got, on standard error."""
+    """How far a number of jobs have got, on standard error, once they have taken long enough."""
 
-    def __init__(self, simulations: int) -> None:
-        self._simulations = simulations
-        self._finished = 0
-        self._shown = -1
+    def __init__(self, doing: str, jobs: int, quiet_seconds: float = 0) -> None:
+        self._doing = doing
+        self._jobs = jobs
+        self._begun = 0
+        self._shown: int | None = None
+        self._quiet_until = time.monotonic() + quiet_seconds
 
-    def __call__(self, done: int, games: int) -> None:
-        percent = 100 * (self._finished * games + done) // (self._simulations * games)
-        self._finished += done == games
+    def around(self, job: Callable[..., Any], **always: object) -> Callable[..., Any]:
+        def run(*given: object, **named: object) -> Any:
+            self._begun += 1
+            return job(*given, **named, **always, progress=self._report)
+
+        return run
+
+    def _report(self, done: int, of: int) -> None:
+        percent = 100 * ((self._begun - 1) * of + done) // (self._jobs * of)
         redraws = sys.stderr.isatty()
-        if (step := percent if redraws else percent // 25) != self._shown:
+        step = percent if redraws else percent // 25
+        if step != self._shown and time.monotonic() >= self._quiet_until:
             self._shown = step
             end = "\r" if redraws and percent < 100 else "\n"
-            print(f"Simulating: {percent}%", end=end, file=sys.stderr, flush=True)
+            print(f"{self._doing}: {percent}%", end=end, file=sys.stderr, flush=True)

@@ -1,1 +1,1 @@
-"""Cards, dice, hooks, and the steps of a pull and of a roll. No I/O, and no rule by name."""
+"""Cards, dice, calls, and the steps of a pull, a roll and a deed. No I/O, and no rule by name."""

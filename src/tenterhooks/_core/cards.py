@@ -10,8 +10,9 @@ import zlib
 
 import attrs
 
-from . import checks, limits
-from .errors import InputError
+from .. import _checks as checks
+from .. import _limits as limits
+from .._errors import InputError
 
 
 class Suit(enum.StrEnum):

@@ -5,17 +5,20 @@ from __future__ import annotations
 import enum
 import functools
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict, TypeVar
 
 import attrs
 
-from . import checks, limits
-from .errors import InputError
+from .. import _checks as checks
+from .. import _limits as limits
+from .._errors import InputError
+
+T = TypeVar("T")
 
 MOST_ADVANTAGE = 2
 
 
-@attrs.frozen(order=True, repr=False)
+@attrs.frozen(order=True, repr=False, auto_detect=True)
 class Die:
     """A die that has been rolled. Dice sort by face, size and label.
 
@@ -36,12 +39,25 @@ class Die:
     def __int__(self) -> int:
         return self.face
 
+    def __hash__(self) -> int:
+        return self.face
+
     def __str__(self) -> str:
         shape = shape_of(self)
         return str(self.face) if shape == D6 else f"{self.face}({shape})"
 
     def __repr__(self) -> str:
         return f"<Die {self}>"
+
+
+class DieData(TypedDict):
+    face: int
+    sides: int
+    label: str
+
+
+def plain_die(die: Die) -> DieData:
+    return {"face": die.face, "sides": die.sides, "label": die.label}
 
 
 class Shape(NamedTuple):
@@ -80,35 +96,44 @@ def in_hand(shapes: Iterable[Shape]) -> tuple[Shape, ...]:
 
 
 class Outcome(enum.IntEnum):
-    """What a roll comes to. A better outcome compares as greater."""
+    """What a roll comes to. A better one compares as greater. ``Outcome("struggle")`` works."""
 
     DISASTER = 1
     STRUGGLE = 2
     VICTORY = 3
 
+    @classmethod
+    def _missing_(cls, value: object) -> Outcome | None:
+        return cls.__members__.get(value.upper()) if isinstance(value, str) else None
+
     @staticmethod
     def of(die: Die | int) -> Outcome:
         """What a deciding die means under the core rules."""
         face = die.face if isinstance(die, Die) else checks.whole(die, "A face", 1, limits.SIDES)
-        if face >= 6:
-            return Outcome.VICTORY
-        return Outcome.STRUGGLE if face >= 4 else Outcome.DISASTER
+        return _VICTORY if face >= 6 else _STRUGGLE if face >= 4 else _DISASTER
 
     @property
     def success(self) -> bool:
         """True for a Victory or a Struggle."""
-        return self is not Outcome.DISASTER
+        return self is not _DISASTER
 
     @property
     def trouble(self) -> bool:
         """True for a Struggle or a Disaster."""
-        return self is not Outcome.VICTORY
+        return self is not _VICTORY
 
     def __str__(self) -> str:
         return self.name.title()
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)
+
+
+_DISASTER, _STRUGGLE, _VICTORY = Outcome
+
+
+def shifted(outcome: Outcome, steps: int) -> Outcome:
+    return Outcome(min(max(outcome + steps, _DISASTER), _VICTORY))
 
 
 @attrs.frozen(kw_only=True)
@@ -171,6 +196,15 @@ class Cut:
 
     def __int__(self) -> int:
         return self.dice
+
+
+def leaves_a_die(pool: int, cut: int) -> bool:
+    return pool > 0 and pool > cut
+
+
+def apply_cut(dice: tuple[T, ...], cut: int) -> tuple[tuple[T, ...], tuple[T, ...]]:
+    """Of ascending dice, those that a Cut keeps and those that it removes."""
+    return (dice[:-cut], dice[-cut:]) if cut > 0 else (dice, ())
 
 
 @attrs.frozen

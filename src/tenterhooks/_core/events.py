@@ -1,17 +1,50 @@
-"""What happened in a pull or a roll, as data."""
+"""What happened in an action, as data."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
+import functools
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any, Literal, NotRequired, TypedDict, cast
 
 import attrs
 
 from .cards import Card
-from .dice import Die
+from .dice import Die, DieData, plain_die
 
-# Every kind of event, and the sentence that tells it.
-KINDS = {
+EventKind = Literal[
+    "drew",
+    "judged",
+    "placed",
+    "moved",
+    "picked",
+    "offered",
+    "forbade",
+    "chose",
+    "spent",
+    "tagged",
+    "remembered",
+    "advantage-capped",
+    "pool-changed",
+    "cut-changed",
+    "no-dice",
+    "rolled",
+    "rerolled",
+    "removed",
+    "die-chosen",
+    "rolled-aside",
+    "shifted",
+    "reported",
+    "unseated",
+    "rule-on",
+    "rule-off",
+    "rule-changed",
+    "added",
+    "withdrawn",
+]
+
+# The sentence that tells each kind.
+KINDS: dict[EventKind, str] = {
     "drew": "drew {cards}",
     "judged": "{things}{value}",
     "placed": "{cards} goes to {to_pile}",
@@ -31,6 +64,15 @@ KINDS = {
     "rerolled": "picked up {dice} to roll again",
     "removed": "Cut removed {dice}",
     "die-chosen": "{dice} decides",
+    "rolled-aside": "rolled {dice} aside",
+    "shifted": "shifted the outcome by {value}",
+    "reported": "reported {value}",
+    "unseated": "unseated {value}",
+    "rule-on": "switched on {value}",
+    "rule-off": "switched off {value}",
+    "rule-changed": "changed {value}",
+    "added": "added {cards} to {to_pile}",
+    "withdrawn": "took {cards} out of the game from {from_pile}",
 }
 
 
@@ -39,7 +81,7 @@ class Event:
     """One thing that happened. ``str()`` tells it, down to which real cards to move."""
 
     #: What happened: one of the :ref:`event kinds <event-kinds>`.
-    kind: str
+    kind: EventKind
     #: The name of the rule behind it, or ``None`` for the core rules.
     rule: str | None = attrs.field(default=None, kw_only=True)
     #: The cards concerned.
@@ -69,13 +111,84 @@ class Event:
         return f"<Event {self.kind}: {self}>"
 
 
-# Events as they are recorded: the fields of each in turn, in one flat tuple. Most are never
-# looked at, and as objects they would double the time and memory that a long game takes.
-Notes = tuple[Any, ...]
+class EventData(TypedDict):
+    kind: EventKind
+    rule: str | None
+    cards: NotRequired[list[str]]
+    dice: NotRequired[list[DieData]]
+    from_pile: NotRequired[str]
+    to_pile: NotRequired[str]
+    value: NotRequired[str | int]
+
+
+def plain_event(event: Event) -> EventData:
+    plain: Any = attrs.asdict(event, recurse=False)
+    plain |= {"cards": list(map(str, event.cards)), "dice": list(map(plain_die, event.dice))}
+    return cast(EventData, {k: v for k, v in plain.items() if k == "rule" or v not in ([], None)})
+
 
 FIELDS = tuple(field.name for field in attrs.fields(Event))
 
 
-def each_note(notes: Notes) -> Iterator[dict[str, Any]]:
-    for start in range(0, len(notes), len(FIELDS)):
-        yield dict(zip(FIELDS, notes[start : start + len(FIELDS)], strict=True))
+class Events:
+    """The events of one action.
+
+    Most are never looked at, and as objects they would double the time and memory of a long
+    game. So they are kept as the fields of each in turn, in one flat tuple.
+    """
+
+    __slots__ = ("_flat",)
+
+    def __init__(self, flat: tuple[Any, ...] = ()) -> None:
+        self._flat = flat
+
+    @staticmethod
+    def of(rows: Iterable[Iterable[object]]) -> Events:
+        return Events(tuple(chain.from_iterable(rows)))
+
+    def rows(self) -> Iterator[tuple[Any, ...]]:
+        """Each event's fields, in the order of ``FIELDS``."""
+        return zip(*[iter(self._flat)] * len(FIELDS), strict=True)
+
+    def __iter__(self) -> Iterator[Event]:
+        return (Event(**dict(zip(FIELDS, row, strict=True))) for row in self.rows())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Events) and self._flat == other._flat
+
+    def __hash__(self) -> int:
+        return hash(self._flat)
+
+
+NO_EVENTS = Events()
+
+# The same few events happen again and again, at every table.
+_shared = functools.lru_cache(maxsize=2048)(Events)
+
+
+class Recorder:
+    """Takes events down as they happen."""
+
+    __slots__ = ("_told",)
+
+    def __init__(self) -> None:
+        self._told: list[object] = []
+
+    def tell(
+        self,
+        kind: EventKind,
+        rule: str | None,
+        cards: tuple[Card, ...] = (),
+        dice: tuple[Die, ...] = (),
+        from_pile: str | None = None,
+        to_pile: str | None = None,
+        value: str | int | None = None,
+    ) -> None:
+        self._told += (kind, rule, cards, dice, from_pile, to_pile, value)
+
+    def count_events(self) -> int:
+        return len(self._told) // len(FIELDS)
+
+    def events(self, earlier: Events = NO_EVENTS) -> Events:
+        flat = earlier._flat + tuple(self._told)
+        return _shared(flat) if len(flat) < 20 * len(FIELDS) else Events(flat)

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, NoReturn
 
-from . import checks, events, limits, loops, memory, pull
-from .actions import RollAction, leaves_a_die
+from .. import _checks as checks
+from .. import _limits as limits
+from .._errors import Endless, IllegalActionError, InputError, RefusedError
+from . import memory
+from .action import Action
 from .cards import Card, Verdict, Why
-from .dice import Die, Shape, in_hand, shape_of
-from .errors import IllegalActionError, InputError
-from .piles import DECK, Deck, Pile, look_at
-from .ruleset import EFFECTS, Hook
-from .views import PullInPlay, RollInPlay
+from .deck import WHY, Deck, Pile, look_at
+from .declaration import Hook, declaration
+from .dice import Die, Shape, leaves_a_die
+from .play import Play
+from .pull import Pulling, PullInPlay
+from .roll import Rolling, RollInPlay
 
-if TYPE_CHECKING:
-    from .play import Play
-
+MAY_REFUSE = ("before_pull", "before_roll", "do_deed")
 _BEFORE_THROW = ("before_roll", "cut_before_roll", "no_dice")
 
 
@@ -27,10 +29,11 @@ class Game:
     A ``where`` is a test of one card, and is put to every card in the game.
     """
 
-    __slots__ = ("_hook", "_open", "_play")
+    __slots__ = ("_action", "_hook", "_open", "_play")
 
-    def __init__(self, play: Play, hook: Hook) -> None:
+    def __init__(self, play: Play, action: Action, hook: Hook) -> None:
         self._play = play
+        self._action = action
         self._hook = hook
         self._open = True
 
@@ -41,21 +44,19 @@ class Game:
 
     @property
     def player(self) -> str | None:
-        """Who is pulling or rolling. ``None`` in ``set_up``, or if a roll names nobody."""
-        action = self._play.action
-        return None if action is None else action.player
+        """Whose action it is. ``None`` in ``set_up``, or if a roll names nobody."""
+        return self._action.player
 
     @property
     def pull(self) -> PullInPlay | None:
         """The pull under way, if there is one."""
-        action = self._play.action
-        return PullInPlay(self, action) if action is not None and action.kind == "pull" else None
+        return PullInPlay(self._action) if isinstance(self._action, Pulling) else None
 
     @property
     def roll(self) -> RollInPlay | None:
         """The roll under way, if there is one."""
-        action = self._play.action
-        return RollInPlay(self, action) if action is not None and action.kind == "roll" else None
+        action = self._action
+        return RollInPlay(action, self._land_dice) if isinstance(action, Rolling) else None
 
     @property
     def fail_on(self) -> int:
@@ -65,75 +66,102 @@ class Game:
     @property
     def deck(self) -> Deck:
         """The deck."""
-        return Deck(DECK, self._play.piles)
+        return Deck(self._play)
 
     def pile(self, name: str) -> Pile:
         """A pile: one of the core's, one that a rule declares, or an :func:`own_pile`."""
-        return look_at(self._play.piles, self._pile(name))
+        return look_at(self._play, self._pile(name))
 
     def rule(self, name: str) -> Any:
-        """A rule that this one ``needs``, to read its options."""
+        """A rule that this one ``needs``, to read its options as they are for this call."""
         if name not in self._hook.rule.needs:
             raise InputError(f"To read {checks.show(name)}, list it in @th.rule(..., needs=[...]).")
         return self._play.rules.by_name[name]
 
     def verdict_on(self, card: Card | str) -> Verdict:
         """How a card would be judged if it were drawn now."""
-        return pull.verdict_on(self._play, self._card(card))[0]
+        return self._action.judge_card(self._play, self._card(card))[0]
 
     def pile_for(self, card: Card | str, why: Why | None = None) -> str:
         """Where a card would go. With no ``why``, where it would go if it were drawn now."""
         if why is None:
-            why = pull.WHY[self.verdict_on(card)]
+            why = WHY[self.verdict_on(card)]
         checks.instance(why, Why, "why", "a th.Why")
-        return pull.pile_for(self._play, self._card(card), why)[0]
+        return self._action.pile_for(self._play, self._card(card), why)[0]
 
-    def recall(self, key: str, default: Any = None, *, player: str | None = None) -> Any:
+    def recall(
+        self, key: str, default: Any = None, *, player: str | None = None, rule: str | None = None
+    ) -> Any:
         """A copy of what this rule remembers under a key, for the table or for one player.
 
-        Changing the copy changes nothing: pass it to :meth:`remember` again.
+        Changing the copy changes nothing: pass it to :meth:`remember` again. With ``rule``, the
+        key is one that a needed rule ``shares``.
         """
-        text = self._play.recall(self._key(key, player))
+        text = self._play.recall(self._key(key, player, rule))
         return default if text is None else memory.decode(text)
 
-    def remember(self, key: str, value: object, *, player: str | None = None) -> None:
+    def remember(
+        self, key: str, value: object, *, player: str | None = None, rule: str | None = None
+    ) -> None:
         """Keep a value for this rule. It is saved, undone and counted in the odds.
 
         A value is ``None``, a bool, a number, text, a :class:`Card`, :class:`Rank`,
         :class:`Suit`, :class:`Verdict` or :class:`Outcome`, or a list, tuple or text-keyed dict
         of those. A dict comes back with its keys sorted. What is kept for a player is forgotten
-        when they leave.
+        when they leave. ``rule`` is as in :meth:`recall`.
         """
-        rule = self._allow("remember", EFFECTS)
-        self._play.remember(self._key(key, player), memory.encode(value))
-        self._play.tell("remembered", rule, value=key)
+        own = self._allow("remember")
+        self._play.remember(self._key(key, player, rule), memory.encode(value))
+        self._play.tell("remembered", own, value=key)
 
     def tag(self, tag: str) -> None:
         """Tag the result with one of the ``tags`` that this rule declares."""
-        rule = self._allow("tag", EFFECTS[1:])
-        if tag not in self._hook.rule.tags:
-            raise InputError(
-                f"The tag {checks.show(tag)} is not in its @th.rule(..., tags=[...]), which "
-                f"lists {checks.listed(self._hook.rule.tags)}."
-            )
-        assert self._play.action is not None
-        self._play.record_tag(self._play.action, tag)
+        rule = self._acting("tag")
+        self._declared(tag, "tag")
+        self._action.tags |= {tag}
         self._play.tell("tagged", rule, value=tag)
+
+    def report(self, name: str, amount: int = 1) -> None:
+        """Put a whole number on the result, under one of the ``reports`` that this rule declares.
+
+        Several under one name add up.
+        """
+        rule = self._acting("report")
+        self._declared(name, "report")
+        amount = checks.whole(amount, "A report", -limits.REPORT, limits.REPORT)
+        self._action.reports += ((name, amount),)
+        self._play.tell("reported", rule, value=name)
+
+    def refuse(self, reason: str) -> NoReturn:
+        """Say no to the call. In ``before_pull``, ``before_roll`` or ``do_deed``.
+
+        The host gets a :class:`RefusedError` with just this text, and nothing has changed.
+        """
+        rule = self._allow("refuse", MAY_REFUSE)
+        raise RefusedError(checks.line(reason, "A reason", limits.NOTE_LENGTH), rule=rule)
+
+    def unseat(self, player: str) -> None:
+        """Remove a player from the table, once the result stands and every rule has acted."""
+        rule = self._acting("unseat")
+        player = checks.seated(player, self._play.players)
+        if player not in self._action.leaving:
+            self._action.leaving += (player,)
+            self._play.tell("unseated", rule, value=player)
 
     def move(self, card: Card | str, to: str) -> None:
         """Move one card to a pile, from wherever it is."""
-        rule = self._allow("move", EFFECTS)
+        rule = self._allow("move")
         card, to = self._card(card), self._pile(to)
         source = self._play.piles.locate(card)
         if source != to:
-            self._play.piles.move(card, source, to)
+            self._play.move(card, source, to)
             self._play.tell("moved", rule, cards=(card,), from_pile=source, to_pile=to)
 
     def move_random(
         self, count: int, source: str, to: str, *, where: Callable[[Card], object] | None = None
     ) -> None:
         """Move ``count`` cards, picked at random, or all that there are if there are fewer."""
-        rule = self._allow("move_random", EFFECTS)
+        rule = self._allow("move_random")
         count = min(checks.whole(count, "The number of cards", 0, 2**63), limits.CARDS)
         source, to, among = self._pile(source), self._pile(to), self._play.piles.pack.select(where)
         if count and source != to:
@@ -143,33 +171,40 @@ class Game:
         self, source: str, to: str, *, where: Callable[[Card], object] | None = None
     ) -> None:
         """Move every card of one pile to another."""
-        self._allow("move_all", EFFECTS)
+        self._allow("move_all")
         self.move_random(limits.CARDS, source, to, where=where)
 
     def pick(self, pile: str, *, where: Callable[[Card], object] | None = None) -> Card | None:
         """Look at a random card of a pile, leaving it there. ``None`` if there is none."""
-        rule = self._allow("pick", EFFECTS)
+        rule = self._allow("pick")
         pile = self._pile(pile)
-        card = self._play.pick(pile, rule, self._play.piles.pack.select(where))
+        card = self._play.pick(pile, self._play.piles.pack.select(where), rule)
         if card is not None:
             self._play.tell("picked", rule, cards=(card,), from_pile=pile)
         return card
 
     def roll_die(self, sides: int = 6) -> int:
         """Roll a die of the rule's own, apart from any pool, and return its face."""
-        rule = self._allow("roll_die", EFFECTS)
-        dice = self._play.chance.throw((Shape.checked(sides, ""),), rule)
-        self._play.tell("rolled", rule, dice=dice)
-        return dice[0].face
+        rule = self._allow("roll_die")
+        die = self._play.roll_die(Shape.checked(sides, ""), rule)
+        self._play.tell("rolled", rule, dice=(die,))
+        return die.face
 
-    def add_dice(self, count: int = 1, *, sides: int = 6, label: str = "") -> None:
-        """Add dice to the pool. In ``before_roll``, ``after_throw`` or ``offer_taken``."""
+    def add_dice(
+        self, count: int = 1, *, sides: int = 6, label: str = "", aside: bool = False
+    ) -> None:
+        """Add dice to the pool. In ``before_roll``, ``after_throw`` or ``offer_taken``.
+
+        With ``aside``, they are thrown with the pool but are not of it: see ``roll.aside``.
+        """
         rule, roll = self._rolling("add_dice", ("before_roll", "after_throw", "offer_taken"))
-        room = limits.DICE_WITH_RULES - len(roll.pool)
+        checks.instance(aside, bool, "aside", "True or False")
+        room = limits.DICE_WITH_RULES - len(roll.unthrown_aside if aside else roll.pool)
         added = (Shape.checked(sides, label),) * checks.whole(count, "The dice to add", 0, room)
-        if added:
-            roll.pool = in_hand(roll.pool + added)
-            roll.unthrown, roll.becomes = in_hand(roll.unthrown + added), None
+        if added and aside:
+            roll.add_aside(added, rule)
+        elif added:
+            roll.add(added)
             self._play.tell("pool-changed", rule, value=count)
 
     def remove_dice(self, count: int = 1) -> None:
@@ -187,44 +222,60 @@ class Game:
             self._play.tell("cut-changed", rule, value=by)
 
     def reroll(self, dice: Iterable[Die] | None = None) -> None:
-        """Roll some of the dice again, or all of them. In ``after_throw`` or ``offer_taken``."""
+        """Roll some of the dice again, or the whole pool. In ``after_throw`` or ``offer_taken``."""
         rule, roll = self._rolling("reroll", ("after_throw", "offer_taken"))
         if dice is None:
             roll.dice, roll.unthrown, roll.becomes = (), roll.pool, None
             self._play.tell("rerolled", rule)
         elif again := checks.several(dice, "The dice to reroll", limits.DICE_WITH_RULES):
-            left = list(roll.dice)
             for die in again:
-                if die not in left:
-                    raise InputError(f"{checks.show(die)} is not one of roll.dice.")
-                left.remove(die)
-            roll.dice, roll.becomes = tuple(left), None
-            roll.unthrown = in_hand([*roll.unthrown, *map(shape_of, again)])
+                roll.pick_up(die, rule)
             self._play.tell("rerolled", rule, dice=tuple(sorted(again)))
 
-    def _allow(self, method: str, hooks: tuple[str, ...]) -> str:
+    def _allow(self, method: str, hooks: tuple[str, ...] = ()) -> str:
+        """The name of the rule, if it may do this here: in these hooks, or else in any effect."""
+        spec = self._hook.spec
         if not self._open:
             raise IllegalActionError("A game is good only during the hook that it was given to.")
-        if self._hook.name not in hooks:
+        if hooks and spec.name not in hooks:
             raise IllegalActionError(f"game.{method}() works only in {checks.listed(hooks, 'or')}.")
-        if len(self._play.notes) > limits.EVENTS * len(events.FIELDS):
-            raise loops.Endless
+        if spec.check is not None:
+            raise IllegalActionError(
+                f"game.{method}() works only in an effect, and {spec.name} is a question."
+            )
+        if self._play.count_events() > limits.EVENTS:
+            raise Endless
         return self._hook.rule.name
 
-    def _rolling(self, method: str, hooks: tuple[str, ...]) -> tuple[str, RollAction]:
+    def _acting(self, method: str) -> str:
+        if self._hook.spec.name == "set_up":
+            raise IllegalActionError(f"game.{method}() works only in a pull, a roll or a deed.")
+        return self._allow(method)
+
+    def _rolling(self, method: str, hooks: tuple[str, ...]) -> tuple[str, Rolling]:
         rule = self._allow(method, hooks)
-        if self.roll is None:
+        if not isinstance(self._action, Rolling):
             raise IllegalActionError(f"game.{method}() works only during a roll.")
-        return rule, cast(RollAction, self._play.action)
+        return rule, self._action
 
     def _land_dice(self) -> None:
-        if self._hook.name in _BEFORE_THROW:
+        if self._hook.spec.name in _BEFORE_THROW:
             raise IllegalActionError(
                 "The dice are not thrown yet. roll.size says how many there are."
             )
-        roll = cast(RollAction, self._play.action)
-        if self._open and roll.unthrown and leaves_a_die(roll):
-            self._play.throw(roll)
+        roll = self._action
+        assert isinstance(roll, Rolling)
+        in_hand = self._open and (roll.unthrown or roll.unthrown_aside)
+        if in_hand and leaves_a_die(len(roll.pool), roll.cut):
+            roll.land(self._play)
+
+    def _declared(self, name: str, what: str) -> None:
+        declared = getattr(self._hook.rule, f"{what}s")
+        if name not in declared:
+            raise InputError(
+                f"The {what} {checks.show(name)} is not in its @th.rule(..., {what}s=[...]), which "
+                f"lists {checks.listed(declared)}."
+            )
 
     def _card(self, card: Card | str) -> Card:
         return self._play.piles.pack.card(card)
@@ -232,7 +283,18 @@ class Game:
     def _pile(self, name: object) -> str:
         return self._play.piles.pack.pile(name, self._play.players)
 
-    def _key(self, key: str, player: str | None) -> memory.Key:
+    def _key(self, key: str, player: str | None, rule: str | None) -> memory.Key:
         if player is not None:
             player = checks.seated(player, self._play.players)
-        return self._hook.rule.name, player, checks.line(key, "A key")
+        key, own = checks.line(key, "A key"), self._hook.rule.name
+        if rule not in (None, own) and key not in declaration(self.rule(rule or "")).shares:
+            raise InputError(
+                f'"{rule}" does not share {checks.show(key)}. It would have to list it in its '
+                "@th.rule(..., shares=[...])."
+            )
+        return rule or own, player, key
+
+
+def close(game: Game) -> None:
+    """The hook is over. A rule that kept its game can change nothing with it."""
+    game._open = False

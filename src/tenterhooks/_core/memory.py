@@ -8,10 +8,11 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from . import checks, limits
+from .. import _checks as checks
+from .. import _limits as limits
+from .._errors import InputError, InputTypeError
 from .cards import Card, Rank, Suit, Verdict
 from .dice import Outcome
-from .errors import InputError, InputTypeError
 
 # The rule, the player (None for the whole table) and the rule's own key.
 Key = tuple[str, str | None, str]
@@ -27,6 +28,8 @@ _READERS: dict[str, Callable[[Any], object]] = {
 
 
 def encode(value: object) -> str:
+    if type(value) is int and 0 <= value < 2**63:
+        return str(value)
     text = json.dumps(_plain(value, limits.MEMORY_DEPTH), sort_keys=True)
     if len(text) > limits.MEMORY_LENGTH:
         raise InputError(f"A remembered value is over {limits.MEMORY_LENGTH:,} characters as JSON.")

@@ -1,82 +1,171 @@
-"""A pull, step by step."""
+"""A Pull: its steps, how hooks see it, and its result."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import ClassVar, Literal, Self
 
-from . import offers
-from .actions import PullAction, Step, Steps
-from .cards import Card, Verdict, Why
-from .errors import IllegalActionError
-from .piles import DECK, DISCARDS, OUT_OF_PLAY
+import attrs
 
-if TYPE_CHECKING:
-    from .play import Play
-
-WHY = {Verdict.SUCCESS: Why.SUCCEEDED, Verdict.FAILURE: Why.FAILED}
-_USUAL_PILE = {Why.SUCCEEDED: DISCARDS, Why.FAILED: DECK, Why.SPENT: OUT_OF_PLAY}
-
-
-def draw(play: Play, pull: PullAction) -> Step:
-    """1. Draw a card..."""
-    if not play.piles.count(DECK):
-        raise IllegalActionError("The deck is empty: there is no card to pull.")
-    play.draw(pull)
-    return judge_and_place
+from .._errors import IllegalActionError
+from .action import Action, InPlay, Step, known
+from .call import Call
+from .cards import Card, Verdict
+from .deck import DECK, WHY
+from .play import Play
+from .result import Names, Result, ResultData, spaced
+from .turn import Turn
 
 
-def judge_and_place(play: Play, pull: PullAction) -> Step:
-    """...and judge it. 2. Put it where it goes."""
-    card = pull.card
-    assert card is not None
-    play.tell("drew", None, cards=(card,), from_pile=DECK)
-    verdict, rule = verdict_on(play, card)
-    pull.verdict = verdict
-    play.tell("judged", rule, cards=(card,), value=verdict.value)
-    place(play, card, WHY[verdict], DECK)
-    return offer
+@attrs.define
+class Pulling(Action):
+    kind: ClassVar[str] = "pull"
+    becomes_a: ClassVar[type] = Verdict
+    can_redraw: ClassVar[bool] = True
+    always_has: ClassVar[tuple[str, ...]] = ("player", "card", "verdict")
+
+    card: Card | None = None
+    verdict: Verdict | None = None
+
+    def begin(self, play: Play) -> Step:
+        """Before the first draw, rules may act, or refuse the pull."""
+        play.rules.act(play, self, "before_pull")
+        return Pulling.draw
+
+    def draw(self, play: Play) -> Step:
+        """1. Draw a card..."""
+        if not play.piles.count(DECK):
+            raise IllegalActionError("The deck is empty: there is no card to pull.")
+        self.card = play.draw()
+        return Pulling.judge_and_place
+
+    def judge_and_place(self, play: Play) -> Step:
+        """...and judge it. 2. Put it where it goes."""
+        card = self.card
+        assert card is not None
+        play.tell("drew", None, (card,), from_pile=DECK)
+        verdict, rule = self.judge_card(play, card)
+        self.verdict = verdict
+        play.tell("judged", rule, (card,), value=verdict.value)
+        self.place(play, card, WHY[verdict], DECK)
+        return Pulling.offer
+
+    def offer(self, play: Play) -> Step | None:
+        """3. If a rule offers a choice, wait for the player."""
+        return None if self.make_offers(play, "offer_on_pull") else Pulling.stand
+
+    def take_offer(self, play: Play) -> Step:
+        """A redraw pays its cost, then returns to step 1."""
+        taken = self.take_chosen(play)
+        if taken.redraw:
+            self.card = self.verdict = None
+            return Pulling.draw
+        if isinstance(taken.becomes, Verdict):
+            self.verdict = taken.becomes
+            play.tell("judged", taken.rule, value=taken.becomes.value)
+        return Pulling.offer
+
+    def stand(self, play: Play) -> None:
+        """4. The result stands. 5. Rules that act after a pull do so."""
+        play.rules.act(play, self, "after_pull")
+        self.see_off(play)
+
+    @classmethod
+    def start(cls, call: Call, turn: Turn) -> Self:
+        return cls(call, turn.named_or_next(call.player), turn.pulls - turn.earlier_pulls + 1)
+
+    def luck(self, turn: Turn) -> str:
+        return f"pull {turn.pulls + 1}"
+
+    def counted(self, turn: Turn) -> Turn:
+        players, _, pulls, *rest = turn
+        return Turn._make((players, players.index(self.player) + 1, pulls + 1, *rest))
+
+    def result(self) -> Pull:
+        return Pull(self)
 
 
-def offer(play: Play, pull: PullAction) -> Step | None:
-    """3. If a rule offers a choice, wait for the player."""
-    return None if offers.gather(play, pull, "offer_on_pull") else stand
+class _Drawn(InPlay):
+    """What hooks and hosts can both read of a pull."""
+
+    __slots__ = ()
+
+    @property
+    def card(self) -> Card:
+        """The card drawn last."""
+        card: Card = known(self._action.card, "The card")
+        return card
+
+    @property
+    def verdict(self) -> Verdict:
+        """The verdict, once the card has been judged."""
+        verdict: Verdict = known(self._action.verdict, "The verdict")
+        return verdict
+
+    @property
+    def success(self) -> bool:
+        """Whether the verdict is a success."""
+        return self.verdict is Verdict.SUCCESS
 
 
-def take_offer(play: Play, pull: PullAction) -> Step:
-    """A redraw pays its cost, then returns to step 1."""
-    taken = offers.take(play, pull)
-    if taken.redraw:
-        pull.card = pull.verdict = None
-        return draw
-    if isinstance(taken.becomes, Verdict):
-        pull.verdict = taken.becomes
-        play.tell("judged", taken.rule, value=taken.becomes.value)
-    return offer
+class PullInPlay(_Drawn):
+    """The ``pull`` that a hook is given. It is read-only, and shows the pull as it is now."""
+
+    __slots__ = ()
 
 
-def stand(play: Play, pull: PullAction) -> None:
-    """4. The result stands. 5. Rules that act after a pull do so."""
-    play.act("after_pull")
+class PullData(ResultData):
+    kind: Literal["pull"]
+    player: str
+    card: str
+    verdict: str | None
+    provisional: str | None
 
 
-STEPS = Steps(begin=draw, take_offer=take_offer, stand=stand)
+class Pull(Result, _Drawn):
+    """The result of a pull. ``str()`` is one line for a chat.
 
+    While it is :attr:`pending`, :attr:`verdict` and :attr:`success` raise :class:`PendingError`.
+    """
 
-def verdict_on(play: Play, card: Card) -> tuple[Verdict, str | None]:
-    """Whether a card succeeds, and the rule that says so."""
-    verdict, rule = play.ask("judge_card", card=card)
-    if verdict is None:
-        verdict = Verdict.FAILURE if card.rank <= play.rules.fail_on else Verdict.SUCCESS
-    return verdict, rule
+    __slots__ = ()
 
+    @property
+    def kind(self) -> Literal["pull"]:
+        """``"pull"``."""
+        return "pull"
 
-def pile_for(play: Play, card: Card, why: Why) -> tuple[str, str | None]:
-    """Where a card goes, and the rule that says so."""
-    pile, rule = play.ask("place_card", card=card, why=why)
-    return pile or _USUAL_PILE[why], rule
+    @property
+    def player(self) -> str:
+        """Who pulled."""
+        return str(self._action.player)
 
+    @property
+    def verdict(self) -> Verdict:
+        """Success or failure."""
+        self._check_stands()
+        return super().verdict
 
-def place(play: Play, card: Card, why: Why, source: str) -> None:
-    pile, rule = pile_for(play, card, why)
-    play.piles.move(card, source, pile)
-    play.tell("placed", rule, cards=(card,), from_pile=source, to_pile=pile)
+    def to_dict(self) -> PullData:
+        """The pull as :ref:`plain JSON data <result-format>`."""
+        verdict = self.provisional.verdict.value
+        return {
+            "kind": "pull",
+            "player": self.player,
+            "card": str(self.card),
+            # As with the object, what waits cannot be mistaken for what stands.
+            "verdict": None if self.pending else verdict,
+            "provisional": verdict if self.pending else None,
+            **self._plain(),
+        }
+
+    def _story(self, names: Names) -> str:
+        story: list[str] = []
+        for event in self.events:
+            if event.kind == "spent":
+                story.append(f"spends {spaced(event.cards)}")
+            elif event.kind == "drew" and story:
+                story.append(f"redraws {spaced(event.cards)}")
+            elif event.kind == "drew":
+                story.append(f"pulls {spaced(event.cards)}{self._asked()}")
+        verdict = self.provisional.verdict
+        return f"{names(self.player)} {', '.join(story)}: {verdict}{self._hands()}"

@@ -1,120 +1,374 @@
-"""A roll, step by step."""
+"""A Roll: its steps, how hooks see it, and its result."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
-from . import offers
-from .actions import RollAction, Ruling, Step, Steps, cut_in_force, leaves_a_die
-from .dice import D6, MOST_ADVANTAGE, Outcome, in_hand
-from .errors import NoDiceError
+import attrs
 
-if TYPE_CHECKING:
-    from .play import Play
+from .. import _checks as checks
+from .._errors import InputError, NoDiceError
+from .action import Action, InPlay, Step, known
+from .call import Call
+from .dice import (
+    D6,
+    MOST_ADVANTAGE,
+    Die,
+    DieData,
+    Outcome,
+    Pool,
+    Shape,
+    apply_cut,
+    in_hand,
+    leaves_a_die,
+    plain_die,
+    shape_of,
+    shifted,
+)
+from .play import Aside, Play
+from .result import Names, Result, ResultData, spaced
+from .turn import Turn
 
 OUTCOME_NAMES = {outcome: outcome.name.lower() for outcome in Outcome}
 
 
-def gather(play: Play, roll: RollAction) -> Step:
-    """1. Gather the pool and the Cut. Rules may change either."""
-    asked = roll.asked_pool
-    if asked.advantage > MOST_ADVANTAGE:
-        play.tell("advantage-capped", None, value=asked.advantage)
-    roll.pool, roll.cut = (D6,) * int(asked), roll.asked_cut.dice
-    play.act("before_roll")
-    if roll.lost:
-        roll.pool, roll.lost = roll.pool[roll.lost :], 0
-    if roll.cut > 0:
-        _cut_early(play, roll)
-    else:
-        roll.cut = 0
-    roll.unthrown = roll.pool
-    return throw
+class Ruling(NamedTuple):
+    """An outcome, and the rule behind it."""
+
+    outcome: Outcome
+    rule: str | None
 
 
-def _cut_early(play: Play, roll: RollAction) -> None:
-    """2. A rule may apply Cut now, to dice that are not yet rolled."""
-    cut, rule = play.ask("cut_before_roll")
-    if cut:
-        left = in_hand(sorted(roll.pool)[:-cut])
-        play.tell("pool-changed", rule, value=len(left) - len(roll.pool))
-        play.tell("cut-changed", rule, value=-cut)
-        roll.pool, roll.cut = left, roll.cut - cut
+@attrs.define
+class Rolling(Action):
+    kind: ClassVar[str] = "roll"
+    becomes_a: ClassVar[type] = Outcome
+    always_has: ClassVar[tuple[str, ...]] = ("outcome",)
+
+    dice: tuple[Die, ...] = ()
+    aside: tuple[Die, ...] = ()
+    deciding: Die | None = None
+    outcome: Outcome | None = None
+    # Rules' changes add up before any is applied, so that their order makes no difference:
+    # the Cut may dip below zero, and dice to be taken away are counted until then.
+    cut: int = 0
+    pool: tuple[Shape, ...] = attrs.field(default=(), eq=False)
+    lost: int = attrs.field(default=0, eq=False)
+    # Dice are thrown when they are first needed, so two requests to reroll one are one throw.
+    unthrown: tuple[Shape, ...] = attrs.field(default=(), eq=False)
+    unthrown_aside: tuple[Aside, ...] = attrs.field(default=(), eq=False)
+    just_thrown: bool = attrs.field(default=False, eq=False)
+    # Who said what the deciding die means, the most that fresh dice allow, and an offer's word.
+    judged_by: str | None = attrs.field(default=None, eq=False)
+    at_best: Ruling | None = attrs.field(default=None, eq=False)
+    becomes: Ruling | None = attrs.field(default=None, eq=False)
+
+    def begin(self, play: Play) -> Step:
+        """1. Gather the pool and the Cut. Rules may change either, or refuse the roll."""
+        asked = self.call
+        if asked.pool.advantage > MOST_ADVANTAGE:
+            play.tell("advantage-capped", None, value=asked.pool.advantage)
+        self.pool, self.cut = (D6,) * int(asked.pool), asked.cut.dice
+        if "before_roll" in play.rules.hooks:
+            play.rules.act(play, self, "before_roll")
+            self.pool, self.lost, self.cut = self.pool[self.lost :], 0, max(self.cut, 0)
+        if self.cut and "cut_before_roll" in play.rules.hooks:
+            self._cut_early(play)
+        self.unthrown = self.pool
+        return Rolling.throw
+
+    def _cut_early(self, play: Play) -> None:
+        """2. A rule may apply Cut now, to dice that are not yet rolled."""
+        cut, rule = play.rules.ask(play, self, "cut_before_roll")
+        if cut:
+            left, gone = apply_cut(tuple(sorted(self.pool)), cut)
+            play.tell("pool-changed", rule, value=-len(gone))
+            play.tell("cut-changed", rule, value=-cut)
+            self.pool, self.cut = in_hand(left), self.cut - cut
+
+    def throw(self, play: Play) -> Step:
+        """3. Throw the dice, unless none would be left."""
+        if not leaves_a_die(len(self.pool), self.cut):
+            return Rolling.no_dice
+        self.land(play)
+        return Rolling.judge
+
+    def no_dice(self, play: Play) -> Step:
+        """With no die left, a rule must decide."""
+        answer, rule = play.rules.ask(play, self, "no_dice")
+        if answer is None:
+            raise NoDiceError(
+                f"No die would be left of a pool of {len(self.pool)} at Cut {max(self.cut, 0)}, "
+                "and no rule says what that means."
+            )
+        play.tell("no-dice", rule)
+        self.dice, self.deciding = (), None
+        if isinstance(answer, Outcome):
+            self.unthrown, self.outcome, self.judged_by = self.pool, answer, rule
+            return Rolling.settle
+        self.pool = self.unthrown = (D6,) * answer.dice
+        self.cut, self.at_best = answer.cut, Ruling(answer.at_best, rule)
+        return Rolling.throw
+
+    def judge(self, play: Play) -> Step:
+        """4. Rules may reroll or add dice. 5. Cut removes the highest. 6. The next decides."""
+        rules = play.rules
+        if self.just_thrown and "after_throw" in rules.hooks:
+            rules.act(play, self, "after_throw")
+            self.land(play)
+        self.just_thrown = False
+        die = play.highest_kept(self.dice, self.cut)
+        if "choose_die" in rules.hooks:
+            chosen, rule = rules.ask(play, self, "choose_die")
+            if chosen is not None:
+                die = chosen
+                play.tell("die-chosen", rule, (), (die,))
+        self.deciding = die
+        outcome, self.judged_by = rules.ask(play, self, "judge_roll", die=die)
+        self.outcome = outcome or Outcome.of(die)
+        return Rolling.shift if "shift_outcome" in rules.hooks else Rolling.settle
+
+    def shift(self, play: Play) -> Step:
+        """7. Rules may shift the outcome. The shifts add up."""
+        shifts = [shift for shift in play.rules.collect(play, self, "shift_outcome") if shift[0]]
+        for steps, rule in shifts:
+            play.tell("shifted", rule, value=steps)
+        if shifts:
+            self.outcome = shifted(known(self.outcome, "The outcome"), sum(n for n, _ in shifts))
+        return Rolling.settle
+
+    def settle(self, play: Play) -> Step | None:
+        """A cap on fresh dice and an offer's word come last. 8. If there is a choice, wait."""
+        outcome, rule, die = self.outcome, self.judged_by, self.deciding
+        assert outcome is not None
+        if die is not None and self.at_best is not None and outcome > self.at_best.outcome:
+            outcome, rule = self.at_best
+        if self.becomes is not None:
+            (outcome, rule), die = self.becomes, None
+        self.outcome, self.judged_by = outcome, None
+        play.tell("judged", rule, (), (die,) if die else (), value=OUTCOME_NAMES[outcome])
+        return None if self.make_offers(play, "offer_on_roll") else Rolling.stand
+
+    def take_offer(self, play: Play) -> Step:
+        """An offer pays its cost and has its effect, then the roll returns to step 3."""
+        taken = self.take_chosen(play)
+        if isinstance(taken.becomes, Outcome):
+            self.becomes = Ruling(taken.becomes, taken.rule)
+        self.deciding = self.outcome = None
+        return Rolling.throw
+
+    def stand(self, play: Play) -> None:
+        """9. The result stands, and rules that act after a roll do so."""
+        play.rules.act(play, self, "after_roll")
+        self.see_off(play)
+
+    def land(self, play: Play) -> None:
+        """Throw whichever dice are in the hand: the pool's, then those aside."""
+        if self.unthrown:
+            self.dice = play.throw(self.unthrown, self.dice)
+            self.unthrown, self.just_thrown = (), True
+        if self.unthrown_aside:
+            self.aside = play.throw_aside(self.unthrown_aside, self.aside)
+            self.unthrown_aside, self.just_thrown = (), True
+
+    def add(self, dice: tuple[Shape, ...]) -> None:
+        self.pool = in_hand(self.pool + dice)
+        self.unthrown, self.becomes = in_hand(self.unthrown + dice), None
+
+    def add_aside(self, dice: tuple[Shape, ...], rule: str) -> None:
+        waiting = [*self.unthrown_aside, *((shape, rule) for shape in dice)]
+        waiting.sort(key=lambda die: (die[0] != D6, die))
+        self.unthrown_aside, self.becomes = tuple(waiting), None
+
+    def pick_up(self, die: Die, rule: str) -> None:
+        """Take one die back into the hand."""
+        if die in (dice := tuple(self.dice)):
+            self.dice = _less(dice, die)
+            self.unthrown, self.becomes = in_hand([*self.unthrown, shape_of(die)]), None
+        elif die in (aside := tuple(self.aside)):
+            self.aside = _less(aside, die)
+            self.add_aside((shape_of(die),), rule)
+        else:
+            raise InputError(f"{checks.show(die)} is not one of roll.dice or roll.aside.")
+
+    @classmethod
+    def start(cls, call: Call, turn: Turn) -> Self:
+        player = None if call.player is None else checks.seated(call.player, turn.players)
+        return cls(call, player, turn.rolls + 1)
+
+    def luck(self, turn: Turn) -> str:
+        return f"roll {self.number}"
+
+    def counted(self, turn: Turn) -> Turn:
+        return Turn._make((*turn[:3], turn.rolls + 1, *turn[4:]))
+
+    def result(self) -> Roll:
+        return Roll(self)
 
 
-def throw(play: Play, roll: RollAction) -> Step:
-    """3. Throw the dice, unless none would be left."""
-    if not leaves_a_die(roll):
-        return no_dice
-    play.throw(roll)
-    return judge
+def _less(dice: tuple[Die, ...], die: Die) -> tuple[Die, ...]:
+    at = dice.index(die)
+    return dice[:at] + dice[at + 1 :]
 
 
-def no_dice(play: Play, roll: RollAction) -> Step:
-    """With no die left, a rule must decide."""
-    answer, rule = play.ask("no_dice")
-    if answer is None:
-        raise NoDiceError(
-            f"No die would be left of a pool of {len(roll.pool)} at Cut {cut_in_force(roll)}, "
-            "and no rule says what that means."
-        )
-    play.tell("no-dice", rule)
-    roll.dice, roll.deciding = (), None
-    if isinstance(answer, Outcome):
-        roll.unthrown = roll.pool
-        return _settle(play, roll, answer, rule)
-    roll.pool = roll.unthrown = (D6,) * answer.dice
-    roll.cut, roll.at_best = answer.cut, Ruling(answer.at_best, rule)
-    return throw
+class _Dice(InPlay):
+    """What hooks and hosts can both read of a roll."""
+
+    __slots__ = ()
+
+    def _landed(self) -> Any:
+        return self._action
+
+    @property
+    def pool(self) -> Pool:
+        """The pool that the host asked for. Events tell of any change that a rule made."""
+        pool: Pool = self._action.call.pool
+        return pool
+
+    @property
+    def cut(self) -> int:
+        """The Cut in force, after any change that a rule made."""
+        return max(int(self._action.cut), 0)
+
+    @property
+    def cut_reasons(self) -> tuple[str, ...]:
+        """The reasons that the host gave for the Cut."""
+        return tuple(self._action.call.cut.reasons)
+
+    @property
+    def dice(self) -> tuple[Die, ...]:
+        """Every die of the pool, ascending. There are none if no die would be left."""
+        return tuple(self._landed().dice)
+
+    @property
+    def kept(self) -> tuple[Die, ...]:
+        """The dice that Cut leaves, ascending."""
+        return apply_cut(self.dice, self.cut)[0]
+
+    @property
+    def removed(self) -> tuple[Die, ...]:
+        """The dice that Cut removes, ascending."""
+        return apply_cut(self.dice, self.cut)[1]
+
+    @property
+    def aside(self) -> tuple[Die, ...]:
+        """The dice that rules threw aside, ascending. They are never cut and never decide."""
+        return tuple(self._landed().aside)
+
+    @property
+    def deciding(self) -> Die | None:
+        """The die that decides. ``None`` before it is chosen, and if no die was rolled."""
+        die: Die | None = self._action.deciding
+        return die
+
+    @property
+    def outcome(self) -> Outcome:
+        """The outcome, once the roll has been judged."""
+        outcome: Outcome = known(self._action.outcome, "The outcome")
+        return outcome
+
+    @property
+    def success(self) -> bool:
+        """True for a Victory or a Struggle."""
+        return self.outcome.success
+
+    @property
+    def trouble(self) -> bool:
+        """True for a Struggle or a Disaster."""
+        return self.outcome.trouble
 
 
-def judge(play: Play, roll: RollAction) -> Step:
-    """4. Rules may reroll or add dice. 5. Cut removes the highest. 6. The highest left decides."""
-    if roll.just_thrown:
-        play.act("after_throw")
-        play.throw(roll)
-        roll.just_thrown = False
-    highest = play.apply_cut(roll)
-    die, rule = play.ask("choose_die")
-    if die is None:
-        die = highest
-    else:
-        play.tell("die-chosen", rule, dice=(die,))
-    roll.deciding = die
-    outcome, rule = play.ask("judge_roll", die=die)
-    if outcome is None:
-        outcome = Outcome.of(die)
-    if roll.at_best is not None and outcome > roll.at_best.outcome:
-        outcome, rule = roll.at_best
-    return _settle(play, roll, outcome, rule)
+class RollInPlay(_Dice):
+    """The ``roll`` that a hook is given. It is read-only, and shows the roll as it is now."""
+
+    __slots__ = ("_land",)
+
+    def __init__(self, action: Rolling, land: Callable[[], None]) -> None:
+        self._action = action
+        self._land: Callable[[], None] = land
+
+    def _landed(self) -> Any:
+        self._land()
+        return self._action
+
+    @property
+    def size(self) -> int:
+        """How many dice are in the pool now, after the rules' changes."""
+        return max(len(self._action.pool) - int(self._action.lost), 0)
 
 
-def _settle(play: Play, roll: RollAction, outcome: Outcome, rule: str | None) -> Step:
-    die = roll.deciding
-    if roll.becomes is not None:
-        (outcome, rule), die = roll.becomes, None
-    roll.outcome = outcome
-    play.tell("judged", rule, dice=(die,) if die else (), value=OUTCOME_NAMES[outcome])
-    return offer
+class RollData(ResultData):
+    kind: Literal["roll"]
+    player: str | None
+    pool: dict[str, int]
+    cut: int
+    asked_cut: int
+    cut_reasons: list[str]
+    kept: list[DieData]
+    removed: list[DieData]
+    aside: list[DieData]
+    deciding: DieData | None
+    outcome: str | None
+    provisional: str | None
 
 
-def offer(play: Play, roll: RollAction) -> Step | None:
-    """7. If a rule offers a choice, wait for the player."""
-    return None if offers.gather(play, roll, "offer_on_roll") else stand
+class Roll(Result, _Dice):
+    """The result of a roll. ``str()`` is one line for a chat.
+
+    While it is :attr:`pending`, :attr:`outcome`, :attr:`success` and :attr:`trouble` raise
+    :class:`PendingError`.
+    """
+
+    __slots__ = ()
+
+    @property
+    def kind(self) -> Literal["roll"]:
+        """``"roll"``."""
+        return "roll"
+
+    @property
+    def asked_cut(self) -> int:
+        """The Cut that was asked for."""
+        return int(self._action.call.cut)
+
+    @property
+    def outcome(self) -> Outcome:
+        """Victory, Struggle or Disaster."""
+        self._check_stands()
+        return super().outcome
+
+    def to_dict(self) -> RollData:
+        """The roll as :ref:`plain JSON data <result-format>`."""
+        outcome = OUTCOME_NAMES[self.provisional.outcome]
+        return {
+            "kind": "roll",
+            "player": self.player,
+            "pool": attrs.asdict(self.pool),
+            "cut": self.cut,
+            "asked_cut": self.asked_cut,
+            "cut_reasons": list(self.cut_reasons),
+            "kept": list(map(plain_die, self.kept)),
+            "removed": list(map(plain_die, self.removed)),
+            "aside": list(map(plain_die, self.aside)),
+            "deciding": None if self.deciding is None else plain_die(self.deciding),
+            "outcome": None if self.pending else outcome,
+            "provisional": outcome if self.pending else None,
+            **self._plain(),
+        }
+
+    def _story(self, names: Names) -> str:
+        asked = pool_and_cut(self._action.call)
+        if self.cut_reasons:
+            asked += f" ({', '.join(self.cut_reasons)})"
+        shown = f"[{spaced(self.kept)}]" if self.kept else "no dice"
+        for word, dice in (("cut", self.removed), ("aside", self.aside)):
+            shown += f", {word} [{spaced(dice)}]" if dice else ""
+        who = "Rolled" if self.player is None else f"{names(self.player)} rolls"
+        outcome = f"{self.provisional.outcome}{self._hands()}"
+        return f"{who} {asked}{self._asked()}: {shown}{self._spent()}: {outcome}"
 
 
-def take_offer(play: Play, roll: RollAction) -> Step:
-    """An offer pays its cost and has its effect, then the roll returns to step 3."""
-    taken = offers.take(play, roll)
-    if isinstance(taken.becomes, Outcome):
-        roll.becomes = Ruling(taken.becomes, taken.rule)
-    roll.deciding = roll.outcome = None
-    return throw
-
-
-def stand(play: Play, roll: RollAction) -> None:
-    """8. The result stands, and rules that act after a roll do so."""
-    play.act("after_roll")
-
-
-STEPS = Steps(begin=gather, take_offer=take_offer, stand=stand)
+def pool_and_cut(call: Call) -> str:
+    cut = f" at Cut {call.cut.dice}" if call.cut.dice else ""
+    return checks.counted(int(call.pool), "die", "dice") + cut

@@ -1,18 +1,18 @@
-"""Figures as people read them: in a terminal, in a notebook, or on a plot."""
+"""Figures as people read them: in a terminal or in a notebook."""
 
 from __future__ import annotations
 
+import functools
 import html
-import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from .._core.errors import TenterhooksError
-from .ratio import Ratio
+from .ratio import Share
+
+MOST_ROWS = 40
 
 _BAR = 20
-_MOST_ROWS = 40
 
 
 class Sheet(NamedTuple):
@@ -26,7 +26,7 @@ class Sheet(NamedTuple):
     def text(self) -> str:
         table = [self.header, *self.rows]
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-        numbered = all(row[0].isdigit() for row in self.rows)
+        numbered = all(row[0].lstrip("-").isdigit() or row[0] == "never" for row in self.rows)
         lines = [
             "  ".join(
                 cell.rjust(width) if place or numbered else cell.ljust(width)
@@ -53,34 +53,78 @@ class Sheet(NamedTuple):
         )
 
 
-def percent(value: Fraction | None) -> str:
+class Shown:
+    """What every kind of odds has: a question, a method, and a table to print."""
+
+    __slots__ = ("_about", "_games")
+
+    def __init__(self, about: Callable[[], str], games: int | None) -> None:
+        # Worded only when shown: that costs more than most odds do.
+        self._about: Callable[[], str] = about
+        self._games: int | None = games
+
+    @property
+    def games(self) -> int | None:
+        """How many games were simulated, or ``None`` if the odds are exact."""
+        return self._games
+
+    def _sheet(self) -> Sheet:
+        raise NotImplementedError
+
+    def _title(self) -> str:
+        return f"{self._about()} ({method(self._games)})"
+
+    def _figures(self, name: str, share: Share | None) -> dict[str, float | None]:
+        """A figure as the plain numbers of a row."""
+        names = (name,) if self._games is None else (name, f"{name}_low", f"{name}_high")
+        if share is None:
+            return dict.fromkeys(names)
+        return dict(zip(names, (float(share), *(share.bars or ())), strict=True))
+
+    def __str__(self) -> str:
+        return self._sheet().text()
+
+    def _repr_html_(self) -> str:
+        return self._sheet().html()
+
+    def __getstate__(self) -> object:
+        # The question itself may hold a function, which would not pickle.
+        state: Any = super().__getstate__()
+        return None, state[1] | {"_about": functools.partial(str, self._about())}
+
+
+def titles(sides: Mapping[str, Shown]) -> str:
+    return "\n".join(f"{side}: {odds._title()}" for side, odds in sides.items())
+
+
+def percent(value: Share | Fraction | None) -> str:
     """Only what is impossible shows as 0%, and only what is certain as 100%."""
     if value is None:
         return "-"
     # Halves round up, as people expect: a float would show 1/16 as 6.2%.
     tenths = (2000 * value.numerator + value.denominator) // (2 * value.denominator)
-    if value in (0, 1):
+    if value.numerator in (0, value.denominator):
         text = f"{tenths // 10}%"
     else:
         text = {0: "<0.1%", 1000: ">99.9%"}.get(tenths, f"{tenths / 10}%")
-    return text + _error(value, 100)
+    return text + _error(value, 100, 1)
 
 
-def number(value: Ratio) -> str:
-    return f"{value:.1f}{_error(value, 1)}"
+def number(value: Share | Fraction, places: int = 1) -> str:
+    return f"{float(value):.{places}f}{_error(value, 1, places)}"
 
 
-def _error(value: Fraction, scale: int) -> str:
-    if not isinstance(value, Ratio) or value.low is value:
+def _error(value: Share | Fraction, scale: int, places: int) -> str:
+    if not isinstance(value, Share) or value.bars is None:
         return ""
-    return f" ±{max(value.high - float(value), float(value) - value.low) * scale:.1f}"
+    return f" ±{max(abs(end - float(value)) for end in value.bars) * scale:.{places}f}"
 
 
-def bar(value: Fraction | None) -> str:
+def bar(value: Share | float | None) -> str:
     return ("█" * round(float(value or 0) * _BAR)).ljust(_BAR)
 
 
-def shown_pulls(count: int, most: int = _MOST_ROWS) -> list[int]:
+def shown_pulls(count: int, most: int = MOST_ROWS) -> list[int]:
     """Every pull of a short horizon, or evenly spaced ones of a long one."""
     every = next(n for n in (1, 2, 5, 10, 20, 50, 100, 200, 500, count) if count <= n * most)
     return sorted({1, *range(every, count + 1, every), count})
@@ -88,30 +132,3 @@ def shown_pulls(count: int, most: int = _MOST_ROWS) -> list[int]:
 
 def method(games: int | None) -> str:
     return "exact" if games is None else f"{games:,} simulated games, with 95% intervals"
-
-
-def figures(name: str, value: Ratio | None, *, sampled: bool) -> dict[str, float | None]:
-    """A figure as the plain numbers of a row."""
-    names = (name, f"{name}_low", f"{name}_high") if sampled else (name,)
-    if value is None:
-        return dict.fromkeys(names)
-    return dict(zip(names, map(float, (value, value.low, value.high)), strict=False))
-
-
-def axes(given: Any, title: str) -> Any:
-    """Matplotlib axes for chances from 0% to 100%."""
-    try:
-        from matplotlib.ticker import PercentFormatter
-    except ImportError:
-        raise TenterhooksError('Plots need matplotlib: install the "plot" extra.') from None
-    if given is None:
-        from matplotlib import pyplot
-
-        given = pyplot.subplots(layout="constrained")[1]
-    given.set_title(textwrap.fill(title, 70), parse_math=False, fontsize="medium")
-    given.set_ylim(0, 1.02)
-    given.yaxis.set_major_formatter(PercentFormatter(1))
-    given.grid(axis="y", alpha=0.3)
-    given.set_axisbelow(True)
-    given.spines[["top", "right"]].set_visible(False)
-    return given

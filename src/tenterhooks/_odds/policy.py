@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-import functools
+import contextlib
+import inspect
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-from .._core import checks
-from .._core.errors import InputError, InputTypeError
-from .._core.offers import Offer
-from .._table.choosing import find_offer
+from .. import _checks as checks
+from .._core.offer import Offer, find_offer
+from .._errors import InputError, InputTypeError
+from .._table.view import TableView
 
-Policy = Literal["on-failure", "never"] | Callable[[Any], Offer | str | None]
-# From a waiting result to the place of the offer to take.
-Chooser = Callable[[Any], int | None]
+Policy: TypeAlias = (
+    Literal["on-failure", "never", "always", "lowest", "highest"]
+    | Callable[[Any], Offer | str | None]
+    | Callable[[Any, TableView], Offer | str | None]
+)
 
 
 def _on_failure(waiting: Any) -> int | None:
@@ -24,25 +27,47 @@ def _never(waiting: Any) -> None:
     return None
 
 
-def _by_function(policy: Callable[[Any], object], waiting: Any) -> int | None:
-    choice = policy(waiting)
-    return None if choice is None else find_offer(choice, waiting.offers)
+def _always(waiting: Any) -> int:
+    return 0
 
 
-NAMED: dict[str, Chooser] = {"on-failure": _on_failure, "never": _never}
+_SIMPLE = {"on-failure": _on_failure, "never": _never, "always": _always}
+# Best play, by the sign of the mean that it wants large.
+BEST = {"lowest": -1, "highest": 1}
+NAMED = (*_SIMPLE, *BEST)
+
+
+class Chooser(NamedTuple):
+    name: str
+    function: Callable[..., Any] | None = None
+    sees_table: bool = False
+
+    def choose(self, waiting: Any, view: Callable[[], TableView]) -> int | None:
+        """The place of the offer to take."""
+        if self.function is None:
+            return _SIMPLE[self.name](waiting)
+        choice = self.function(waiting, view()) if self.sees_table else self.function(waiting)
+        return None if choice is None else find_offer(choice, waiting.offers)
+
+    @property
+    def aim(self) -> int:
+        return BEST.get(self.name, 0) if self.function is None else 0
 
 
 def as_chooser(policy: object) -> Chooser:
-    if callable(policy):
-        return functools.partial(_by_function, policy)
-    if not isinstance(policy, str):
+    if isinstance(policy, str):
+        if policy not in NAMED:
+            hint = checks.nearest(policy, NAMED)
+            raise InputError(f"No policy is called {checks.show(policy)}. {hint}")
+        return Chooser(policy)
+    if not callable(policy):
         raise InputTypeError(f"A policy must be a name or a function, not {checks.show(policy)}.")
-    if policy not in NAMED:
-        raise InputError(
-            f"No policy is called {checks.show(policy)}. {checks.nearest(policy, NAMED)}"
+    required = 1
+    with contextlib.suppress(ValueError, TypeError):  # Some built-in functions will not say.
+        required = sum(
+            each.default is each.empty and each.kind <= each.POSITIONAL_OR_KEYWORD
+            for each in inspect.signature(policy).parameters.values()
         )
-    return NAMED[policy]
-
-
-def name_of(policy: object) -> str:
-    return policy if isinstance(policy, str) else getattr(policy, "__name__", "custom")
+    if required > 2:
+        raise InputTypeError("A policy takes the waiting result and, if it likes, the table.")
+    return Chooser(getattr(policy, "__name__", "custom"), policy, required == 2)

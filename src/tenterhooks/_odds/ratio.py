@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import math
+import re
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 # The normal quantile of a 95% interval.
 _Z = 1.959964
+
+_NO_TYPE = re.compile(r"(?:(.)?([<>^=]))?([-+ ]?)#?(0?)(\d*)([,_]?)", re.S)
 
 
 class Ratio(Fraction):
     """A :class:`~fractions.Fraction` that prints at any size, and has error bars.
 
-    It also takes a float's formats, as in ``f"{odds.success:.1%}"``. Arithmetic on it gives a
-    plain Fraction.
+    It also takes a float's formats, as in ``f"{1 - odds.success:.1%}"``. Arithmetic on it gives
+    a Ratio again, but one with no error bars.
     """
 
     __slots__ = ("_bars",)
@@ -32,19 +36,29 @@ class Ratio(Fraction):
         return getattr(self, "_bars", (self, self))[1]
 
     def __str__(self) -> str:
-        # Decimal has no limit on the digits that it prints, and int has.
-        top, bottom = Decimal(self.numerator), Decimal(self.denominator)
-        return f"{top}" if bottom == 1 else f"{top}/{bottom}"
+        return format(self, "")
 
     def __repr__(self) -> str:
         if hasattr(self, "_bars"):
             return f"<Ratio about {self:.4g}, from {self.low:.4g} to {self.high:.4g}>"
-        if self.denominator > 10**20:
-            return f"<Ratio {self:.6g}...>"
+        if max(abs(self.numerator), self.denominator) > 10**20:
+            return f"<Ratio {Decimal(self.numerator) / self.denominator:.6g}...>"
         return f"Ratio({self.numerator}, {self.denominator})"
 
-    def __format__(self, spec: str) -> str:
-        return format(float(self) if set(spec) & set(".eEfFgG%") else str(self), spec)
+    def __format__(self, spec: str, /) -> str:
+        if not (parts := _NO_TYPE.fullmatch(spec.removesuffix("s"))):
+            return format(float(self), spec)
+        fill, align, sign, zero, width, group = parts.groups()
+        # Decimal has no limit on the digits that it prints, and int has.
+        digits = [Decimal(abs(self.numerator)), Decimal(self.denominator)][
+            : 1 + (self.denominator > 1)
+        ]
+        text = "/".join(format(part, group and ",").replace(",", group) for part in digits)
+        sign = "-" if self < 0 else sign.strip("-")
+        fill, align = fill or zero or " ", align or ("=" if zero else ">")
+        if align == "=":
+            return sign + text.rjust(int(width or 0) - len(sign), fill)
+        return format(sign + text, f"{fill}{align}{width}")
 
     def __reduce__(self) -> tuple[Any, ...]:
         bars = {"_bars": self._bars} if hasattr(self, "_bars") else {}
@@ -56,22 +70,89 @@ class Ratio(Fraction):
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
+    if not TYPE_CHECKING:
 
-def share(hits: int, tries: int, *, sampled: bool) -> Ratio:
-    """A probability. Sampled, it gets Wilson's interval, which holds up near 0 and 1."""
-    ratio = Ratio(hits, tries)
-    if sampled:
-        middle = (hits + _Z**2 / 2) / (tries + _Z**2)
-        reach = _Z * math.sqrt(hits * (tries - hits) / tries + _Z**2 / 4) / (tries + _Z**2)
-        ratio._bars = (middle - reach if hits else 0.0, middle + reach if hits < tries else 1.0)
-    return ratio
+        def _closed(name: str) -> Callable[..., object]:
+            def operate(*numbers: object) -> object:
+                result = getattr(Fraction, name)(*numbers)
+                return Ratio(result) if type(result) is Fraction else result
+
+            return operate
+
+        __add__, __radd__ = _closed("__add__"), _closed("__radd__")
+        __sub__, __rsub__ = _closed("__sub__"), _closed("__rsub__")
+        __mul__, __rmul__ = _closed("__mul__"), _closed("__rmul__")
+        __truediv__, __rtruediv__ = _closed("__truediv__"), _closed("__rtruediv__")
+        __mod__, __rmod__ = _closed("__mod__"), _closed("__rmod__")
+        __pow__, __rpow__ = _closed("__pow__"), _closed("__rpow__")
+        __neg__, __pos__, __abs__ = _closed("__neg__"), _closed("__pos__"), _closed("__abs__")
+        __round__ = _closed("__round__")
+        del _closed
 
 
-def mean(total: int, tries: int, squares: int | None) -> Ratio:
-    """An average. Given the sum of the samples' squares, it gets the normal interval."""
-    ratio = Ratio(total, tries)
-    if squares is not None:
-        variance = (squares - total**2 / tries) / (tries - 1) if tries > 1 else math.inf
-        reach = _Z * math.sqrt(max(variance, 0) / tries)
-        ratio._bars = (max(total / tries - reach, 0.0), total / tries + reach)
-    return ratio
+class Share(NamedTuple):
+    """A figure that is not yet in lowest terms, which at thousands of digits is slow to find."""
+
+    numerator: int
+    denominator: int
+    # The 95% interval of a simulated figure.
+    bars: tuple[float, float] | None = None
+
+    def __float__(self) -> float:
+        return self.numerator / self.denominator
+
+    def ratio(self) -> Ratio:
+        ratio = Ratio(self.numerator, self.denominator)
+        if self.bars is not None:
+            ratio._bars = self.bars
+        return ratio
+
+
+def sampled_share(hits: int, tries: int) -> Share:
+    """A probability with Wilson's interval, which holds up near 0 and 1."""
+    middle = (hits + _Z**2 / 2) / (tries + _Z**2)
+    reach = _Z * math.sqrt(hits * (tries - hits) / tries + _Z**2 / 4) / (tries + _Z**2)
+    low, high = middle - reach if hits else 0.0, middle + reach if hits < tries else 1.0
+    return Share(hits, tries, (low, high))
+
+
+def chance(parts: Iterable[Share], games: int | None) -> Share:
+    """The chance of any of these, which exclude each other."""
+    hits, tries, _ = weighted((1, part) for part in parts)
+    return Share(hits, tries) if games is None else sampled_share(hits, games)
+
+
+def mean(parts: Iterable[tuple[Any, Share]], games: int | None) -> Share:
+    """The average of some numbers, each with its share. Simulated, it gets the normal interval."""
+    numbers = [
+        (number if type(number) is int else Fraction(number), part) for number, part in parts
+    ]
+    average = weighted(numbers)
+    if games is None:
+        return average
+    spread = sum(part.numerator * float(number - float(average)) ** 2 for number, part in numbers)
+    reach = _Z * math.sqrt(spread / (games - 1) / games) if games > 1 else math.inf
+    floor = 0.0 if min(number for number, _ in numbers) >= 0 else -math.inf
+    return average._replace(bars=(max(float(average) - reach, floor), float(average) + reach))
+
+
+def weighted(parts: Iterable[tuple[int | Fraction, Share]]) -> Share:
+    """A sum of shares, each times a number. It is quick if each total is much like the last."""
+    hits, tries = 0, 1
+    for times, (top, bottom, _) in parts:
+        top, bottom = top * times.numerator, bottom * times.denominator
+        if bottom != tries:
+            common = math.gcd(bottom, tries)
+            ours, theirs = bottom // common, tries // common
+            hits, top, tries = hits * ours, top * theirs, tries * ours
+        hits += top
+    return Share(hits, tries)
+
+
+def whole_weights(shares: Iterable[Share]) -> list[int]:
+    """Shares as the least whole numbers in the same proportion."""
+    shares = list(shares)
+    total = math.lcm(*{share.denominator: None for share in shares})
+    weights = [share.numerator * (total // share.denominator) for share in shares]
+    common = math.gcd(*reversed(weights))
+    return [weight // common for weight in weights]

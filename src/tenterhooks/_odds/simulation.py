@@ -1,150 +1,180 @@
-"""``simulate_pulls`` and ``simulate_rolls``: real play, many times over."""
+"""Simulation: real play, many times over."""
 
 from __future__ import annotations
 
 import functools
 import pickle
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, wait
 from typing import Any
 
-from .._core import checks
-from .._core.actions import RollAction
-from .._core.dice import Cut, Pool
-from .._core.errors import InputError, InputTypeError
-from .._table.chance import as_seed
+from .. import _checks as checks
+from .._core.action import Action
+from .._errors import InputError, NotOpenError, OddsError, RefusedError
+from .._table.chance import Seeded, as_seed
+from .._table.position import SET_UP
 from .._table.record import Record
-from .._table.table import Table
-from .asking import Asking, roll_asked
-from .policy import Chooser, Policy
-from .pull_results import PullOdds, Tally
-from .roll_results import RollOdds
+from .._table.table import imagining
+from .._table.view import view_of
+from .measures import NOTHING, Measure, Noted, Refusal
+from .question import Progress, Question, Stop, has_its_player
+from .ratio import sampled_share
 
-# Plays one game at a table of its own, and yields whatever is to be counted.
-_Game = Callable[[Table, Chooser], Iterable[Hashable]]
-
-_BATCH = 250
-
-
-def simulate_pulls(
-    pulls: int,
-    *,
-    table: Table | None = None,
-    policy: Policy = "on-failure",
-    games: int = 10_000,
-    seed: int | str | None = None,
-    progress: Callable[[int, int], object] | None = None,
-    executor: Executor | None = None,
-) -> PullOdds:
-    """Estimate what :func:`pull_odds` gives, for a game too large for it. Figures get error bars.
-
-    :param games: How many games to play.
-    :param seed: Makes the answer repeatable. The table's own seed is never used.
-    :param progress: Called now and then with the games done and the games in all.
-    :param executor: Shares out the games. The answer is the same for any number of workers.
-    """
-    asking = Asking.of(table, policy)
-    game = functools.partial(_pull_game, asking.horizon(pulls))
-    counts = _play_all(asking, game, games, seed, progress, executor)
-    tallies, unbroken = [], games
-    for pull in range(pulls):
-        unbroken -= counts["first", pull]
-        tallies.append(Tally(counts["failed", pull], counts["first", pull], unbroken, games))
-    squares = sum(count**2 * counts["failures", count] for count in range(pulls + 1))
-    return PullOdds(asking.about_pulls(), tallies, squares)
+_MOST_GAMES_IN_A_BATCH = 250
+_CALLS_IN_A_BATCH = 1_000
+_BATCHES_AHEAD = 256
+_SECONDS_BETWEEN_REPORTS = 0.5
+# In the first few games the measure is read twice, to catch one that is not pure.
+_GAMES_CHECKED = 20
 
 
-def simulate_rolls(
-    pool: Pool | int | None = None,
-    *,
-    cut: Cut | int = 0,
-    player: str | None = None,
-    table: Table | None = None,
-    policy: Policy = "on-failure",
-    games: int = 10_000,
-    seed: int | str | None = None,
-    progress: Callable[[int, int], object] | None = None,
-    executor: Executor | None = None,
-) -> RollOdds:
-    """Estimate what :func:`roll_odds` gives. The other arguments are :func:`simulate_pulls`'s."""
-    asking = Asking.of(table, policy)
-    roll = roll_asked(asking.now, pool, cut, player)
-    counts = _play_all(asking, functools.partial(_roll_game, roll), games, seed, progress, executor)
-    return RollOdds(lambda: asking.about_roll(roll), asking.rules._set.tags, counts, games)
+def simulated(
+    question: Question,
+    measure: Measure,
+    games: int,
+    seed: object,
+    progress: Progress | None,
+    executor: Executor | None,
+) -> Noted:
+    checks.whole(games, "games", 1, 10**8)
+    if question.chooser.aim:
+        raise InputError(
+            f'Best play is exact only, so "{question.chooser.name}" cannot be simulated.'
+        )
+    job = functools.partial(_play_batch, question, measure, as_seed(seed))
+    size = max(min(_CALLS_IN_A_BATCH // max(len(question.plan), 1), _MOST_GAMES_IN_A_BATCH), 1)
+    batches = (range(start, min(start + size, games)) for start in range(0, games, size))
+    counts: Counter[Any] = Counter()
+    done, reported = 0, time.monotonic()
+
+    def report(*, if_due: bool = True) -> None:
+        nonlocal reported
+        if progress and (not if_due or time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS):
+            progress(done, games)
+            reported = time.monotonic()
+
+    if executor is None:
+        played: Iterator[Counter[Any]] = (job(batch, progress and report) for batch in batches)
+    else:
+        checks.instance(executor, Executor, "executor", "a concurrent.futures executor")
+        if isinstance(executor, ProcessPoolExecutor):
+            job = functools.partial(_play_pickled, _pickled(job))
+        played = _shared_out(executor, job, batches, report)
+    for counted in played:
+        counts.update(counted)
+        done = min(done + size, games)
+        report(if_due=False)
+    return {value: sampled_share(count, games) for value, count in counts.items()}
 
 
-def play_out(table: Table, result: Any, chooser: Chooser) -> Any:
-    while result.offers:
-        place = chooser(result)
-        result = table.stand() if place is None else table.choose(result.offers[place])
-    return result
+def _shared_out(
+    executor: Executor,
+    job: Callable[..., Counter[Any]],
+    batches: Iterator[range],
+    report: Callable[[], None],
+) -> Iterator[Counter[Any]]:
+    ahead: deque[Future[Counter[Any]]] = deque()
+    try:
+        while True:
+            while len(ahead) < _BATCHES_AHEAD and (batch := next(batches, None)):
+                ahead.append(executor.submit(job, batch))
+            if not ahead:
+                return
+            while not wait([ahead[0]], _SECONDS_BETWEEN_REPORTS).done:
+                report()
+            yield ahead.popleft().result()
+    finally:
+        for future in ahead:
+            future.cancel()
 
 
-def _pull_game(pulls: int, table: Table, chooser: Chooser) -> Iterator[Hashable]:
-    waiting = table._record.now.waiting
-    if waiting is not None and waiting.action.kind == "roll":
-        play_out(table, waiting.result, chooser)
-        waiting = None
-    failures = 0
-    for pull in range(pulls):
-        result = waiting.result if waiting is not None and pull == 0 else table.pull()
-        if not play_out(table, result, chooser).success:
-            yield "failed", pull
-            if not failures:
-                yield "first", pull
-            failures += 1
-    yield "failures", failures
+_NEEDS_A_MODULE = (
+    "Other processes need the rules, the measure and the policy defined at the top of a module "
+    "that they can import"
+)
 
 
-def _roll_game(roll: RollAction | None, table: Table, chooser: Chooser) -> Iterator[Hashable]:
-    if (waiting := table._record.now.waiting) is not None:
-        result = play_out(table, waiting.result, chooser)
-    if roll is not None:
-        result = table.roll(roll.asked_pool, cut=roll.asked_cut, player=roll.player)
-        result = play_out(table, result, chooser)
-    yield result.outcome, result.tags
+def _pickled(job: object) -> bytes:
+    try:
+        return pickle.dumps(job)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise InputError(f"{_NEEDS_A_MODULE}: {error}") from None
 
 
-def _play_batch(asking: Asking, game: _Game, seed: str, numbers: range) -> Counter[Any]:
+def _play_pickled(job: bytes, numbers: range) -> Any:
+    # Unpickled here, since a failure in the pool's own hands would kill the worker with no cause.
+    try:
+        play = pickle.loads(job)
+    except Exception as error:
+        raise InputError(f"{_NEEDS_A_MODULE}: {type(error).__name__}: {error}") from None
+    return play(numbers)
+
+
+def _play_batch(
+    question: Question, measure: Measure, seed: str, numbers: range, report: Any = None
+) -> Counter[Any]:
     counts: Counter[Any] = Counter()
     for number in numbers:
         # A game's luck hangs on its number alone, whoever plays it.
-        record = Record(asking.rules, f"{seed}\ngame {number}", asking.now, history_limit=0)
-        counts.update(game(Table._from_record(record), asking.chooser))
+        game = _Game(question, measure, f"{seed}\ngame {number}", number < _GAMES_CHECKED)
+        counts.update(game.values(report))
     return counts
 
 
-def _play_all(
-    asking: Asking,
-    game: _Game,
-    games: int,
-    seed: object,
-    progress: Callable[[int, int], object] | None,
-    executor: Executor | None,
-) -> Counter[Any]:
-    checks.whole(games, "games", 1, 10**8)
-    if progress is not None and not callable(progress):
-        raise InputTypeError(f"progress must be a function, not {checks.show(progress)}.")
-    play = functools.partial(_play_batch, asking, game, as_seed(seed))
-    batches = [range(start, min(start + _BATCH, games)) for start in range(0, games, _BATCH)]
-    if executor is not None:
-        checks.instance(executor, Executor, "executor", "a concurrent.futures executor")
-    if isinstance(executor, ProcessPoolExecutor):
-        _check_pickles(play)
-    counts: Counter[Any] = Counter()
-    played = map(play, batches) if executor is None else executor.map(play, batches)
-    for batch, counted in zip(batches, played, strict=True):
-        counts += counted
-        if progress is not None:
-            progress(batch.stop, games)
-    return counts
+class _Game:
+    def __init__(self, question: Question, measure: Measure, seed: str, checked: bool) -> None:
+        self._question, self._measure, self._checked = question, measure, checked
+        self._seed = seed
+        self._record = record = Record(question.rules, seed, question.now)
+        if question.unlaid:
+            play = record.now.live(record.rule_set, Seeded(seed, "set-up"))
+            record.rule_set.act(play, SET_UP, "set_up", question.unlaid)
+            record.now = record.now._replace(piles=play.piles, memory=play.memory)
 
+    def values(self, report: Callable[[], None] | None) -> Iterator[Hashable]:
+        measure, tally = self._measure, self._measure.start
+        for stop in self._question.plan:
+            if report is not None:
+                report()
+            action = self._play(stop)
+            if stop.place is None or measure.of_the_end:
+                continue
+            score = self._score(action.result()) if isinstance(action, Action) else action
+            tally, value = measure.advance(tally, score, stop.place)
+            if value is not NOTHING:
+                yield value
+            if tally is NOTHING:
+                return
+        yield self._score(self._view()) if measure.of_the_end else measure.last(tally)
 
-def _check_pickles(job: object) -> None:
-    try:
-        pickle.dumps(job)
-    except (pickle.PicklingError, AttributeError, TypeError) as error:
-        raise InputError(
-            f"Other processes need the rules and the policy defined at the top of a module: {error}"
-        ) from None
+    def _play(self, stop: Stop) -> Action | Refusal:
+        record, chooser = self._record, self._question.chooser
+        if stop.call is not None and not has_its_player(stop.call, record.now.turn):
+            return Refusal("Its player is no longer seated.", None, stop.call.player)
+        try:
+            action = record.now.waiting if stop.call is None else record.play(stop.call)
+        except (RefusedError, NotOpenError) as refusal:
+            # A refusal moves no count on, so the next try would meet the very same luck.
+            record.seed = f"{self._seed}\nrefused at {stop.place}"
+            return Refusal(str(refusal), refusal.rule, refusal.player)
+        assert action is not None
+        while action.offers:
+            with imagining(self._players):
+                place = chooser.choose(action.result(), self._view)
+            action = record.answer(place)
+        return action
+
+    def _score(self, subject: object) -> Hashable:
+        with imagining(self._players):
+            score = self._measure.score(subject)
+            if self._checked and self._measure.score(subject) != score:
+                raise OddsError("The measure is not pure: it gave two answers to one question.")
+        return score
+
+    def _players(self) -> tuple[str, ...]:
+        return self._record.now.turn.players
+
+    def _view(self) -> Any:
+        return view_of(self._record.rules, self._record.now)

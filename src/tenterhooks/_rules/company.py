@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from .._core.declaration import declaration
 from . import installed
-from .declaring import declaration
-from .reading import build
+from .rule import build
 
 
 def with_needs(rules: Iterable[object]) -> list[object]:

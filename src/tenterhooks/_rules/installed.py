@@ -5,76 +5,108 @@ Only the one that is asked for is imported, so a broken package harms nobody els
 
 from __future__ import annotations
 
+import contextlib
 import functools
-import re
+import pkgutil
 import sys
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
-from .._core import checks
-from .._core.errors import RulesError
-from .declaring import class_declaration, is_rule_class
-
-if TYPE_CHECKING:
-    from importlib.metadata import EntryPoint
-
-
-def tidy(name: str) -> str:
-    """``Ace_Redraw``, ``ace redraw`` and ``AceRedraw`` all come to one thing."""
-    return re.sub(r"[\s_-]", "", name).lower()
+from .. import _checks as checks
+from .._core.declaration import class_declaration, is_rule_class
+from .._errors import RulesError
+from .._version import VERSION
 
 
-def entry_points(*, fresh: bool = False) -> tuple[EntryPoint, ...]:
+class Offered(NamedTuple):
+    name: str
+    # As in "module:Class".
+    target: str
+    origin: str
+
+
+def bundled() -> list[Any]:
+    # Imported here, as the bundled rules import this package like anyone else's would.
+    import tenterhooks_rules
+
+    return [getattr(tenterhooks_rules, name) for name in tenterhooks_rules.__all__]
+
+
+def offered(*, fresh: bool = False) -> tuple[Offered, ...]:
     if fresh:
         _scan.cache_clear()
     return _scan(tuple(sys.path))
 
 
 @functools.lru_cache(maxsize=1)
-def _scan(path: tuple[str, ...]) -> tuple[EntryPoint, ...]:
+def _scan(path: tuple[str, ...]) -> tuple[Offered, ...]:
     # Remembered for each path: a scan reads every installed package's metadata.
+    # The bundled rules need none, which a zipapp or a frozen program lacks.
+    found = [
+        Offered(
+            class_declaration(c).name, f"tenterhooks_rules:{c.__name__}", f"tenterhooks {VERSION}"
+        )
+        for c in bundled()
+    ]
+    return tuple(sorted([*found, *_entry_points()]))
+
+
+def _entry_points() -> Iterator[Offered]:
     from importlib import metadata
 
-    return tuple(sorted(metadata.entry_points(group="tenterhooks"), key=lambda found: found.name))
-
-
-def origin(found: EntryPoint) -> str:
-    return f"{found.dist.name} {found.dist.version}" if found.dist else found.module
+    seen = {"tenterhooks"}
+    for package in metadata.distributions():
+        with contextlib.suppress(Exception):  # Anything at all may be wrong with its metadata.
+            points = package.entry_points.select(group="tenterhooks")
+            # A package that is twice on the path counts where it is found first.
+            if points and (name := checks.tidy(package.name.replace(".", ""))) not in seen:
+                seen.add(name)
+                origin = f"{package.name} {package.version}"
+                for point in points:
+                    yield Offered(
+                        point.name, point.value.partition("[")[0].replace(" ", ""), origin
+                    )
 
 
 def find(name: str) -> type:
     """The class of the installed rule of this name."""
-    claims = _claims(name, entry_points()) or _claims(name, entry_points(fresh=True))
+    claims = _claims(name, offered()) or _claims(name, offered(fresh=True))
     if not claims:
-        known = [found.name for found in entry_points()]
-        raise RulesError(f"No rule is called {checks.show(name)}. {checks.nearest(name, known)}")
+        hint = checks.nearest(name, [found.name for found in offered()])
+        raise RulesError(f"No rule is called {checks.show(name)}. {hint}", rule=name)
     if len(claims) > 1:
-        packages = " and ".join(sorted(map(origin, claims)))
+        packages = " and ".join(sorted(found.origin for found in claims))
+        fault = f'The name "{claims[0].name}" is claimed by {packages}. Uninstall all but one.'
+        raise RulesError(fault, rule=name)
+    (found,) = claims
+    cls = load(found.target, f'"{found.name}", from {found.origin},')
+    if (own := class_declaration(cls).name) != found.name:
         raise RulesError(
-            f'The name "{claims[0].name}" is claimed by {packages}. Uninstall all but one.'
+            f'"{found.name}", from {found.origin}, points at a rule called "{own}". '
+            "The two names must be the same.",
+            rule=found.name,
         )
-    return load(claims[0])
+    return cls
 
 
-def _claims(name: str, among: tuple[EntryPoint, ...]) -> list[EntryPoint]:
-    return [found for found in among if tidy(found.name) == tidy(name)]
+def _claims(name: str, among: tuple[Offered, ...]) -> list[Offered]:
+    return [found for found in among if _tidy(found.name) == _tidy(name)]
+
+
+_tidy = functools.lru_cache(maxsize=256)(checks.tidy)
 
 
 def how_to_write(name: str) -> str:
     """An installed rule as code would name it, found without importing it."""
-    claims = _claims(name, entry_points())
-    return f"{claims[0].attr}()" if len(claims) == 1 and claims[0].attr else "it"
+    claims = _claims(name, offered())
+    return f"{claims[0].target.rpartition(':')[2]}()" if len(claims) == 1 else "it"
 
 
-def load(found: EntryPoint) -> type:
+def load(target: str, what: str) -> type:
     try:
-        cls: type = found.load()
+        cls: type = pkgutil.resolve_name(target)
     except (Exception, SystemExit) as error:
-        fault = f"cannot be imported: {type(error).__name__}: {error}"
-        raise RulesError(f'"{found.name}", from {origin(found)}, {fault}') from error
+        raise RulesError(f"{what} cannot be imported: {type(error).__name__}: {error}") from error
     if not is_rule_class(cls):
-        fault = f"points at {found.value}, which is not an @th.rule class."
-    elif (name := class_declaration(cls).name) != found.name:
-        fault = f'points at a rule called "{name}". The two names must be the same.'
-    else:
-        return cls
-    raise RulesError(f'"{found.name}", from {origin(found)}, {fault}')
+        raise RulesError(f"{what} points at {target}, which is not an @th.rule class.")
+    return cls

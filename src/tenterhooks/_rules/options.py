@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import enum
+import functools
+import json
 import math
+import operator
 import types
 import typing
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import attrs
 
-from .._core import checks
+from .. import _checks as checks
 from .._core.cards import RANK_SPELLINGS, SUIT_SPELLINGS, Card, Rank, Suit
-from .._core.errors import InputError, InputTypeError, RulesError
+from .._core.declaration import Option, as_json, declaration, plain
+from .._core.notation import RESERVED
+from .._errors import InputError, InputTypeError, RulesError
 
 T = TypeVar("T")
 
@@ -26,9 +31,16 @@ _SPELLINGS: dict[type, dict[str, Any]] = {Rank: RANK_SPELLINGS, Suit: SUIT_SPELL
 
 
 def option(
-    *, default: T, doc: str = "", at_least: float | None = None, at_most: float | None = None
+    *,
+    default: T,
+    doc: str = "",
+    at_least: float | None = None,
+    at_most: float | None = None,
+    per: Literal["pull", "roll", "deed"] | None = None,
 ) -> T:
     """An option with a line for the rulebook and, for a number, its bounds.
+
+    With ``per``, a host may also set it for one pull, roll or deed. The rule reads it as ever.
 
     >>> @th.rule("slow-start")
     ... class SlowStart:
@@ -37,37 +49,67 @@ def option(
     ...     pulls: int = th.option(default=3, at_least=1, doc="How many are safe.")
     >>> SlowStart(pulls=0)
     Traceback (most recent call last):
-    tenterhooks.InputError: Option "pulls" of "slow-start" must be at least 1, not 0.
+    InputError: Option "pulls" of "slow-start" must be at least 1, not 0.
     """
-    metadata = {"doc": doc, "at_least": at_least, "at_most": at_most}
+    if per not in (None, "pull", "roll", "deed"):
+        raise InputError(f'per must be "pull", "roll" or "deed", not {checks.show(per)}.')
+    metadata = {"doc": doc, "at_least": at_least, "at_most": at_most, "per": per}
     return attrs.field(default=default, metadata=metadata)
 
 
-def converter(rule: str, field: attrs.Attribute[Any], annotation: object) -> Callable[[Any], Any]:
-    what = f'Option "{field.name}" of "{rule}"'
+class Kept(NamedTuple):
+    """A value that a rule has held, so that the rule's own converter has already seen it."""
+
+    value: object
+
+
+def declare(rule: str, field: attrs.Attribute[Any], annotation: object) -> Option:
+    name = field.alias or field.name.lstrip("_")
+    what = f'Option "{name}" of "{rule}"'
+    if field.metadata.get("per") and RESERVED.fullmatch(name):
+        raise RulesError(f"{what} is named like a word of the notation. Rename it.", rule=rule)
     read = _reader(annotation, what)
     low, high = field.metadata.get("at_least"), field.metadata.get("at_most")
 
-    def convert(given: Any) -> Any:
-        value = read(given, what)
-        if value is not None and low is not None and value < low:
-            raise InputError(f"{what} must be at least {low}, not {value}.")
-        if value is not None and high is not None and value > high:
-            raise InputError(f"{what} must be at most {high}, not {value}.")
+    def checked(given: Any) -> Any:
+        try:
+            value = read(given, what)
+            if value is not None and low is not None and value < low:
+                raise InputError(f"{what} must be at least {low}, not {value}.")
+            if value is not None and high is not None and value > high:
+                raise InputError(f"{what} must be at most {high}, not {value}.")
+        except InputError as error:
+            error.rule = rule
+            raise
         return value
 
-    return convert
+    return Option(rule, name, field, annotation, checked)
 
 
-def plain(value: object) -> Any:
-    """An option's value as JSON and TOML can hold it."""
-    if isinstance(value, enum.Enum):
-        return value.name.lower()
-    if isinstance(value, tuple):
-        return [plain(item) for item in value]
-    if isinstance(value, frozenset):
-        return sorted(map(plain, value), key=repr)
-    return str(value) if isinstance(value, Card) else value
+def converter(option: Option) -> Any:
+    own: Any = option.field.converter
+
+    def convert(given: Any, rule: object, field: object) -> Any:
+        if isinstance(given, Kept):
+            given = given.value
+        elif isinstance(own, attrs.Converter):
+            full: Any = own
+            given = full.converter(given, *[rule] * full.takes_self, *[field] * full.takes_field)
+        elif own is not None:
+            given = own(given)
+        return option.read(given)
+
+    return attrs.Converter(convert, takes_self=True, takes_field=True)
+
+
+def plain_options(rule: object) -> dict[str, Any]:
+    """A rule's options as plain data. TOML has no null, so a default of None is left out."""
+    return {
+        name: as_json(plain(value))
+        for name, option in declaration(rule).options.items()
+        if (value := getattr(rule, option.field.name)) is not None
+        or option.field.default is not None
+    }
 
 
 def _reader(annotation: Any, what: str) -> Reader:
@@ -101,6 +143,8 @@ def _float(value: Any, what: str) -> float:
 def _text(value: Any, what: str) -> str:
     if len(checks.instance(value, str, what, "text")) > _LONGEST_TEXT:
         raise InputError(f"{what} is over {_LONGEST_TEXT:,} characters.")
+    if not value.isascii() and json.loads(json.dumps(value)) != value:
+        raise InputError(f"{what} has a character in two halves, which no save could keep apart.")
     return str.__str__(value)
 
 
@@ -114,14 +158,27 @@ def _card(value: Any, what: str) -> Card:
 def _member(kind: Any, value: Any, what: str) -> Any:
     if isinstance(value, kind):
         return value
+    is_flag = issubclass(kind, enum.Flag)
+    if type(value) is int and (is_flag or (issubclass(kind, int) and value in list(kind))):
+        try:
+            return kind(value)
+        except ValueError:
+            raise InputError(f"{what} cannot be {checks.show(value)}.") from None
+    text = checks.instance(value, str, what, f"a {kind.__name__} or its name")
     names = {name.lower(): member for name, member in kind.__members__.items()}
-    if type(value) is int and issubclass(kind, int) and value in list(kind):
-        return kind(value)
-    text = checks.instance(value, str, what, f"a {kind.__name__} or its name").strip().lower()
-    known = names | _SPELLINGS.get(kind, {})
-    if (key := text.replace("-", "_").replace(" ", "_")) not in known:
-        raise InputError(f"{what} cannot be {checks.show(value)}. {checks.nearest(text, names)}")
-    return known[key]
+    tidied = text.strip().lower().replace("-", "_").replace(" ", "_")
+    for key, known in (
+        (text, kind.__members__),
+        (text.lower(), names),
+        (tidied, names | _SPELLINGS.get(kind, {})),
+    ):
+        if key in known:
+            return known[key]
+    if is_flag and "|" in text:
+        return functools.reduce(
+            operator.or_, (_member(kind, part, what) for part in text.split("|"))
+        )
+    raise InputError(f"{what} cannot be {checks.show(value)}. {checks.nearest(tidied, names)}")
 
 
 def _literal(choices: tuple[Any, ...], value: Any, what: str) -> Any:

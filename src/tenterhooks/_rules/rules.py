@@ -9,17 +9,19 @@ from typing import Any
 
 import attrs
 
-from .._core import checks
-from .._core.errors import InputError, InputTypeError, RulesError, TenterhooksError
-from .._core.ruleset import RuleSet
-from . import files, installed, reading
-from .composing import compose
-from .declaring import declaration, option_fields, plain_options
+from .. import _checks as checks
+from .._core.declaration import declaration
+from .._errors import InputError, InputTypeError, RulesError, TenterhooksError, reworded
+from . import config, installed
+from .dispatch import RuleSet
+from .options import plain_options
+from .order import in_order
+from .rule import build, changed
 
 USUAL_FAIL_ON = 4
 
 
-@attrs.frozen(init=False, repr=False)
+@attrs.frozen(init=False, repr=False, match_args=False)
 class Rules:
     """Exactly these rules, in whatever order they are listed. ``Rules()`` is the bare core.
 
@@ -30,13 +32,16 @@ class Rules:
     :param fail_on: The highest rank that fails, from 2 to 10.
     """
 
+    __match_args__ = ("fail_on",)
+
     #: The highest rank that fails.
     fail_on: int
     _rules: tuple[object, ...]
     _set: RuleSet = attrs.field(eq=False)
 
     def __init__(self, *rules: object, fail_on: int = USUAL_FAIL_ON) -> None:
-        self._hold(compose(rules, checks.whole(fail_on, "fail_on", 2, 10)))
+        fail_on = checks.whole(fail_on, "fail_on", 2, 10)
+        self._hold(RuleSet(in_order(rules), fail_on))
 
     def _hold(self, composed: RuleSet) -> Rules:
         self.__attrs_init__(composed.fail_on, tuple(composed.by_name.values()), composed)
@@ -51,20 +56,23 @@ class Rules:
     def from_dict(data: Mapping[str, Any]) -> Rules:
         """Installed rules by name, from a mapping such as :meth:`to_dict` gives."""
         try:
-            rules, settings = reading.read(data, installed.find)
+            rules, settings = config.read(
+                data, lambda name, options: build(installed.find(name), options)
+            )
             return Rules(*rules, **settings)
         except InputError as error:
-            raise RulesError(str(error)) from None
+            raise reworded(error, RulesError) from error.__cause__
 
     @staticmethod
     def from_file(path: str | os.PathLike[str]) -> Rules:
         """Installed rules by name, from a :ref:`rules file <rules-files>`."""
         try:
-            return Rules.from_dict(files.read_toml(path))
+            return Rules.from_dict(config.read_toml(path))
         except TenterhooksError as error:
             if not isinstance(path, str | os.PathLike):
                 raise
-            raise RulesError(f"{os.fspath(path)}: {error}") from error.__cause__
+            where = f"{checks.printable(os.fsdecode(path))}: "
+            raise reworded(error, RulesError, where) from error.__cause__
 
     def to_dict(self) -> dict[str, Any]:
         """The rules and all their options, as plain data."""
@@ -78,20 +86,20 @@ class Rules:
     def without(self, *names: str) -> Rules:
         """These rules, less the ones named."""
         for name in names:
-            self._named(name)
+            named(self, name)
         kept = (rule for rule in self if declaration(rule).name not in names)
         return Rules(*kept, fail_on=self.fail_on)
+
+    def with_options(self, name: str, /, **options: object) -> Rules:
+        """These rules, with some options of one of them changed."""
+        old = named(self, name)
+        rules = (changed(rule, options) if rule is old else rule for rule in self)
+        return Rules(*rules, fail_on=self.fail_on)
 
     @property
     def order(self) -> tuple[str, ...]:
         """The rules' names in the order that their effects run: as declared, then by name."""
         return tuple(self._set.by_name)
-
-    def _named(self, name: str) -> object:
-        if checks.instance(name, str, "A rule's name", "text") not in self._set.by_name:
-            hint = checks.nearest(name, self.order)
-            raise InputError(f"No rule that is on is called {checks.show(name)}. {hint}")
-        return self._set.by_name[name]
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._rules)
@@ -105,13 +113,13 @@ class Rules:
     def __str__(self) -> str:
         parts = []
         for name, rule in self._set.by_name.items():
-            fields = option_fields(type(rule))
-            changed = [
-                f"{key}={value}"
+            options = declaration(rule).options
+            unusual = [
+                f"{key}={checks.printable(str(value))}"
                 for key, value in plain_options(rule).items()
-                if getattr(rule, fields[key].name) != fields[key].default
+                if getattr(rule, options[key].field.name) != options[key].field.default
             ]
-            parts.append(f"{name}({', '.join(changed)})" if changed else name)
+            parts.append(f"{name}({', '.join(unusual)})" if unusual else name)
         if self.fail_on != USUAL_FAIL_ON:
             parts.append(f"fail_on={self.fail_on}")
         return ", ".join(parts) or "the bare core"
@@ -134,3 +142,35 @@ def as_rules(rules: object) -> Rules:
     if not isinstance(rules, Rules):
         raise InputTypeError(f"rules must be a th.Rules(...), not {checks.show(rules)}.")
     return rules
+
+
+def rule_set(rules: Rules) -> RuleSet:
+    return rules._set
+
+
+def holding(composed: RuleSet) -> Rules:
+    """Rules that run just as this set does."""
+    return Rules.__new__(Rules)._hold(composed)
+
+
+def named(rules: Rules, name: str) -> object:
+    if checks.instance(name, str, "A rule's name", "text") not in rules:
+        hint = checks.nearest(name, rules.order)
+        raise InputError(f"No rule that is on is called {checks.show(name)}. {hint}", rule=name)
+    return rules._set.by_name[name]
+
+
+def switched_on(rules: list[object], name: str, options: Mapping[str, object]) -> list[object]:
+    """A list of rules with one switched on by name, or with its options changed if it is on."""
+    for place, rule in enumerate(rules):
+        if checks.tidy(declaration(rule).name) == checks.tidy(name):
+            return [*rules[:place], changed(rule, options), *rules[place + 1 :]]
+    return [*rules, build(installed.find(name), options)]
+
+
+def switched_off(rules: list[object], name: str) -> list[object]:
+    names = [declaration(rule).name for rule in rules]
+    if checks.tidy(name) not in map(checks.tidy, names):
+        hint = checks.nearest(name, names)
+        raise InputError(f"{checks.show(name)} is not on, so it cannot be switched off. {hint}")
+    return [r for r, own in zip(rules, names, strict=True) if checks.tidy(own) != checks.tidy(name)]

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import functools
 import secrets
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
-from .._core import checks, limits
+from .. import _checks as checks
+from .. import _limits as limits
 from .._core.cards import Card
+from .._core.deck import DECK, Piles
 from .._core.dice import Die, Shape, faces_of
-from .._core.errors import InputError, InputTypeError
-from .._core.piles import DECK, Piles
+from .._errors import InputError, InputTypeError
 
 _BLOCK = blake2b.MAX_DIGEST_SIZE
 
@@ -54,13 +56,18 @@ class Seeded:
         places = self._below(range(len(left), len(left) - count, -1), rule)
         return tuple(sorted(map(left.pop, places)))
 
+    def roll_die(self, shape: Shape, rule: str) -> Die:
+        return faces_of(shape)[self._below([shape.sides], rule)[0]]
+
     def throw(self, dice: Sequence[Shape], rule: str | None) -> tuple[Die, ...]:
         first = dice[0]
         if dice.count(first) == len(dice):  # Faces sort far faster than dice do.
-            faces = sorted(self._below([first.sides] * len(dice), rule))
-            return tuple(map(faces_of(first).__getitem__, faces))
+            return _alike(first, *sorted(self._below([first.sides] * len(dice), rule)))
         faces = self._below([shape.sides for shape in dice], rule)
         return tuple(sorted(faces_of(shape)[face] for shape, face in zip(dice, faces, strict=True)))
+
+    def finish(self) -> None:
+        """The call is over."""
 
     def _below(self, bounds: Iterable[int], rule: str | None) -> list[int]:
         """For each bound, a fair number from 0 up to it, out of the rule's next bytes."""
@@ -77,3 +84,8 @@ class Seeded:
             numbers.append(byte % bound)
         self._used[rule] = used
         return numbers
+
+
+@functools.lru_cache(maxsize=1024)
+def _alike(shape: Shape, *faces: int) -> tuple[Die, ...]:
+    return tuple(map(faces_of(shape).__getitem__, faces))

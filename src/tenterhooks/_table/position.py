@@ -2,51 +2,59 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import NamedTuple
 
-from .._core import checks, limits, pull, roll
-from .._core.actions import Action, PullAction, Steps
+from .. import _checks as checks
+from .. import _limits as limits
+from .._core.action import Action
+from .._core.call import Call
 from .._core.cards import Verdict, Why
-from .._core.errors import IllegalActionError, InputError, InputTypeError
-from .._core.events import Event
+from .._core.deck import CORE_PILES, DECK, WHY, Piles
+from .._core.deed import Doing
 from .._core.memory import Memory
-from .._core.piles import CORE_PILES, DECK, OUT_OF_PLAY, Piles, owner
-from .._core.play import Chance, Play
-from .._core.ruleset import RuleSet
+from .._core.offer import Offer
+from .._core.pull import Pulling
+from .._core.roll import Rolling
+from .._core.turn import Turn
+from .._errors import InputError, InputTypeError, NoDiceError
+from .._rules.dispatch import RuleSet
 from .chance import Seeded
-from .results import Pull, Roll
+from .live import Live
 
-STEPS: Mapping[str, Steps] = {"pull": pull.STEPS, "roll": roll.STEPS}
+ACTIONS: Mapping[str, type[Action]] = {cls.kind: cls for cls in (Pulling, Rolling, Doing)}
 
+# Set-up is nobody's call. No hook can read this one.
+SET_UP = Action(Call.deed("set-up"))
 
-class Waiting(NamedTuple):
-    action: Action
-    result: Pull | Roll
+_NO_MEMORY: Memory = {}
 
 
 class Position(NamedTuple):
-    players: tuple[str, ...]
-    # One past the last to pull, not wrapped round: a newcomer may yet take that seat.
-    seat: int
-    piles: Mapping[str, int]
-    memory: Memory
-    # How many of each stand.
-    pulls: int
-    rolls: int
-    waiting: Waiting | None
+    turn: Turn
+    piles: Piles
+    memory: Memory = _NO_MEMORY
+    waiting: Action | None = None
 
-    def next_player(self) -> str:
-        return self.players[self.seat % len(self.players)]
+    def live(self, rules: RuleSet, chance: Seeded | None = None) -> Live:
+        """A working copy. One that only puts questions has no use for luck."""
+        return Live(rules, self.turn.players, self.piles, self.memory, chance or Seeded("", ""))
 
-    def play(self, rules: RuleSet, chance: Chance, action: Action | None) -> Play:
-        return Play(rules, self.players, Piles(rules.pack, self.piles), self.memory, chance, action)
+
+def start(rules: RuleSet, call: Call, turn: Turn) -> Action:
+    action = ACTIONS[call.kind].start(call, turn)
+    action.reports = rules.no_reports
+    return action
+
+
+def with_hint(error: NoDiceError) -> NoDiceError:
+    return NoDiceError(f'{error} Switch on "zero-dice-fail", or another rule for no dice.')
 
 
 def as_players(players: object) -> tuple[str, ...]:
     if isinstance(players, int):
         count = checks.whole(players, "The number of players", 1, limits.PLAYERS)
-        return tuple(f"Player {seat}" for seat in range(1, count + 1))
+        return _NUMBERED[:count]
     if isinstance(players, str):
         raise InputTypeError(
             f"players must be a number or a list, such as [{checks.show(players)}]."
@@ -58,67 +66,56 @@ def as_players(players: object) -> tuple[str, ...]:
     spellings = list(map(checks.composed, names))
     for seat, name in enumerate(spellings):
         if name in spellings[:seat]:
-            raise InputError(f"Two players are called {checks.show(name)}.")
+            raise InputError(f"Two players are called {checks.show(name)}.", player=name)
     return names
 
 
-def set_up(rules: RuleSet, players: tuple[str, ...], seed: str) -> Position:
-    position = Position(players, 0, {DECK: rules.pack.everything}, {}, 0, 0, None)
-    play = position.play(rules, Seeded(seed, "set-up"), None)
-    play.act("set_up")
-    position = position._replace(piles=play.piles.contents, memory=play.memory)
-    if rules.hooks["judge_card"] or rules.hooks["place_card"]:
-        _try_every_card(rules, position)
+_NUMBERED = tuple(f"Player {seat}" for seat in range(1, limits.PLAYERS + 1))
+
+
+def bare(rules: RuleSet, turn: Turn) -> Position:
+    """Before set-up: every card is in the deck."""
+    return Position(turn, Piles(rules.pack))
+
+
+def set_up(play: Live, turn: Turn, only: Container[str] | None = None) -> Position:
+    play.rules.act(play, SET_UP, "set_up", only)
+    position = Position(turn, play.piles, play.memory)
+    if turn.players and not play.rules.hooks.keys().isdisjoint(["judge_card", "place_card"]):
+        _try_every_card(play.rules, position)
     return position
+
+
+def set_up_luck(seed: str, turn: Turn) -> Seeded:
+    # So laying the table again, with no play in between, deals the same cards again.
+    played = f" {turn.pulls} {turn.rolls}" if turn.pulls or turn.rolls else ""
+    return Seeded(seed, f"set-up{played}")
 
 
 def _try_every_card(rules: RuleSet, position: Position) -> None:
     """So that rules that disagree over a card say so now, and not in the middle of a game."""
-    play, trial = _next_pull(rules, position)
+    play, trial = position.live(rules), Pulling.start(Call.pull(), position.turn)
     for card in rules.pack.cards:
         trial.card, trial.verdict = card, None
-        trial.verdict = pull.verdict_on(play, card)[0]
-        pull.pile_for(play, card, pull.WHY[trial.verdict])
+        trial.verdict = trial.judge_card(play, card)[0]
+        trial.pile_for(play, card, WHY[trial.verdict])
         if play.piles.locate(card) not in CORE_PILES:
-            pull.pile_for(play, card, Why.SPENT)
+            trial.pile_for(play, card, Why.SPENT)
 
 
 def is_exhausted(rules: RuleSet, position: Position) -> bool:
-    play, trial = _next_pull(rules, position)
+    if not position.turn.players:
+        return True
+    play, trial = position.live(rules), Pulling.start(Call.pull(), position.turn)
     for card in play.piles.cards(DECK):
         trial.card = card
-        if pull.verdict_on(play, card)[0] is Verdict.SUCCESS:
+        if trial.judge_card(play, card)[0] is Verdict.SUCCESS:
             return False
     return True
 
 
-def _next_pull(rules: RuleSet, position: Position) -> tuple[Play, PullAction]:
-    """A make-believe pull, for putting questions. Questions have no use for luck."""
-    trial = PullAction(position.next_player(), position.pulls + 1)
-    return position.play(rules, Seeded("", ""), trial), trial
-
-
-def after_joining(position: Position, player: object) -> Position:
-    if len(position.players) == limits.PLAYERS:
-        raise IllegalActionError(f"The table is full: it seats {limits.PLAYERS}.")
-    return position._replace(players=as_players([*position.players, player]))
-
-
-def after_leaving(
-    rules: RuleSet, position: Position, player: str
-) -> tuple[Position, tuple[Event, ...]]:
-    if len(position.players) == 1:
-        raise IllegalActionError(f"{checks.show(player)} is the last player, and cannot leave.")
-    piles, events = dict(position.piles), []
-    for pile in sorted(pile for pile in piles if owner(pile) == player):
-        if cards := piles.pop(pile):
-            piles[OUT_OF_PLAY] = piles.get(OUT_OF_PLAY, 0) | cards
-            moved = rules.pack.unpack(cards)
-            events.append(Event("moved", cards=moved, from_pile=pile, to_pile=OUT_OF_PLAY))
-    left = position._replace(
-        players=tuple(other for other in position.players if other != player),
-        seat=position.seat - (position.players.index(player) < position.seat),
-        piles=piles,
-        memory={key: text for key, text in position.memory.items() if key[1] != player},
-    )
-    return left, tuple(events)
+def open_deeds(rules: RuleSet, position: Position, player: str | None) -> tuple[Offer, ...]:
+    if player is None and not position.turn.players:
+        return ()
+    trial = Doing(SET_UP.call, position.turn.named_or_next(player))
+    return () if position.waiting else tuple(trial.open_deeds(position.live(rules)))

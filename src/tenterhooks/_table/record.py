@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections import deque
+import copy
 from collections.abc import Iterable
 
-from .._core import checks
-from .._core.actions import Action
-from .._core.errors import IllegalActionError
-from .._core.events import Notes
-from .._core.offers import addressed
-from .._core.play import Play
-from .._rules.rules import Rules
-from .chance import offer_id
-from .position import Position, Waiting
-from .results import Pull, Roll, result_of
+from .. import _checks as checks
+from .. import _limits as limits
+from .._core.action import Action, Step
+from .._core.call import Call
+from .._core.cards import Card
+from .._core.deed import Doing
+from .._core.dice import Die
+from .._core.events import Events
+from .._core.turn import Turn
+from .._errors import HookError, IllegalActionError, NoDiceError
+from .._rules.dispatch import RuleSet
+from .._rules.rules import Rules, rule_set
+from .chance import Seeded, offer_id
+from .position import Position, bare, set_up, set_up_luck, start, with_hint
+from .typed_in import TypedIn
 
 UNDO_DEPTH = 20
 
@@ -23,81 +28,141 @@ def as_history_limit(limit: object) -> int | None:
     return None if limit is None else checks.whole(limit, "history_limit", 0, 10**9)
 
 
+def lay(rules: Rules, players: tuple[str, ...], seed: str) -> Position:
+    turn, composed = Turn(players), rule_set(rules)
+    return set_up(bare(composed, turn).live(composed, set_up_luck(seed, turn)), turn)
+
+
 class Record:
-    __slots__ = ("earlier", "history_limit", "now", "results", "rules", "seed", "waits")
+    __slots__ = ("earlier", "history_limit", "now", "rules", "seed", "stood", "waits")
 
     def __init__(
         self,
         rules: Rules,
         seed: str,
         now: Position,
-        *,
-        history_limit: int | None,
+        history_limit: int | None = 0,
         earlier: Iterable[Position] = (),
-        results: Iterable[Pull | Roll] = (),
+        stood: Iterable[Action] = (),
         waits: int = 0,
     ) -> None:
         self.rules = rules
         self.seed = seed
         self.now = now
         self.earlier = list(earlier)
-        self.results = deque(results)
+        self.stood = list(stood)
         # Undo never winds this back, so no two waits share their offers' ids.
         self.waits = waits
         self.limit_history(history_limit)
 
+    @property
+    def rule_set(self) -> RuleSet:
+        return rule_set(self.rules)
+
     def limit_history(self, limit: int | None) -> None:
         self.history_limit = limit
-        # A few more than the limit are held back, for undo to bring into view again.
-        self.results = deque(self.results, None if limit is None else limit + UNDO_DEPTH)
+        if limit is not None:
+            # A few more than the limit are held back, for undo to bring into view again.
+            del self.stood[: -limit - UNDO_DEPTH]
 
-    def history(self) -> tuple[Pull | Roll, ...]:
-        results = tuple(self.results)
+    def log(self) -> list[Action]:
         limit = self.history_limit
-        return results if limit is None else results[max(len(results) - limit, 0) :]
+        return self.stood[0 if limit is None else max(len(self.stood) - limit, 0) :]
 
-    def keep(self, play: Play, action: Action, notes: Notes) -> Pull | Roll:
-        """Make a finished working copy the game."""
-        players, seat, _, _, pulls, rolls, _ = self.now
-        waiting = None
+    def play(self, call: Call) -> Action:
+        rules = rule_set(self.rules)
+        action = start(rules, rules.checked(call), self.now.turn)
+        return self._run(rules, action, type(action).begin, 0, call.drew, call.rolled)
+
+    def answer(
+        self,
+        place: int | None,
+        drew: Card | None = None,
+        rolled: tuple[int | Die, ...] | None = None,
+    ) -> Action:
+        """Take one of the waiting offers or, with None, stand."""
+        action = copy.copy(self.now.waiting)
+        assert action is not None
+        step: Step = type(action).stand
+        if place is None:
+            action.offers = ()
+        else:
+            action.chosen, step = action.offers[place], type(action).take_offer
+            _check_ends(action, action.offers[place].rule)
+        return self._run(rule_set(self.rules), action, step, len(action.taken) + 1, drew, rolled)
+
+    def _run(
+        self,
+        rules: RuleSet,
+        action: Action,
+        step: Step | None,
+        part: int,
+        drew: Card | None,
+        rolled: tuple[int | Die, ...] | None,
+    ) -> Action:
+        """Take steps on a working copy, and keep the copy only if all goes well."""
+        now = self.now
+        turn, luck = now.turn, f"{action.luck(now.turn)} {part}"
+        if drew is None and rolled is None:
+            chance = Seeded(self.seed, luck)
+        else:
+            chance = TypedIn(self.seed, luck, now.piles, drew, rolled)
+        play = now.live(rules.during(action.call), chance)
+        try:
+            while step is not None:
+                step = step(action, play)
+        except NoDiceError as error:
+            raise with_hint(error) from None
+        chance.finish()
+        action.events = play.events(action.events)
         if action.offers:
             self.waits += 1
-            offers = tuple(
-                addressed(offer, action, offer_id(self.seed, self.waits, place))
+            action.offers = tuple(
+                action.addressed(offer, offer_id(self.seed, self.waits, place))
                 for place, offer in enumerate(action.offers)
             )
-            result = result_of(action, offers, notes)
-            waiting = Waiting(action, result)
+            self.advance(Position(turn, play.piles, play.memory, action))
         else:
-            result = result_of(action, (), notes)
-            self.results.append(result)
-            if action.kind == "pull":
-                seat, pulls = players.index(action.player) + 1, pulls + 1
-            else:
-                rolls += 1
-        piles = play.piles.contents
-        self.advance(Position(players, seat, piles, play.memory, pulls, rolls, waiting))
-        return result
+            self.advance(Position(action.next_turn(turn), play.piles, play.memory), action)
+        return action
 
-    def advance(self, position: Position) -> None:
+    def correct(self, call: Call, position: Position, events: Events) -> Doing:
+        turn = position.turn._replace(corrections=position.turn.corrections + 1)
+        reports = self.rule_set.no_reports
+        deed = Doing(call, None, turn.corrections, reports=reports, events=events)
+        self.advance(position._replace(turn=turn), deed)
+        return deed
+
+    def advance(self, position: Position, stood: Action | None = None) -> None:
         self.earlier.append(self.now)
-        del self.earlier[:-UNDO_DEPTH]
+        if len(self.earlier) > UNDO_DEPTH:
+            del self.earlier[0]
         self.now = position
+        if stood is not None:
+            self.stood.append(stood)
+            if self.history_limit is not None:
+                self.limit_history(self.history_limit)
 
     def undo(self) -> None:
         if not self.earlier:
-            raise IllegalActionError(f"Nothing is left to undo. Undo goes {UNDO_DEPTH} calls deep.")
+            raise IllegalActionError(
+                f"Nothing is left to undo. Undo goes {UNDO_DEPTH} calls deep, and stops at a "
+                "change of rules."
+            )
         later, self.now = self.now, self.earlier.pop()
-        if later.pulls + later.rolls > self.now.pulls + self.now.rolls:
-            self.results.pop()
+        if later.turn.results > self.now.turn.results:
+            self.stood.pop()
 
     def copy(self) -> Record:
-        return Record(
-            self.rules,
-            self.seed,
-            self.now,
-            history_limit=self.history_limit,
-            earlier=self.earlier,
-            results=self.results,
-            waits=self.waits,
+        kept = self.history_limit, self.earlier, self.stood, self.waits
+        return Record(self.rules, self.seed, self.now, *kept)
+
+
+def _check_ends(action: Action, rule: str) -> None:
+    if len(action.taken) >= limits.OFFERS_TAKEN:
+        kind = action.kind
+        raise HookError(
+            f'"{rule}" never stops in offer_on_{kind}: {limits.OFFERS_TAKEN} offers were taken in '
+            f"one {kind}. Give the offer a cost, or stop making it once it is in {kind}.taken.",
+            rule=rule,
         )

@@ -2,31 +2,51 @@
 
 from __future__ import annotations
 
+import contextvars
 import copy
 import functools
 import threading
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Self, cast
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Self, TypedDict, TypeVar
 
-import attrs
-
-from .._core import checks, memory
-from .._core.actions import Action, PullAction, RollAction, Step
+from .. import _checks as checks
+from .._core.action import Action
+from .._core.call import Call, as_call, as_drew, as_rolled
 from .._core.cards import Card
-from .._core.dice import Cut, Die, Pool, as_cut, as_pool
-from .._core.errors import IllegalActionError, NoDiceError, PendingError
-from .._core.events import Event, Notes
-from .._core.offers import Offer
-from .._core.piles import DECK, Deck, Pile, Piles
-from .._rules.rules import Rules, as_rules
+from .._core.deck import Deck, Pile
+from .._core.deed import Deed
+from .._core.dice import Cut, Die, Pool
+from .._core.events import Event
+from .._core.offer import Offer, find_offer
+from .._core.pull import Pull, PullData
+from .._core.roll import Roll, RollData
+from .._errors import IllegalActionError, OddsError, PendingError, StaleOfferError
+from .._rules.rules import Rules, as_rules, rule_set
+from . import corrections
 from . import position as positions
-from .chance import Seeded, as_seed
-from .choosing import find_offer
-from .laid_out import LaidOut
-from .position import STEPS, Position, Waiting
-from .record import Record, as_history_limit
-from .results import Pull, Roll
-from .typed_in import TypedIn
+from .chance import as_seed
+from .position import Position
+from .record import Record, as_history_limit, lay
+from .view import view_of
+
+T = TypeVar("T")
+
+# While odds consult a policy or a measure: who is seated in the game that it is asked about.
+_IMAGINING: contextvars.ContextVar[Callable[[], tuple[str, ...]] | None] = contextvars.ContextVar(
+    "imagining", default=None
+)
+
+
+class TableData(TypedDict):
+    players: list[str]
+    next_player: str | None
+    piles: dict[str, int]
+    pulls: int
+    rolls: int
+    pending: PullData | RollData | None
+    can_undo: bool
+    rules: dict[str, Any]
 
 
 class Table:
@@ -38,7 +58,7 @@ class Table:
     :param rules: By default, :meth:`Rules.standard`.
     :param players: Their names in seat order, or how many there are.
     :param seed: Fixes all luck, on every platform. By default, 128 random bits.
-    :param history_limit: The most results that :attr:`history` keeps. By default, all.
+    :param history_limit: The most results that :attr:`log` keeps. By default, all.
     """
 
     __slots__ = ("__weakref__", "_busy", "_lock", "_record")
@@ -52,8 +72,9 @@ class Table:
         history_limit: int | None = None,
     ) -> None:
         rules, seed, limit = as_rules(rules), as_seed(seed), as_history_limit(history_limit)
-        start = positions.set_up(rules._set, positions.as_players(players), seed)
-        self.__setstate__(Record(rules, seed, start, history_limit=limit))
+        self.__setstate__(
+            Record(rules, seed, lay(rules, positions.as_players(players), seed), limit)
+        )
 
     @property
     def rules(self) -> Rules:
@@ -63,12 +84,20 @@ class Table:
     @property
     def players(self) -> tuple[str, ...]:
         """Everyone at the table, in seat order."""
-        return self._record.now.players
+        players, imagined = self._record.now.turn.players, _IMAGINING.get()
+        return (
+            players if imagined is None or imagined() == players else self._read().now.turn.players
+        )
+
+    @property
+    def next_player(self) -> str | None:
+        """Who pulls if no name is given, or ``None`` if nobody is seated."""
+        return self._read().now.turn.next_player
 
     @property
     def deck(self) -> Deck:
         """The deck as it is now."""
-        return Deck(DECK, Piles(self.rules._set.pack, self._record.now.piles))
+        return Deck(self._read().now)
 
     @property
     def piles(self) -> Mapping[str, Pile]:
@@ -76,55 +105,94 @@ class Table:
 
         A player's :func:`own_pile` is listed only while it holds a card, but can always be read.
         """
-        now = self._record.now
-        return LaidOut(Piles(self.rules._set.pack, now.piles), now.players)
+        with self._lock:
+            return view_of(self.rules, self._read().now).piles
 
     @property
     def exhausted(self) -> bool:
-        """Whether no card in the deck would succeed for the next player to pull."""
-        return positions.is_exhausted(self.rules._set, self._record.now)
+        """Whether no card in the deck would succeed for the next player, or nobody is seated."""
+        with self._lock:
+            return positions.is_exhausted(self._record.rule_set, self._read().now)
 
     @property
     def pending(self) -> Pull | Roll | None:
         """The result that waits for a choice, or ``None``. ``if table.pending:`` works."""
-        waiting = self._record.now.waiting
-        return None if waiting is None else attrs.evolve(waiting.result, truthy=True)
+        waiting = self._read().now.waiting
+        return None if waiting is None else type(waiting.result())(waiting, "pending")
+
+    @property
+    def log(self) -> tuple[Pull | Roll | Deed, ...]:
+        """All that stands, oldest first: pulls, rolls, deeds and corrections."""
+        with self._lock:
+            return tuple([action.result() for action in self._read().log()])
 
     @property
     def history(self) -> tuple[Pull | Roll, ...]:
-        """The results that stand, oldest first."""
-        with self._lock:
-            return self._record.history()
+        """The pulls and rolls in the :attr:`log`."""
+        return tuple([result for result in self.log if not isinstance(result, Deed)])
 
     @property
     def history_limit(self) -> int | None:
-        """The most results that :attr:`history` keeps. Set it lower to drop the oldest."""
+        """The most results that :attr:`log` keeps. Set it lower to drop the oldest."""
         return self._record.history_limit
 
     @history_limit.setter
     def history_limit(self, limit: int | None) -> None:
-        with self._lock:
-            self._idle().limit_history(as_history_limit(limit))
+        self._change(lambda record: record.limit_history(as_history_limit(limit)), waiting=True)
+
+    @property
+    def can_undo(self) -> bool:
+        """Whether there is anything for :meth:`undo` to take back."""
+        return bool(self._record.earlier)
 
     def memory(self, rule: str, *, player: str | None = None) -> dict[str, Any]:
         """A copy of what a rule remembers, for the table or for one player."""
-        now = self._record.now
-        self.rules._named(rule)
-        whose = (rule, None if player is None else checks.seated(player, now.players))
-        kept = {key[2]: text for key, text in now.memory.items() if key[:2] == whose}
-        return {key: memory.decode(kept[key]) for key in sorted(kept)}
+        with self._lock:
+            return view_of(self.rules, self._read().now).memory(rule, player=player)
 
-    def pull(self, player: str | None = None, *, drew: Card | str | None = None) -> Pull:
+    def open_deeds(self, player: str | None = None) -> tuple[Offer, ...]:
+        """The deeds that a player, by default the next, may do now. None while a result waits."""
+        with self._lock:
+            return positions.open_deeds(self._record.rule_set, self._read().now, player)
+
+    def to_dict(self) -> TableData:
+        """What a spectator may see, as :ref:`plain JSON data <table-format>`. It is no save."""
+        with self._lock:
+            turn, waiting = self._record.now.turn, self.pending
+            return {
+                "players": list(turn.players),
+                "next_player": turn.next_player,
+                "piles": {name: len(pile) for name, pile in self.piles.items()},
+                "pulls": turn.pulls - turn.earlier_pulls,
+                "rolls": turn.rolls,
+                "pending": None if waiting is None else waiting.to_dict(),
+                "can_undo": self.can_undo,
+                "rules": self.rules.to_dict(),
+            }
+
+    def play(self, call: Call | str) -> Pull | Roll | Deed:
+        """Make a :class:`Call`, or one written in the :ref:`notation <notation>`."""
+        with self._lock:
+            result: Pull | Roll | Deed = self._play(as_call(call, self)).result()
+            return result
+
+    def pull(
+        self,
+        player: str | None = None,
+        *,
+        drew: Card | str | None = None,
+        options: Mapping[str, Any] | None = None,
+        note: str | None = None,
+    ) -> Pull:
         """Pull a card. Given an offer, the result waits for :meth:`choose` or :meth:`stand`.
 
         :param player: By default, the seat after the last to pull.
         :param drew: The card, if a real one was drawn.
+        :param options: Values for this call alone, of options that rules declare ``per`` call.
+            If two rules use one name, write ``"rule.name"``.
+        :param note: One line of up to 200 characters, to keep with the result.
         """
-        with self._lock:
-            now = self._between_actions()
-            player = now.next_player() if player is None else checks.seated(player, now.players)
-            action = PullAction(player, now.pulls + 1)
-            return cast(Pull, self._play(action, STEPS["pull"].begin, 0, (), drew, None))
+        return Pull(self._play(Call.pull(player, drew=drew, options=options, note=note)))
 
     def roll(
         self,
@@ -133,21 +201,33 @@ class Table:
         cut: Cut | int = 0,
         player: str | None = None,
         rolled: Iterable[int | Die] | None = None,
+        options: Mapping[str, Any] | None = None,
+        note: str | None = None,
     ) -> Roll:
-        """Roll a pool. If a rule makes an offer, the result waits as a pull does.
+        """Roll a pool. It may wait, and takes ``options`` and ``note``, as :meth:`pull` does.
 
         :param pool: The dice, from 0 to 100.
         :param cut: How many of the highest are removed, from 0 to 100.
         :param player: Whose roll it is, if anyone's.
-        :param rolled: The faces, if real dice were thrown. Give plain six-sided dice first,
-            then others by size and label, then any that a rule throws afterwards.
+        :param rolled: The faces, if real dice were thrown. Give plain six-sided dice first, then
+            others by size and label, then those aside, then any that a rule throws afterwards.
         """
-        with self._lock:
-            now = self._between_actions()
-            if player is not None:
-                player = checks.seated(player, now.players)
-            action = RollAction(player, now.rolls + 1, as_pool(pool), as_cut(cut))
-            return cast(Roll, self._play(action, STEPS["roll"].begin, 0, (), None, rolled))
+        call = Call.roll(pool, cut=cut, player=player, rolled=rolled, options=options, note=note)
+        return Roll(self._play(call))
+
+    def do(
+        self,
+        deed: Offer | str,
+        *,
+        player: str | None = None,
+        options: Mapping[str, Any] | None = None,
+        note: str | None = None,
+    ) -> Deed:
+        """Do a deed, by name or from :meth:`open_deeds`. The rest is as in :meth:`pull`."""
+        if isinstance(deed, Offer):
+            player = deed.player if player is None else player
+            deed = deed.name
+        return Deed(self._play(Call.deed(deed, player=player, options=options, note=note)))
 
     def choose(
         self,
@@ -155,56 +235,104 @@ class Table:
         *,
         drew: Card | str | None = None,
         rolled: Iterable[int | Die] | None = None,
-    ) -> Any:
-        """Take an offer, and return the :class:`Pull` or :class:`Roll`, which may wait again.
+        by: str | None = None,
+    ) -> Pull | Roll:
+        """Take an offer, and return the result, which may wait again.
 
         :param offer: An :class:`Offer`, its name or its id. One that is no longer open raises
             :class:`StaleOfferError`.
         :param drew: The card, if the offer redraws a real one.
         :param rolled: The faces, if the offer throws real dice.
+        :param by: Who is choosing. Another player's offer is then refused.
         """
-        with self._lock:
-            waiting = self._idle().now.waiting
-            place = find_offer(offer, () if waiting is None else waiting.result.offers)
-            assert waiting is not None
-            action = copy.copy(waiting.action)
-            action.chosen = action.offers[place]
-            return self._resume(waiting, action, STEPS[action.kind].take_offer, drew, rolled)
 
-    def stand(self) -> Any:
-        """Decline every offer, and return the :class:`Pull` or :class:`Roll`, which now stands."""
-        with self._lock:
-            waiting = self._idle().now.waiting
+        def choose(record: Record) -> Action:
+            offers = record.now.waiting.offers if record.now.waiting else ()
+            chooser = _seated(by, record.now)
+            place = find_offer(offer, offers, chooser)
+            _check_theirs(chooser, offers[place].player)
+            return record.answer(place, as_drew(drew), as_rolled(rolled))
+
+        result: Pull | Roll = self._change(choose, waiting=True).result()
+        return result
+
+    def stand(self, offer: Offer | str | None = None, *, by: str | None = None) -> Pull | Roll:
+        """Decline every offer, and return the result, which now stands.
+
+        :param offer: Any one of those offers, or its id. If that wait is over, this raises
+            :class:`StaleOfferError` and does not stand on a later result.
+        :param by: Who is standing. It must be whoever acts, or the one player whom every offer
+            addresses.
+        """
+
+        def stand(record: Record) -> Action:
+            waiting, chooser = record.now.waiting, _seated(by, record.now)
+            if offer is not None:
+                find_offer(offer, waiting.offers if waiting else (), chooser)
             if waiting is None:
-                raise IllegalActionError("No result is waiting for a choice.")
-            action = attrs.evolve(waiting.action, offers=())
-            return self._resume(waiting, action, STEPS[action.kind].stand, None, None)
+                raise StaleOfferError("No result is waiting for a choice.")
+            if chooser not in (allowed := may_stand(waiting, record.now)):
+                _check_theirs(chooser, allowed[0] if allowed else "the host")
+            return record.answer(None)
+
+        result: Pull | Roll = self._change(stand, waiting=True).result()
+        return result
 
     def join(self, player: str) -> None:
-        """Seat a new player, last. They are dealt nothing."""
-        with self._lock:
-            self._record.advance(positions.after_joining(self._between_actions(), player))
+        """Seat a new player, last. They are dealt nothing until a :meth:`reset`."""
+        self._change(lambda record: record.advance(corrections.join(record.now, player)))
 
     def leave(self, player: str) -> tuple[Event, ...]:
         """Unseat a player. Their own cards leave play, and the events say which those are."""
+
+        def leave(record: Record) -> tuple[Event, ...]:
+            position, events = corrections.leave(record.rule_set, record.now, player)
+            record.advance(position)
+            return tuple(events)
+
+        return self._change(leave)
+
+    def move(self, card: Card | str, to: str, *, note: str | None = None) -> Deed:
+        """Put a card in any pile, from wherever it is."""
+        return self._correct("move", note, lambda r: corrections.move(r.rule_set, r.now, card, to))
+
+    def reset(self, *, note: str | None = None) -> Deed:
+        """Lay the table afresh for those seated now, as for a new act.
+
+        Every card comes back, rules forget and set up again, and pulls are numbered from 1. The
+        log stays, and luck goes on from where it was.
+        """
+        return self._correct("reset", note, lambda r: corrections.reset(r.rule_set, r.now, r.seed))
+
+    def change_rules(self, rules: Rules, *, note: str | None = None) -> Deed:
+        """Play on under other rules. Undo cannot reach back past this.
+
+        A rule that goes returns its piles to the deck, takes its extra cards away and forgets.
+        One that comes adds its cards and sets up. One that stays keeps its piles and memory, even
+        if its options change.
+        """
+        new = rule_set(checks.instance(rules, Rules, "rules", "a th.Rules(...)"))
+
+        def change(record: Record) -> corrections.Corrected:
+            changed = corrections.change_rules(record.rule_set, new, record.now, record.seed)
+            record.rules = rules
+            return changed
+
         with self._lock:
-            now = self._between_actions()
-            leaver = checks.seated(player, now.players)
-            left, events = positions.after_leaving(self.rules._set, now, leaver)
-            self._record.advance(left)
-            return events
+            deed = self._correct("change-rules", note, change)
+            self._record.earlier.clear()
+            return deed
 
     def undo(self) -> None:
-        """Take back one call to pull, roll, choose, stand, join or leave, up to 20 deep.
+        """Take back the last call that changed the game, up to 20 deep.
 
         The next pull draws the same card again, and the next roll the same dice.
         """
-        with self._lock:
-            self._idle().undo()
+        self._change(Record.undo, waiting=True)
 
     def to_json(self) -> str:
         """The whole game as a :ref:`save <save-format>`. It holds the seed: keep it secret."""
-        from .saving import dump
+        from .save.format import dump
 
         return dump(self.__getstate__())
 
@@ -214,14 +342,10 @@ class Table:
 
         :param rules: The rules that it was saved with, needed only if some are not installed.
         """
-        from .loading import load
+        from .save.format import load
 
-        return cls._from_record(load(save, None if rules is None else as_rules(rules)))
-
-    @classmethod
-    def _from_record(cls, record: Record) -> Self:
         table = cls.__new__(cls)
-        table.__setstate__(record)
+        table.__setstate__(load(save, None if rules is None else as_rules(rules)))
         return table
 
     def __getstate__(self) -> Any:
@@ -239,71 +363,94 @@ class Table:
 
     def __repr__(self) -> str:
         now = self._record.now
-        waits = ", waiting" if now.waiting else ""
-        return f"<Table of {len(now.players)}: {now.pulls} pulls, {now.rolls} rolls{waits}>"
+        counts = f"{now.turn.pulls} pulls, {now.turn.rolls} rolls"
+        return f"<Table of {len(now.turn.players)}: {counts}{', waiting' if now.waiting else ''}>"
 
-    def _idle(self) -> Record:
-        if self._busy:
-            raise IllegalActionError("A hook cannot call its own table. It acts through game.")
+    def _read(self) -> Record:
+        if _IMAGINING.get() is not None:
+            raise OddsError(
+                "A policy or a measure read a real table, which stands still while the odds are "
+                "worked out. Read the view that it is given instead, as in "
+                "policy=lambda pull, table: ... or th.at_end(lambda table: ...)."
+            )
         return self._record
 
-    def _between_actions(self) -> Position:
-        now = self._idle().now
-        if now.waiting is not None:
-            raise PendingError(
-                f"A {now.waiting.action.kind} still waits for a choice. Call choose() or stand()."
-            )
-        return now
+    def _change(self, change: Callable[..., T], *given: object, waiting: bool = False) -> T:
+        """Change the record: one thread at a time and, unless ``waiting``, between actions."""
+        with self._lock:
+            if self._busy:
+                raise IllegalActionError("A hook cannot call its own table. It acts through game.")
+            if (action := self._record.now.waiting) is not None and not waiting:
+                raise PendingError(
+                    f"A {action.kind} still waits for a choice.",
+                    advice="Call choose() or stand().",
+                    remedy="answer",
+                    player=action.player,
+                )
+            self._busy = True
+            try:
+                return change(self._record, *given)
+            finally:
+                self._busy = False
 
-    def _resume(
-        self, waiting: Waiting, action: Action, step: Step, drew: Card | str | None, rolled: object
-    ) -> Pull | Roll:
-        call = len(action.taken) + 1
-        return self._play(action, step, call, waiting.result._notes, drew, rolled)
+    def _play(self, call: Call) -> Action:
+        return self._change(Record.play, call)
 
-    def _play(
-        self,
-        action: Action,
-        step: Step,
-        call: int,
-        notes: Notes,
-        drew: Card | str | None,
-        rolled: object,
-    ) -> Pull | Roll:
-        """Play one call of an action on a working copy, and keep the copy only if all goes well."""
-        record = self._record
-        rules, name = record.rules._set, f"{action.kind} {action.number} {call}"
-        play = record.now.play(rules, Seeded(record.seed, name), action)
-        typed = None
-        if drew is not None or rolled is not None:
-            play.chance = typed = TypedIn(record.seed, name, play.piles, drew, rolled)
-        self._busy = True
-        try:
-            play.run(step)
-        except NoDiceError as error:
-            raise with_hint(error) from None
-        finally:
-            self._busy = False
-        if typed is not None:
-            typed.check_all_used()
-        return record.keep(play, action, notes + tuple(play.notes))
+    def _correct(
+        self, name: str, note: str | None, correct: Callable[[Record], corrections.Corrected]
+    ) -> Deed:
+        call = Call.deed(name, note=note)
+        return Deed(self._change(lambda record: record.correct(call, *correct(record))))
+
+
+def _seated(by: str | None, now: Position) -> str | None:
+    return None if by is None else checks.seated(by, now.turn.players)
+
+
+def _check_theirs(chooser: str | None, owner: str | None) -> None:
+    if chooser is not None and owner not in (None, chooser):
+        raise IllegalActionError(f"That choice is for {checks.show(owner)}.", player=owner)
+
+
+def may_stand(waiting: Action, now: Position) -> tuple[str, ...]:
+    """Whoever acts, and the one player whom every offer addresses."""
+    addressed = {offer.player for offer in waiting.offers}
+    if addressed == {None}:
+        return now.turn.players
+    named = (waiting.player, addressed.pop() if len(addressed) == 1 else None)
+    return tuple(dict.fromkeys(filter(None, named)))
 
 
 def roll(pool: Pool | int, *, cut: Cut | int = 0) -> Roll:
     """Roll once with no set-up: the standard rules, and fresh luck."""
     fresh = record_of(None)
-    record = Record(fresh.rules, as_seed(None), fresh.now, history_limit=0)
-    return Table._from_record(record).roll(pool, cut=cut)
-
-
-def with_hint(error: NoDiceError) -> NoDiceError:
-    return NoDiceError(f'{error} Switch on "zero-dice-fail", or another rule for no dice.')
+    return Roll(Record(fresh.rules, as_seed(None), fresh.now).play(Call.roll(pool, cut=cut)))
 
 
 def record_of(table: object) -> Record:
     """What a table keeps, for reading only. None stands for a new ``Table()``."""
     given = _unplayed() if table is None else table
     return checks.instance(given, Table, "table", "a th.Table")._record
+
+
+class imagining:
+    """While this lasts, reading a real table is a mistake. A class, as that is the quickest."""
+
+    __slots__ = ("_players", "_token")
+
+    def __init__(self, players: Callable[[], tuple[str, ...]]) -> None:
+        self._players = players
+
+    def __enter__(self) -> None:
+        self._token = _IMAGINING.set(self._players)
+
+    def __exit__(self, *error: object) -> None:
+        _IMAGINING.reset(self._token)
+
+
+def held_still(table: Table) -> AbstractContextManager[object]:
+    """Keeps other threads off the table."""
+    return table._lock
 
 
 # One will do for everyone: setting up the standard rules takes no luck.

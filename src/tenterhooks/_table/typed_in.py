@@ -5,30 +5,28 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import groupby
 
-from .._core import checks, limits
+from .. import _checks as checks
 from .._core.cards import Card
+from .._core.deck import DECK, DISCARDS, OUT_OF_PLAY, Piles
 from .._core.dice import Die, Shape, faces_of, shape_of
-from .._core.errors import IllegalActionError, InputError, WrongDiceError
-from .._core.piles import DECK, DISCARDS, OUT_OF_PLAY, Piles
+from .._errors import IllegalActionError, InputError, WrongDiceError
 from .chance import Seeded
 
 _WHEREABOUTS = {DISCARDS: "in the discards", OUT_OF_PLAY: "out of play"}
 
 
 class TypedIn(Seeded):
-    """Real cards and dice answer for the draw and the pool. Rules' own luck is still seeded."""
+    """Real cards and dice answer for the draw and the throw. Rules' own luck is still seeded."""
 
     __slots__ = ("_drew", "_given", "_rolled", "_was_in_deck")
 
     def __init__(
-        self, seed: str, call: str, piles: Piles, drew: Card | str | None, rolled: object
+        self, seed: str, call: str, piles: Piles, drew: Card | None, rolled: Sequence[object] | None
     ) -> None:
         super().__init__(seed, call)
         self._drew = None if drew is None else piles.pack.card(drew)
         self._was_in_deck = self._drew is not None and piles.locate(self._drew) == DECK
-        self._rolled = (
-            None if rolled is None else list(checks.several(rolled, "rolled", limits.EVENTS))
-        )
+        self._rolled = None if rolled is None else list(rolled)
         self._given = len(self._rolled or ())
 
     def draw(self, piles: Piles) -> Card:
@@ -37,7 +35,7 @@ class TypedIn(Seeded):
             return super().draw(piles)
         if (pile := piles.locate(card)) != DECK:
             where = _WHEREABOUTS.get(pile, f'in the pile "{pile}"')
-            raise IllegalActionError(f"{card} is not in the deck: it is {where}.")
+            raise IllegalActionError(f"{card} is not in the deck: it is {where}.", card=card)
         return card
 
     def pick(self, cards: Sequence[Card], count: int, rule: str) -> tuple[Card, ...]:
@@ -53,13 +51,13 @@ class TypedIn(Seeded):
         return tuple(sorted([self._drew, *super().pick(others, count - 1, rule)]))
 
     def throw(self, dice: Sequence[Shape], rule: str | None) -> tuple[Die, ...]:
-        if rule is not None or self._rolled is None:
+        if self._rolled is None:
             return super().throw(dice, rule)
         if len(self._rolled) < len(dice):
             wanted = ", then ".join(f"{len(list(run))} {shape}" for shape, run in groupby(dice))
             earlier = self._given - len(self._rolled)
             error = WrongDiceError(
-                f"Too few dice: rolled has {self._given}, and this roll throws {wanted}"
+                f"Too few dice: {self._given} typed in, and this roll throws {wanted}"
                 + (f" after the first {earlier}." if earlier else ".")
             )
             error.missing = len(dice) - len(self._rolled)
@@ -67,13 +65,15 @@ class TypedIn(Seeded):
         typed, self._rolled = self._rolled[: len(dice)], self._rolled[len(dice) :]
         return tuple(sorted(_as_dice(typed, list(dice))))
 
-    def check_all_used(self) -> None:
+    def finish(self) -> None:
         if self._drew is not None:
-            raise InputError(f"drew is {self._drew}, but this choice draws no card.")
+            raise InputError(
+                f"{self._drew} was typed in, but this choice draws no card.", card=self._drew
+            )
         if self._rolled:
             thrown = self._given - len(self._rolled)
             raise WrongDiceError(
-                f"Too many dice: rolled has {self._given}, and this throws {thrown or 'none'}."
+                f"Too many dice: {self._given} typed in, and this throws {thrown or 'none'}."
             )
 
 

@@ -3,7 +3,7 @@
 It needs the ``testing`` extra.
 """
 
-from ._checking import RuleCheckError, check_rule
+from ._check import RuleCheckError, check_rule
 
 try:
     from ._strategies import cards, cuts, players, pools, rule_sets, tables
@@ -22,5 +22,3 @@ __all__ = [
     "rule_sets",
     "tables",
 ]
-
-RuleCheckError.__module__ = __name__

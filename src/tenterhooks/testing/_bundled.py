@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import tenterhooks_rules
 
-from .._rules.declaring import class_declaration
-
-
-def bundled_classes() -> list[Any]:
-    return [getattr(tenterhooks_rules, name) for name in tenterhooks_rules.__all__]
+from .._core.declaration import class_declaration
+from .._rules.installed import bundled
 
 
 def bundled_rules() -> list[object]:
-    return [cls() for cls in bundled_classes()]
+    return [cls() for cls in bundled()]
+
+
+def seats_stay_filled() -> list[type]:
+    """The bundled rules under which a test can count on its players."""
+    unseating = (tenterhooks_rules.Elimination, tenterhooks_rules.Sacrifice)
+    return [cls for cls in bundled() if cls not in unseating]
 
 
 def bundled_companies() -> list[list[object]]:
     """Each bundled rule after those that it needs, and the Aces at their most varied."""
-    by_name = {class_declaration(cls).name: cls for cls in bundled_classes()}
+    by_name = {class_declaration(cls).name: cls for cls in bundled()}
     companies = [
         [by_name[name]() for name in (*class_declaration(cls).needs, name)]
         for name, cls in by_name.items()

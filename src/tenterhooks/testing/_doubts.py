@@ -5,18 +5,21 @@ from __future__ import annotations
 import difflib
 from collections.abc import Callable, Iterator, Sequence
 
-import attrs
-
-from .._core.ruleset import EFFECTS, Hook
+from .._core.declaration import Hook, declaration
+from .._core.spec import SPECS
 from .._rules import installed
-from .._rules.declaring import declaration
-from .._rules.rules import Rules
+from .._rules.rule import marks, members
+from .._rules.rules import Rules, holding, named, rule_set
 
 
 def doubts(name: str, rule_sets: Sequence[Rules], play: Callable[[Rules], object]) -> Iterator[str]:
     yield from _silences(name, rule_sets, play)
-    declared = declaration(rule_sets[0]._named(name))
-    known = {*rule_sets[0].order, *(found.name for found in installed.entry_points())} - {name}
+    rule = named(rule_sets[0], name)
+    for key, member in members(type(rule)).items():
+        if key in SPECS and callable(member) and not marks(member):
+            yield f'"{name}" has a method {key} without @th.hookimpl, so it is no hook.'
+    declared = declaration(rule)
+    known = {*rule_sets[0].order, *(found.name for found in installed.offered())} - {name}
     for other in sorted(
         {*declared.excludes, *declared.before, *declared.after, *declared.overrides}
     ):
@@ -27,19 +30,19 @@ def doubts(name: str, rule_sets: Sequence[Rules], play: Callable[[Rules], object
 def _silences(
     name: str, rule_sets: Sequence[Rules], play: Callable[[Rules], object]
 ) -> Iterator[str]:
-    silent = set(rule_sets[0]._set.hooks_of(name)) - {*EFFECTS, "extra_cards", "forbid_offer"}
+    specs = [hook.spec for hook in rule_set(rule_sets[0]).hooks_of(name)]
+    silent = {spec.name for spec in specs if spec.check} - {"extra_cards", "forbid_offer"}
 
-    def overheard(hook: Hook) -> Hook:
+    def overheard(hook: Hook) -> Callable[..., object]:
         def function(*arguments: object) -> object:
             if (answer := hook.function(*arguments)) is not None:
-                silent.discard(hook.name)
+                silent.discard(hook.spec.name)
             return answer
 
-        return attrs.evolve(hook, function=function) if hook.rule.name == name else hook
+        return function if hook.rule.name == name else hook.function
 
     for rules in rule_sets:
-        hooks = {key: tuple(map(overheard, each)) for key, each in rules._set.hooks.items()}
-        play(Rules.__new__(Rules)._hold(attrs.evolve(rules._set, hooks=hooks)))
+        play(holding(rule_set(rules).rewired(overheard)))
     for hook in sorted(silent):
         yield (
             f'"{name}" never answered {hook} in these games. If it should have, look at its test: '

@@ -2,49 +2,101 @@
 
 from __future__ import annotations
 
+import contextlib
+import enum
 import functools
 import random
-from collections.abc import Callable, Iterator
+import typing
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from .._core.errors import IllegalActionError
-from .._table.table import Table
+import attrs
 
-Call = Callable[[Table], Any]
+from .._core.call import Call, with_options
+from .._core.declaration import Option
+from .._errors import IllegalActionError, InputError
+from .._rules.dispatch import RuleSet
+from .._rules.rules import rule_set
+from .._table.table import Table, record_of
+
+Move = Callable[[Table], Any]
+
+_MOST_VALUES = 12
 
 
 class Moment(NamedTuple):
     """What one call gave, and the table that it left. Events are left out: order may vary."""
 
     result: object
-    piles: dict[str, int]
+    players: tuple[str, ...]
+    piles: object
     memory: dict[Any, str]
 
 
-def next_call(table: Table, luck: random.Random) -> tuple[str, Call]:
+def values_of(option: Option) -> list[Any]:
+    """Values across an option's range, as far as its type says what that is."""
+    low, high = (option.field.metadata.get(end) for end in ("at_least", "at_most"))
+    low = (0 if high is None else min(high, 0)) if low is None else low
+    high = low + 3 if high is None else high
+    steps = min(max(int(high - low), 1), _MOST_VALUES)
+    spread = [low + (high - low) * step / steps for step in range(steps + 1)]
+    candidates: list[Any] = [True, False, None, (), *spread, *map(round, spread)]
+    parts = [option.annotation]
+    for part in parts:
+        parts += typing.get_args(part)
+        named = list(part) if isinstance(part, enum.EnumMeta) else [part]
+        candidates += [*named, *((value,) for value in named)]
+    found: dict[object, None] = {}
+    for candidate in candidates:
+        with contextlib.suppress(InputError):
+            found[option.read(candidate)] = None
+    return list(found)
+
+
+def option_calls(rules: RuleSet, name: str, player: str) -> Iterator[Call]:
+    """Each deed of a rule, and each of its per-call options at each value."""
+    deeds = [Call.deed(deed, player=player) for deed, rule in rules.deeds.items() if rule == name]
+    yield from deeds
+    bare = {"pull": [Call.pull(player)], "roll": [Call.roll(2, player=player)], "deed": deeds}
+    for option in rules.options:
+        if option.rule == name:
+            for call in bare[option.per or ""]:
+                for value in values_of(option):
+                    with contextlib.suppress(InputError):  # Its own validator may say no.
+                        changed = with_options(call, {f"{name}.{option.name}": value})
+                        rules.checked(changed)
+                        yield changed
+
+
+def next_move(table: Table, luck: random.Random, calls: Sequence[Call] = ()) -> tuple[str, Move]:
     """Something that a player could do now, in words and as a function."""
     if waiting := table.pending:
         if luck.random() < 0.25:
             return "stand()", Table.stand
-        place = luck.randrange(len(waiting.offers))
-        return "choose()", functools.partial(_choose, place)
-    player, chance = luck.choice(table.players), luck.random()
-    if chance < 0.6:
-        return f"pull({player!r})", lambda table: table.pull(player)
-    if chance < 0.96:
-        pool, cut, whose = (
-            luck.randrange(7),
-            luck.choice([0, 0, 1, 2, 3]),
-            luck.choice([player, None]),
-        )
-        return (
-            f"roll({pool}, cut={cut}, player={whose!r})",
-            lambda table: table.roll(pool, cut=cut, player=whose),
-        )
-    if chance < 0.98:
-        return f"leave({player!r})", lambda table: table.leave(player)
+        return "choose()", functools.partial(_choose, luck.randrange(len(waiting.offers)))
+    if table.players:
+        player, chance = luck.choice(table.players), luck.random()
+        if chance < 0.96:
+            call = _call(table, luck, player, chance, calls)
+            return f"play({str(call)!r})", lambda table: table.play(call)
+        if chance < 0.98:
+            return f"leave({player!r})", lambda table: table.leave(player)
     name = f"Guest {luck.randrange(10**9)}"
     return f"join({name!r})", lambda table: table.join(name)
+
+
+def _call(
+    table: Table, luck: random.Random, player: str, chance: float, calls: Sequence[Call]
+) -> Call:
+    if calls and luck.random() < 0.4:
+        call = luck.choice(calls)
+        return call if call.player is None else attrs.evolve(call, player=player)
+    if rule_set(table.rules).deeds and luck.random() < 0.1 and (deeds := table.open_deeds(player)):
+        return Call.deed(luck.choice(sorted(deed.name for deed in deeds)), player=player)
+    if chance < 0.6:
+        return Call.pull(player)
+    pool, cut = luck.randrange(7), luck.choice([0, 0, 1, 2, 3])
+    return Call.roll(pool, cut=cut, player=luck.choice([player, None]))
 
 
 def _choose(place: int, table: Table) -> Any:
@@ -53,28 +105,36 @@ def _choose(place: int, table: Table) -> Any:
     return table.choose(offers[place % len(offers)])
 
 
-def make(call: Call, table: Table) -> Moment:
+def make(move: Move, table: Table) -> Moment:
     """Make a call. One that the game does not allow, such as a roll with no dice, gives None."""
     try:
-        result = call(table)
+        result = move(table)
     except IllegalActionError:
         result = None
     else:
         result = result.to_dict() if hasattr(result, "to_dict") else {}
         result.pop("events", None)
         result["offers"] = sorted(repr(offer | {"id": ""}) for offer in result.get("offers", ()))
-    now = table._record.now
-    return Moment(
-        result, {pile: cards for pile, cards in now.piles.items() if cards}, dict(now.memory)
-    )
+    now = record_of(table).now
+    return Moment(result, now.turn.players, now.piles, dict(now.memory))
 
 
 def play(
-    table: Table, calls: int, step: Callable[[Call, Table], tuple[Moment, Table]] | None = None
+    table: Table,
+    length: int,
+    calls: Sequence[Call],
+    step: Callable[[Move, Table], tuple[Moment, Table]] | None = None,
 ) -> Iterator[tuple[str, Moment]]:
-    """The same game every time. ``step`` makes each call in some roundabout way."""
-    luck = random.Random(calls)
-    for _ in range(calls):
-        words, call = next_call(table, luck)
-        moment, table = (make(call, table), table) if step is None else step(call, table)
+    """The same game every time, which ends with each of the calls in turn.
+
+    ``step`` makes each move in some roundabout way.
+    """
+    luck, left = random.Random(length), list(calls)
+    while (length := length - 1) >= 0 or left:
+        words, move = next_move(table, luck, calls)
+        if length < 0 and table.players and not table.pending:
+            call = left.pop()
+            call = attrs.evolve(call, player=call.player and table.players[0])
+            words, move = f"play({str(call)!r})", functools.partial(Table.play, call=call)
+        moment, table = (make(move, table), table) if step is None else step(move, table)
         yield words, moment

@@ -8,13 +8,13 @@ from typing import Any
 from hypothesis import strategies as st
 
 from .._core.cards import STANDARD_CARDS, Card
+from .._core.declaration import class_declaration
 from .._core.dice import Circumstance, Cut, Pool
 from .._rules.company import joined_by, with_needs
-from .._rules.declaring import option_fields
 from .._rules.rules import Rules
 from .._table.table import Table
 from . import _script
-from ._bundled import bundled_classes
+from ._bundled import seats_stay_filled
 
 _NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Zoë", "李", "a:b", "<b>@all</b>", "🎲 O'Neil")
 
@@ -44,10 +44,12 @@ def players() -> st.SearchStrategy[list[str]]:
 def rule_sets(*including: object) -> st.SearchStrategy[Rules]:
     """Sound mixes of the bundled rules, with any options and ``fail_on``.
 
+    Those that unseat players are left out, unless they are asked for.
+
     :param including: Rules that are on in every mix, with whatever they need.
     """
     company = with_needs(including)
-    others = st.tuples(*(st.none() | _any_options(cls) for cls in bundled_classes()))
+    others = st.tuples(*(st.none() | _any_options(cls) for cls in seats_stay_filled()))
     return st.builds(
         lambda others, fail_on: Rules(*joined_by(company, filter(None, others)), fail_on=fail_on),
         others,
@@ -65,7 +67,7 @@ def tables(*including: object) -> st.SearchStrategy[Table]:
 def _played(rules: Rules, names: list[str], seed: int, calls: int) -> Table:
     table, luck = Table(rules, players=names, seed=seed), random.Random(seed)
     for _ in range(calls):
-        _script.make(_script.next_call(table, luck)[1], table)
+        _script.make(_script.next_move(table, luck)[1], table)
     return table
 
 
@@ -76,4 +78,5 @@ def _any_options(cls: type) -> st.SearchStrategy[object]:
         least, most = field.metadata["at_least"], field.metadata["at_most"]
         return st.just(field.default) | st.integers(least, most or least + 6)
 
-    return st.builds(cls, **{name: values(field) for name, field in option_fields(cls).items()})
+    options = class_declaration(cls).options
+    return st.builds(cls, **{name: values(option.field) for name, option in options.items()})

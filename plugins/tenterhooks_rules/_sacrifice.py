@@ -1,0 +1,19 @@
+import tenterhooks as th
+
+
+@th.rule("sacrifice")
+class Sacrifice:
+    """Any player may give up their character, and every discard returns to the deck.
+
+    :Our rulings: It is a deed and not a failed pull, so ``restack`` does not count it.
+    :Source: After toppling the tower on purpose in *Dread*.
+    """
+
+    @th.hookimpl
+    def offer_deed(self) -> th.Offer:
+        return th.Offer("Sacrifice yourself")
+
+    @th.hookimpl
+    def do_deed(self, game: th.Game, player: str) -> None:
+        game.unseat(player)
+        game.move_all(th.DISCARDS, th.DECK)

@@ -1,0 +1,1 @@
+"""One interpreter for typed messages, behind the prompt and any bot."""

@@ -1,0 +1,131 @@
+"""Checks on what callers hand in, and the wording that their errors share."""
+
+import re
+import reprlib
+import unicodedata
+from collections.abc import Iterable, Mapping, Set
+from itertools import islice
+from typing import Any, TypeVar
+
+from . import _limits as limits
+from ._errors import InputError, InputTypeError
+
+T = TypeVar("T")
+
+_SLUG = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
+# These reorder the text around them. Other format characters stay: emoji and Persian need them.
+_BIDI_CONTROLS = frozenset(
+    "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+)
+_brief = reprlib.Repr()
+_brief.maxstring = _brief.maxother = 80
+
+
+def show(value: object) -> str:
+    """A value as an error may quote it: short, and on one line."""
+    try:
+        text = _brief.repr(value)
+    except ValueError:  # Python will not print an int of thousands of digits.
+        return "a huge number"
+    return f'"{text[1:-1]}"' if isinstance(value, str) else text.replace("\n", " ")
+
+
+def listed(names: Iterable[str], last: str = "and") -> str:
+    """Names in quotes, joined as in a sentence."""
+    *first, final = [show(name) for name in names] or ["none"]
+    return f"{', '.join(first)} {last} {final}" if first else final
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """The sentence that ends an error about an unknown name."""
+    import difflib
+
+    known = sorted(known)
+    if close := difflib.get_close_matches(name[: limits.NAME_LENGTH], known, n=1):
+        return f"Did you mean {show(close[0])}?"
+    return f"Choose from {listed(known, 'or')}." if known else "There are none."
+
+
+def instance(value: object, kind: type[T], what: str, expected: str) -> T:
+    if not isinstance(value, kind):
+        raise InputTypeError(f"{what} must be {expected}, not {show(value)}.")
+    return value
+
+
+def whole(value: object, what: str, low: int, high: int) -> int:
+    """A true int within bounds. A bool, a float or a numeral in text is refused."""
+    if type(value) is int and low <= value <= high:
+        return value
+    if not isinstance(value, int) or isinstance(value, bool):
+        raise InputTypeError(f"{what} must be a whole number, not {show(value)}.")
+    if not low <= value <= high:
+        raise InputError(f"{what} must be from {low:,} to {high:,}, not {show(value)}.")
+    return int(value)
+
+
+def line(value: object, what: str, longest: int = limits.NAME_LENGTH) -> str:
+    """Text that is short, visible and safe to print within one line."""
+    text = instance(value, str, what, "text")
+    if len(text) > longest:
+        raise InputError(f"{what} is over {longest} characters: {show(text)}.")
+    visible = text
+    if not text.isprintable():
+        if any(map(_is_control, text)):
+            raise InputError(f"{what} has a control character: {show(text)}.")
+        visible = "".join(c for c in text if unicodedata.category(c) != "Cf")
+    if not visible.strip():
+        raise InputError(f"{what} is blank.")
+    return str.__str__(text)
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelt out, so that it cannot steer a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(ascii(char)[1:-1] if _is_control(char) else char for char in text)
+
+
+def _is_control(char: str) -> bool:
+    return unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") or char in _BIDI_CONTROLS
+
+
+def slug(value: object, what: str) -> str:
+    """A name of a rule, pile, tag or offer."""
+    text = instance(value, str, what, "text")
+    if len(text) > limits.NAME_LENGTH or not _SLUG.fullmatch(text):
+        raise InputError(f"{what} must be lower-case words joined by hyphens, not {show(text)}.")
+    return text
+
+
+def several(values: object, what: str, most: int) -> tuple[Any, ...]:
+    """The items of a list or the like. Text is refused, as are collections with no order."""
+    if isinstance(values, str | bytes | Set | Mapping) or not isinstance(values, Iterable):
+        raise InputTypeError(f"{what} must be a list, not {show(values)}.")
+    items = tuple(islice(values, most + 1))
+    if len(items) > most:
+        raise InputError(f"{what} must be a list of at most {most:,}.")
+    return items
+
+
+def seated(player: object, players: tuple[str, ...]) -> str:
+    name = instance(player, str, "A player", "a name")
+    if name in players:
+        return players[players.index(name)]
+    for other in players:
+        if composed(other) == composed(name[: 4 * limits.NAME_LENGTH]):
+            return other
+    raise InputError(f"No player is called {show(name)}. {nearest(name, players)}", player=name)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def composed(name: str) -> str:
+    """Keyboards differ on whether an accented letter is one character or two."""
+    return unicodedata.normalize("NFC", name)
+
+
+def tidy(name: str) -> str:
+    """``Ace_Redraw``, ``ace redraw`` and ``AceRedraw`` all come to one thing."""
+    return re.sub(r"[\s_-]", "", name).lower()

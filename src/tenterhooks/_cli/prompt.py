@@ -1,0 +1,128 @@
+"""``tenterhooks play``: a thin shell over the interpreter, with a file behind it."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import copy
+import re
+import sys
+from collections.abc import Iterator
+
+from .._chat.commands import COMMANDS, shown
+from .._chat.reply import Reply
+from .._chat.respond import interpret
+from .._chat.speaker import Speaker
+from .._errors import IllegalActionError, TenterhooksError
+from .._odds.exact.budget import USUAL_BUDGET
+from .._rules import installed
+from .._rules.rules import rule_set
+from .._table.table import Table
+from . import flags, terminal
+from .save_file import SaveFile
+
+_ENDS = ("quit", "exit")
+# What these mean depends on what was last seen.
+_BY_SIGHT = r"\s*(undo|choose|stand|\d+\s*$|\d+\s+(drew|rolled))"
+
+
+def run(given: argparse.Namespace) -> int:
+    file = None if given.save is None else SaveFile(given.save)
+    table = _opened(given, file)
+    prompt, slipped = _Prompt(table, file), False
+    players = ", ".join(table.players) or "nobody"
+    terminal.say(f"Players: {players}. Rules: {table.rules}. Type help for the commands.")
+    prompt.show_what_waits()
+    for line in prompt.lines():
+        first = "".join(line.lstrip("\ufeff").lower().split()[:1])
+        if first in _ENDS:
+            break
+        if first and not prompt.obey(line):
+            slipped = True
+        if first == "help":
+            print("quit | exit\n    Stop. The save, if any, is up to date.")
+        sys.stdout.flush()
+    # At a keyboard a slip is just retyped, but a script should hear of it.
+    return int(slipped and not sys.stdin.isatty())
+
+
+def _opened(given: argparse.Namespace, file: SaveFile | None) -> Table:
+    rules = flags.rules(given)
+    while file is None or (table := file.read(rules)) is None:
+        table = Table(rules, players=flags.players(given), seed=given.seed)
+        if file is None or file.write(table):  # Otherwise another prompt has just made it.
+            return table
+    terminal.say(f"Going on from {file.path}, with its own players and seed.")
+    return table
+
+
+class _Prompt:
+    def __init__(self, table: Table, file: SaveFile | None) -> None:
+        self._table = table
+        self._file = file
+
+    def lines(self) -> Iterator[str]:
+        if not sys.stdin.isatty():
+            yield from terminal.piped_lines()
+            return
+        with contextlib.suppress(ImportError):
+            import readline
+
+            readline.set_completer(self._complete)
+            readline.set_completer_delims(" ")
+            libedit = "libedit" in (readline.__doc__ or "")
+            readline.parse_and_bind("bind ^I rl_complete" if libedit else "tab: complete")
+        with contextlib.suppress(EOFError):
+            while True:
+                yield input("> ")
+
+    def obey(self, line: str) -> bool:
+        try:
+            reply = self._saved_reply(line)
+        except TenterhooksError as error:
+            terminal.complain(flags.in_flags(error))
+            return False
+        (print if reply.ok else terminal.complain)(reply.text)
+        return reply.ok
+
+    def show_what_waits(self) -> None:
+        if waiting := self._table.pending:
+            terminal.say(*shown(_speaker(self._table), waiting))
+
+    def _saved_reply(self, line: str) -> Reply:
+        """Saved first, so that nobody sees a result that a crash could take back."""
+        if self._file is None:
+            return interpret(_speaker(self._table), line, for_authors=True)
+        while True:
+            if self._file.has_changed():
+                self._catch_up(self._file)
+                if re.match(_BY_SIGHT, line, re.IGNORECASE):
+                    raise IllegalActionError("Nothing was done. Look again, then type it again.")
+            draft = copy.copy(self._table)
+            reply = interpret(_speaker(draft), line, for_authors=True)
+            if not reply.changed or self._file.write(draft):
+                self._table = draft
+                return reply
+
+    def _catch_up(self, file: SaveFile) -> None:
+        self._table = file.read() or self._table
+        terminal.say(f"{file.path} was changed elsewhere, and play goes on from there.")
+        print(interpret(_speaker(self._table), "status").text)
+
+    def _complete(self, typed: str, turn: int) -> str | None:
+        import readline
+
+        table, rules = self._table, rule_set(self._table.rules)
+        words = [*COMMANDS, *_ENDS]
+        if readline.get_line_buffer()[: readline.get_begidx()].strip():
+            words = [*table.players, *table.piles, *rules.deeds, "by", "cut", "drew", "rolled"]
+            words += [option.name for option in rules.options]
+            words += [offer.name for offer in (table.pending.offers if table.pending else ())]
+            if readline.get_line_buffer().lower().split()[0] == "rules":
+                words = ["on", "off", "fail_on", *(found.name for found in installed.offered())]
+        fitting = sorted({word for word in words if word.lower().startswith(typed.lower())})
+        return f"{fitting[turn]} " if turn < len(fitting) else None
+
+
+def _speaker(table: Table) -> Speaker:
+    return Speaker(table, None, True, {}, USUAL_BUDGET)

@@ -1,0 +1,42 @@
+"""``tenterhooks rules``."""
+
+from __future__ import annotations
+
+import argparse
+import json
+
+from .. import _checks as checks
+from .._core.declaration import class_declaration
+from .._rules import installed
+from .._rules.catalogue import DECLARED, RuleData, catalogue, default_in_words, values_in_words
+
+
+def run(given: argparse.Namespace) -> int:
+    entries = catalogue()
+    if given.name is not None:
+        name = class_declaration(installed.find(given.name)).name
+        entries = [entry for entry in entries if entry["name"] == name]
+    if given.json:
+        print(json.dumps(entries, indent=2))
+        return 0
+    for entry in entries:
+        for line in _lines(entry, in_full=given.name is not None):
+            print(checks.printable(line).rstrip())
+    return 0
+
+
+def _lines(entry: RuleData, *, in_full: bool) -> list[str]:
+    if entry["error"] is not None:
+        lines = [f"Unusable: {' '.join(entry['error'].splitlines())}"]
+    elif in_full:
+        lines = [*entry["text"].replace("``", '"').splitlines(), ""]
+    else:
+        lines = [entry["summary"]]
+    for key in DECLARED if in_full else ("needs", "excludes"):
+        if names := entry[key]:  # type: ignore[literal-required]
+            lines.append(f"{key}: {', '.join(names)}")
+    lines += [
+        f"{it['name']} = {default_in_words(it)}  ({values_in_words(it)})  {it['doc']}"
+        for it in entry["options"]
+    ]
+    return [f"{entry['name']}  ({entry['origin']})", *(f"    {line}" for line in lines)]

@@ -1,0 +1,214 @@
+"""``Call``: what is asked of a table, as a value."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable, Mapping
+from typing import Any, Protocol
+
+import attrs
+
+from .. import _checks as checks
+from .. import _limits as limits
+from .._errors import InputError, InputTypeError
+from . import notation
+from .cards import Card
+from .declaration import find_option, per_call_options, plain
+from .dice import Cut, Die, Pool, as_cut, as_pool
+from .spec import Kind
+
+_NO_POOL, _NO_CUT = as_pool(0), as_cut(0)
+
+Options = tuple[tuple[str, Any], ...]
+
+
+class Seating(Protocol):
+    """As much of a table as it takes to read a call."""
+
+    @property
+    def players(self) -> tuple[str, ...]: ...
+    @property
+    def rules(self) -> Iterable[object]: ...
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class Call:
+    """A pull, a roll or a deed, not yet made. ``str()`` is its :ref:`notation <notation>`.
+
+    Make one with :meth:`pull`, :meth:`roll`, :meth:`deed` or :meth:`parse`. Their arguments are
+    those of :meth:`Table.pull`, :meth:`Table.roll` and :meth:`Table.do`.
+
+    >>> print(th.Call.roll(4, cut=2, player="Bo", options={"thorns": 1}, note="climb"))
+    roll 4 cut 2 thorns 1 by Bo # climb
+    """
+
+    #: ``"pull"``, ``"roll"`` or ``"deed"``.
+    kind: Kind
+    #: Who makes it, if it says.
+    player: str | None = None
+    #: The name of a deed.
+    name: str = ""
+    #: The pool of a roll.
+    pool: Pool = _NO_POOL
+    #: The Cut of a roll.
+    cut: Cut = _NO_CUT
+    #: The real card that was drawn.
+    drew: Card | None = None
+    #: The real dice that were thrown.
+    rolled: tuple[int | Die, ...] | None = None
+    #: Any words that go with it.
+    note: str | None = None
+    _options: Options = attrs.field(default=(), eq=plain)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The options that it sets, for this call alone."""
+        return dict(self._options)
+
+    @staticmethod
+    def pull(
+        player: str | None = None,
+        *,
+        drew: Card | str | None = None,
+        options: Mapping[str, Any] | None = None,
+        note: str | None = None,
+    ) -> Call:
+        """A pull."""
+        if drew is None and options is None and note is None and type(player) in _NAMES:
+            return _bare("pull", player, 0, 0)
+        return _checked("pull", player, options, note, drew=as_drew(drew))
+
+    @staticmethod
+    def roll(
+        pool: Pool | int,
+        *,
+        cut: Cut | int = 0,
+        player: str | None = None,
+        rolled: Iterable[int | Die] | None = None,
+        options: Mapping[str, Any] | None = None,
+        note: str | None = None,
+    ) -> Call:
+        """A roll."""
+        bare = rolled is None and options is None and note is None
+        if bare and type(pool) is type(cut) is int and type(player) in _NAMES:
+            return _bare("roll", player, pool, cut)
+        asked = {"pool": as_pool(pool), "cut": as_cut(cut), "rolled": as_rolled(rolled)}
+        return _checked("roll", player, options, note, **asked)
+
+    @staticmethod
+    def deed(
+        name: str,
+        *,
+        player: str | None = None,
+        options: Mapping[str, Any] | None = None,
+        note: str | None = None,
+    ) -> Call:
+        """A deed."""
+        return _checked("deed", player, options, note, name=checks.slug(name, "A deed's name"))
+
+    @staticmethod
+    def parse(text: str, *, table: Seating | None = None) -> Call:
+        """Read the :ref:`notation <notation>`. A table tells it the players and the options."""
+        checks.instance(text, str, "A call", 'a th.Call or text such as "roll 4 cut 2"')
+        if table is None:
+            return read(text, notation.Vocabulary())
+        if not hasattr(table, "players") or not hasattr(table, "rules"):
+            raise InputTypeError(f"table must be a th.Table, not {checks.show(table)}.")
+        return read(text, vocabulary({name: name for name in table.players}, table.rules))
+
+    def __str__(self) -> str:
+        who = "" if self.player is None else notation.write_name(self.player)
+        # With nothing between them, "Player 1" could be a name or an option.
+        tight = self.kind == "pull"
+        options = [notation.write_option(k, plain(v), tight=tight) for k, v in self._options]
+        words = {
+            "pull": ["pull", who, *options],
+            "roll": [
+                "roll",
+                notation.write_pool(self.pool),
+                notation.write_cut(self.cut),
+                *options,
+            ],
+            "deed": ["do", self.name, *options],
+        }[self.kind]
+        if who and not tight:
+            words += ["by", who]
+        if self.drew is not None:
+            words += ["drew", str(self.drew)]
+        if self.rolled is not None:
+            words += ["rolled", *map(notation.write_face, self.rolled)]
+        if self.note is not None:
+            words += ["#", self.note]
+        return " ".join(filter(None, words))
+
+    def __repr__(self) -> str:
+        return f"<Call {self}>"
+
+
+_NAMES = (str, type(None))
+
+
+@functools.lru_cache(maxsize=1024)
+def _bare(kind: Kind, player: str | None, pool: int, cut: int) -> Call:
+    """Most calls are one of a few, which every result then shares."""
+    return Call(kind=kind, player=player, pool=as_pool(pool), cut=as_cut(cut))
+
+
+def _checked(kind: Kind, player: object, options: object, note: object, **own: Any) -> Call:
+    if player is not None:
+        player = checks.instance(player, str, "A player", "a name")
+    return Call(kind=kind, player=player, options=_as_options(options), note=as_note(note), **own)
+
+
+def as_note(note: object) -> str | None:
+    if note is None or not (text := checks.instance(note, str, "A note", "text").strip()):
+        return None
+    return checks.line(text, "A note", limits.NOTE_LENGTH)
+
+
+def as_drew(drew: Card | str | None) -> Card | None:
+    return None if drew is None else Card.parse(drew)
+
+
+def as_rolled(rolled: object) -> tuple[int | Die, ...] | None:
+    return None if rolled is None else checks.several(rolled, "rolled", limits.EVENTS)
+
+
+def _as_options(options: object) -> Options:
+    if options is None:
+        return ()
+    if not isinstance(options, Mapping) or not all(isinstance(key, str) for key in options):
+        raise InputTypeError(f"options must be a dict keyed by name, not {checks.show(options)}.")
+    return tuple((key, _frozen(options[key])) for key in sorted(options))
+
+
+def _frozen(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return tuple(map(_frozen, value))
+    return frozenset(value) if isinstance(value, set) else value
+
+
+def with_options(call: Call, options: Mapping[str, Any]) -> Call:
+    return attrs.evolve(call, options=_as_options(options))
+
+
+def vocabulary(players: Mapping[str, str], rules: Iterable[object]) -> notation.Vocabulary:
+    options = per_call_options(rules)
+    return notation.Vocabulary(players, lambda key, kind: find_option(key, kind, options))
+
+
+def read(text: str, words: notation.Vocabulary) -> Call:
+    parts = notation.Reader(text, words).call()
+    usual = [parts.pop(key, None) for key in ("kind", "player", "options", "note")]
+    if "name" in parts:
+        checks.slug(parts["name"], "A deed's name")
+    return _checked(*usual, **parts)
+
+
+def as_call(call: object, table: Seating) -> Call:
+    return call if isinstance(call, Call) else Call.parse(call, table=table)  # type: ignore[arg-type]
+
+
+def check_no_real_luck(call: Call) -> None:
+    if call.drew is not None or call.rolled is not None:
+        raise InputError(f'"{call}" says how its luck fell, so it has no odds.')

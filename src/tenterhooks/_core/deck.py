@@ -1,0 +1,214 @@
+"""The Deck, the other piles, and which card lies where."""
+
+from __future__ import annotations
+
+import functools
+import operator
+from collections.abc import Callable, Iterable, Iterator, Set
+from itertools import compress
+from typing import Any, Final, Protocol
+
+from .. import _checks as checks
+from .._errors import IllegalActionError, InputError, InputTypeError
+from .cards import Card, Verdict, Why
+
+DECK: Final = "deck"
+DISCARDS: Final = "discards"
+OUT_OF_PLAY: Final = "out-of-play"
+CORE_PILES = (DECK, DISCARDS, OUT_OF_PLAY)
+
+WHY = {Verdict.SUCCESS: Why.SUCCEEDED, Verdict.FAILURE: Why.FAILED}
+USUAL_PILE = {Why.SUCCEEDED: DISCARDS, Why.FAILED: DECK, Why.SPENT: OUT_OF_PLAY}
+
+# Some of the game's cards, or None for all of them.
+Among = frozenset[Card] | None
+
+
+def usual_verdict(card: Card, fail_on: int) -> Verdict:
+    return Verdict.FAILURE if card.rank <= fail_on else Verdict.SUCCESS
+
+
+def own_pile(pile: str, player: str | None) -> str:
+    """The name of one player's own pile. With ``None`` for the player, the shared pile.
+
+    >>> th.own_pile("aces", "Ann")
+    'aces:Ann'
+    """
+    return pile if player is None else f"{pile}:{player}"
+
+
+def shared_name(pile: str) -> str:
+    return pile.partition(":")[0]
+
+
+class Pack:
+    """Every card of one game, and the names of the piles that they may lie in."""
+
+    def __init__(self, cards: Iterable[Card], rule_piles: Iterable[str] = ()) -> None:
+        self.cards = tuple(cards)
+        self.place = {card: place for place, card in enumerate(self.cards)}
+        self.rule_piles = tuple(sorted(set(rule_piles).difference(CORE_PILES)))
+        self.piles = CORE_PILES + self.rule_piles
+
+    @functools.cached_property
+    def by_spelling(self) -> dict[str, Card]:
+        return {str(card): card for card in self.cards}
+
+    def select(self, where: Callable[[Card], object] | None) -> Among:
+        # Every card is asked, wherever it lies: exact odds cannot tell which ones a pile holds.
+        if where is None:
+            return None
+        if not callable(where):
+            raise InputTypeError(f"where must be a function of a card, not {checks.show(where)}.")
+        return frozenset(filter(where, self.cards))
+
+    def card(self, spelling: Card | str) -> Card:
+        card = Card.parse(spelling)
+        if card not in self.place:
+            raise IllegalActionError(f"{card} is not one of this game's cards.", card=card)
+        return card
+
+    def pile(self, pile: object, players: tuple[str, ...]) -> str:
+        name = checks.instance(pile, str, "A pile", "a pile's name, such as th.DECK")
+        shared, colon, player = name.partition(":")
+        if shared not in self.piles:
+            raise InputError(
+                f"No pile is called {checks.show(shared)}. {checks.nearest(shared, self.piles)}",
+                advice="A rule declares its piles with @th.rule(..., piles=[...]).",
+            )
+        if colon and shared in CORE_PILES:
+            raise InputError(f'No player can own "{shared}".')
+        return own_pile(shared, checks.seated(player, players) if colon else None)
+
+
+class Cards(Protocol):
+    """What can be asked of the cards on a table."""
+
+    @property
+    def pack(self) -> Pack: ...
+    def count(self, pile: str, among: Among = None) -> int: ...
+    def cards(self, pile: str, among: Among = None) -> tuple[Card, ...]: ...
+    def locate(self, card: Card) -> str: ...
+
+
+_ONLY = [bytes(code) + b"\1" + bytes(255 - code) for code in range(256)]
+
+
+class Piles:
+    """The pile that each card is in, so that none can be lost or doubled. It never changes.
+
+    It is one byte a card, which is small enough to keep for every step of undo.
+    """
+
+    __slots__ = ("_names", "_where", "pack")
+
+    def __init__(self, pack: Pack, names: tuple[str, ...] = (DECK,), where: bytes = b"") -> None:
+        self.pack = pack
+        self._names = names
+        self._where = where or bytes(len(pack.cards))
+
+    def count(self, pile: str, among: Among = None) -> int:
+        if among is not None:
+            return len(self.cards(pile, among))
+        return self._where.count(self._names.index(pile)) if pile in self._names else 0
+
+    def cards(self, pile: str, among: Among = None) -> tuple[Card, ...]:
+        if pile not in self._names:
+            return ()
+        cards = compress(self.pack.cards, self._where.translate(_ONLY[self._names.index(pile)]))
+        return tuple(cards if among is None else filter(among.__contains__, cards))
+
+    def locate(self, card: Card) -> str:
+        return self._names[self._where[self.pack.place[card]]]
+
+    def contents(self) -> dict[str, tuple[Card, ...]]:
+        """Each pile that holds a card."""
+        return {name: cards for name in sorted(self._names) if (cards := self.cards(name))}
+
+    def differences(self, other: Piles | None) -> dict[str, tuple[Card, ...]]:
+        """By pile, the cards that lie elsewhere in the other. With no other, all of them."""
+        if other is None:
+            return self.contents()
+        found: dict[str, tuple[Card, ...]] = {}
+        if other is not self:
+            here = map(self._names.__getitem__, self._where)
+            there = map(other._names.__getitem__, other._where)
+            for card in compress(self.pack.cards, map(operator.ne, here, there)):
+                found[self.locate(card)] = (*found.get(self.locate(card), ()), card)
+        return found
+
+    def moved(self, cards: Iterable[Card], to: str) -> Piles:
+        names, where = self._names, bytearray(self._where)
+        if to not in names:
+            # Players come and go, so the number of an empty pile is used again in time.
+            free = len(names) if len(names) < 256 else min(set(range(256)).difference(where))
+            names = (*names[:free], to, *names[free + 1 :])
+        code = names.index(to)
+        for card in cards:
+            where[self.pack.place[card]] = code
+        return Piles(self.pack, names, bytes(where))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Piles) and self.contents() == other.contents()
+
+
+class Holder(Protocol):
+    @property
+    def piles(self) -> Cards: ...
+
+
+class Pile(Set[Card]):
+    """A read-only set of cards, with ``len()``, iteration and ``in`` (a card or its spelling).
+
+    A pile has no order. Iterating gives its cards sorted, which says nothing of the next draw.
+    """
+
+    __match_args__ = ("name",)
+    __slots__ = ("_holder", "_name")
+
+    def __init__(self, name: str, holder: Holder) -> None:
+        self._name = name
+        self._holder = holder
+
+    @property
+    def name(self) -> str:
+        """The pile's name."""
+        return self._name
+
+    def count(self, where: Callable[[Card], object]) -> int:
+        """How many of its cards pass a test. For exact odds, far cheaper than iterating."""
+        piles = self._holder.piles
+        return piles.count(self._name, piles.pack.select(where))
+
+    def __len__(self) -> int:
+        return self._holder.piles.count(self._name)
+
+    def __iter__(self) -> Iterator[Card]:
+        return iter(self._holder.piles.cards(self._name))
+
+    def __contains__(self, spelling: Any) -> bool:
+        card, piles = Card.parse(spelling), self._holder.piles
+        return card in piles.pack.place and piles.locate(card) == self._name
+
+    @classmethod
+    def _from_iterable(cls, cards: Iterable[Any]) -> frozenset[Any]:
+        return frozenset(cards)
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self))
+
+    def __repr__(self) -> str:
+        return f"<{self._name}: {self or 'empty'}>"
+
+
+class Deck(Pile):
+    """The pile that pulls draw from. Each of its cards is as likely as any other."""
+
+    __slots__ = ()
+
+    def __init__(self, holder: Holder) -> None:
+        super().__init__(DECK, holder)
+
+
+def look_at(holder: Holder, name: str) -> Pile:
+    return Deck(holder) if name == DECK else Pile(name, holder)

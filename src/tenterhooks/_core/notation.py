@@ -1,0 +1,330 @@
+"""The notation: how a call is typed, and how it is written back."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+import attrs
+
+from .. import _checks as checks
+from .. import _limits as limits
+from .._errors import InputError
+from .cards import Card
+from .declaration import Option, plain
+from .dice import Cut, Die, Pool, as_pool
+
+USAGE = {
+    "pull": "pull [PLAYER] [OPTIONS] [drew CARD] [# NOTE]",
+    "roll": "roll 4 [cut 2] [OPTIONS] [by PLAYER] [rolled FACES] [# NOTE]",
+    "deed": "do DEED [OPTIONS] [by PLAYER] [# NOTE]",
+}
+RESERVED = re.compile(r"pull|roll|do|by|drew|rolled|(?:cut|c|d)\d*", re.IGNORECASE)
+
+_END = r"(?=[\s#]|$)"
+_NUMBER = r"\d{1,9}(?!\d)"
+_NOTE = r"(?:#|(?<!\S)//|(?<!\S)!(?=\s+\S))(.*)"
+_KEY = r"[^\W\d][\w-]*(?:\.[^\W\d][\w-]*)?"
+_QUOTED = r""""((?:[^"\\]|\\.)*)"|“([^”]*)”|'([^']*)'(?!\w)|‘([^’]*)’"""
+_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_DEEPEST_LIST = 10
+
+
+class Vocabulary(NamedTuple):
+    """What the words can mean at one table. Without a table, names are taken as they come."""
+
+    # Each way to spell a name, and the player that it means.
+    players: Mapping[str, str] | None = None
+    # The option that a kind of call means by a word. It raises InputError if there is none.
+    option: Callable[[str, str], Option] | None = None
+
+
+def folded(name: str) -> str:
+    return checks.composed(" ".join(name.casefold().split()))
+
+
+class _Word(str):
+    """A value typed with no quotes, which may be a number or a word, as its option wants."""
+
+
+class Reader:
+    """Takes one thing after another from the front of a text."""
+
+    def __init__(self, text: str, words: Vocabulary, usage: str = "") -> None:
+        self._text, self._at = text.strip(), 0
+        self._words = words
+        self._usage = usage
+
+    def take(self, pattern: str) -> re.Match[str] | None:
+        found = re.compile(rf"\s*(?:{pattern})", re.I | re.S).match(self._text, self._at)
+        if found:
+            self._at = found.end()
+        return found
+
+    def done(self) -> bool:
+        return self._at >= len(self._text)
+
+    def puzzled(self) -> InputError:
+        rest = self._text[self._at :].strip()
+        fault = f"{checks.show(rest)} is not understood." if rest else "Something is missing."
+        return InputError(f"{fault} Type: {self._usage}")
+
+    def call(self) -> dict[str, Any]:
+        """The parts of a call, by the names of its fields."""
+        if self.take(rf"pull{_END}"):
+            self._usage = USAGE["pull"]
+            return self.after_name({"kind": "pull"}, needed=False)
+        if self.take(rf"do{_END}"):
+            self._usage = USAGE["deed"]
+            name = self.quoted() or self.need(rf"([a-z][a-z0-9_-]*){_END}")[1]
+            return self.clauses({"kind": "deed", "name": name.lower().replace("_", "-")})
+        self._usage = (
+            USAGE["roll"] if self.take(r"roll(?![a-z])|(?=\d)") else " | ".join(USAGE.values())
+        )
+        start = self._at
+        size = self.take(rf"({_NUMBER})(?:\s*d(?:ice|ie|6|\s+6)?)?(?=[\s#\[]|c(?:ut)?[\s:=]*\d|$)")
+        if not size or self.take(r"d\s*\d|(?<=d)\s+\d"):  # Another roller's dice.
+            self._at = start
+            raise self.puzzled()
+        return self.clauses({"kind": "roll", "pool": self._pool(int(size[1]))})
+
+    def clauses(self, parts: dict[str, Any]) -> dict[str, Any]:
+        """All that follows the verb, in any order."""
+        kind = parts["kind"]
+        while not self.done():
+            if note := self.take(_NOTE):
+                parts["note"] = note[1]
+            elif kind == "roll" and (
+                cut := self.take(rf"c(?:ut)?\s*[:=]?\s*({_NUMBER})(?=[\s#\[]|$)")
+            ):
+                reasons = self._list() or ()
+                self._once(parts, "cut", Cut(int(cut[1]), reasons=reasons))
+            elif kind in ("roll", "choice") and self.take(r"rolled(?![a-z])"):
+                self._once(parts, "rolled", tuple(self._faces()))
+            elif kind in ("pull", "choice") and self.take(r"drew(?![a-z])"):
+                self._once(parts, "drew", self.card())
+            elif kind in USAGE and "player" not in parts and self.take(r"by(?=\s)"):
+                return self.after_name(parts, needed=True)
+            else:
+                key, value = self._option(kind)
+                self._once(options := dict(parts.get("options", {})), key, value)
+                parts["options"] = options
+        return parts
+
+    def card(self) -> Card:
+        """The longest run of words that is a card."""
+        start = self._at
+        words = list(self._runs(4))
+        for text, self._at in reversed(words):
+            with contextlib.suppress(InputError):
+                return Card.parse(text)
+        self._at = start
+        if not words:
+            raise self.puzzled()
+        return Card.parse(words[-1][0])
+
+    def need(self, pattern: str) -> re.Match[str]:
+        if not (found := self.take(pattern)):
+            raise self.puzzled()
+        return found
+
+    def _once(self, parts: dict[str, Any], key: str, value: object) -> None:
+        if key in parts:
+            raise InputError(f"{checks.show(key)} is given twice.")
+        parts[key] = value
+
+    def _runs(self, most: int) -> Iterator[tuple[str, int]]:
+        """The next word, the next two words and so on, and where each run ends."""
+        start = self._at
+        ends = re.compile(r"(?<=\S)" + _END).finditer(self._text, start + 1)
+        for _, end in zip(range(most), ends, strict=False):
+            yield self._text[start : end.start()].strip(), end.start()
+
+    def after_name(self, parts: dict[str, Any], *, needed: bool) -> dict[str, Any]:
+        """A name and the rest of the call: the first reading of the name that leaves sense."""
+        start, faults = self._at, []
+        for player, end in list(self._names(parts["kind"], needed)):
+            self._at = end
+            try:
+                named = {} if player is None else {"player": self.player(player)}
+                return self.clauses(parts | named)
+            except InputError as fault:
+                faults.append(fault)
+        self._at = start
+        raise faults[0] if faults else self.puzzled()
+
+    def _names(self, kind: str, needed: bool) -> Iterator[tuple[str | None, int]]:
+        start, seated = self._at, set(map(folded, self._words.players or ()))
+        runs = list(self._runs(limits.NAME_LENGTH))
+        yield from (run for run in reversed(runs) if folded(run[0]) in seated)
+        if (quoted := self.quoted()) is not None:
+            yield quoted, self._at
+            return
+        for text, end in [("", start), *runs]:
+            self._at = end
+            if self._name_ends(kind) and (text or not needed):
+                yield text or None, end
+                return
+
+    def _name_ends(self, kind: str) -> bool:
+        if self.done() or self.take(rf"{_NOTE}|(?:drew|rolled|by|cut){_END}|{_KEY}\s*="):
+            return True
+        if (word := self.take(_KEY)) and self._words.option:
+            with contextlib.suppress(InputError):
+                return bool(self._words.option(word[0].strip(), kind))
+        return False
+
+    def player(self, typed: str) -> str:
+        """The seated player that a typed name means."""
+        known = self._words.players
+        if known is None:
+            return typed
+        for alike in (checks.composed, folded):
+            found = {known[name] for name in known if alike(name) == alike(typed)}
+            if len(found) == 1:
+                return found.pop()
+            if found:
+                raise InputError(
+                    f"{checks.show(typed)} could be {checks.listed(sorted(found), 'or')}."
+                )
+        return checks.seated(typed, tuple(dict.fromkeys(known.values())))
+
+    def quoted(self) -> str | None:
+        if not (found := self.take(_QUOTED)):
+            return None
+        if found[1] is not None:
+            with contextlib.suppress(ValueError):
+                return str(json.loads(f'"{found[1]}"', strict=False))
+        return found[found.lastindex or 0]
+
+    def _list(self, depth: int = 0) -> tuple[Any, ...] | None:
+        if depth > _DEEPEST_LIST or not self.take(r"\["):
+            return None
+        items = []
+        while not self.take(r"\]"):
+            items.append(self._value(r"[^,\[\]]+", depth + 1))
+            self.take(",")
+        return tuple(items)
+
+    def _value(self, word: str, depth: int = 0) -> Any:
+        if (items := self._list(depth)) is not None:
+            return items
+        quoted = self.quoted()
+        return _Word(self.need(f"({word})")[1].strip()) if quoted is None else quoted
+
+    def _pool(self, size: int) -> Pool:
+        if (items := self._list()) is None:
+            return as_pool(size)
+        parts = [re.fullmatch(rf"(\w+)\s+({_NUMBER})", str(item).lower()) for item in items]
+        if not all(part and part[1] in attrs.fields_dict(Pool) for part in parts):
+            raise InputError("The parts of a pool are written as [reputation 1, skill 2].")
+        pool = Pool(**{part[1]: int(part[2]) for part in parts if part})
+        if int(pool) != size:
+            raise InputError(f"Those parts make a pool of {int(pool)}, not {size}.")
+        return pool
+
+    def _faces(self) -> Iterator[int | Die]:
+        while True:
+            if face := self.take(rf"({_NUMBER})(?=[\s,#]|$)"):
+                yield int(face[1])
+            elif die := self.take(rf"\[\s*({_NUMBER})\s+d({_NUMBER})"):
+                yield Die(int(die[1]), sides=int(die[2]), label=self.quoted() or "")
+                self.need(r"\]")
+            elif not self.take(","):
+                return
+
+    def _option(self, kind: str) -> tuple[str, Any]:
+        start = self._at
+        key = self.need(rf"({_KEY})(?=[\s:=#]|$)")[1]
+        if kind != "rule" and (kind not in USAGE or RESERVED.fullmatch(key)):
+            self._at = start
+            raise self.puzzled()
+        option = None
+        if self._words.option:
+            try:
+                option = self._words.option(key, kind)
+            except InputError as fault:
+                raise InputError(f"{fault} Type: {self._usage}", rule=fault.rule) from None
+            key = f"{option.rule}.{option.name}" if "." in key else option.name
+        if not self.take("[:=]") and self._is_bare(option):
+            return key, True
+        return key, _meaning(self._value(r"[^\s#]+"), option)
+
+    def _is_bare(self, option: Option | None) -> bool:
+        """Whether the option just read has no value after it."""
+        start = self._at
+        bare: object
+        if option is None:
+            bare = self.done() or self.take(rf"{_NOTE}|(?:by|drew|rolled|cut){_END}")
+        else:
+            is_flag = option.annotation in (bool, bool | None)
+            bare = is_flag and not self.take(rf"(?:{'|'.join(_WORDS)}|none){_END}")
+        self._at = start
+        return bool(bare)
+
+
+def _meaning(typed: Any, option: Option | None) -> Any:
+    """Bare words are numbers and the like where the option takes those, and otherwise text."""
+    readings = [_literal(typed), _as_text(typed), _literal(typed, str.lower)]
+    for reading in readings if option else ():
+        with contextlib.suppress(InputError):
+            return plain(option.read(reading))  # type: ignore[union-attr]
+    return readings[0]
+
+
+def _as_text(typed: Any) -> Any:
+    return tuple(map(_as_text, typed)) if isinstance(typed, tuple) else str.__str__(typed)
+
+
+def _literal(typed: Any, spell: Callable[[str], str] = str.__str__) -> Any:
+    if isinstance(typed, tuple):
+        return tuple(_literal(item, spell) for item in typed)
+    if not isinstance(typed, _Word):
+        return typed
+    if typed.lower() in (*_WORDS, "none"):
+        return _WORDS.get(typed.lower())
+    if re.fullmatch(r"[-+]?\d{1,400}", typed):
+        return int(typed)
+    is_number = re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", typed[:500], re.I)
+    return float(typed[:500]) if is_number else spell(typed)
+
+
+def write_value(value: object) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(write_value, value))}]"
+    if not isinstance(value, str):
+        return str(value).lower()
+    if re.fullmatch(r"[^\W\d_]+", value) and _literal(_Word(value)) == value:
+        return value
+    return json.dumps(value, ensure_ascii=not value.isprintable())
+
+
+def write_name(player: str) -> str:
+    bare = re.fullmatch(r"[^\W_]+", player) and not RESERVED.fullmatch(player)
+    return player if bare else json.dumps(player, ensure_ascii=False)
+
+
+def write_option(key: str, value: object, *, tight: bool = False) -> str:
+    space = " " if type(value) is int and not tight else "="
+    return f"{key}{space}{write_value(value)}"
+
+
+def write_pool(pool: Pool) -> str:
+    if int(pool) == pool.extra:
+        return str(pool.extra)
+    parts = (f"{part} {dice}" for part, dice in attrs.asdict(pool).items() if dice)
+    return f"{int(pool)} [{', '.join(parts)}]"
+
+
+def write_cut(cut: Cut) -> str:
+    reasons = f" {json.dumps(cut.reasons, ensure_ascii=False)}" if cut.reasons else ""
+    return f"cut {cut.dice}{reasons}" if cut.dice or reasons else ""
+
+
+def write_face(face: object) -> str:
+    if isinstance(face, Die):
+        return f"[{face.face} d{face.sides} {json.dumps(face.label, ensure_ascii=False)}]"
+    return str(face)

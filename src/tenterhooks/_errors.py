@@ -1,0 +1,137 @@
+"""Every error that Tenterhooks raises on purpose."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, TypeVar
+
+# What would mend a fault. Python, a flag and a chat message each have their own way to say it.
+Remedy = Literal["answer", "add-rule", "drop-rule", "give-rules", "simulate"]
+
+
+class TenterhooksError(Exception):
+    """The base of every error raised on purpose. A table that raises one is left as it was."""
+
+    #: The name of the rule concerned, if there is one.
+    rule: str | None
+    #: The name of the player concerned, if there is one.
+    player: str | None
+    #: The :class:`Card` concerned, or ``None``.
+    card: Any
+
+    def __init__(
+        self,
+        *fault: object,
+        rule: str | None = None,
+        player: str | None = None,
+        card: object = None,
+        advice: str = "",
+        remedy: Remedy | None = None,
+    ) -> None:
+        super().__init__(*([f"{fault[0]} {advice}"] if advice else fault))
+        self.rule, self.player, self.card = rule, player, card
+        self._advice, self._remedy = advice, remedy
+
+    @property
+    def _fault(self) -> str:
+        return str(self).removesuffix(f" {self._advice}") if self._advice else str(self)
+
+
+class InputError(TenterhooksError, ValueError):
+    """An argument is malformed or out of range, such as a negative Cut or the card ``"11x"``."""
+
+
+class InputTypeError(InputError, TypeError):
+    """An argument is of the wrong type, such as a pool given as text."""
+
+
+class UnknownKeyError(InputError, KeyError):
+    """Also a KeyError, which is what a mapping's ``get`` and ``in`` expect."""
+
+    __str__ = InputError.__str__
+
+
+class WrongDiceError(InputError):
+    """The typed-in dice do not fit the roll.
+
+    If a rule throws more dice, such as to reroll 1s, ask for them and make the same call again
+    with their faces added at the end.
+    """
+
+    #: How many more faces are needed now, or 0 if the fault is another.
+    missing: int = 0
+
+
+class IllegalActionError(TenterhooksError, ValueError):
+    """The call is well formed but the game does not allow it, such as drawing a discarded card."""
+
+
+class NoDiceError(IllegalActionError):
+    """No die would be left, and no rule says what that means."""
+
+
+class RefusedError(IllegalActionError):
+    """A rule said no with :meth:`Game.refuse`. The message is the rule's own words."""
+
+
+class NotOpenError(IllegalActionError):
+    """The deed is not open to this player now."""
+
+
+class StaleOfferError(IllegalActionError):
+    """The offer is not open: it was answered or undone, or was never made at this table."""
+
+
+class PendingError(TenterhooksError):
+    """A result still waits for its player's choice."""
+
+
+class RulesError(TenterhooksError, ValueError):
+    """A rule, a set of rules or a rules file cannot be used."""
+
+
+class ConflictError(RulesError):
+    """Two rules answer one question differently, and neither overrides the other."""
+
+
+class HookError(TenterhooksError):
+    """A rule's hook raised, answered nonsense or never stopped. The message names both."""
+
+
+class SaveError(TenterhooksError, ValueError):
+    """A save is damaged, too new, too large or made with other rules."""
+
+
+class OddsError(TenterhooksError):
+    """Exact odds are refused, because they could not be trusted or would never finish."""
+
+
+class BudgetError(OddsError):
+    """Exact odds are refused because the game is too large for the budget."""
+
+
+class Endless(BaseException):
+    """A hook will not stop. Not an Exception, or an ``except Exception`` would swallow it."""
+
+
+E = TypeVar("E", bound=TenterhooksError)
+
+
+def fault_of(error: TenterhooksError, remedies: Mapping[Remedy, str] | None = None) -> str:
+    """The message without its advice on Python, and with the reader's own remedy if it has one."""
+    fault = error._fault
+    remedy = remedies.get(error._remedy) if remedies and error._remedy else None
+    if remedy is None:
+        return f"{fault[:-1]}." if error._advice and fault.endswith(":") else fault
+    remedy = remedy[0].lower() + remedy[1:] if fault.endswith(":") else remedy
+    return f"{fault} {remedy.format(rule=error.rule)}"
+
+
+def reworded(error: TenterhooksError, kind: type[E], before: str = "", rule: str = "") -> E:
+    """The same fault as another kind of error, after some words on where it was."""
+    return kind(
+        before + error._fault,
+        rule=rule or error.rule,
+        player=error.player,
+        card=error.card,
+        advice=error._advice,
+        remedy=error._remedy,
+    )

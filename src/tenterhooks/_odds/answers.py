@@ -1,0 +1,231 @@
+"""The functions that users call: each puts a question, and reads the engine's answer."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Executor
+from typing import Any
+
+from .._core.call import Call
+from .._core.dice import D6, Cut, Outcome, Pool, leaves_a_die
+from .._core.offer import Offer
+from .._errors import IllegalActionError, InputError
+from .._rules.rules import Rules, rule_set
+from .._table.table import Table
+from . import ratio
+from .curves import PullOdds, Streak
+from .distribution import Distribution
+from .exact import throws
+from .exact.budget import USUAL_BUDGET, as_budget
+from .exact.solve import solve
+from .measures import Measure, Noted, as_measure
+from .outcomes import Ending, HowItEnds, RollOdds, endings
+from .policy import Policy
+from .question import Question, as_progress
+from .ratio import Ratio
+from .simulation import simulated
+
+_NO_TAGS: frozenset[str] = frozenset()
+
+
+def odds(
+    measure: Measure,
+    *,
+    over: int | Call | str | Iterable[Call | str],
+    table: Table | None = None,
+    rules: Rules | None = None,
+    players: int | Sequence[str] | None = None,
+    policy: Policy = "on-failure",
+    budget: int = USUAL_BUDGET,
+    progress: Callable[[int, int], object] | None = None,
+) -> Distribution:
+    """The exact odds of a measure over a stretch of play.
+
+    :param measure: From :func:`total`, :func:`until` or :func:`at_end`.
+    :param over: A number of pulls, or a plan: a :class:`Call`, its text, or up to 10,000 of them.
+    :param table: The game to go on from, with all that it holds, seen or not. It is left as it is.
+    :param rules: In place of a table, start before set-up and average over its luck.
+    :param players: With ``rules``, their names or how many. By default, four.
+    :param policy: How offers are answered: see :data:`Policy`.
+    :param budget: How much work and memory are allowed. The default is a few seconds' worth.
+    :param progress: Called now and then with the calls done and the calls in all.
+    :raises OddsError: If a rule, the measure or the policy is impure, or the game need never end.
+    :raises BudgetError: If the game is too large.
+    """
+    question = Question.of(table, rules, players, policy).over(over)
+    noted = solve(
+        question, as_measure(measure), as_budget(budget), as_progress(progress), "simulate"
+    )
+    return _distribution(question, measure, None, noted)
+
+
+def simulate(
+    measure: Measure,
+    *,
+    over: int | Call | str | Iterable[Call | str],
+    table: Table | None = None,
+    rules: Rules | None = None,
+    players: int | Sequence[str] | None = None,
+    policy: Policy = "on-failure",
+    games: int = 10_000,
+    seed: int | str | None = None,
+    progress: Callable[[int, int], object] | None = None,
+    executor: Executor | None = None,
+) -> Distribution:
+    """Estimate what :func:`odds` gives, for a game too large for it. Figures get error bars.
+
+    :param games: How many games to play.
+    :param seed: Makes the answer repeatable. The table's own seed is never used.
+    :param progress: Called now and then with the games done and the games in all.
+    :param executor: Shares out the games. The answer is the same for any number of workers.
+    """
+    question = Question.of(table, rules, players, policy).over(over)
+    noted = simulated(question, as_measure(measure), games, seed, as_progress(progress), executor)
+    return _distribution(question, measure, games, noted)
+
+
+def advise(
+    measure: Measure,
+    *,
+    over: int | Call | str | Iterable[Call | str],
+    table: Table,
+    policy: Policy = "lowest",
+    budget: int = USUAL_BUDGET,
+    progress: Callable[[int, int], object] | None = None,
+) -> dict[Offer | None, Ratio]:
+    """For the result that waits: the mean after taking each offer, and under ``None`` standing.
+
+    The policy answers every later offer. The ``None`` of :func:`until` counts as one past the
+    end. The arguments are as in :func:`odds`.
+    """
+    question = Question.of(table, None, None, policy).over(over)
+    measure, size, report = as_measure(measure), as_budget(budget), as_progress(progress)
+    if (waiting := question.now.waiting) is None:
+        raise IllegalActionError("No result is waiting, so there is no choice to advise on.")
+    means = {}
+    for turn, (place, offer) in enumerate([*enumerate(waiting.offers), (None, None)]):
+
+        def part(done: int, places: int, turn: int = turn) -> None:
+            if report is not None:
+                report(turn * places + done, (len(waiting.offers) + 1) * places)
+
+        noted = solve(question._replace(first_answer=(place,)), measure, size, part, "simulate")
+        parts = [(measure.as_number(value, question.places), it) for value, it in noted.items()]
+        means[offer] = ratio.mean(parts, None).ratio()
+    return means
+
+
+def pull_odds(
+    pulls: int,
+    *,
+    table: Table | None = None,
+    rules: Rules | None = None,
+    players: int | Sequence[str] | None = None,
+    policy: Policy = "on-failure",
+    budget: int = USUAL_BUDGET,
+    progress: Callable[[int, int], object] | None = None,
+) -> PullOdds:
+    """The exact odds that each of the next pulls fails, with the players pulling in seat order.
+
+    A pull that is waiting is the first. The other arguments are as in :func:`odds`.
+    """
+    question = _reading(table, rules, players, policy).over(pulls, least=1)
+    noted = solve(question, Streak(), as_budget(budget), as_progress(progress), "simulate_pulls")
+    return PullOdds(question.about_table, None, noted, pulls)
+
+
+def simulate_pulls(
+    pulls: int,
+    *,
+    table: Table | None = None,
+    rules: Rules | None = None,
+    players: int | Sequence[str] | None = None,
+    policy: Policy = "on-failure",
+    games: int = 10_000,
+    seed: int | str | None = None,
+    progress: Callable[[int, int], object] | None = None,
+    executor: Executor | None = None,
+) -> PullOdds:
+    """Estimate what :func:`pull_odds` gives. The other arguments are as in :func:`simulate`."""
+    question = _reading(table, rules, players, policy).over(pulls, least=1)
+    noted = simulated(question, Streak(most=math.inf), games, seed, as_progress(progress), executor)
+    return PullOdds(question.about_table, games, noted, pulls)
+
+
+def roll_odds(
+    pool: Pool | int | None = None,
+    *,
+    cut: Cut | int = 0,
+    player: str | None = None,
+    options: Mapping[str, Any] | None = None,
+    table: Table | None = None,
+    rules: Rules | None = None,
+    players: int | Sequence[str] | None = None,
+    policy: Policy = "on-failure",
+    budget: int = USUAL_BUDGET,
+    progress: Callable[[int, int], object] | None = None,
+) -> RollOdds:
+    """The exact odds of a roll. Arguments are as in :meth:`Table.roll` and :func:`odds`.
+
+    With no ``pool``, they are the odds of the roll that waits at the table. With one, whatever
+    waits is first played out under the policy.
+    """
+    question = _reading(table, rules, players, policy).over_roll(pool, cut, player, options)
+    size, report = as_budget(budget), as_progress(progress)
+    ways = _with_no_hook(question) or endings(
+        solve(question, HowItEnds(), size, report, "simulate_rolls")
+    )
+    return RollOdds(question.about_roll, None, rule_set(question.rules).tags, ways)
+
+
+def simulate_rolls(
+    pool: Pool | int | None = None,
+    *,
+    cut: Cut | int = 0,
+    player: str | None = None,
+    options: Mapping[str, Any] | None = None,
+    table: Table | None = None,
+    rules: Rules | None = None,
+    players: int | Sequence[str] | None = None,
+    policy: Policy = "on-failure",
+    games: int = 10_000,
+    seed: int | str | None = None,
+    progress: Callable[[int, int], object] | None = None,
+    executor: Executor | None = None,
+) -> RollOdds:
+    """Estimate what :func:`roll_odds` gives. The other arguments are as in :func:`simulate`."""
+    question = _reading(table, rules, players, policy).over_roll(pool, cut, player, options)
+    noted = simulated(question, HowItEnds(), games, seed, as_progress(progress), executor)
+    return RollOdds(question.about_roll, games, rule_set(question.rules).tags, endings(noted))
+
+
+def _reading(table: object, rules: object, players: object, policy: object) -> Question:
+    question = Question.of(table, rules, players, policy)
+    if question.chooser.aim:
+        raise InputError(
+            f'The policy "{policy}" needs a measure to aim at.',
+            advice="Ask th.odds(), with th.total() for one.",
+        )
+    return question
+
+
+def _distribution(
+    question: Question, measure: Measure, games: int | None, noted: Noted
+) -> Distribution:
+    never = measure.never(question.places)
+    return Distribution(question.about_plan, games, noted, measure.title, never)
+
+
+def _with_no_hook(question: Question) -> dict[Ending, int] | None:
+    """A roll that no rule has a hand in is decided by its highest kept die and the core."""
+    call, *earlier = (stop.call for stop in question.plan)
+    if call is None or earlier or not leaves_a_die(size := int(call.pool), call.cut.dice):
+        return None
+    if rule_set(question.rules).hooks_in["roll"] - {"no_dice"}:
+        return None
+    ways: dict[Ending, int] = {}
+    for die, count in throws.highest_kept((D6,) * size, call.cut.dice):
+        ending = Outcome.of(die), _NO_TAGS
+        ways[ending] = ways.get(ending, 0) + count
+    return ways

@@ -1,0 +1,277 @@
+"""The odds of a run of pulls: a reading of the engine, pull by pull."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from typing import Any, TypedDict
+
+import attrs
+
+from .. import _checks as checks
+from .._errors import InputError, UnknownKeyError
+from . import display, plots, ratio
+from .measures import Measure, Noted
+from .ratio import Ratio, Share
+
+MEANINGS = {
+    "failure": "the pull fails, whatever came before",
+    "first_failure": "it is the first to fail",
+    "after_streak": "it fails, given that none before did",
+}
+
+
+def _fails(pull: Any) -> bool:
+    return not pull.success
+
+
+@attrs.frozen
+class Streak(Measure):
+    """Tallies failures, and notes at each pull whether it failed and whether one had before."""
+
+    function: Callable[[Any], object] = _fails
+    # Exact odds need to know only whether there has been one. Error bars need how many.
+    most: float = 1
+
+    def advance(self, tally: int, score: Any, place: int) -> tuple[Hashable, Hashable]:
+        failed = score == 1
+        return min(tally + failed, self.most), (place, tally > 0, failed)
+
+
+class Curve(Mapping[int, Any]):
+    """A mapping from each pull, counted from 1, to a :class:`Ratio`."""
+
+    __match_args__ = ("name",)
+    __slots__ = ("_name", "_reduced", "_shares")
+
+    def __init__(self, name: str, shares: Sequence[Share | None]) -> None:
+        self._name: str = name
+        self._shares: Sequence[Share | None] = shares
+        self._reduced: dict[int, Ratio] = {}
+
+    @property
+    def name(self) -> str:
+        """``"failure"``, ``"first_failure"`` or ``"after_streak"``."""
+        return self._name
+
+    def __getitem__(self, pull: int) -> Any:
+        if pull not in range(1, len(self) + 1):
+            fault = f"These odds are for pulls 1 to {len(self)}, not {checks.show(pull)}."
+            raise UnknownKeyError(fault)
+        if pull not in self._reduced and (share := self._shares[int(pull) - 1]):
+            self._reduced[pull] = share.ratio()
+        return self._reduced.get(pull)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(range(1, len(self) + 1))
+
+    def __len__(self) -> int:
+        return len(self._shares)
+
+    def floats(self) -> list[float]:
+        """Each pull's chance in turn, as NumPy takes them. Where there is none, it is NaN."""
+        return [math.nan if share is None else float(share) for share in self._shares]
+
+    def weights(self, pull: int) -> dict[bool, int]:
+        """One pull as whole-number weights for true and false, as icepool and dyce take them."""
+        chance = self[pull]
+        if chance is None:
+            raise InputError(f"No streak reaches pull {pull}, so it has no weights.")
+        return {False: chance.denominator - chance.numerator, True: chance.numerator}
+
+    def plot(self, ax: Any = None, *, label: str | None = None) -> Any:
+        """Draw the curve. The arguments are as in :meth:`Distribution.plot`."""
+        ax = plots.axes(ax, f"The chance that {MEANINGS[self.name]}")
+        plots.line(ax, self._shares, label)
+        return ax
+
+    def __str__(self) -> str:
+        shares = {pull: self._shares[pull - 1] for pull in display.shown_pulls(len(self))}
+        rows = [(str(n), display.percent(it), display.bar(it)) for n, it in shares.items()]
+        title = f"{self.name}: {MEANINGS[self.name]}"
+        return display.Sheet(title, ("pull", "chance", ""), rows).text()
+
+    def __repr__(self) -> str:
+        ends = {n: display.percent(self._shares[n - 1]) for n in (1, len(self))}
+        return f"<Curve {self.name}: {' ... '.join(f'{n}: {it}' for n, it in ends.items())}>"
+
+
+class PullOddsData(TypedDict):
+    pulls: list[dict[str, Any]]
+    median_first_failure: int | None
+    expected_failures: float
+    no_failure: float
+    mean_first_failure: float | None
+    mean_first_failure_at_least: float
+
+
+class PullOdds(display.Shown):
+    """The odds of the next pulls, exact or simulated. ``str()`` is a table; notebooks get HTML."""
+
+    __match_args__ = ("failure", "first_failure", "after_streak", "games")
+    __slots__ = ("_curves", "_failures", "_unbroken")
+
+    def __init__(self, about: Callable[[], str], games: int | None, noted: Noted, pulls: int):
+        super().__init__(about, games)
+
+        def share(pull: int, *ways: tuple[bool, bool]) -> Share:
+            found = [noted[key] for way in ways if (key := (pull, *way)) in noted]
+            return ratio.chance(found, games)
+
+        self._unbroken: list[Share] = [share(n, (False, False)) for n in range(1, pulls + 1)]
+        firsts = [share(n, (False, True)) for n in range(1, pulls + 1)]
+        shares: list[Sequence[Share | None]] = [
+            [share(n, (False, True), (True, True)) for n in range(1, pulls + 1)],
+            firsts,
+            [
+                _among(first, rest, games)
+                for first, rest in zip(firsts, self._unbroken, strict=True)
+            ],
+        ]
+        self._curves: list[Curve] = list(map(Curve, MEANINGS, shares))
+        # How many of a simulated game's pulls failed.
+        self._failures: Noted = {key: it for key, it in noted.items() if isinstance(key, int)}
+
+    @property
+    def failure(self) -> Curve:
+        """The chance that each pull fails, whatever came before."""
+        return self._curves[0]
+
+    @property
+    def first_failure(self) -> Curve:
+        """The chance that each pull is the first to fail."""
+        return self._curves[1]
+
+    @property
+    def after_streak(self) -> Curve:
+        """The chance that each pull fails, given that none before did, or ``None`` if one must."""
+        return self._curves[2]
+
+    @property
+    def no_failure(self) -> Ratio:
+        """The chance that none of these pulls fails."""
+        return self._unbroken[-1].ratio()
+
+    @property
+    def expected_failures(self) -> Ratio:
+        """How many of these pulls fail, on average."""
+        return self._expected().ratio()
+
+    @property
+    def mean_first_failure(self) -> Ratio | None:
+        """The average pull of the first failure, or ``None`` if it may come after these pulls."""
+        return None if self._unbroken[-1].numerator else self.mean_first_failure_at_least
+
+    @property
+    def mean_first_failure_at_least(self) -> Ratio:
+        """A floor for that average, close to it when :attr:`no_failure` is small."""
+        return ratio.mean(self._firsts().items(), self.games).ratio()
+
+    @property
+    def median_first_failure(self) -> int | None:
+        """The pull by which half of all games have failed, or ``None`` if it is a later one."""
+        halved = (n for n, it in enumerate(self._unbroken, 1) if 2 * it.numerator <= it.denominator)
+        return next(halved, None)
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One dict of plain numbers for each pull, ready for CSV, JSON or a data frame."""
+        rows: list[dict[str, Any]] = [{"pull": pull} for pull in self.failure]
+        for curve in self._curves:
+            for row, share in zip(rows, curve._shares, strict=True):
+                row |= self._figures(curve.name, share)
+        return rows
+
+    def to_dict(self) -> PullOddsData:
+        """The rows, and the figures that sum them up, as plain JSON data."""
+        floor, last = ratio.mean(self._firsts().items(), self.games), self._unbroken[-1]
+        plain: Any = {"pulls": self.rows(), "median_first_failure": self.median_first_failure}
+        plain |= self._figures("expected_failures", self._expected())
+        plain |= self._figures("no_failure", last)
+        plain |= self._figures("mean_first_failure", None if last.numerator else floor)
+        return plain | self._figures("mean_first_failure_at_least", floor)  # type: ignore[no-any-return]
+
+    def weights(self) -> dict[int, int]:
+        """The pull of the first failure as whole-number weights, as icepool and dyce take them.
+
+        One past the last pull stands for no failure at all.
+        """
+        firsts = self._firsts()
+        return dict(zip(firsts, ratio.whole_weights(firsts.values()), strict=True))
+
+    def plot(self, axes: Any = None, *, ax: Any = None, label: str | None = None) -> Any:
+        """Draw the three curves. ``ax`` or ``axes``, and ``label``, are as in a distribution's."""
+        ax, colour = plots.axes(ax or axes, None if label else self._title()), None
+        for curve, style in zip(self._curves, ("-", ":", "--"), strict=True):
+            name = f"{label}: {curve.name}" if label else f"{curve.name}: {MEANINGS[curve.name]}"
+            drawn = plots.line(ax, curve._shares, name, linestyle=style, color=colour)
+            colour = drawn.get_color() if label else None
+        return ax
+
+    def _firsts(self) -> dict[int, Share]:
+        shares = enumerate([*self.first_failure._shares, self._unbroken[-1]], 1)
+        return {pull: share for pull, share in shares if share and share.numerator}
+
+    def _expected(self) -> Share:
+        if self.games is not None:
+            return ratio.mean(self._failures.items(), self.games)
+        return ratio.chance((it for it in self.failure._shares if it and it.numerator), None)
+
+    def _summary(self) -> dict[str, str]:
+        pulls, median = len(self.failure), self.median_first_failure
+        floor = display.number(ratio.mean(self._firsts().items(), self.games))
+        return {
+            f"failures expected in {pulls:,} pulls": display.number(self._expected()),
+            "chance of no failure": display.percent(self._unbroken[-1]),
+            "mean first failure": f"at least {floor}" if self._unbroken[-1].numerator else floor,
+            "median first failure": f"after {pulls:,}" if median is None else str(median),
+        }
+
+    def _sheet(self) -> display.Sheet:
+        shown, rows = display.shown_pulls(len(self.failure)), []
+        for pull in shown:
+            shares = [curve._shares[pull - 1] for curve in self._curves]
+            failure, *others = map(display.percent, shares)
+            rows.append((str(pull), failure, display.bar(shares[0]), *others))
+        notes = [f"{name}: {text}" for name, text in (MEANINGS | self._summary()).items()]
+        if self._unbroken[-1].numerator:
+            notes[-2] += " (the horizon is too short to know more)"
+        if len(shown) < len(self.failure):
+            notes.append(f"{len(shown)} of {len(self.failure):,} pulls are shown")
+        header = ("pull", "failure", "", "first_failure", "after_streak")
+        return display.Sheet(self._title(), header, rows, notes)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, PullOdds):
+            return NotImplemented
+        return (self._curves, self.games) == (other._curves, other.games)
+
+    def __repr__(self) -> str:
+        return f"<PullOdds of {len(self.failure):,} pulls: {self._title()}>"
+
+
+def _among(first: Share, unbroken: Share, games: int | None) -> Share | None:
+    """Of the games with no failure before a pull, the share that fail at it."""
+    if not (tries := first.numerator + unbroken.numerator):
+        return None
+    return ratio.sampled_share(first.numerator, tries) if games else Share(first.numerator, tries)
+
+
+def side_by_side(
+    sides: Mapping[str, PullOdds], pulls: Sequence[int], headings: Mapping[str, str] | None = None
+) -> display.Sheet:
+    """Several sets of curves in one table. With ``headings`` in plain words, it needs no legend."""
+    columns = {
+        (headings[curve].format(side) if headings else f"{curve} {side}"): getattr(odds, curve)
+        for curve in headings or MEANINGS
+        for side, odds in sides.items()
+    }
+    rows = [
+        [str(pull), *(display.percent(curve._shares[pull - 1]) for curve in columns.values())]
+        for pull in pulls
+    ]
+    summaries = {side: odds._summary() for side, odds in sides.items()}
+    notes = [] if headings else [f"{curve}: {meaning}" for curve, meaning in MEANINGS.items()]
+    for figure in next(iter(summaries.values())):
+        each = ", ".join(f"{summary[figure]} ({side})" for side, summary in summaries.items())
+        notes.append(f"{figure}: {each}")
+    return display.Sheet(display.titles(sides), ["pull", *columns], rows, notes)

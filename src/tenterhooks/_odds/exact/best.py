@@ -1,0 +1,148 @@
+"""Best play, by backward induction: a walk forward stores the graph, and one back weighs it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable
+from fractions import Fraction
+from math import lcm
+from typing import Any
+
+from ... import _limits as limits
+from ..._core.turn import Turn
+from ..measures import NOTHING
+from .course import Course, Row
+from .walk import unending
+from .weights import Choices
+
+# The graph is held whole, so each position in it costs memory as well as time.
+_WORK_OF_A_POSITION = 2
+_WORK_OF_A_LAYER = 30
+
+
+class _Layer:
+    """Games that share their tally, turn and entry, and what each position is then worth."""
+
+    __slots__ = ("choices", "key", "next", "rows", "total", "worth")
+
+    def __init__(self) -> None:
+        # Out of the total, once the walk back has come this far.
+        self.worth: dict[int, int] = {}
+        self.total = 1
+        self.key: tuple[int, Hashable, Turn, int] | None = None
+        self.rows: list[Row] = []
+        self.choices: list[int] | None = None
+        # By ending: the layer that it leads to, and what is scored on the way.
+        self.next: dict[int, tuple[_Layer, int]] = {}
+
+
+def best_choices(course: Course) -> Choices:
+    layers = _graph(course)
+    chosen: dict[Any, dict[int, int]] = defaultdict(dict)
+    while layers:
+        layer = layers.pop()
+        if layer.choices is None:
+            _average(layer)
+        else:
+            chosen[layer.key] |= _choose(layer, layer.choices, course.question.chooser.aim)
+        layer.next, layer.rows = {}, []  # So that the graph is freed as the walk goes.
+    if course.measure.adds_up:
+        return lambda at, tally, turn, entry: chosen[at, course.measure.start, turn, entry]
+    return lambda *key: chosen[key]
+
+
+def _graph(course: Course) -> list[_Layer]:
+    """Every layer that any play can reach, each before those that it leads to."""
+    measure, order = course.measure, []
+    over = {(measure.start, course.question.now.turn): _Layer()}
+    next(iter(over.values())).worth[course.start] = 0
+    for at, stop in enumerate(course.stops()):
+        playing = {(*key, course.enter(key[1])): layer for key, layer in over.items()}
+        over, decisions, sums = defaultdict(_Layer), 0, 0
+        while playing:
+            layers, playing = playing, defaultdict(_Layer)
+            waiting = [entry for _, _, entry in layers if course.choices(entry)]
+            if waiting and (decisions := decisions + 1) > 2 * limits.OFFERS_TAKEN:
+                raise unending(course.offer_at(waiting[0]))
+            for (tally, turn, entry), layer in layers.items():
+                order.append(layer)
+                layer.key, layer.choices = (at, tally, turn, entry), course.choices(entry)
+                if layer.choices is None:
+                    layer.rows = course.rows(turn, entry, layer.worth)
+                else:
+                    either = Row(1, tuple((ending, 0, 1) for ending in layer.choices))
+                    layer.rows = [either] * len(layer.worth)
+                for ending in {way[0] for row in set(layer.rows) for way in row.ways}:
+                    onward, after, score = course.follow(turn, ending)
+                    if onward is not None:
+                        layer.next[ending] = playing[tally, after, onward], 0
+                        continue
+                    later, value = tally, NOTHING
+                    if stop.place is not None:
+                        later, value = measure.advance(tally, score, stop.place)
+                    if measure.adds_up:
+                        layer.next[ending] = over[tally, after], later - tally  # type: ignore[operator]
+                    elif later is NOTHING:  # The game ends here, and is worth nothing more.
+                        layer.next[ending] = _Layer(), value
+                    else:
+                        layer.next[ending] = over[later, after], 0
+                sums += _reach(layer)
+                course.budget.explore(_WORK_OF_A_LAYER + _WORK_OF_A_POSITION * len(layer.worth))
+        course.budget.carry([layer.worth for layer in over.values()], sums, 100 * at)
+    for (tally, turn), layer in over.items():
+        _value(course, tally, turn, layer)
+    return order
+
+
+def _reach(layer: _Layer) -> int:
+    into, sums = {ending: later.worth for ending, (later, _) in layer.next.items()}, 0
+    for state, (_, ways) in zip(layer.worth, layer.rows, strict=True):
+        for ending, change, _ in ways:
+            into[ending][state + change] = 0
+        sums += len(ways)
+    return sums
+
+
+def _value(course: Course, tally: Hashable, turn: Turn, layer: _Layer) -> None:
+    measure, places = course.measure, course.question.places
+    worth: dict[int, Fraction] = {}
+    for state in layer.worth:
+        value = course.value_at_end(turn, state) if measure.of_the_end else measure.last(tally)
+        worth[state] = measure.as_number(value, places)
+    layer.total = lcm(*(value.denominator for value in worth.values()))
+    layer.worth = {state: int(value * layer.total) for state, value in worth.items()}
+
+
+def _scaled(layer: _Layer) -> tuple[int, dict[int, dict[int, int]]]:
+    """What positions are worth after each ending, score included, out of one total."""
+    total = lcm(*{later.total for later, _ in layer.next.values()})
+    scaled = {}
+    for ending, (later, score) in layer.next.items():
+        factor, gain, worth = total // later.total, score * total, later.worth
+        same = factor == 1 and not gain
+        scaled[ending] = worth if same else {at: it * factor + gain for at, it in worth.items()}
+    return total, scaled
+
+
+def _average(layer: _Layer) -> None:
+    total, after = _scaled(layer)
+    scale = lcm(*{row.total for row in layer.rows})
+    for state, (out_of, ways) in zip(layer.worth, layer.rows, strict=True):
+        worth = 0
+        for ending, change, times in ways:
+            worth += after[ending][state + change] * times
+        layer.worth[state] = worth * (scale // out_of)
+    layer.total = total * scale
+
+
+def _choose(layer: _Layer, endings: list[int], aim: int) -> dict[int, int]:
+    layer.total, after = _scaled(layer)
+    chosen = dict.fromkeys(layer.worth, endings[0])  # Standing comes first, so it wins a tie.
+    worth = {state: after[endings[0]][state] for state in chosen}
+    for ending in endings[1:]:
+        other = after[ending]
+        for state, so_far in worth.items():
+            if other[state] > so_far if aim > 0 else other[state] < so_far:
+                worth[state], chosen[state] = other[state], ending
+    layer.worth = worth
+    return chosen

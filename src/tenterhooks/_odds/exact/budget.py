@@ -1,0 +1,121 @@
+"""How much exact odds may cost. It counts work and not time, so it refuses alike everywhere."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+
+from ... import _checks as checks
+from ..._errors import BudgetError
+from .state import ACTION_BITS, Layout
+
+USUAL_BUDGET = 20_000
+
+# What each unit of the budget allows. Work is counted in rough microseconds. Arithmetic gets
+# more, since its whole cost is known early and a refusal need not wait for it.
+_STATES = 10
+_EXPLORING = 125
+_ARITHMETIC = 400
+_BETWEEN_REPORTS = 100_000
+
+# From this many bits on, the length of the numbers costs more than their count.
+_LONG = 20_000
+
+
+class Overspent(BaseException):
+    """Raised wherever the budget runs out, even inside a hook."""
+
+
+class Budget:
+    def __init__(self, size: int, places: int, progress: Callable[[int, int], object] | None):
+        self.size = size
+        self._exploring: float = size * _EXPLORING
+        self._arithmetic: float = size * _ARITHMETIC
+        self._places = places
+        self._progress = progress
+        self._next_report: float = self._exploring - _BETWEEN_REPORTS
+        self._furthest = self._place = 0
+        self._live: Collection[Collection[int]] = ()
+        self._too_long = False
+
+    def explore(self, work: float) -> None:
+        self._exploring -= work
+        if self._exploring < 0:
+            raise Overspent
+
+    def afford(self, work: float) -> None:
+        if work > self._exploring:
+            raise Overspent
+
+    def keep_in_touch(self) -> None:
+        """Report now and then, even while one place takes long. Never from inside a hook."""
+        if self._exploring < self._next_report:
+            self._next_report = self._exploring - _BETWEEN_REPORTS
+            self.reach(self._place)
+
+    def reach(self, done: int) -> None:
+        # Starting over is part of the work, so what is reported never goes back.
+        self._place, self._furthest = done, max(self._furthest, done)
+        if self._progress is not None:
+            self._progress(self._furthest, max(self._places, 1))
+
+    def carry(self, layers: Collection[Collection[int]], sums: float, bits: int) -> None:
+        """Count one place's sums, on numbers of so many bits, and foresee those to come."""
+        self._live = layers
+        done = self._place + 1
+        to_come = max(self._places - done, 0)
+        # The weights grow by about as many bits at each place.
+        later_bits = bits * (1 + to_come / (2 * done))
+        self._arithmetic -= sums * _work(bits)
+        self._too_long = False
+        if sum(map(len, layers)) > self.size * _STATES:
+            raise Overspent
+        if sums * to_come * _work(later_bits) > self._arithmetic:
+            self._too_long = later_bits > _LONG or to_come > 1_000
+            raise Overspent
+
+    def refusal(self, layout: Layout, instead: str) -> BudgetError:
+        states = [state << ACTION_BITS for layer in self._live for state in layer]
+        where = f" at call {self._place + 1:,} of {self._places:,}" if self._places > 1 else ""
+        size = f", with {len(states):,} states" if len(states) > 1 else ""
+        causes = _causes(layout, states)
+        if len(self._live) > 10:
+            causes.insert(0, f"the measure so far and who is seated ({len(self._live):,} ways)")
+        if self._too_long and len(states) < 2_000:
+            causes = ["the length of the plan, as exact fractions grow with each of its calls"]
+        return BudgetError(
+            f"Exact odds are over the budget of {self.size:,}{where}{size}. What makes it large: "
+            f"{'; '.join(causes) or 'the number of ways that it can go'}.",
+            advice=f"Use {instead}(), or pass a larger budget=.",
+            remedy="simulate",
+        )
+
+
+def as_budget(size: object) -> int:
+    return checks.whole(size, "budget", 1, 10**15)
+
+
+def _work(bits: float) -> float:
+    """The cost of one multiplication and sum."""
+    return 0.15 + bits / 15_000
+
+
+def _causes(layout: Layout, states: Collection[int]) -> list[str]:
+    """Whatever varies most from state to state, then whatever split the cards."""
+    masks: dict[str, int] = {}
+    for pile, counts in layout.piles.items():
+        shared, own, _ = pile.partition(":")
+        name = f'the players\' own "{shared}" piles' if own else f'the pile "{pile}"'
+        masks[name] = masks.get(name, 0) | counts.mask
+    for (rule, _, _), fact in layout.memory.items():
+        name = f'what "{rule}" remembers'
+        masks[name] = masks.get(name, 0) | fact.mask
+    ways = {name: len({state & mask for state in states}) for name, mask in masks.items()}
+    widest = sorted(ways, key=ways.__getitem__, reverse=True)[:3]
+    causes = [f"{name} ({ways[name]:,} ways)" for name in widest if ways[name] > 1]
+    if len(layout.members) > 3:
+        causes.append(f"{len(layout.members)} kinds of card that the rules tell apart")
+    if "dice" in layout.focus.needed:
+        causes.append("a rule that needs more than the deciding die")
+    if "aside" in layout.focus.needed:
+        causes.append("dice aside that are read more than once")
+    return [*causes, *layout.focus.causes[:3]]

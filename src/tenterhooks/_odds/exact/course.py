@@ -1,0 +1,268 @@
+"""A plan as stops, and where each leads.
+
+Games that share their turn and the facts of their action so far, their *entry*, go on together.
+Only their positions differ. So who is seated and which pull it is never join the packed
+position, and what is learnt of a position at one turn serves at every other.
+"""
+
+from __future__ import annotations
+
+import copy
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from ..._core.action import Action, Step
+from ..._core.call import Call
+from ..._core.turn import Turn
+from ..._errors import IllegalActionError, NoDiceError, NotOpenError, OddsError
+from ..._rules.rules import rule_set
+from ..._table.position import ACTIONS, SET_UP, start, with_hint
+from ..._table.table import imagining
+from ..._table.view import TableView
+from ..measures import NOTHING, Measure, Refusal
+from ..question import Question, Stop, has_its_player
+from .budget import Budget
+from .probe import Probe
+from .purity import Generators
+from .spread import Remembered
+from .state import (
+    ACTION,
+    ACTION_BITS,
+    BLANK,
+    GIVEN,
+    ONCE_IT_STANDS,
+    WHEN_MEASURED,
+    Layout,
+    OnDemand,
+)
+from .step import MEASURE, POLICY, Stepper, waits
+from .walk import Walk
+
+
+class Row(NamedTuple):
+    """Where one position goes: each way's ending, change of position, and weight of the total."""
+
+    total: int
+    ways: tuple[tuple[int, int, int], ...]
+
+
+class Onward(NamedTuple):
+    """What follows an ending: another entry or, with None, a score and the next turn."""
+
+    entry: int | None
+    turn: Turn
+    score: Any = NOTHING
+
+
+def _lay() -> None:
+    """Stands for the set-up that is left."""
+
+
+def _skip() -> None:
+    """Stands for a call whose player is gone."""
+
+
+def _measure() -> None:
+    """Stands for reading a result."""
+
+
+def _measure_table() -> None:
+    """Stands for reading the table at the end."""
+
+
+class Course:
+    def __init__(
+        self,
+        question: Question,
+        measure: Measure,
+        layout: Layout,
+        budget: Budget,
+        suspects: Mapping[str, Generators],
+    ) -> None:
+        self.question, self.measure, self.layout, self.budget = question, measure, layout, budget
+        own: dict[Any, tuple[str, Step]] = {
+            _lay: ("", self._lay),
+            _skip: ("", self._skip),
+            waits: (POLICY if question.chooser.function else "", self._decide),
+            _measure: (MEASURE, lambda action, probe: self._score(action.result(), probe)),
+            _measure_table: (MEASURE, lambda _, probe: self._score(self._view(probe), probe)),
+        }
+        self._stepper = Stepper(rule_set(question.rules), layout, budget, suspects, own)
+        self._facts, needed = layout.facts, layout.focus.needed
+        self._stands = {cls.stand for cls in ACTIONS.values()}
+        self._over = layout.dropped_by(WHEN_MEASURED)
+        stops: dict[Any, int] = {None: self._over}
+        # Stopping once a result stands lets games merge before rules act after it, and keeps the
+        # pull's number out of all that comes before. With every die in the entry, none would merge.
+        if max(needed.get("dice", 0), needed.get("aside", 0)) < ONCE_IT_STANDS:
+            stops |= dict.fromkeys(self._stands, layout.dropped_by(ONCE_IT_STANDS))
+        if question.chooser.aim:
+            stops[waits] = 0
+        self._walk = Walk(self._stepper, stops)
+        self._given = layout.mask(GIVEN)
+        self._rows: dict[int, Remembered[Row]] = defaultdict(Remembered)
+        self._given_read: dict[int, int] = defaultdict(int)
+        self._known: dict[tuple[int, int, int], dict[int, Row]] = defaultdict(dict)
+        self._endings: list[int] = []
+        self._ending_at: dict[int, int] = OnDemand(self._new_ending)
+        self._stop, self._is_last = Stop(None, None), False
+        self._begun: dict[Turn, tuple[Action, int, int]] = {}
+        self._checked: dict[int, Call] = {}
+
+    @property
+    def start(self) -> int:
+        return self.layout.start >> ACTION_BITS
+
+    def stops(self) -> Iterable[Stop]:
+        """Each stop in turn. What is asked meanwhile is asked of that one."""
+        plan = [Stop(SET_UP.call, None)] * bool(self.question.unlaid) + list(self.question.plan)
+        for at, stop in enumerate(plan, 1):
+            self._stop, self._is_last, self._begun = stop, at == len(plan), OnDemand(self._begin)
+            self.budget.reach(max((stop.place or 0) - 1, 0))
+            yield stop
+
+    def enter(self, turn: Turn) -> int:
+        return self._begun[turn][2]
+
+    def choices(self, entry: int) -> list[int] | None:
+        """If best play must choose here: the ending of standing, then that of each offer."""
+        if self._facts["step"].of(entry) is not waits or not self.question.chooser.aim:
+            return None
+        places = (None, *range(len(self._facts["offers"].of(entry))))
+        return [self._ending_at[self._answered(entry, place)] for place in places]
+
+    def offer_at(self, entry: int) -> Any:
+        return self._facts["offers"].of(entry)[0]
+
+    def rows(self, turn: Turn, entry: int, states: Iterable[int]) -> list[Row]:
+        given, read = self._begun[turn][1], self._given_read[entry]
+        # Rows are shared between turns that differ only in what no rule has read.
+        known = {} if read & self._facts["number"].mask else self._known[entry, read, given & read]
+        rows, remembered = [], self._rows[entry]
+        for state in states:
+            if not (row := known.get(state)):
+                whole = (state << ACTION_BITS) + entry + given
+                reads, row = remembered.find(whole) or remembered.add(whole, *self._row(whole))
+                if more := reads & self._given & ~read:
+                    self._given_read[entry] |= more
+                else:
+                    known[state] = row
+            rows.append(row)
+        return rows
+
+    def follow(self, turn: Turn, ending: int) -> Onward:
+        """Go on from an ending through every step that is the same for all positions."""
+        action, given, _ = self._begun[turn]
+        facts, entry, place = self._facts, self._endings[ending], self._stop.place
+        if (refusal := facts["refusal"].of(entry)) is not BLANK:
+            return Onward(None, turn, Refusal(*refusal) if place is not None else NOTHING)
+        if facts["step"].of(entry) in self._stands:
+            entry = self._past_standing(entry, given)
+        if facts["step"].of(entry) is not None:
+            return Onward(entry, turn)
+        if action is not SET_UP:
+            action.leaving = facts["leaving"].of(entry)
+            turn = action.next_turn(turn)
+        if place is None or self.measure.of_the_end:
+            return Onward(None, turn)
+        entry -= entry & self._over
+        return Onward(None, turn, self._scored(facts["step"].set(entry, _measure) + given))
+
+    def value_at_end(self, turn: Turn, state: int) -> Hashable:
+        entry = self._stage(SET_UP, _measure_table) + self._facts["players"].bits(turn.players)
+        return self._scored((state << ACTION_BITS) + entry)
+
+    def _past_standing(self, entry: int, given: int) -> int:
+        late = (self.layout.focus.needed.get(name) for name in ("tags", "reports"))
+        if self._is_last and not self.measure.of_the_end and WHEN_MEASURED not in late:
+            return self._facts["step"].set(entry, None)  # Nobody will see what rules do now.
+        reads, spread = self._stepper.step(self.layout.start + entry + given)
+        (change, *others) = spread.changes
+        if reads >> ACTION_BITS or others or (entry + change) >> ACTION_BITS:
+            return entry
+        return entry + change
+
+    def _begin(self, turn: Turn) -> tuple[Action, int, int]:
+        """The action of this stop at a turn, its given facts, and its entry."""
+        call, question = self._stop.call, self.question
+        players = self._facts["players"].bits(turn.players)
+        if call is SET_UP.call:
+            action, step = SET_UP, _lay
+        elif call is None:
+            assert question.now.waiting is not None
+            action, step = copy.copy(question.now.waiting), waits  # type: ignore[assignment]
+        elif has_its_player(call, turn):
+            rules = rule_set(question.rules)
+            if id(call) not in self._checked:
+                self._checked[id(call)] = rules.checked(call)
+            action = start(rules, self._checked[id(call)], turn)
+            step = type(action).begin  # type: ignore[assignment]
+        else:
+            action, step = SET_UP, _skip
+        bits = self.layout.bits_of(action)
+        entry = bits - (bits & self._given) + self._stage(action, step)
+        if call is None and question.first_answer is not None:
+            entry = self._answered(entry, *question.first_answer)
+        return action, (bits & self._given) + players, entry
+
+    def _stage(self, action: Action, step: Callable[..., object]) -> int:
+        rules: Any = (type(action), self._stepper.rules.during(action.call))
+        return self._facts["step"].bits(step) + self._facts["rules"].bits(rules)
+
+    def _answered(self, entry: int, place: int | None) -> int:
+        facts, cls = self._facts, self._facts["rules"].of(entry)[0]
+        if place is None:
+            return facts["step"].set(facts["offers"].set(entry, ()), cls.stand)
+        entry = facts["chosen"].set(entry, facts["offers"].of(entry)[place])
+        return facts["step"].set(entry, cls.take_offer)
+
+    def _row(self, state: int) -> tuple[int, Row]:
+        try:
+            reads, certain, (total, changes) = self._walk.onward(state)
+        except NoDiceError as error:
+            raise with_hint(error) from None
+        except IllegalActionError as error:
+            kind, place = self._facts["rules"].of(state)[0].kind, self._stop.place or 0
+            fault = f"There are no odds for {kind} {place}, which may be illegal. {error}"
+            raise OddsError(fault) from None
+        certain += (state & ACTION) - (state & self._given)
+        ways = tuple(
+            (self._ending_at[(end := certain + change) & ACTION], end >> ACTION_BITS, weight)
+            for change, weight in changes.items()
+        )
+        self.budget.explore(5 + len(ways) / 2)
+        return reads, Row(total, ways)
+
+    def _new_ending(self, entry: int) -> int:
+        self._endings.append(entry)
+        return len(self._endings) - 1
+
+    def _scored(self, state: int) -> Hashable:
+        (change,) = self._stepper.step(state)[1].changes
+        score: Hashable = self._facts["score"].of(state + change)
+        return score
+
+    def _lay(self, action: Action, probe: Any) -> None:
+        probe.rules.act(probe, action, "set_up", self.question.unlaid)
+
+    def _skip(self, action: Action, probe: Any) -> None:
+        raise NotOpenError("Its player is no longer seated.")
+
+    def _decide(self, action: Action, probe: Any) -> Step:
+        """The step in which the policy stands in for the player."""
+        with imagining(lambda: probe.players):
+            place = self.question.chooser.choose(action.result(), lambda: self._view(probe))
+        cls = type(action)
+        if place is None:
+            action.offers = ()
+            return cls.stand
+        action.chosen = action.offers[place]
+        return cls.take_offer
+
+    def _score(self, subject: object, probe: Any) -> None:
+        with imagining(lambda: probe.players):
+            probe.run.put(self._facts["score"], self.measure.score(subject))
+
+    def _view(self, probe: Probe) -> TableView:
+        return TableView(self.question.rules, probe, lambda: probe.players, probe.remembered)

@@ -1,0 +1,191 @@
+"""A play on a packed state: the core's steps run on it unchanged."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+
+from ..._core.action import Action
+from ..._core.cards import Card
+from ..._core.deck import Among
+from ..._core.dice import Die, Shape, apply_cut
+from ..._core.memory import Key
+from ..._core.play import Aside
+from ..._errors import OddsError
+from ..._rules.dispatch import RuleSet
+from . import throws
+from .piles import CountedPiles, Move
+from .run import Run
+from .state import BLANK, FIELDS, OPTIONAL, Fact, StartOver
+
+_WORK_OF_A_THROW = 40
+
+
+class Probe:
+    __slots__ = ("_aside", "_events", "piles", "rules", "run")
+
+    def __init__(self, rules: RuleSet, run: Run) -> None:
+        self.rules = rules
+        self.run = run
+        self.piles = CountedPiles(run)
+        self._aside: tuple[Die, ...] | None = None
+        self._events = 0
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        players: tuple[str, ...] = self.run.peek(self.run.layout.facts["players"])
+        return players
+
+    def draw(self) -> Any:
+        return self.piles.draw()
+
+    def pick(self, pile: str, among: Among, rule: str) -> Card | None:
+        return self.piles.pick(pile, among)
+
+    def move(self, card: Card, source: str, to: str) -> None:
+        self.piles.move(card, source, to)
+
+    def move_random(self, count: int, source: str, to: str, among: Among, rule: str | None) -> None:
+        self.piles.owed += (Move(count, source, to, among),)
+
+    def roll_die(self, shape: Shape, rule: str) -> Die:
+        return self._every_throw((shape,), ())[0]
+
+    def throw(self, dice: tuple[Shape, ...], lying: Any) -> Any:
+        """Until a rule looks at the dice they stay unseen, and only the highest kept is found."""
+        return self._throw("dice", "ranked", dice, lying, (dice, None, None))
+
+    def throw_aside(self, dice: tuple[Aside, ...], lying: Any) -> Any:
+        """If just one step looks at them they land there, so that they never multiply the pool."""
+        shapes = tuple(shape for shape, _ in dice)
+        return self._throw("aside", "unseen_aside", shapes, lying, shapes)
+
+    def highest_kept(self, dice: Any, cut: int) -> Die:
+        if not isinstance(dice, Unseen):
+            return apply_cut(dice, cut)[0][-1]  # type: ignore[no-any-return]
+        run, cut = self.run, max(cut, 0)
+        pool, ranked_at, die = run.peek(ranked := run.layout.facts["ranked"])
+        if die is None:
+            die = run.chance((pool, cut), lambda: throws.highest_kept(pool, cut))
+            run.put(ranked, (pool, cut, die))
+        elif ranked_at != cut:
+            run.need("dice")
+        return die  # type: ignore[no-any-return]
+
+    def recall(self, key: Key) -> str | None:
+        text: str | None = self.run.peek(self.run.layout.memory[key])
+        return text
+
+    def remember(self, key: Key, text: str) -> None:
+        layout = self.run.layout
+        if key[0] in layout.listed and key not in layout.keys_of(key[0]):
+            keys = (*layout.focus.keys, key)
+            self.run.interrupt(StartOver(attrs.evolve(layout.focus, keys=keys)))
+        self.run.put(layout.memory[key], text)
+
+    def forget(self, player: str) -> None:
+        # Nobody can read it any more, so this is only so that more states merge.
+        for key, fact in self.run.layout.memory.items():
+            if key[1] == player:
+                self.run.put(fact, None)
+
+    def tell(self, *event: object, **details: object) -> None:
+        self._events += 1
+
+    def count_events(self) -> int:
+        return self._events
+
+    def remembered(self, rule: str, player: str | None) -> dict[str, str]:
+        keys = (key for key in self.run.layout.keys_of(rule) if key[1] == player)
+        return {key[2]: text for key in keys if (text := self.recall(key)) is not None}
+
+    def look_at(self, name: str) -> tuple[Any, ...]:
+        run, unseen = self.run, self.run.layout.facts["unseen_aside"]
+        if name == "aside" and self._aside is None and (dice := run.peek(unseen)) is not BLANK:
+            self._aside = self._every_throw(dice, ())
+            run.put(unseen, BLANK)
+        if name != "aside" or self._aside is None:
+            run.need(name)
+        return self._aside
+
+    def _throw(self, name: str, note: str, dice: tuple[Shape, ...], lying: Any, noted: Any) -> Any:
+        if name in self.run.layout.focus.needed:
+            return self._every_throw(dice, lying)
+        if lying != ():
+            self.run.need(name)
+        self.run.put(self.run.layout.facts[note], noted)
+        return BLANK
+
+    def _every_throw(self, dice: tuple[Shape, ...], lying: tuple[Die, ...]) -> tuple[Die, ...]:
+        def ways() -> Any:
+            # A hopeless pool is refused before it is listed.
+            self.run.budget.afford(throws.count_throws(dice) * _WORK_OF_A_THROW)
+            return throws.every_throw(dice)
+
+        thrown: tuple[Die, ...] = self.run.chance(dice, ways)
+        return tuple(sorted(lying + thrown)) if lying else thrown
+
+
+class Unseen:
+    """A collection that has not been worked out. Steps may add to it, and looking in it costs."""
+
+    __slots__ = ("_name", "_probe")
+
+    def __init__(self, probe: Probe, name: str) -> None:
+        self._probe = probe
+        self._name = name
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._probe.look_at(self._name))
+
+    def __add__(self, more: object) -> Any:
+        return BLANK
+
+    __or__ = __add__
+
+
+def _fact(name: str) -> property:
+    may_be_unseen = name in (*OPTIONAL, "dice", "aside")
+
+    def get(action: Any) -> Any:
+        run: Run = action.probe.run
+        fact: Fact = run.layout.facts[name]
+        run.reads |= fact.mask
+        if (value := fact.values[(run.state & fact.mask) >> fact.shift]) is not BLANK:
+            return value
+        return Unseen(action.probe, name) if may_be_unseen else run.need(name)
+
+    def put(action: Any, value: Any) -> None:
+        run: Run = action.probe.run
+        run.put(run.layout.facts[name], value)
+
+    if name == "card":
+        return property(lambda it: it.probe.piles.held(), lambda it, to: it.probe.piles.hold(to))
+    return property(get, put)
+
+
+def _no_events(action: Any) -> None:
+    action.probe.run.interrupt(
+        OddsError(
+            "Exact odds keep no events, so a policy or a measure cannot read them or print the "
+            "whole result. Read its card, dice, tags, reports or taken, or simulate instead."
+        )
+    )
+
+
+def _watch(action: Any, probe: Probe) -> None:
+    action.probe = probe
+
+
+# Each kind of action with its fields in the packed state, so that every use of one is noticed.
+WATCHED: dict[type[Action], Any] = {
+    cls: type(
+        f"Watched{cls.__name__}",
+        (cls,),
+        {"__slots__": ("probe",), "__init__": _watch, "events": property(_no_events)}
+        | {name: _fact(name) for name in names},
+    )
+    for cls, names in FIELDS.items()
+}

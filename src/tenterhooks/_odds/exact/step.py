@@ -1,0 +1,223 @@
+"""One step from one state: every way that it can go, tried once and remembered."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from ... import _checks as checks
+from ..._core.action import Step
+from ..._core.cards import Card
+from ..._core.declaration import Hook
+from ..._errors import NotOpenError, OddsError, RefusedError, TenterhooksError
+from ..._rules.dispatch import RuleSet
+from .budget import Budget
+from .probe import WATCHED, Probe
+from .purity import Generators
+from .run import MOST_FORKS, Fork, Path, Run, Strayed, Unending
+from .spread import Remembered, Spread, mixture
+from .state import BLANK, IN_PLAY, ONCE_IT_STANDS, WHEN_MEASURED, Layout, StartOver
+
+# An error may belong to a card that cannot be there, so it is passed up like any result.
+Result = Spread | TenterhooksError
+
+POLICY, MEASURE = "the policy", "the measure"
+
+_WORK_OF_A_RUN = 16
+_WORK_OF_A_CALL = 5
+# How often each branch of code that smells of luck is run again, and how often in all.
+_CLOSE_WATCH, _MOST_WATCHING = 60, 10_000
+
+
+def waits(action: Any, probe: Any) -> None:
+    """Stands for the step at which a result waits for a choice. The course says what it does."""
+
+
+class Stepper:
+    def __init__(
+        self,
+        rules: RuleSet,
+        layout: Layout,
+        budget: Budget,
+        suspects: Mapping[str, Generators],
+        own_steps: Mapping[Step, tuple[str, Step]],
+    ) -> None:
+        """``own_steps`` are not the core's: each has who is consulted in it, and what it does."""
+        self.layout = layout
+        self.budget = budget
+        self.rules = rules.rewired(self._overheard)
+        self._step, self._rules = layout.facts["step"], layout.facts["rules"]
+        self.stage = self._step.mask | self._rules.mask
+        self._suspects = suspects
+        self._own_steps = own_steps
+        self._watching = _MOST_WATCHING
+        self._remembered: dict[int, Remembered[Spread]] = defaultdict(Remembered)
+        self._reads = self._calls = 0
+        self._consulted: set[str] = set()
+
+    def step(self, state: int) -> tuple[int, Spread]:
+        """What the state's next step reads, and what it does."""
+        remembered = self._remembered[state & self.stage]
+        if found := remembered.find(state):
+            return found
+        self._reads, self._consulted = self.stage, set()
+        try:
+            result = self._explore(state, [], _repeats(remembered.size))
+        except Strayed:
+            raise self._refusal(
+                "Exact odds need pure rules, but {} did two different things in one situation. "
+                "Take luck from game.roll_die() or game.pick(), and keep state with "
+                "game.remember()."
+            ) from None
+        except Unending:
+            raise self._refusal(
+                f"Exact odds need an end, but {{}} can call on luck over {MOST_FORKS} times in one "
+                "step. Put a limit on it, or simulate instead."
+            ) from None
+        if isinstance(result, TenterhooksError):
+            raise result
+        self.budget.explore(remembered.effort / 2)
+        return remembered.add(state, self._reads, result)
+
+    def _overheard(self, hook: Hook) -> Callable[..., object]:
+        name, function = hook.rule.name, hook.function
+
+        def overheard(*arguments: object) -> object:
+            self._consulted.add(name)
+            self._calls += 1
+            return function(*arguments)
+
+        return overheard
+
+    def _explore(self, state: int, path: Path, repeats: int = 0) -> Result:
+        """Go on from these turns, and try every other way at each new fork on the way back."""
+        given = len(path)
+        self.budget.keep_in_touch()
+        self._calls = 0
+        result = self._run(state, path)
+        self.budget.explore(_WORK_OF_A_RUN + _WORK_OF_A_CALL * (self._calls + len(path)))
+        if self._consulted and (repeats or self._suspects):
+            self._check_pure(state, path, result, repeats)
+        for depth in range(len(path) - 1, given - 1, -1):
+            fork = path[depth][0]
+            others = range(1, len(fork.ways))
+            results = [result, *(self._explore(state, [*path[:depth], (fork, w)]) for w in others)]
+            result = self._join(fork, results)
+        return result
+
+    def _check_pure(self, state: int, path: Path, result: Result, repeats: int) -> None:
+        suspects = [self._suspects[name] for name in self._consulted if name in self._suspects]
+        if suspects and self._watching > 0:
+            repeats = _CLOSE_WATCH
+            self._watching -= repeats
+        generators = [generator for own in suspects for generator in own]
+        # Another thread may use a generator too, but hardly during each of several runs.
+        for _ in range(5 if generators else 0):
+            before = [generator() for generator in generators]
+            self._run(state, list(path))
+            if before == [generator() for generator in generators]:
+                break
+        else:
+            if generators:
+                raise Strayed
+        for _ in range(repeats):
+            again = list(path)
+            if _outline(self._run(state, again)) != _outline(result) or len(again) != len(path):
+                raise Strayed
+
+    def _run(self, state: int, path: Path) -> Result:
+        (cls, rules), step = self._rules.of(state), self._step.of(state)
+        stands = step is cls.stand
+        when = ONCE_IT_STANDS if stands else IN_PLAY
+        ends = stands or step is _settle
+        if own := self._own_steps.get(step):
+            who, step = own
+            self._consulted.update(filter(None, [who]))
+            when, ends = WHEN_MEASURED if who == MEASURE else when, True
+        run = Run(self.layout, self.budget, state, path, when)
+        probe = Probe(rules, run)
+        result: Result
+        try:
+            try:
+                following = step(WATCHED[cls](probe), probe)
+            except (RefusedError, NotOpenError) as refusal:
+                # Both come in an action's first step, so going back to its start undoes it all.
+                run.state, probe.piles.owed, following, ends = state, (), None, True
+                run.put(self.layout.facts["refusal"], (str(refusal), refusal.rule, refusal.player))
+            if following is None and not ends:
+                following = waits
+            if probe.piles.owed:
+                run.put(self.layout.facts["owed"], (probe.piles.owed, following))
+                following = _settle
+            run.put(self._step, following)
+            result = Spread(1, {run.state - state: 1})
+        except TenterhooksError as error:
+            result = error
+        if run.signal is not None:
+            raise run.signal
+        if run.depth < len(path):
+            raise Strayed
+        self._reads |= run.reads
+        return result
+
+    def _join(self, fork: Fork, results: list[Result]) -> Result:
+        first = results[0]
+        if fork.weights is None:
+            outline = _outline(first)
+            if any(_outline(result) != outline for result in results):
+                raise StartOver(self.layout.focus.split(self._alike(fork, results)))
+            return first
+        parts = []
+        for weight, result in zip(fork.weights, results, strict=True):
+            if isinstance(result, TenterhooksError):
+                return result
+            parts.append((weight, 0, result))
+        return mixture(parts)
+
+    def _alike(self, fork: Fork, results: list[Result]) -> list[frozenset[Card]]:
+        """The cards of a kind, grouped by where the step leads with each."""
+        by_result = defaultdict(list)
+        for card, result in zip(fork.ways, results, strict=True):
+            outline = _outline(result)
+            by_result[outline and frozenset(outline.changes.items())].append(card)
+        groups = list(by_result.values())
+        # A card already shown in this step was not tried. Any group is safe, since the kinds are
+        # all tried again; a likely one saves splitting them further than need be.
+        assert isinstance(fork.about, int)
+        for card in set(self.layout.members[fork.about]).difference(fork.ways):
+            max(groups, key=lambda group: _likeness(card, group)).append(card)
+        return list(map(frozenset, groups))
+
+    def _refusal(self, fault: str) -> OddsError:
+        rules = sorted(self._consulted - {POLICY, MEASURE})
+        likely = [name for name in rules if name in self._suspects] or rules
+        if not likely:
+            who = min(self._consulted)
+            return OddsError(
+                f"Exact odds need {who} to be pure, but it gave two answers to one question."
+            )
+        return OddsError(fault.format(checks.listed(likely, "or")), rule=likely[0])
+
+
+def _settle(action: Any, probe: Any) -> Any:
+    """The step that makes the random moves that the last one left owing."""
+    owed = probe.run.layout.facts["owed"]
+    probe.piles.owed, following = probe.run.peek(owed)
+    probe.piles.settle()
+    probe.run.put(owed, BLANK)
+    return following
+
+
+def _outline(result: Result) -> Spread | None:
+    return None if isinstance(result, TenterhooksError) else result
+
+
+def _likeness(card: Card, group: Sequence[Card]) -> tuple[bool, int]:
+    shared = all(c.suit is card.suit for c in group) or all(c.rank is card.rank for c in group)
+    return shared, len(group)
+
+
+def _repeats(known: int) -> int:
+    """How often to run a step again to catch an impure rule: most when the step is new."""
+    return 8 if known == 0 else 1 if known < 8 or known % 8 == 0 else 0

@@ -1,0 +1,79 @@
+"""Counting the ways that dice can land."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, combinations_with_replacement, groupby, product
+from math import comb, factorial, prod
+
+from ..._core.dice import Die, Shape, faces_of
+
+
+def count_throws(dice: Sequence[Shape]) -> int:
+    return prod(comb(count + shape.sides - 1, count) for shape, count in Counter(dice).items())
+
+
+def every_throw(dice: Sequence[Shape]) -> Iterator[tuple[tuple[Die, ...], int]]:
+    """Each sorted throw, and in how many orders it can land."""
+    for parts in product(*(_alike(shape, count) for shape, count in Counter(dice).items())):
+        thrown = parts[0][0] if len(parts) == 1 else tuple(sorted(chain(*(p[0] for p in parts))))
+        yield thrown, prod(ways for _, ways in parts)
+
+
+def _alike(shape: Shape, count: int) -> Iterator[tuple[tuple[Die, ...], int]]:
+    for thrown in combinations_with_replacement(faces_of(shape), count):
+        ties = prod(factorial(len(list(tied))) for _, tied in groupby(map(int, thrown)))
+        yield thrown, factorial(count) // ties
+
+
+def highest_kept(dice: Sequence[Shape], cut: int) -> Iterator[tuple[Die, int]]:
+    """Each die that can be the highest left after Cut, and in how many ways.
+
+    It is below a given die exactly when at most ``cut`` dice are that high, so it takes no
+    list of throws.
+    """
+    if dice.count(dice[0]) == len(dice):
+        return _highest_of_alike(dice[0], len(dice), cut)
+    return _highest_of_mixed(dice, cut)
+
+
+def _highest_of_alike(shape: Shape, count: int, cut: int) -> Iterator[tuple[Die, int]]:
+    ways_below, sides = 0, shape.sides
+    for low, die in enumerate(faces_of(shape), 1):
+        ways = 0
+        for above in range(cut + 1):
+            ways += comb(count, above) * (sides - low) ** above * low ** (count - above)
+        yield die, ways - ways_below
+        ways_below = ways
+
+
+def _highest_of_mixed(dice: Sequence[Shape], cut: int) -> Iterator[tuple[Die, int]]:
+    counts = Counter(dice)
+    faces_up = dict.fromkeys(counts, 0)
+    ranking = [(face, shape) for shape in counts for face in range(shape.sides)]
+    ways_left = prod(shape.sides**count for shape, count in counts.items())
+    for face, shape in sorted(ranking, reverse=True):
+        faces_up[shape] += 1
+        ways_below = _at_most(cut, counts, faces_up)
+        if ways_below < ways_left:
+            yield faces_of(shape)[face], ways_left - ways_below
+        ways_left = ways_below
+
+
+def _at_most(cut: int, counts: Counter[Shape], faces_up: dict[Shape, int]) -> int:
+    """The ways for at most ``cut`` dice to land on one of their top ``faces_up`` faces."""
+    ways: list[int] = []
+    for shape, count in counts.items():
+        high, low = faces_up[shape], shape.sides - faces_up[shape]
+        own = [comb(count, k) * high**k * low ** (count - k) for k in range(min(cut, count) + 1)]
+        ways = _convolved(ways, own, cut) if ways else own
+    return sum(ways)
+
+
+def _convolved(first: list[int], second: list[int], most: int) -> list[int]:
+    ways = [0] * (most + 1)
+    for i, a in enumerate(first):
+        for j, b in enumerate(second[: most + 1 - i]):
+            ways[i + j] += a * b
+    return ways

@@ -1,0 +1,125 @@
+"""The chance of every position, carried forward along a course.
+
+Weights are whole numbers over one total. They lie in layers: the games of a layer share their
+tally, their turn and their entry.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from math import lcm
+from typing import Any
+
+from ..._core.turn import Turn
+from ..measures import NOTHING, Noted
+from ..ratio import Share
+from .course import Course, Onward, Row
+from .state import OnDemand
+
+States = dict[int, int]
+# The ending that best play chooses for each position: by place in the course, tally, turn, entry.
+Choices = Callable[[int, Hashable, Turn, int], dict[int, int]]
+
+_WORK_OF_A_LAYER = 30
+
+
+def carry(course: Course, choices: Choices | None = None) -> Noted:
+    """The share of all games that the measure notes under each value."""
+    return _Weights(course, choices).carry()
+
+
+class _Weights:
+    def __init__(self, course: Course, choices: Choices | None) -> None:
+        self._course, self._choices = course, choices
+        self._total = 1
+        self._sums = 0.0
+        self._noted: Noted = {}
+
+    def carry(self) -> Noted:
+        course, measure = self._course, self._course.measure
+        layers = {(measure.start, course.question.now.turn): {course.start: 1}}
+        for at, stop in enumerate(course.stops()):
+            layers = self._play(at, stop.place, layers)
+            course.budget.carry(layers.values(), self._sums, self._total.bit_length())
+            self._sums = 0
+        for (tally, turn), states in layers.items():
+            if measure.of_the_end:
+                for state, weight in states.items():
+                    self._note(course.value_at_end(turn, state), weight)
+            else:
+                self._note(measure.last(tally), sum(states.values()))
+        return self._noted
+
+    def _play(
+        self, at: int, place: int | None, layers: dict[tuple[Hashable, Turn], States]
+    ) -> dict[tuple[Hashable, Turn], States]:
+        """Play one stop, a round at a time, until every layer has come to the end of it."""
+        course = self._course
+        follow: dict[tuple[Turn, int], Onward] = OnDemand(lambda key: course.follow(*key))
+        playing = {(*key, course.enter(key[1])): states for key, states in layers.items()}
+        # By the tally to go on with, the value to note, and the next turn.
+        over: dict[tuple[Hashable, Hashable, Turn], States] = defaultdict(lambda: defaultdict(int))
+
+        def layer_after(tally: Hashable, turn: Turn, ending: int) -> States:
+            entry, turn, score = follow[turn, ending]
+            if entry is not None:
+                return playing[tally, turn, entry]
+            if place is None:
+                return over[tally, NOTHING, turn]
+            return over[(*course.measure.advance(tally, score, place), turn)]
+
+        while playing:
+            rounds = [
+                (key, states, self._rows(at, *key, states)) for key, states in playing.items()
+            ]
+            playing = defaultdict(lambda: defaultdict(int))
+            totals = {row.total for _, _, rows in rounds for row in rows}
+            scale = lcm(*totals)
+            self._rescale(scale, over)
+            factors = {total: scale // total for total in totals}
+            for (tally, turn, _), states, rows in rounds:
+                into = OnDemand(lambda end, t=tally, u=turn: layer_after(t, u, end))  # type: ignore[misc]
+                self._sums += _WORK_OF_A_LAYER + _spread(states, rows, factors, into)
+        layers = {}
+        for (tally, value, turn), states in over.items():
+            if value is not NOTHING:
+                self._note(value, sum(states.values()))
+            if (
+                tally is not NOTHING
+                and (merged := layers.setdefault((tally, turn), states)) is not states
+            ):
+                for state, weight in states.items():
+                    merged[state] += weight
+        return layers
+
+    def _rows(self, at: int, tally: Hashable, turn: Turn, entry: int, states: States) -> list[Row]:
+        if self._choices is None or self._course.choices(entry) is None:
+            return self._course.rows(turn, entry, states)
+        chosen = self._choices(at, tally, turn, entry)
+        return [Row(1, ((chosen[state], 0, 1),)) for state in states]
+
+    def _rescale(self, scale: int, layers: dict[Any, States]) -> None:
+        if scale > 1:
+            self._total *= scale
+            for states in layers.values():
+                self._sums += len(states)
+                for state in states:
+                    states[state] *= scale
+
+    def _note(self, value: Hashable, weight: int) -> None:
+        earlier = self._noted.get(value)
+        self._noted[value] = Share(weight + (earlier.numerator if earlier else 0), self._total)
+
+
+def _spread(
+    states: States, rows: list[Row], factors: dict[int, int], into: dict[int, States]
+) -> int:
+    """The inner loop. It returns the number of sums."""
+    sums = 0
+    for (state, weight), (total, ways) in zip(states.items(), rows, strict=True):
+        weight *= factors[total]
+        for ending, change, times in ways:
+            into[ending][state + change] += weight * times
+        sums += len(ways) + 2
+    return sums

@@ -1,0 +1,152 @@
+"""The odds of a roll: a reading of the engine, by outcome and tag."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from typing import Any
+
+import attrs
+
+from .. import _checks as checks
+from .._core.dice import Outcome
+from .._errors import InputError, OddsError, RefusedError, UnknownKeyError
+from . import display, plots, ratio
+from .measures import NOTHING, Measure, Refusal
+from .ratio import Ratio, Share
+
+# How a roll ends: its outcome and its tags.
+Ending = tuple[Outcome, frozenset[str]]
+
+_OUTCOMES = tuple(Outcome)
+
+
+def _ending(roll: Any) -> Ending:
+    return roll.outcome, roll.tags
+
+
+@attrs.frozen
+class HowItEnds(Measure):
+    function: Callable[[Any], object] = _ending
+
+    def advance(self, tally: Any, score: Any, place: int) -> tuple[Hashable, Hashable]:
+        return NOTHING, score
+
+    def _checked(self, score: Any) -> Any:
+        return score
+
+
+def endings(noted: Mapping[Any, Share]) -> dict[Ending, int]:
+    """The weight of each ending. A roll that may be refused has no odds of its own."""
+    refusals = [value for value in noted if isinstance(value, Refusal)]
+    if len(refusals) == len(noted):
+        raise RefusedError(refusals[0].reason, rule=refusals[0].rule, player=refusals[0].player)
+    if refusals:
+        raise OddsError(
+            f"This roll may be refused: {refusals[0].reason}",
+            advice="th.odds() can count such a roll as skipped.",
+            rule=refusals[0].rule,
+        )
+    return {ending: share.numerator for ending, share in noted.items()}
+
+
+class RollOdds(display.Shown, Mapping[Outcome, Ratio]):
+    """A mapping from each :class:`Outcome` to its chance, exact or simulated.
+
+    ``str()`` is a table, and notebooks get HTML.
+    """
+
+    __slots__ = ("_endings", "_tags", "_total", "_ways")
+
+    def __init__(
+        self,
+        about: Callable[[], str],
+        games: int | None,
+        tags: frozenset[str],
+        endings: Mapping[Ending, int],
+    ) -> None:
+        super().__init__(about, games)
+        self._tags: frozenset[str] = tags
+        self._endings: Mapping[Ending, int] = endings
+        self._ways: dict[Outcome, int] = dict.fromkeys(_OUTCOMES, 0)
+        for (outcome, _), ways in endings.items():
+            self._ways[outcome] += ways
+        self._total: int = sum(endings.values())
+
+    def __getitem__(self, outcome: Outcome) -> Ratio:
+        if not isinstance(outcome, Outcome):
+            raise UnknownKeyError(f"Roll odds are keyed by th.Outcome, not {checks.show(outcome)}.")
+        ways = self._ways[outcome]
+        return Ratio(ways, self._total) if self._games is None else self._share(ways).ratio()
+
+    def __iter__(self) -> Iterator[Outcome]:
+        return iter(_OUTCOMES)
+
+    def __len__(self) -> int:
+        return len(_OUTCOMES)
+
+    @property
+    def success(self) -> Ratio:
+        """The chance of a Victory or a Struggle."""
+        return figures(self)["success"].ratio()
+
+    @property
+    def trouble(self) -> Ratio:
+        """The chance of a Struggle or a Disaster."""
+        return figures(self)["trouble"].ratio()
+
+    @property
+    def tags(self) -> dict[str, Ratio]:
+        """Each tag that the rules declare, and its chance."""
+        return {tag: self.tagged(tag) for tag in sorted(self._tags)}
+
+    def tagged(self, tag: str) -> Ratio:
+        """The chance of a tag. One that no rule declares is an error, not a chance of zero."""
+        if checks.instance(tag, str, "A tag", "text") not in self._tags:
+            hint = checks.nearest(tag, self._tags)
+            raise InputError(f"No rule that is on has the tag {checks.show(tag)}. {hint}")
+        return figures(self)[f"tag {tag}"].ratio()
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One dict of plain data for each outcome, ready for CSV, JSON or a data frame."""
+        return [
+            {"outcome": outcome.name.lower(), **self._figures("chance", self._share(ways))}
+            for outcome, ways in self._ways.items()
+        ]
+
+    def to_dict(self) -> dict[str, float | None]:
+        """Every figure as a float: each outcome, success, trouble, and each tag as ``tag:name``."""
+        plain: dict[str, float | None] = {}
+        for name, share in figures(self).items():
+            plain |= self._figures(name.lower().replace(" ", ":"), share)
+        return plain
+
+    def weights(self) -> dict[Outcome, int]:
+        """The outcomes as whole-number weights, as icepool and dyce take them."""
+        weights = ratio.whole_weights(map(self._share, self._ways.values()))
+        return {outcome: weight for outcome, weight in zip(self, weights, strict=True) if weight}
+
+    def plot(self, axes: Any = None, *, ax: Any = None, label: str | None = None) -> Any:
+        """Draw the outcomes. ``ax`` or ``axes``, and ``label``, are as in a distribution's."""
+        shares = {str(outcome): self._share(ways) for outcome, ways in self._ways.items()}
+        return plots.bars(ax or axes, self._title(), label, shares)
+
+    def _share(self, ways: int) -> Share:
+        return (Share if self._games is None else ratio.sampled_share)(ways, self._total)
+
+    def _sheet(self) -> display.Sheet:
+        rows = [(name, display.percent(it), display.bar(it)) for name, it in figures(self).items()]
+        return display.Sheet(self._title(), ("", "chance", ""), rows)
+
+    def __repr__(self) -> str:
+        shares = (f"{it} {display.percent(self._share(ways))}" for it, ways in self._ways.items())
+        return f"<RollOdds: {', '.join(shares)}>"
+
+
+def figures(odds: RollOdds) -> dict[str, Share]:
+    """Every figure, by the name that a table gives it."""
+    ways = {str(outcome): odds._ways[outcome] for outcome in reversed(Outcome)}
+    ways["success"] = sum(count for outcome, count in odds._ways.items() if outcome.success)
+    ways["trouble"] = sum(count for outcome, count in odds._ways.items() if outcome.trouble)
+    for tag in sorted(odds._tags):
+        ways[f"tag {tag}"] = sum(count for (_, tags), count in odds._endings.items() if tag in tags)
+    return {name: odds._share(count) for name, count in ways.items()}

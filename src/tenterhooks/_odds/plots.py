@@ -1,0 +1,99 @@
+"""Figures on matplotlib axes. Whatever has a label is overlaid on what is there."""
+
+from __future__ import annotations
+
+import math
+import textwrap
+import weakref
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .._errors import TenterhooksError
+from .display import percent
+from .ratio import Share
+
+_WIDTH = 0.8
+_MOST_BARS_LABELLED = 8
+
+# For each axes: its bars so far, and what was drawn for them.
+_Series = tuple[str | None, Mapping[Any, Share]]
+_drawn: weakref.WeakKeyDictionary[Any, tuple[list[_Series], list[Any]]] = (
+    weakref.WeakKeyDictionary()
+)
+
+
+def axes(given: Any, title: str | None) -> Any:
+    """Matplotlib axes for chances from 0% to 100%."""
+    try:
+        from matplotlib.ticker import PercentFormatter
+    except ImportError:
+        raise TenterhooksError('Plots need matplotlib: install the "plot" extra.') from None
+    if given is None:
+        from matplotlib import pyplot
+
+        given = pyplot.subplots(layout="constrained")[1]
+    if title is not None:
+        given.set_title(textwrap.fill(title, 70), parse_math=False, fontsize="medium")
+    given.set_ylim(0, 1.02)
+    given.yaxis.set_major_formatter(PercentFormatter(1))
+    given.grid(axis="y", alpha=0.3)
+    given.set_axisbelow(True)
+    given.spines[["top", "right"]].set_visible(False)
+    return given
+
+
+def line(ax: Any, shares: Sequence[Share | None], label: str | None, **style: object) -> Any:
+    """One chance for each pull."""
+    pulls = range(1, len(shares) + 1)
+    chances = [math.nan if share is None else float(share) for share in shares]
+    (drawn,) = ax.plot(pulls, chances, label=label, **style)
+    if any(share and share.bars for share in shares):
+        bars = ((share and share.bars) or (math.nan, math.nan) for share in shares)
+        ax.fill_between(pulls, *zip(*bars, strict=True), color=drawn.get_color(), alpha=0.2)
+    ax.set_xlabel("pull")
+    ax.xaxis.get_major_locator().set_params(integer=True)
+    _legend(ax, "upper left")
+    return drawn
+
+
+def bars(given: Any, title: str, label: str | None, shares: Mapping[Any, Share]) -> Any:
+    """Bars at whole numbers, or under names. Earlier ones are drawn again, to make room."""
+    ax = axes(given, None if label else title)
+    series, artists = _drawn.setdefault(ax, ([], []))
+    if not ax.containers:  # The axes are new, or have been cleared.
+        series.clear()
+        artists.clear()
+    series.append((label, shares))
+    while artists:
+        artists.pop().remove()
+    names = list(dict.fromkeys(name for _, each in series for name in each))
+    is_numbers = all(type(name) is int for name in names)
+    width = _WIDTH / len(series)
+    for at, (name, each) in enumerate(series):
+        offset = (at + 0.5) * width - _WIDTH / 2
+        places = [(key if is_numbers else names.index(key)) + offset for key in each]
+        heights, errors = list(map(float, each.values())), None
+        if ends := [share.bars for share in each.values() if share.bars]:
+            errors = [
+                [abs(h - end[side]) for h, end in zip(heights, ends, strict=True)]
+                for side in (0, 1)
+            ]
+        artists.append(
+            drawn := ax.bar(places, heights, width, yerr=errors, label=name, color=f"C{at}")
+        )
+        artists += [drawn.errorbar] if errors else []
+        if len(names) * len(series) <= _MOST_BARS_LABELLED:
+            artists += ax.bar_label(drawn, list(map(percent, each.values())), fontsize="small")
+    if is_numbers:
+        ax.xaxis.get_major_locator().set_params(integer=True)
+    else:
+        ax.set_xticks(range(len(names)), list(map(str, names)), parse_math=False)
+    ax.set_ylim(0, 1.15 * max(float(share) for _, each in series for share in each.values()))
+    _legend(ax, "best")
+    return ax
+
+
+def _legend(ax: Any, where: str) -> None:
+    if ax.get_legend_handles_labels()[1]:
+        for text in ax.legend(loc=where, fontsize="small").get_texts():
+            text.set_parse_math(False)

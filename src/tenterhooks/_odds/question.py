@@ -1,0 +1,165 @@
+"""What exact odds and simulation are both asked: from where, over what, and under which policy."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+from collections.abc import Callable
+from typing import Any, NamedTuple, NoReturn
+
+from .. import _checks as checks
+from .._core.call import Call, as_call, check_no_real_luck
+from .._core.dice import Cut, Pool, as_cut
+from .._core.roll import pool_and_cut
+from .._core.turn import Turn
+from .._errors import InputError, InputTypeError
+from .._rules.rules import Rules, as_rules, rule_set
+from .._table.chance import Seeded
+from .._table.position import SET_UP, Position, as_players, bare, set_up
+from .._table.table import record_of
+from .policy import Chooser, as_chooser
+
+LONGEST_PLAN = 10_000
+
+Progress = Callable[[int, int], object]
+
+
+class Stop(NamedTuple):
+    """One action of a plan. With no call it is the one that waits; with no place, unmeasured."""
+
+    call: Call | None
+    place: int | None
+
+
+class Question(NamedTuple):
+    # The table's seed is left behind: odds must not give away the next card.
+    rules: Rules
+    now: Position
+    # The rules whose set-up is still to come, from the first that takes luck.
+    unlaid: tuple[str, ...]
+    chooser: Chooser
+    plan: tuple[Stop, ...] = ()
+    # To ask what follows one answer to the result that waits: its offer's place, or None.
+    first_answer: tuple[int | None] | None = None
+
+    @staticmethod
+    def of(table: object, rules: object, players: object, policy: object) -> Question:
+        if rules is None and players is None:
+            record = record_of(table)
+            return Question(record.rules, record.now, (), as_chooser(policy))
+        if table is not None:
+            raise InputError("Give table=, or rules= and players=: a table has its own.")
+        rules, seated = as_rules(rules), as_players(4 if players is None else players)
+        return Question(rules, *_laid_without_luck(rules, seated), as_chooser(policy))
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self.now.turn.players
+
+    @property
+    def places(self) -> int:
+        return (self.plan[-1].place or 0) if self.plan else 0
+
+    def over(self, over: object, least: int = 0) -> Question:
+        """Over a number of pulls, or a plan."""
+        waiting = self.now.waiting
+        if isinstance(over, int) or least:
+            count = checks.whole(over, "The number of pulls", least, LONGEST_PLAN)
+            pull = Call.pull()
+            first = int(bool(count) and waiting is not None and waiting.kind == pull.kind)
+            stops = [Stop(None, first or None)] * (waiting is not None)
+            stops += [Stop(pull, place) for place in range(first + 1, count + 1)]
+            return self._replace(plan=tuple(stops))
+        given = [over] if isinstance(over, str | Call) else over
+        checked = functools.cache(self._checked)
+        calls = (
+            checked(call) if isinstance(call, str) else self._checked(call)
+            for call in checks.several(given, "A plan", LONGEST_PLAN)
+        )
+        stops = [Stop(None, 0)] * (waiting is not None)
+        return self._replace(plan=(*stops, *(Stop(c, at) for at, c in enumerate(calls, 1))))
+
+    def over_roll(
+        self, pool: Pool | int | None, cut: Cut | int, player: str | None, options: Any
+    ) -> Question:
+        """Over one roll: with no pool, the one that waits."""
+        rules, now, unlaid, chooser, *_ = self
+        if pool is not None:
+            stop = Stop(self._checked(Call.roll(pool, cut=cut, player=player, options=options)), 1)
+            return Question(
+                rules, now, unlaid, chooser, (Stop(None, None), stop)[not now.waiting :]
+            )
+        if now.waiting is None or now.waiting.kind != "roll":
+            raise InputError("Give a pool: no roll is waiting at the table.")
+        if as_cut(cut).dice or player is not None or options:
+            raise InputError("Give a pool too: the roll that waits has its own Cut and player.")
+        return self._replace(plan=(Stop(None, 1),))
+
+    def _checked(self, given: object) -> Call:
+        call = as_call(given, self)
+        check_no_real_luck(call)
+        rule_set(self.rules).checked(call)
+        if call.player is not None:
+            checks.seated(call.player, self.players)
+        return call
+
+    def about_table(self) -> str:
+        pulls = self.now.turn.pulls - self.now.turn.earlier_pulls
+        since = f", after {checks.counted(pulls, 'pull')}" if pulls else ""
+        seats = checks.counted(len(self.players), "player")
+        return f"{seats}{since}; {self.rules}; policy {self.chooser.name}"
+
+    def about_plan(self) -> str:
+        calls = {stop.call for stop in self.plan if stop.call is not None}
+        if calls <= {Call.pull()}:
+            return f"{checks.counted(self.places, 'pull')}; {self.about_table()}"
+        plan = f"{self.places:,} x {calls.pop()}" if len(calls) == 1 else f"{self.places:,} calls"
+        return f"{plan}; {self.about_table()}"
+
+    def about_roll(self) -> str:
+        call, policy = self.plan[-1].call, f"; policy {self.chooser.name}"
+        if call is None:
+            return f"The roll that waits; {self.rules}{policy}"
+        options = "".join(f", {key} {value!r}" for key, value in call.options.items())
+        whose = f" for {call.player}" if call.player else ""
+        policy *= "offer_on_roll" in rule_set(self.rules).hooks
+        return f"{pool_and_cut(call)}{options}{whose}; {self.rules}{policy}"
+
+
+def has_its_player(call: Call, turn: Turn) -> bool:
+    """A call whose player is gone is skipped."""
+    if call.player is None:
+        return bool(turn.players) or call.kind == "roll"
+    return checks.composed(call.player) in map(checks.composed, turn.players)
+
+
+def as_progress(progress: object) -> Progress | None:
+    if progress is not None and not callable(progress):
+        raise InputTypeError(f"progress must be a function, not {checks.show(progress)}.")
+    return progress
+
+
+class _TookLuck(BaseException):
+    pass
+
+
+class _NoLuck(Seeded):
+    asked = False
+
+    def _below(self, *asked: object) -> NoReturn:
+        self.asked = True
+        raise _TookLuck
+
+
+def _laid_without_luck(rules: Rules, players: tuple[str, ...]) -> tuple[Position, tuple[str, ...]]:
+    """Set-up as far as it goes with no luck, which is far cheaper played than counted."""
+    composed = rule_set(rules)
+    position, names = bare(composed, Turn(players)), rules.order
+    for at, name in enumerate(names):
+        play = position.live(composed, luck := _NoLuck("", ""))
+        with contextlib.suppress(_TookLuck):
+            composed.act(play, SET_UP, "set_up", [name])
+        if luck.asked:
+            return position, names[at:]
+        position = position._replace(piles=play.piles, memory=play.memory)
+    return set_up(position.live(composed), position.turn, ()), ()

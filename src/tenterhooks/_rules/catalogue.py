@@ -1,0 +1,146 @@
+"""What rules say of themselves, as plain data."""
+
+from __future__ import annotations
+
+import enum
+import inspect
+import json
+import re
+import typing
+from typing import Any, TypedDict
+
+import attrs
+
+from .._core.declaration import Option, as_json, class_declaration, plain
+from .._errors import RulesError
+from . import installed
+from .rule import marks, members
+
+
+class OptionData(TypedDict):
+    name: str
+    type: str
+    required: bool
+    default: Any
+    at_least: float | None
+    at_most: float | None
+    choices: list[Any] | None
+    per: str | None
+    doc: str
+
+
+class RuleData(TypedDict):
+    name: str
+    origin: str
+    error: str | None
+    summary: str
+    text: str
+    options: list[OptionData]
+    needs: list[str]
+    excludes: list[str]
+    before: list[str]
+    after: list[str]
+    overrides: list[str]
+    piles: list[str]
+    tags: list[str]
+    reports: list[str]
+    deeds: list[str]
+    shares: list[str]
+
+
+# What a rule declares by name, and what a reader calls it.
+DECLARED = {
+    "needs": "Needs",
+    "excludes": "Excludes",
+    "before": "Runs before",
+    "after": "Runs after",
+    "overrides": "Overrides",
+    "deeds": "Deeds",
+    "piles": "Piles",
+    "tags": "Tags",
+    "reports": "Reports",
+    "shares": "Shares",
+}
+
+
+def catalogue() -> list[RuleData]:
+    """Every installed rule as :ref:`plain JSON data <catalogue-format>`, for a settings screen.
+
+    This imports them all. One that cannot be used is still listed, with its ``error``.
+    """
+    entries = []
+    for found in installed.offered(fresh=True):
+        try:
+            entry = describe(installed.find(found.name))
+        except RulesError as error:
+            entry = _entry(found.name, "", [], {})
+            entry["error"] = str(error)
+        entry["origin"] = found.origin
+        entries.append(entry)
+    return entries
+
+
+def describe(cls: type) -> RuleData:
+    declared = class_declaration(cls)
+    names = {key: list(getattr(declared, key)) for key in DECLARED}
+    marked = ((name, marks(member)) for name, member in members(cls).items())
+    if any(mark and "offer_deed" in (name, mark.get("specname")) for name, mark in marked):
+        names["deeds"] = names["deeds"] or [declared.name]
+    options = list(map(_option, declared.options.values()))
+    return _entry(declared.name, inspect.cleandoc(cls.__doc__ or ""), options, names)
+
+
+def _entry(name: str, text: str, options: list[OptionData], names: dict[str, Any]) -> RuleData:
+    summary = " ".join(text.partition("\n\n")[0].replace("``", '"').split())
+    entry: Any = {"name": name, "origin": "", "error": None, "summary": summary, "text": text}
+    entry |= {"options": options} | {key: names.get(key, []) for key in DECLARED}
+    return entry  # type: ignore[no-any-return]
+
+
+def _option(option: Option) -> OptionData:
+    field, annotation = option.field, option.annotation
+    default: Any = field.default
+    required = default is attrs.NOTHING
+    if hasattr(default, "factory"):
+        default = None if default.takes_self else default.factory()
+    name = annotation.__name__ if isinstance(annotation, type) else str(annotation)
+    name = re.sub(r"(?:\w+|<locals>)\.(?=[A-Za-z_<])|<\w+ '|'>", "", name)
+    return {
+        "name": option.name,
+        "type": re.sub(r"^Optional\[(.*)\]$", r"\1 | None", name),
+        "required": required,
+        "default": None if required else as_json(plain(default)),
+        "at_least": as_json(field.metadata.get("at_least")),
+        "at_most": as_json(field.metadata.get("at_most")),
+        "choices": _choices(annotation),
+        "per": option.per,
+        "doc": field.metadata.get("doc", ""),
+    }
+
+
+def _choices(annotation: Any) -> list[Any] | None:
+    if isinstance(annotation, enum.EnumMeta):
+        return list(map(plain, annotation))
+    parts = typing.get_args(annotation)
+    if typing.get_origin(annotation) is typing.Literal:
+        return list(parts)
+    return next(filter(None, map(_choices, parts)), None)
+
+
+def default_in_words(option: OptionData) -> str:
+    """As a rules file would have it."""
+    if option["default"] is None:
+        return "required" if option["required"] else "unset"
+    return json.dumps(option["default"], ensure_ascii=False)
+
+
+def values_in_words(option: OptionData) -> str:
+    words = [option["type"].removesuffix(" | None")]
+    low, high = option["at_least"], option["at_most"]
+    if low is not None and high is not None:
+        words.append(f"{low} to {high}")
+    elif low is not None or high is not None:
+        words.append(f"at least {low}" if high is None else f"at most {high}")
+    if option["per"]:
+        words.append(f"may be set for one {option['per']}")
+    return ", ".join(words)

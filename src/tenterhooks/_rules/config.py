@@ -1,0 +1,126 @@
+"""Rules files, read as people's editors really save them."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from .. import _checks as checks
+from .._errors import InputTypeError, RulesError
+from .order import check_count
+from .rule import respelt
+
+LARGEST_FILE = 100_000
+MOST_KEY_PARTS = 32
+
+_SETTINGS = ("fail_on", "rules")
+
+# Comments and strings. Closing quotes are optional, or each quote of an unclosed string would
+# start a new scan.
+_FREE_TEXT = "|".join(
+    [
+        "#.*",
+        r'"""(?s:.*?)(?:"""|\Z)',
+        r"'''(?s:.*?)(?:'''|\Z)",
+        r'"(?:\\.|[^"\\\n])*"?',
+        "'[^'\n]*'?",
+    ]
+)
+
+# UTF-32 first: its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def encoding_of(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    if b"\0" in data[:2]:
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    return "utf-8"
+
+
+def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
+    if not isinstance(path, str | os.PathLike):
+        raise InputTypeError(f"A rules file must be a path, not {checks.show(path)}.")
+    try:
+        with open(path, "rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except (OSError, ValueError) as error:
+        raise RulesError(f"Cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+    if len(data) > LARGEST_FILE:
+        raise RulesError(f"A rules file is at most {LARGEST_FILE:,} bytes.")
+    encoding = encoding_of(data)
+    try:
+        return _parse(data.decode(encoding))
+    except UnicodeDecodeError as error:
+        # An old code page is no guesswork as long as its letters are only in comments.
+        if encoding == "utf-8":
+            parsed = _parse(data.decode(encoding, "replace"))
+            if "\ufffd" not in repr(parsed):
+                return parsed
+        line = data.count(b"\n", 0, error.start) + 1
+        raise RulesError(
+            f"Line {line} is not {encoding.upper()}. Save the file as UTF-8."
+        ) from None
+
+
+def _parse(text: str) -> dict[str, Any]:
+    import tomllib
+
+    text = re.sub("\r{1,2}\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    # Text pasted from a web page has no-break spaces. Those inside quotes are the user's own.
+    text = re.sub(f"({_FREE_TEXT})|\xa0", lambda found: found[1] or " ", text)
+    # tomllib takes time by the square of a dotted key's length: most of a minute for one file.
+    pieces = re.split("[\n=,]", re.sub(_FREE_TEXT, "", text))
+    if any(piece.count(".") >= MOST_KEY_PARTS for piece in pieces):
+        raise RulesError(f"A dotted key has at most {MOST_KEY_PARTS} parts.")
+    try:
+        parsed = tomllib.loads(text + "\n")
+    except RecursionError:
+        raise RulesError("It is nested too deeply to be a rules file.") from None
+    except ValueError as error:
+        lines = text.rstrip("\n").split("\n")
+        found = re.search(r"at line (\d+)", str(error))
+        number = min(int(found[1]), len(lines)) if found else len(lines)
+        fault = str(error).partition(" (at ")[0]
+        raise RulesError(
+            f"This is not TOML, at line {number}: {checks.show(lines[number - 1])}. {fault}."
+        ) from None
+    if not parsed:  # More often a failed copy than a wish.
+        raise RulesError("It is empty. For the bare core, write the line [rules].")
+    return parsed
+
+
+def read(
+    data: object, make: Callable[[str, Mapping[str, Any]], object]
+) -> tuple[list[object], dict[str, Any]]:
+    """The rules that a mapping lists, each made from its name and options, and its settings."""
+    settings = respelt(_mapping(data, "The rules"), _SETTINGS, "The rules")
+    for key in settings:
+        if key not in _SETTINGS:
+            raise RulesError(
+                f"There is no setting {checks.show(key)}. {checks.nearest(key, _SETTINGS)} "
+                "A rule is switched on with a line such as [rules.reseed]."
+            )
+    listed = _mapping(settings.pop("rules", {}), '"rules"')
+    check_count(len(listed))
+    rules = [make(name, _mapping(options, checks.show(name))) for name, options in listed.items()]
+    return rules, settings
+
+
+def _mapping(data: object, what: str) -> Mapping[str, Any]:
+    if not isinstance(data, Mapping) or not all(isinstance(key, str) for key in data):
+        raise RulesError(
+            f"{what} must be a table of names, not {checks.show(data)}. Switch a rule on with a "
+            "line such as [rules.reseed], and put its options below."
+        )
+    return data

@@ -1,0 +1,124 @@
+"""The ``tenterhooks-rule`` directive."""
+
+from __future__ import annotations
+
+import sys
+import tomllib
+from typing import Any, ClassVar
+
+from docutils import nodes
+from docutils.parsers.rst import directives, states
+from docutils.statemachine import StringList
+from sphinx.application import Sphinx
+from sphinx.util import logging
+from sphinx.util.docutils import SphinxDirective
+
+from .._errors import TenterhooksError
+from .._odds.display import Sheet
+from .._rules import installed
+from .._rules.catalogue import DECLARED, RuleData, default_in_words, describe, values_in_words
+from .._rules.company import with_needs
+from .._rules.rule import build
+from .._rules.rules import Rules, rule_set
+from .._version import VERSION
+from .nodes import table
+from .odds import on_the_odds
+
+
+class RuleDirective(SphinxDirective):
+    required_arguments = 1
+    has_content = True
+    option_spec: ClassVar = {"options": directives.unchanged_required, "no-odds": directives.flag}
+
+    def run(self) -> list[nodes.Node]:
+        name = self.arguments[0]
+        try:
+            cls = installed.load(name, name) if ":" in name else installed.find(name)
+            rule = build(cls, tomllib.loads(f"x = {{{self.options.get('options', '')}}}")["x"])
+            rules = Rules(*with_needs([rule]))
+            odds = [] if "no-odds" in self.options else on_the_odds(rule, rules)
+        except (TenterhooksError, tomllib.TOMLDecodeError) as error:
+            logging.getLogger(__name__).warning("%s", error, location=self.get_location())
+            # Or the next build would find nothing changed, and pass without the entry.
+            self.env.note_reread()
+            return []
+        for base in {base for each in rules for base in type(each).__mro__}:
+            if source := getattr(sys.modules.get(base.__module__), "__file__", None):
+                self.env.note_dependency(source)
+        entry = describe(cls)
+        return [
+            *self._docstring(entry["text"]),
+            _declared(entry, cls, rules),
+            *_options(entry),
+            *self.parse_content_to_nodes(),
+            *odds,
+        ]
+
+    def _docstring(self, text: str) -> list[nodes.Node]:
+        """It is reStructuredText even on a Markdown page, and part of that page's own document."""
+        document: Any = self.state.document
+        lines = StringList(
+            text.splitlines(), f"{self.get_source_info()[0]}:docstring of {self.arguments[0]}"
+        )
+        machine = states.RSTStateMachine(states.state_classes, "Body")
+        reporter, children = document.reporter, document.children
+        locate = vars(reporter).pop("get_source_and_line", None)
+        where = document.current_source, document.current_line
+        problems = _Problems()
+        reporter.attach_observer(problems)
+        document.children = []
+        try:
+            machine.run(lines, document)
+            return list(document.children)
+        finally:
+            document.children = children
+            document.current_source, document.current_line = where
+            reporter.detach_observer(problems)
+            if locate is not None:
+                reporter.get_source_and_line = locate
+            if problems.seen:
+                self.env.note_reread()
+
+
+class _Problems:
+    seen = False
+
+    def __call__(self, message: nodes.system_message) -> None:
+        self.seen = self.seen or message["level"] > 1
+
+
+def _public_name(cls: type) -> str:
+    """Under the outermost package that offers it."""
+    parts = cls.__module__.split(".")
+    modules = (".".join(parts[:end]) for end in range(1, len(parts)))
+    offering = (m for m in modules if getattr(sys.modules.get(m), cls.__name__, None) is cls)
+    return f"{next(offering, cls.__module__)}.{cls.__qualname__}"
+
+
+def _declared(entry: RuleData, cls: type, rules: Rules) -> nodes.paragraph:
+    facts = {
+        "Name": [entry["name"]],
+        "Class": [_public_name(cls)],
+        **{label: entry[key] for key, label in DECLARED.items()},  # type: ignore[literal-required]
+        "Hooks": [hook.spec.name for hook in rule_set(rules).hooks_of(entry["name"])],
+    }
+    told = nodes.paragraph()
+    for label, names in facts.items():
+        if names:
+            words = [node for n in names for node in (nodes.Text(", "), nodes.literal(text=n))]
+            told += [nodes.strong(text=f"{label}:"), nodes.Text(" "), *words[1:], nodes.Text(". ")]
+    return told
+
+
+def _options(entry: RuleData) -> list[nodes.Node]:
+    rows = [
+        (option["name"], default_in_words(option), values_in_words(option), option["doc"])
+        for option in entry["options"]
+    ]
+    return table(Sheet("", ("Option", "Default", "Values", "Meaning"), rows)) if rows else []
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.add_directive("tenterhooks-rule", RuleDirective)
+    # A new engine may give other figures, so its pages are all read again.
+    return {"env_version": VERSION, "parallel_read_safe": True, "parallel_write_safe": True}

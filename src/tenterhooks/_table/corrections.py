@@ -1,0 +1,78 @@
+"""Changes to a table that no rule is behind: seats, and the host's corrections."""
+
+from __future__ import annotations
+
+from .. import _checks as checks
+from .. import _limits as limits
+from .._core.action import clear_seat
+from .._core.cards import Card
+from .._core.deck import CORE_PILES, DECK, Piles, shared_name
+from .._core.declaration import declaration
+from .._core.events import Events
+from .._errors import IllegalActionError
+from .._rules.dispatch import RuleSet
+from .position import Position, as_players, set_up, set_up_luck
+
+Corrected = tuple[Position, Events]
+
+
+def join(now: Position, player: object) -> Position:
+    if len(now.turn.players) == limits.PLAYERS:
+        raise IllegalActionError(f"The table is full: it seats {limits.PLAYERS}.")
+    return now._replace(turn=now.turn._replace(players=as_players([*now.turn.players, player])))
+
+
+def leave(rules: RuleSet, now: Position, name: str) -> Corrected:
+    player = checks.seated(name, now.turn.players)
+    if len(now.turn.players) == 1:
+        fault = f"{checks.show(player)} is the last player, and cannot leave."
+        raise IllegalActionError(fault, player=player)
+    play = now.live(rules)
+    clear_seat(play, player)
+    return Position(now.turn.without(player), play.piles, play.memory), play.events()
+
+
+def move(rules: RuleSet, now: Position, spelling: Card | str, pile: str) -> Corrected:
+    card, to = rules.pack.card(spelling), rules.pack.pile(pile, now.turn.players)
+    play = now.live(rules)
+    play.move_random(1, now.piles.locate(card), to, frozenset([card]), None)
+    return now._replace(piles=play.piles), play.events()
+
+
+def reset(rules: RuleSet, now: Position, seed: str) -> Corrected:
+    now.turn.named_or_next(None)
+    turn = now.turn._replace(seat=0, earlier_pulls=now.turn.pulls)
+    play = Position(turn, now.piles).live(rules, set_up_luck(seed, turn))
+    for pile in now.piles.contents():
+        if pile != DECK:
+            play.move_random(limits.CARDS, pile, DECK, None, None)
+    return set_up(play, turn), play.events()
+
+
+def change_rules(old: RuleSet, new: RuleSet, now: Position, seed: str) -> Corrected:
+    staying = old.by_name.keys() & new.by_name.keys()
+    coming = new.by_name.keys() - staying
+    if any(hook.rule.name in coming for hook in new.hooks.get("set_up", ())):
+        now.turn.named_or_next(None)
+    memory = {key: text for key, text in now.memory.items() if key[0] in staying}
+    play = Position(now.turn, Piles(new.pack), memory).live(new, set_up_luck(seed, now.turn))
+    for name in dict.fromkeys([*old.by_name, *new.by_name]):
+        if name not in staying:
+            play.tell("rule-on" if name in coming else "rule-off", None, value=name)
+        elif old.by_name[name] != new.by_name[name]:
+            play.tell("rule-changed", None, value=name)
+    if old.fail_on != new.fail_on:
+        play.tell("rule-changed", None, value="fail_on")
+
+    kept_piles = {*CORE_PILES, *(p for n in staying for p in declaration(new.by_name[n]).piles)}
+    for pile, cards in now.piles.contents().items():
+        if gone := tuple(card for card in cards if card not in new.pack.place):
+            play.tell("withdrawn", None, gone, from_pile=pile)
+        cards = tuple(card for card in cards if card in new.pack.place)
+        if shared_name(pile) in kept_piles:
+            play.piles = play.piles.moved(cards, pile)
+        elif cards:
+            play.tell("moved", None, cards, from_pile=pile, to_pile=DECK)
+    if added := tuple(card for card in new.pack.cards if card not in old.pack.place):
+        play.tell("added", None, added, to_pile=DECK)
+    return set_up(play, now.turn, coming), play.events()

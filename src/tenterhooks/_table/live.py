@@ -1,0 +1,85 @@
+"""The working copy of a real game, on which one call is played out."""
+
+from __future__ import annotations
+
+from itertools import groupby
+
+from .. import _limits as limits
+from .._core.cards import Card
+from .._core.deck import Among, Piles
+from .._core.dice import Die, Shape, apply_cut
+from .._core.events import Recorder
+from .._core.memory import Key, Memory
+from .._core.play import Aside
+from .._errors import InputError
+from .._rules.dispatch import RuleSet
+from .chance import Seeded
+
+
+class Live(Recorder):
+    """It replaces its piles and memory and never changes them, so a failed call leaves no mark."""
+
+    __slots__ = ("chance", "memory", "piles", "players", "rules")
+
+    def __init__(
+        self, rules: RuleSet, players: tuple[str, ...], piles: Piles, memory: Memory, chance: Seeded
+    ) -> None:
+        Recorder.__init__(self)
+        self.rules = rules
+        self.players = players
+        self.piles = piles
+        self.memory = memory
+        self.chance = chance
+
+    def draw(self) -> Card:
+        return self.chance.draw(self.piles)
+
+    def pick(self, pile: str, among: Among, rule: str) -> Card | None:
+        cards = self.piles.cards(pile, among)
+        return self.chance.pick(cards, 1, rule)[0] if cards else None
+
+    def move(self, card: Card, source: str, to: str) -> None:
+        if source != to:
+            self.piles = self.piles.moved((card,), to)
+
+    def move_random(self, count: int, source: str, to: str, among: Among, rule: str | None) -> None:
+        cards = self.piles.cards(source, among)
+        if count < len(cards):
+            cards = self.chance.pick(cards, count, rule or "")
+        if cards:
+            self.piles = self.piles.moved(cards, to)
+            self.tell("moved", rule, cards, from_pile=source, to_pile=to)
+
+    def roll_die(self, shape: Shape, rule: str) -> Die:
+        return self.chance.roll_die(shape, rule)
+
+    def throw(self, dice: tuple[Shape, ...], lying: tuple[Die, ...]) -> tuple[Die, ...]:
+        thrown = self.chance.throw(dice, None)
+        self.tell("rolled", None, (), thrown)
+        return tuple(sorted(lying + thrown)) if lying else thrown
+
+    def throw_aside(self, dice: tuple[Aside, ...], lying: tuple[Die, ...]) -> tuple[Die, ...]:
+        for rule, own in groupby(dice, key=lambda die: die[1]):
+            thrown = self.chance.throw([shape for shape, _ in own], rule)
+            self.tell("rolled-aside", rule, (), thrown)
+            lying += thrown
+        if len(lying) > limits.DICE_WITH_RULES:
+            raise InputError(f"A roll has at most {limits.DICE_WITH_RULES} dice aside.")
+        return tuple(sorted(lying))
+
+    def highest_kept(self, dice: tuple[Die, ...], cut: int) -> Die:
+        kept, removed = apply_cut(dice, cut)
+        if removed:
+            self.tell("removed", None, (), removed)
+        return kept[-1]
+
+    def recall(self, key: Key) -> str | None:
+        return self.memory.get(key)
+
+    def remember(self, key: Key, text: str) -> None:
+        self.memory = {**self.memory, key: text}
+        if len(self.memory) > limits.MEMORY_KEYS:
+            raise InputError(f"A table remembers at most {limits.MEMORY_KEYS:,} values.")
+
+    def forget(self, player: str) -> None:
+        self.memory = {key: text for key, text in self.memory.items() if key[1] != player}

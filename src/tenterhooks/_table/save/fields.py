@@ -1,0 +1,106 @@
+"""Reading untrusted JSON so that every fault says where it is."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from ... import _checks as checks
+from ..._errors import InputError, TenterhooksError
+
+T = TypeVar("T")
+Reader = Callable[[Any], T]
+
+
+class Damage(Exception):
+    """A fault, which gathers the path to it on its way out."""
+
+    def __init__(self, fault: str) -> None:
+        self.fault = fault
+        self.path = ""
+
+
+def damage_at(place: str | int, error: Exception) -> Damage:
+    damage = error if isinstance(error, Damage) else Damage(str(error))
+    damage.path = (f"[{place}]" if isinstance(place, int) else f".{place}") + damage.path
+    return damage
+
+
+def within(place: str | int, read: Reader[T], value: object) -> T:
+    try:
+        return read(value)
+    except (Damage, TenterhooksError) as error:
+        raise damage_at(place, error) from None
+
+
+def fields(
+    data: object, readers: Mapping[str, Reader[Any]], needed: Iterable[str] | None = None
+) -> dict[str, Any]:
+    """An object of these fields, each read by its reader. By default, all are needed."""
+    given = an_object(data)
+    for key in readers if needed is None else needed:
+        if key not in given:
+            raise InputError(f'The field "{key}" is missing.')
+    if not given.keys() <= readers.keys():
+        raise InputError(f"There is no such field as {checks.show(min(given.keys() - readers))}.")
+    read = {}
+    try:
+        for key, value in given.items():
+            read[key] = readers[key](value)
+    except (Damage, TenterhooksError) as error:
+        raise damage_at(key, error) from None
+    return read
+
+
+def an_object(data: object) -> dict[str, Any]:
+    return checks.instance(data, dict, "It", "an object")
+
+
+def each(read: Reader[T], most: int) -> Reader[tuple[T, ...]]:
+    def read_each(data: object) -> tuple[T, ...]:
+        if len(items := checks.instance(data, list, "It", "a list")) > most:
+            raise InputError(f"It has over {most:,} items.")
+        done: list[T] = []
+        try:
+            done.extend(map(read, items))
+        except (Damage, TenterhooksError) as error:
+            raise damage_at(len(done), error) from None
+        return tuple(done)
+
+    return read_each
+
+
+def optional(read: Reader[T]) -> Reader[T | None]:
+    return lambda data: None if data is None else read(data)
+
+
+def one_of(known: Mapping[str, T]) -> Reader[T]:
+    def read(data: object) -> T:
+        if not isinstance(data, str) or data not in known:
+            raise InputError(f"It cannot be {checks.show(data)}.")
+        return known[data]
+
+    return read
+
+
+def number(low: int, high: int = 2**53 - 1) -> Reader[int]:
+    return lambda data: checks.whole(data, "It", low, high)
+
+
+def line(data: object) -> str:
+    return checks.line(data, "It")
+
+
+def slug(data: object) -> str:
+    return checks.slug(data, "It")
+
+
+def remembered(read: Reader[T]) -> Reader[T]:
+    """For text that comes up again and again."""
+    cached = functools.lru_cache(maxsize=1024)(read)
+    return lambda data: cached(data) if type(data) is str else read(data)
+
+
+def anything(data: object) -> Any:
+    return data

@@ -1,0 +1,235 @@
+"""What a save holds, written and read."""
+
+from __future__ import annotations
+
+import functools
+import json
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+from ... import _checks as checks
+from ... import _limits as limits
+from ..._core import memory
+from ..._core.deck import Pack, Piles
+from ..._core.declaration import declaration
+from ..._core.turn import Turn
+from ..._errors import InputError, RulesError, SaveError, TenterhooksError, reworded
+from ..._rules import config, installed
+from ..._rules.dispatch import RuleSet
+from ..._rules.options import Kept
+from ..._rules.rule import build
+from ..._rules.rules import Rules, rule_set
+from ..chance import as_seed
+from ..position import Position, as_players
+from ..record import UNDO_DEPTH, Record, as_history_limit
+from . import results, text
+from .fields import Damage, an_object, anything, each, fields, line, number, one_of, slug, within
+from .upgrade import upgrade
+
+FORMAT = 2
+
+
+def dump(record: Record) -> str:
+    positions = [*record.earlier, record.now]
+    save = {
+        "format": FORMAT,
+        "rules": text.same_in_any_language(record.rules.to_dict()),
+        "seed": record.seed,
+        "waits": record.waits,
+        "history_limit": record.history_limit,
+        "now": _write_position(record.now, None),
+        "undo": [_write_position(*pair) for pair in pairwise(positions)],
+    }
+    parts = {key: text.canonical(value) for key, value in save.items()}
+    # A few at a time: held all at once, a long history's lists keep the garbage collector busy.
+    runs = (record.stood[at : at + 100] for at in range(0, len(record.stood), 100))
+    written = (text.canonical(list(map(results.write, run)))[1:-1] for run in runs)
+    return text.signed(parts | {"history": f"[{','.join(written)}]"})
+
+
+def load(given: object, rules: Rules | None) -> Record:
+    save, intact = text.parse(given)
+    version = save.get("format")
+    if type(version) is not int or version < 1:
+        raise SaveError(f'This is no Tenterhooks save: its "format" is {checks.show(version)}.')
+    if version > FORMAT:
+        raise SaveError(
+            f"This save is in format {checks.show(version)}, newer than the {FORMAT} that this "
+            "release reads. Upgrade Tenterhooks."
+        )
+    checked, signature = intact or "checksum" not in save, save.pop("checksum", None)
+    try:
+        record = _read_record(upgrade(save), _read_rules(save.get("rules"), rules))
+    except Damage as damage:
+        raise SaveError(f"This save is damaged at {damage.path[1:]}: {damage.fault}") from None
+    except InputError as error:
+        raise SaveError(f"This save is damaged: {error}") from None
+    # Last, since the checks above can say what is wrong and this can only say that something is.
+    if not checked and signature not in _checksums(save, record.rules):
+        raise SaveError(
+            "This save is damaged: it does not match its checksum. If it was edited on purpose, "
+            'delete its "checksum" field.'
+        )
+    return record
+
+
+def _checksums(save: dict[str, Any], rules: Rules) -> list[str]:
+    """What it could have been signed as, before something wrote its numbers in another way."""
+    spellings = [save["rules"], text.same_in_any_language(save["rules"])]
+    if text.same_in_any_language(rules.to_dict()) == spellings[1]:
+        spellings.append(rules.to_dict())  # Format 1 kept the point of a whole float.
+    texts = dict.fromkeys(map(text.canonical, spellings))
+    return [text.checksum(text.canonical(save | {"rules": json.loads(each)})) for each in texts]
+
+
+def _read_rules(saved: object, given: Rules | None) -> Rules:
+    classes = {} if given is None else {declaration(rule).name: type(rule) for rule in given}
+
+    def make(name: str, options: Mapping[str, Any]) -> object:
+        if given is not None and name not in classes:
+            raise RulesError(f"The rules given do not match: they lack {checks.show(name)}.")
+        try:
+            cls = classes.get(name) or installed.find(name)
+        except RulesError as error:
+            advice = "For rules that are not installed, pass rules=."
+            raise RulesError(str(error), advice=advice, remedy="give-rules", rule=name) from None
+        return build(cls, {key: Kept(value) for key, value in options.items()})
+
+    try:
+        rules, settings = config.read(fields(saved, {"fail_on": anything, "rules": anything}), make)
+        found = _shared(tuple(rules), checks.whole(settings["fail_on"], "fail_on", 2, 10))
+    except TenterhooksError as error:
+        raise reworded(error, SaveError, "This save's rules cannot be used. ") from error.__cause__
+    if given is not None and found != given:
+        raise SaveError(f"The rules given do not match. The save has: {found}. Given: {given}.")
+    return found if given is None else given
+
+
+@functools.lru_cache(maxsize=64)
+def _shared(rules: tuple[object, ...], fail_on: int) -> Rules:
+    """A host that opens many saves mostly opens the same rules."""
+    return Rules(*rules, fail_on=fail_on)
+
+
+def _read_record(save: dict[str, Any], rules: Rules) -> Record:
+    readers = dict.fromkeys(("format", "rules", "now"), anything) | {
+        "seed": _read_seed,
+        "waits": number(0),
+        "history_limit": as_history_limit,
+        "undo": each(anything, UNDO_DEPTH),
+        "history": each(results.read_stood, text.LARGEST_SAVE),
+    }
+    read, composed = fields(save, readers), rule_set(rules)
+    positions = [within("now", functools.partial(_read_position, composed, None), read["now"])]
+    for at, data in reversed(list(enumerate(read["undo"]))):
+        earlier = functools.partial(_read_position, composed, positions[0])
+        positions.insert(0, within(f"undo[{at}]", earlier, data))
+    stood = [position.turn.results for position in positions]
+    if any(later - earlier not in (0, 1) for earlier, later in pairwise(stood)):
+        raise InputError("Its undo steps do not lead to the present.")
+    if not stood[-1] - stood[0] <= len(read["history"]) <= stood[-1]:
+        raise InputError("Its history does not match its count of results.")
+    *undo, now = positions
+    return Record(
+        rules, read["seed"], now, read["history_limit"], undo, read["history"], read["waits"]
+    )
+
+
+def _read_seed(data: object) -> str:
+    if not isinstance(data, str):
+        raise InputError("It must be text.")  # Unquoted, as it may be most of the secret.
+    return as_seed(data)
+
+
+def _write_position(position: Position, later: Position | None) -> dict[str, Any]:
+    """An undo step holds only what differs from the position after it."""
+    turn, piles, remembered, waiting = position
+    save: dict[str, Any] = {
+        name: dict(turn.deeds) if name == "deeds" else value
+        for at, (name, value) in enumerate(zip(_TURN, turn, strict=True))
+        if later is None or value != later.turn[at]
+    }
+    if changed := piles.differences(later and later.piles):
+        save["piles"] = {pile: list(map(str, cards)) for pile, cards in changed.items()}
+    if later is None or remembered != later.memory:
+        save["memory"] = [
+            {"rule": rule, "player": player, "key": key, "json": value}
+            for (rule, player, key), value in sorted(remembered.items(), key=repr)
+        ]
+    if later is None or waiting is not None:
+        save["pending"] = waiting and results.write(waiting)
+    return save
+
+
+def _read_players(data: object) -> tuple[str, ...]:
+    return as_players(data) if checks.instance(data, list, "It", "a list") else ()
+
+
+def _read_deeds(data: object) -> tuple[tuple[str, int], ...]:
+    return tuple(sorted((slug(name), number(1)(count)) for name, count in an_object(data).items()))
+
+
+# In the order of Turn's fields.
+_TURN = {"players": _read_players, "next_seat": number(0), "pulls": number(0), "rolls": number(0)}
+_TURN |= {"deeds": _read_deeds, "corrections": number(0), "earlier_pulls": number(0)}
+_POSITION = _TURN | dict.fromkeys(("piles", "memory", "pending"), anything)
+
+
+def _read_position(rules: RuleSet, later: Position | None, data: object) -> Position:
+    read = fields(data, _POSITION, None if later is None else ())
+    turn = Turn._make(map(read.get, _TURN, later.turn if later else _TURN))
+    within("next_seat", number(0, len(turn.players)), turn.seat)
+    within("earlier_pulls", number(0, turn.pulls), turn.earlier_pulls)
+    piles, remembered = (later.piles, later.memory) if later else (None, {})
+    if "piles" in read:
+        reader = functools.partial(_read_piles, rules.pack, turn.players, piles)
+        piles = within("piles", reader, read["piles"])
+    if "memory" in read:
+        one = functools.partial(_read_remembered, rules, turn.players)
+        remembered = dict(within("memory", each(one, limits.MEMORY_KEYS), read["memory"]))
+    assert piles is not None
+    if later is not None and turn.players != later.turn.players:
+        for pile in piles.contents():
+            rules.pack.pile(pile, turn.players)
+        for _, player, _ in remembered:
+            _seated(player, turn.players)
+    if (pending := read.get("pending")) is not None:
+        pending = within("pending", lambda it: results.read_waiting(it, rules, turn), pending)
+    return Position(turn, piles, remembered, pending)
+
+
+def _read_piles(pack: Pack, players: tuple[str, ...], later: Piles | None, data: object) -> Piles:
+    piles, seen = later or Piles(pack), set()
+    read_cards = each(one_of(pack.by_spelling), limits.CARDS)
+    for name, spelt in an_object(data).items():
+        pile = pack.pile(name, players)
+        cards = within(pile, read_cards, spelt)
+        for card in cards:
+            if card in seen:
+                raise InputError(f"{card} is there twice.")
+            seen.add(card)
+        piles = piles.moved(cards, pile)
+    if later is None and len(seen) < len(pack.cards):
+        raise InputError(f"{min(set(pack.cards) - seen)} is missing.")
+    return piles
+
+
+def _seated(player: object, players: tuple[str, ...]) -> str | None:
+    return None if player is None else checks.seated(player, players)
+
+
+def _read_remembered(
+    rules: RuleSet, players: tuple[str, ...], data: object
+) -> tuple[memory.Key, str]:
+    read = fields(data, {"rule": anything, "player": anything, "key": line, "json": _read_value})
+    within("rule", one_of(rules.by_name), read["rule"])
+    return (read["rule"], _seated(read["player"], players), read["key"]), read["json"]
+
+
+def _read_value(data: object) -> str:
+    value = checks.instance(data, str, "It", "text")
+    try:
+        return memory.encode(memory.from_plain(json.loads(value)))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise InputError(f"No rule could have remembered {checks.show(value)}.") from None

@@ -1,0 +1,222 @@
+"""Actions in a save, whether they stand or wait. Each value's writer is beside its reader."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import attrs
+
+from ... import _checks as checks
+from ... import _limits as limits
+from ..._core.action import Action, as_asked
+from ..._core.call import Call
+from ..._core.cards import Card, Verdict
+from ..._core.dice import D6, Die, Shape, apply_cut, faces_of, in_hand, shape_of
+from ..._core.events import FIELDS, KINDS, Events
+from ..._core.offer import Offer, plain_offer, stamped
+from ..._core.roll import OUTCOME_NAMES, Rolling, Ruling
+from ..._core.turn import Turn
+from ..._errors import InputError, TenterhooksError
+from ..._rules.dispatch import RuleSet
+from ..position import ACTIONS, start
+from .fields import (
+    Damage,
+    Reader,
+    an_object,
+    anything,
+    damage_at,
+    each,
+    fields,
+    line,
+    number,
+    one_of,
+    optional,
+    remembered,
+    slug,
+    within,
+)
+
+_MOST_EVENTS = (limits.EVENTS + 2 * limits.OFFERS_AT_ONCE) * limits.OFFERS_TAKEN
+
+
+class Codec(NamedTuple):
+    read: Reader[Any]
+    write: Callable[[Any], object] = anything
+
+
+def _list_of(item: Codec, most: int) -> Codec:
+    write = item.write
+    return Codec(each(item.read, most), lambda items: list(map(write, items)))
+
+
+def _row(*parts: Codec, make: Callable[..., object] = lambda *row: row) -> Codec:
+    """A list with one place for each part."""
+
+    def read(data: object) -> object:
+        if not isinstance(data, list) or len(data) != len(parts):
+            raise InputError(f"It must be a list of {len(parts)}, not {checks.show(data)}.")
+        return make(*[within(at, part.read, data[at]) for at, part in enumerate(parts)])
+
+    return Codec(read, lambda row: [part.write(it) for part, it in zip(parts, row, strict=True)])
+
+
+_WORD, _LINE, _SIGNED = Codec(remembered(slug)), Codec(remembered(line)), Codec(number(-(2**53)))
+_CARD = Codec(remembered(Card.parse), str)
+_SHAPE = _row(Codec(anything), Codec(anything), make=Shape.checked)
+_OUTCOME = Codec(one_of({name: it for it, name in OUTCOME_NAMES.items()}), OUTCOME_NAMES.get)
+_VERDICTS = {verdict.value: verdict for verdict in Verdict}
+_RULING = _row(_OUTCOME, _WORD, make=Ruling)
+_PLAIN_DICE = {die.face: die for die in faces_of(D6)}
+
+
+def _read_die(data: object) -> Die:
+    if type(data) is int and data in _PLAIN_DICE:
+        return _PLAIN_DICE[data]
+    if not isinstance(data, list) or len(data) != 3:
+        raise InputError(f"A die is 1 to 6, or [face, sides, label], not {checks.show(data)}.")
+    shape = Shape.checked(*data[1:])
+    return faces_of(shape)[checks.whole(data[0], "Its face", 1, shape.sides) - 1]
+
+
+def _write_die(die: Die) -> object:
+    return die.face if die.sides == 6 and not die.label else [die.face, die.sides, die.label]
+
+
+_DIE = Codec(_read_die, _write_die)
+_DICE, _CARDS = _list_of(_DIE, limits.DICE_WITH_RULES), _list_of(_CARD, limits.CARDS)
+
+
+@remembered
+def _pile(data: object) -> str:
+    # Not checked against the seats or the rules: either may have changed since.
+    shared, colon, player = checks.instance(data, str, "It", "a pile's name").partition(":")
+    return slug(shared) + colon + (colon and line(player))
+
+
+_read_kind = one_of({kind: kind for kind in KINDS})
+
+
+def _read_event(data: object) -> tuple[object, ...]:
+    if not isinstance(data, list) or len(data) != len(FIELDS):
+        raise InputError(f"An event is a list of {len(FIELDS)}, not {checks.show(data)}.")
+    kind, rule, cards, dice, source, to, value = data
+    return (
+        _read_kind(kind),
+        rule if rule is None else _WORD.read(rule),
+        () if cards == [] else _CARDS.read(cards),
+        () if dice == [] else _DICE.read(dice),
+        source if source is None else _pile(source),
+        to if to is None else _pile(to),
+        value if value is None else (_LINE if type(value) is str else _SIGNED).read(value),
+    )
+
+
+def _write_events(events: Events) -> object:
+    return [
+        (kind, rule, cards and list(map(str, cards)), dice and list(map(_write_die, dice)), *rest)
+        for kind, rule, cards, dice, *rest in events.rows()
+    ]
+
+
+def _read_offer(data: object) -> Offer:
+    becomes = optional(lambda name: _VERDICTS.get(str(name)) or _OUTCOME.read(name))
+    checked_later = dict.fromkeys(("label", "name", "player", "spend", "redraw"), anything)
+    read = fields(data, checked_later | {"becomes": becomes, "rule": slug, "id": line})
+    return stamped(Offer(""), **read)
+
+
+def _write_call(call: Call) -> str:
+    # Options of 1, 1.0 and True are equal, so a cache would write one for another.
+    return str(as_asked(call)) if call.options else _write_plain_call(call)
+
+
+_write_plain_call = functools.lru_cache(maxsize=1024)(lambda call: str(as_asked(call)))
+_read_events, _read_tags = each(_read_event, _MOST_EVENTS), each(_WORD.read, limits.EVENTS)
+
+# By the name of the action's field. One that is at its default is left out.
+_CODECS = {
+    "call": Codec(remembered(Call.parse), _write_call),
+    "player": _LINE,
+    "number": Codec(number(1)),
+    "tags": Codec(lambda data: frozenset(_read_tags(data)), sorted),
+    "taken": _list_of(_WORD, limits.OFFERS_TAKEN),
+    "reports": _list_of(_row(_WORD, _SIGNED), _MOST_EVENTS),
+    "events": Codec(lambda data: Events.of(_read_events(data)), _write_events),
+    "offers": _list_of(Codec(_read_offer, plain_offer), _MOST_EVENTS),
+    "leaving": _list_of(_LINE, limits.PLAYERS),
+    "card": _CARD,
+    "verdict": Codec(one_of(_VERDICTS), str),
+    "dice": _DICE,
+    "aside": _DICE,
+    "deciding": _DIE,
+    "outcome": _OUTCOME,
+    "cut": _SIGNED,
+    "pool": _list_of(_SHAPE, limits.DICE_WITH_RULES),
+    "unthrown": _list_of(_SHAPE, limits.DICE_WITH_RULES),
+    "unthrown_aside": _list_of(_row(_SHAPE, _WORD), limits.DICE_WITH_RULES),
+    "at_best": _RULING,
+    "becomes": _RULING,
+}
+
+
+@functools.cache
+def _saved(kind: str, waits: bool) -> list[tuple[str, object, Codec]]:
+    return [
+        (field.name, field.default, _CODECS[field.name])
+        for field in attrs.fields(ACTIONS[kind])
+        if field.name in _CODECS and (waits or field.eq)
+    ]
+
+
+@functools.cache
+def _readers(kind: str, waits: bool) -> dict[str, Reader[Any]]:
+    return {name: codec.read for name, _, codec in _saved(kind, waits)}
+
+
+def write(action: Action) -> dict[str, object]:
+    return {
+        name: codec.write(value)
+        for name, default, codec in _saved(action.kind, bool(action.offers))
+        if (value := getattr(action, name)) and value is not default
+    }
+
+
+def read_stood(data: object, waits: bool = False) -> Action:
+    try:
+        call: Call = _CODECS["call"].read(an_object(data).get("call"))
+    except (Damage, TenterhooksError) as error:
+        raise damage_at("call", error) from None
+    cls = ACTIONS[call.kind]
+    action = cls(**fields(data, _readers(call.kind, waits), ("number", *cls.always_has)))
+    if isinstance(action, Rolling) and action.deciding not in (
+        apply_cut(action.dice, action.cut)[0] or [None]
+    ):
+        raise InputError("The deciding die is not one of those kept.")
+    return action
+
+
+def read_waiting(data: object, rules: RuleSet, turn: Turn) -> Action:
+    """What waits will be played on, so it must fit the table as well as read soundly."""
+    action = read_stood(data, waits=True)
+    if not action.offers or action.becomes_a is None:
+        raise InputError("This result should wait, and does not.")
+    for player in (action.player, *action.leaving):
+        if player not in (None, *turn.players):
+            raise InputError(f"{checks.show(player)} is not at the table.")
+    action.leaving = tuple(dict.fromkeys(action.leaving))
+    if action.number != start(rules, action.call, turn).number:
+        raise InputError(f"The pending {action.kind} is not the next one.")
+    rules.checked(action.call, kept=True)
+    for offer in action.offers:
+        within("offers", one_of(rules.by_name), offer.rule)
+        action.check_offer(offer, rules.pack, turn.players)
+    if card := getattr(action, "card", None):
+        rules.pack.card(card)
+    if isinstance(action, Rolling) and (
+        in_hand([*map(shape_of, action.dice), *action.unthrown]) != action.pool
+        or action.dice != tuple(sorted(action.dice))
+    ):
+        raise InputError("The dice do not match the pool and the Cut.")
+    return action

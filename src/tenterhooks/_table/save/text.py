@@ -1,0 +1,85 @@
+"""A save as text: its size, its JSON and its checksum."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from itertools import islice
+from typing import Any
+
+from ..._errors import InputTypeError, SaveError
+from ..._rules.config import encoding_of
+
+LARGEST_SAVE = 100_000_000
+
+# One ASCII text for one content, however a database has reordered or spaced it.
+canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False).encode
+
+_SIGNED = re.compile(r'\{"checksum":"([0-9a-f]{16})",')
+_UP_TO_A_MARK = r'(?:"(?:[^"\\]++|\\.)*+"|[^,\[{"]++)*+[,\[{]'
+
+
+def checksum(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def signed(parts: Mapping[str, str]) -> str:
+    """The save whose fields have these texts."""
+    text = "{" + ",".join(f'"{key}":{parts[key]}' for key in sorted(parts)) + "}"
+    text = f'{{"checksum":"{checksum(text)}",{text[1:]}'
+    if len(text) > LARGEST_SAVE:
+        raise SaveError(
+            f"This save would be over {LARGEST_SAVE:,} characters, and could not be opened.",
+            advice="Set table.history_limit, and save again.",
+        )
+    return text
+
+
+def parse(given: object) -> tuple[dict[str, Any], bool]:
+    """A save's fields, and whether it is to the letter what its checksum says."""
+    if not isinstance(given, str | bytes | bytearray):
+        raise InputTypeError(f"A save must be JSON text or bytes, not a {type(given).__name__}.")
+    if len(given) > LARGEST_SAVE:
+        raise SaveError(f"A save is at most {LARGEST_SAVE:,} characters.")
+    try:
+        text = given if isinstance(given, str) else given.decode(encoding_of(bytes(given[:4])))
+        text = text.lstrip("\ufeff").strip()
+        head = _SIGNED.match(text)
+        intact = head is not None and head[1] == checksum("{" + text[head.end() :])
+        is_junk = text.startswith("[") or (not intact and _is_junk(text))
+        save = None if is_junk else json.loads(text)
+    except RecursionError:
+        raise SaveError("This save is damaged: it is nested too deeply.") from None
+    except MemoryError:
+        raise SaveError("This save is too large for the memory that is free.") from None
+    except ValueError as error:
+        raise SaveError(f"This save is cut short or is not JSON: {error}.") from None
+    if not isinstance(save, dict):
+        raise SaveError(
+            "This is not a Tenterhooks save: it is not a JSON object that holds a game."
+        )
+    return save, intact
+
+
+def _is_junk(text: str) -> bool:
+    """Whether it has far more values than its results could, told without building any."""
+    if len(text) < 1_000_000:
+        return False
+    most = 1_000_000 + 2_000 * text.count('"events"')
+    if sum(map(text.count, ",[{")) <= most:
+        return False
+    marks = iter(re.compile(_UP_TO_A_MARK).scanner(text).match, None)  # type: ignore[attr-defined]
+    return next(islice(marks, most, None), None) is not None
+
+
+def same_in_any_language(data: Any) -> Any:
+    """JSON has one kind of number, so JavaScript gives 1.0 back as 1, and 1e20 as digits."""
+    if isinstance(data, dict):
+        return {key: same_in_any_language(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return list(map(same_in_any_language, data))
+    if type(data) is float and data.is_integer() and abs(data) < 2**53:
+        return int(data)
+    return float(data) if type(data) is int and 2**53 <= abs(data) <= 1e300 else data

@@ -1,0 +1,89 @@
+"""Older formats, each rewritten as the next. What comes out is then checked like any save."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ..._core.call import Call
+from ..._core.dice import Cut, Pool
+from ..._core.events import FIELDS
+from ..._errors import InputError
+from .fields import an_object, anything, each, fields, optional
+
+Save = dict[str, Any]
+
+_ANY_NUMBER = 10**9
+
+
+def _as_is(*names: str) -> dict[str, Any]:
+    return dict.fromkeys(names, anything)
+
+
+def _list_of(read: Callable[[Any], object]) -> Callable[[object], list[Any]]:
+    return lambda data: list(each(read, _ANY_NUMBER)(data))
+
+
+def _row(*names: str) -> Callable[[object], list[Any]]:
+    return lambda data: list(map(fields(data, _as_is(*names)).get, names))
+
+
+_die, _ruling = _row("face", "sides", "label"), optional(_row("outcome", "rule"))
+
+
+def _event(data: object) -> list[Any]:
+    event = fields(data, _as_is(*FIELDS) | {"dice": _list_of(_die)}, ("kind", "rule"))
+    return list(map(({"cards": [], "dice": []} | event).get, FIELDS))
+
+
+_RESULT = _as_is("kind", "number", "player", "tags", "taken", "offers", "provisional") | {
+    "events": _list_of(_event)
+}
+_PULL = _RESULT | _as_is("card", "verdict")
+_ROLL = (
+    _RESULT
+    | _as_is("cut", "asked_cut", "cut_reasons", "outcome")
+    | {"kept": _list_of(_die), "removed": _list_of(_die), "deciding": optional(_die)}
+    | {"pool": lambda data: fields(data, _as_is("reputation", "skill", "advantage", "extra"))}
+)
+_IN_PLAY = {"pool": _list_of(_row("sides", "label")), "cut": anything} | dict.fromkeys(
+    ("at_best", "becomes"), _ruling
+)
+
+
+def _result(data: object) -> Save:
+    if an_object(data).get("kind") == "pull":
+        old, key = fields(data, _PULL) | {"call": "pull"}, "verdict"
+    else:
+        readers = _ROLL | {"in_play": lambda data: fields(data, _IN_PLAY)}
+        old, key = fields(data, readers, _ROLL), "outcome"
+        cut = Cut(old.pop("asked_cut"), reasons=old.pop("cut_reasons"))
+        old["call"] = str(Call.roll(Pool(**old.pop("pool")), cut=cut))
+        old["dice"] = old.pop("kept") + old.pop("removed")
+        old |= old.pop("in_play", {})
+        old["unthrown"] = None if old["dice"] else old.get("pool")
+    if old.pop("kind") not in ("pull", "roll"):
+        raise InputError('Its kind must be "pull" or "roll".')
+    old[key] = old.pop("provisional") or old[key]
+    return {name: value for name, value in old.items() if value not in (None, [])}
+
+
+def _position(data: object) -> Save:
+    kept = _as_is("players", "next_seat", "pulls", "rolls", "piles", "memory")
+    new = {"deeds": {}, "corrections": 0, "earlier_pulls": 0}
+    return fields(data, kept | {"pending": optional(_result)}) | new
+
+
+def _from_1(save: Save) -> Save:
+    kept = _as_is("format", "rules", "seed", "waits", "history_limit")
+    changed = {"now": _position, "undo": _list_of(_position), "history": _list_of(_result)}
+    return fields(save, kept | changed) | {"format": 2}
+
+
+_UPGRADES = {1: _from_1}
+
+
+def upgrade(save: Save) -> Save:
+    while step := _UPGRADES.get(save["format"]):
+        save = step(save)
+    return save

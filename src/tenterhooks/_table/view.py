@@ -1,0 +1,87 @@
+"""Looking at a table without touching it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from .. import _checks as checks
+from .._core import memory
+from .._core.deck import Deck, Holder, Pile, look_at, own_pile
+from .._errors import InputError, UnknownKeyError
+from .._rules.rules import Rules, named, rule_set
+from .position import Position
+
+
+class TableView:
+    """A game as a policy or :func:`at_end` sees it. Its parts are as on a :class:`Table`."""
+
+    __slots__ = ("_holder", "_players", "_remembered", "_rules")
+
+    def __init__(
+        self,
+        rules: Rules,
+        holder: Holder,
+        players: Callable[[], tuple[str, ...]],
+        remembered: Callable[[str, str | None], Mapping[str, str]],
+    ) -> None:
+        # Each is fetched only when asked for: exact odds take every fetch as a question.
+        self._rules = rules
+        self._holder = holder
+        self._players = players
+        self._remembered = remembered
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """Everyone at the table, in seat order."""
+        return self._players()
+
+    @property
+    def deck(self) -> Deck:
+        """The deck."""
+        return Deck(self._holder)
+
+    @property
+    def piles(self) -> Mapping[str, Pile]:
+        """Every pile, the deck included."""
+        return _LaidOut(self)
+
+    def memory(self, rule: str, *, player: str | None = None) -> dict[str, Any]:
+        """A copy of what a rule remembers, for the table or for one player."""
+        named(self._rules, rule)
+        kept = self._remembered(
+            rule, player if player is None else checks.seated(player, self.players)
+        )
+        return {key: memory.decode(kept[key]) for key in sorted(kept)}
+
+
+def view_of(rules: Rules, position: Position) -> TableView:
+    def remembered(*whose: str | None) -> dict[str, str]:
+        return {key[2]: text for key, text in position.memory.items() if key[:2] == whose}
+
+    return TableView(rules, position, lambda: position.turn.players, remembered)
+
+
+class _LaidOut(Mapping[str, Pile]):
+    def __init__(self, view: TableView) -> None:
+        self._view = view
+        self._pack = rule_set(view._rules).pack
+
+    def __getitem__(self, name: str) -> Pile:
+        players = self._view.players if ":" in str(name) else ()
+        try:
+            return look_at(self._view._holder, self._pack.pile(name, players))
+        except InputError as error:
+            raise UnknownKeyError(str(error)) from None
+
+    def __iter__(self) -> Iterator[str]:
+        yield from self._pack.piles
+        for pile in self._pack.rule_piles:
+            own = (own_pile(pile, player) for player in self._view.players)
+            yield from filter(self._view._holder.piles.count, own)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))

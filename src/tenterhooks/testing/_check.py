@@ -1,0 +1,263 @@
+"""``check_rule``."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import math
+import random
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from typing import Any
+
+import attrs
+
+from .. import _checks as checks
+from .._core.call import Call, as_call
+from .._core.declaration import declaration
+from .._errors import (
+    BudgetError,
+    ConflictError,
+    IllegalActionError,
+    InputError,
+    RulesError,
+    TenterhooksError,
+)
+from .._odds.answers import odds, pull_odds, roll_odds, simulate, simulate_pulls, simulate_rolls
+from .._odds.measures import total
+from .._odds.outcomes import figures
+from .._rules.company import joined_by, with_needs
+from .._rules.dispatch import RuleSet
+from .._rules.options import plain_options
+from .._rules.order import running_order
+from .._rules.rule import build
+from .._rules.rules import Rules, holding, rule_set
+from .._table.table import Table
+from . import _script
+from ._bundled import bundled_companies, bundled_rules
+from ._doubts import doubts
+from ._script import Moment, Move
+
+_CALLS = 120
+_GAMES = 1_000
+_MOST_CALLS_COUNTED = 8
+# So wide that a sound rule fails by chance less than once in 100,000 checks.
+_STANDARD_ERRORS = 5.5
+
+_KEEP_STATE = "Keep state with game.remember(), not in a global, on the class or on self."
+_TAKE_LUCK = "Take luck from game.roll_die() or game.pick(), not from random or the clock."
+
+
+Transcript = list[tuple[str, Moment]]
+
+
+class RuleCheckError(TenterhooksError, AssertionError):
+    """A rule failed :func:`check_rule`. The message says which check, and how to mend the rule."""
+
+
+class _Failed(Exception):
+    """A check's own finding."""
+
+
+def check_rule(
+    rule: object, *, alongside: Iterable[object] = (), calls: Iterable[Call | str] = ()
+) -> None:
+    """Play a rule alone and with each bundled rule, and raise :class:`RuleCheckError` at a fault.
+
+    It checks that the rule plays without error, conflicts with nothing undeclared, is pure,
+    ends, survives save and undo, does not depend on an undeclared order, and agrees between
+    exact odds and play. It tries every deed, and each per-call option across its range. It is
+    seeded, and takes a few seconds. It also warns of likely slips, such as a question that the
+    rule never answers, or another rule's name that looks misspelt.
+
+    :param rule: An instance, with the options to check.
+    :param alongside: Rules to keep on throughout. Installed rules that it needs come unasked.
+    :param calls: More calls to make now and then, for what it cannot guess: an option that takes
+        text, or whatever it takes to open a deed.
+    """
+    name = declaration(rule).name
+    with _checking(name, "plays", None):
+        company = with_needs([rule, *alongside])
+        alone = Rules(*company)
+        mixes = [Rules(*joined_by(company, others)) for others in bundled_companies()]
+        crowd = Rules(*joined_by(company, bundled_rules()))
+        extra = [as_call(call, _table(alone)) for call in checks.several(calls, "calls", 1_000)]
+        for each in company:
+            extra += _script.option_calls(rule_set(alone), declaration(each).name, "Ann")
+    everywhere = list(dict.fromkeys([alone, *mixes, crowd]))
+
+    def transcript(rules: Rules, step: Any = None) -> Transcript:
+        return list(_script.play(_table(rules), _CALLS, extra, step))
+
+    plan: list[tuple[str, Callable[[Rules], object], list[Rules]]] = [
+        ("plays", transcript, everywhere),
+        ("pure", functools.partial(_is_pure, transcript), [alone, crowd]),
+        ("ends", functools.partial(_ends, extra), [alone, crowd]),
+        ("save and undo", functools.partial(_survives, transcript), [alone, crowd]),
+        ("order", functools.partial(_ignores_order, transcript, name), everywhere[:-1]),
+        ("odds", functools.partial(_agrees, extra), [Rules(*joined_by(company, Rules.standard()))]),
+    ]
+    for check, run, rule_sets in plan:
+        for rules in rule_sets:
+            with _checking(name, check, rules):
+                run(rules)
+    for doubt in doubts(name, [alone, crowd], transcript):
+        warnings.warn(doubt, stacklevel=2)
+
+
+@contextlib.contextmanager
+def _checking(name: str, check: str, rules: Rules | None) -> Iterator[None]:
+    try:
+        yield
+    except (_Failed, TenterhooksError) as error:
+        check = "conflicts" if isinstance(error, ConflictError) else check
+        on = "" if rules is None else f" (Rules on: {rules}.)"
+        raise RuleCheckError(
+            f'"{name}" fails the check "{check}". {error}{on}', rule=name
+        ) from error.__cause__
+
+
+def _table(rules: Rules) -> Table:
+    return Table(rules, players=["Ann", "Bo", "Cy", "Di", "Ed"], seed="check")
+
+
+def _same(first: Transcript, second: Transcript, fault: str) -> None:
+    for number, (one, other) in enumerate(zip(first, second, strict=False), 1):
+        if one != other:
+            raise _Failed(f"At call {number}, {one[0]}, {fault}")
+
+
+def _is_pure(transcript: Callable[..., Transcript], rules: Rules) -> None:
+    before = random.getstate()
+    first = transcript(rules)
+    if random.getstate() != before:
+        raise _Failed(f"It uses the random module. {_TAKE_LUCK}")
+    _same(first, transcript(rules), f"one seed gave two games. {_TAKE_LUCK} {_KEEP_STATE}")
+
+
+def _ends(extra: list[Call], rules: Rules) -> None:
+    """A player who takes every offer is stopped by the table, with an error that says why."""
+    table = _table(rules)
+    calls = [
+        Call.pull() if turn % 3 else Call.roll(turn % 7, player="Ann") for turn in range(_CALLS)
+    ]
+    for call in [*extra, *calls]:
+        if not table.players:
+            table.join("Ann")
+        with contextlib.suppress(IllegalActionError):
+            result = table.play(attrs.evolve(call, player=call.player and table.players[0]))
+            while result.pending:
+                result = table.choose(result.offers[-1])
+        if table.pending:
+            table.stand()
+
+
+def _survives(transcript: Callable[..., Transcript], rules: Rules) -> None:
+    def undone(move: Move, table: Table) -> tuple[Moment, Table]:
+        if _script.make(move, table).result is not None:
+            table.undo()
+        return _script.make(move, table), table
+
+    def reopened(move: Move, table: Table) -> tuple[Moment, Table]:
+        moment = _script.make(move, table)
+        if moment.result is not None and len(table.log) % 5 == 0:
+            table = Table.from_json(table.to_json(), rules=rules)
+        return moment, table
+
+    straight = transcript(rules)
+    _same(
+        straight, transcript(rules, undone), f"undoing and redoing changed the game. {_KEEP_STATE}"
+    )
+    _same(
+        straight, transcript(rules, reopened), f"saving and opening changed the game. {_KEEP_STATE}"
+    )
+    for rule in rules:
+        with contextlib.suppress(InputError):
+            if build(type(rule), plain_options(rule)) == rule:
+                continue
+        raise _Failed("Its options must come back equal from to_dict(), as from a rules file.")
+
+
+def _ignores_order(transcript: Callable[..., Transcript], name: str, rules: Rules) -> None:
+    def effects(rule: str) -> set[str]:
+        hooks = rule_set(rules).hooks_of(rule)
+        # Only one rule ever does a deed.
+        return {hook.spec.name for hook in hooks if not hook.spec.check and hook.spec.of != "deed"}
+
+    for other in rules.order:
+        if other != name and effects(name) & effects(other):
+            first, second = _reordered(rules, name, other), _reordered(rules, other, name)
+            if first is not None and second is not None:
+                fault = (
+                    f'the game depends on whether it runs before "{other}". Say which, with '
+                    f'before="{other}" or after="{other}" in @th.rule.'
+                )
+                _same(transcript(first), transcript(second), fault)
+
+
+def _reordered(rules: Rules, earlier: str, later: str) -> Rules | None:
+    """The rules with one before another, or None if they declare otherwise."""
+    by_name = rule_set(rules).by_name
+    declared = {name: declaration(rule) for name, rule in by_name.items()}
+    declared[later] = attrs.evolve(declared[later], after=(*declared[later].after, earlier))
+    try:
+        order = running_order(declared)
+    except RulesError:
+        return None
+    return holding(RuleSet({name: by_name[name] for name in order}, rules.fail_on))
+
+
+def _agrees(extra: list[Call], rules: Rules) -> None:
+    table = Table(rules, players=["Ann", "Bo"], seed="check")
+    for pulls in (10, 4, 2, 1):
+        with contextlib.suppress(BudgetError):
+            exact = pull_odds(pulls, table=table, budget=5_000)
+            played = simulate_pulls(pulls, table=table, games=_GAMES, seed="check")
+            for pull, chance in exact.failure.items():
+                _close(f"that pull {pull} fails", chance, played.failure[pull])
+            break
+    else:
+        warnings.warn("The exact odds of one pull are too large to check.", stacklevel=3)
+    for pool, cut in ((0, 0), (2, 0), (3, 1)):
+        asked: dict[str, Any] = {"cut": cut, "player": "Ann", "table": table}
+        try:
+            expected = figures(roll_odds(pool, **asked))
+        except BudgetError:
+            warnings.warn(f"The exact odds of {pool} dice are too large to check.", stacklevel=3)
+        except IllegalActionError:  # It refuses the roll, or excludes every rule for no dice.
+            continue
+        else:
+            seen = figures(simulate_rolls(pool, games=_GAMES, seed="check", **asked))
+            for figure, chance in expected.items():
+                _close(
+                    f"of {figure} on {pool} dice at Cut {cut}", chance.ratio(), seen[figure].ratio()
+                )
+    for call in extra[:: len(extra) // _MOST_CALLS_COUNTED + 1]:
+        if call.drew is None and call.rolled is None:
+            _agrees_on(attrs.evolve(call, player=call.player and "Ann"), extra, table)
+
+
+def _agrees_on(call: Call, extra: list[Call], table: Table) -> None:
+    # Something comes first, since a deed may not be open at a new table.
+    opening = [c for c in extra if c.kind != "deed" and c.drew is None and c.rolled is None][-1:]
+    plan = [*(attrs.evolve(c, player=c.player and "Ann") for c in opening * bool(call.name)), call]
+    measure = total(
+        lambda it: (it.kind != "deed" and it.success) + len(it.tags) + sum(it.reports.values())
+    )
+    with contextlib.suppress(BudgetError):
+        exact = odds(measure, over=plan, table=table, budget=5_000)
+        played = simulate(measure, over=plan, table=table, games=_GAMES, seed="check")
+        for value in {*exact, *played}:
+            _close(f'of one way for "{call}" to end', exact[value], played[value])
+
+
+def _close(what: str, exact: Fraction, played: Fraction) -> None:
+    error = math.sqrt(exact * (1 - exact) / _GAMES)
+    # The few games extra are for rare things, where the normal curve is too thin.
+    allowed = _STANDARD_ERRORS * error + 6 / _GAMES if 0 < exact < 1 else 0
+    if abs(exact - played) > allowed:
+        raise _Failed(
+            f"The exact chance {what} is {float(exact):.1%}, but play gave {float(played):.1%}. "
+            f"A hook must read nothing but its arguments and its options. {_KEEP_STATE}"
+        )
