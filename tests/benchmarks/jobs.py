@@ -12,6 +12,7 @@ import sys
 import time
 import tracemalloc
 from collections import Counter
+from pathlib import Path
 
 ROLLS = 20_000
 
@@ -104,6 +105,69 @@ def icepool_curves(pulls):
 
 def icepool_tuned_curves(pulls):
     return _peer_curves("deck_with_icepool_tuned", pulls)
+
+
+def our_failures(pulls):
+    th, rules = ours()
+
+    def work():
+        failures = th.total(lambda pull: not pull.success)
+        return list(th.odds(failures, over=pulls, rules=deck_rules(th, rules)).values())
+
+    seconds, chances = timed(work)
+    return {"seconds": seconds, "answer": digest(chances)}
+
+
+def icepool_failures(pulls):
+    import peers
+
+    seconds, chances = timed(lambda: peers.failures_with_icepool_tuned(pulls))
+    return {"seconds": seconds, "answer": digest(chances)}
+
+
+def our_best_play(pulls):
+    th, _ = ours()
+
+    def work():
+        cost = th.total(lambda pull: (not pull.success) * (5 if pull.number > pulls - 5 else 1))
+        return th.odds(cost, over=pulls, policy="lowest").mean
+
+    seconds, mean = timed(work)
+    return {"seconds": seconds, "answer": digest([mean])}
+
+
+def best_play_by_hand(pulls):
+    import peers
+
+    seconds, mean = timed(lambda: peers.best_play_by_hand(pulls))
+    return {"seconds": seconds, "answer": digest([mean])}
+
+
+def thorns():
+    th, _ = ours()
+    sys.path.append(str(Path(__file__).parents[2] / "docs" / "examples"))
+    from thorns import Thorns
+
+    def work():
+        return th.roll_odds(6, options={"thorns": 4}, rules=th.Rules.standard().plus(Thorns()))
+
+    return {"seconds": timed(work)[0]}
+
+
+def reading(pulls):
+    th, _ = ours()
+    getting, odds = timed(lambda: th.pull_odds(pulls))
+    return {"getting": getting, "reading": timed(lambda: (odds.rows(), str(odds)))[0]}
+
+
+def round_trip():
+    """What a bot does for each message. The first time round, with its imports, is not timed."""
+    th, _ = ours()
+    th.Table.from_json(th.Table().to_json())
+    table = th.Table(seed=1, history_limit=50)
+    act(table, 100)
+    save = table.to_json()
+    return {"seconds": timed(lambda: th.Table.from_json(save).to_json())[0]}
 
 
 def importing(module):

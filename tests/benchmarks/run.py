@@ -1,4 +1,4 @@
-"""Tenterhooks beside its peers: ``python tests/benchmarks/run.py``. It takes about three minutes.
+"""Tenterhooks beside its peers: ``python tests/benchmarks/run.py``. It takes about five minutes.
 
 Each sample is a fresh process and is measured in CPU time. The two sides take turns, their
 answers are compared, and the figure is the median of the pairs' ratios.
@@ -26,6 +26,8 @@ RACES = [
         ["our_curves", 350],
         ["icepool_tuned_curves", 350],
     ),
+    ("Failures in 35 pulls", "icepool, tuned", ["our_failures", 35], ["icepool_failures", 35]),
+    ("Best play, 35 pulls", "a solver by hand", ["our_best_play", 35], ["best_play_by_hand", 35]),
 ]
 
 
@@ -73,6 +75,12 @@ def costs(samples):
             f"{game['loading'] * 1e3:.1f} ms | {game['bytes'] / 1e3:,.0f} kB |"
         )
     print(f"\nPulls a second: {medians(samples, 'pulling')['a_second']:,.0f}")
+    print(f"Load and save, 50 results: {medians(samples, 'round_trip')['seconds'] * 1e3:.1f} ms")
+    print(f"6 dice with 4 thorns: {medians(samples, 'thorns')['seconds'] * 1e3:.0f} ms")
+    long = sample("reading", 2_000)
+    print(
+        f"2,000 pulls: {long['getting']:.2f} s to get, {long['reading']:.2f} s to print and export"
+    )
     for module in ("tenterhooks", "d20", "dyce", "icepool"):
         print(f"import {module}: {medians(samples, 'importing', module)['seconds'] * 1e3:.0f} ms")
     for actions in (0, 20):

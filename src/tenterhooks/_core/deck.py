@@ -28,6 +28,10 @@ def usual_verdict(card: Card, fail_on: int) -> Verdict:
     return Verdict.FAILURE if card.rank <= fail_on else Verdict.SUCCESS
 
 
+def empty_deck() -> IllegalActionError:
+    return IllegalActionError("The deck is empty: there is no card to pull.")
+
+
 def own_pile(pile: str, player: str | None) -> str:
     """The name of one player's own pile. With ``None`` for the player, the shared pile.
 

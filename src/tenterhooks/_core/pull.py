@@ -6,7 +6,6 @@ from typing import ClassVar, Literal, Self
 
 import attrs
 
-from .._errors import IllegalActionError
 from .action import Action, InPlay, Step, known
 from .call import Call
 from .cards import Card, Verdict
@@ -33,8 +32,6 @@ class Pulling(Action):
 
     def draw(self, play: Play) -> Step:
         """1. Draw a card..."""
-        if not play.piles.count(DECK):
-            raise IllegalActionError("The deck is empty: there is no card to pull.")
         self.card = play.draw()
         return Pulling.judge_and_place
 

@@ -27,6 +27,7 @@ from .ratio import Ratio
 from .simulation import simulated
 
 _NO_TAGS: frozenset[str] = frozenset()
+_HIGHEST_FACE = {Outcome.of(face): face for face in range(1, D6.sides + 1)}
 
 
 def odds(
@@ -219,13 +220,14 @@ def _distribution(
 
 def _with_no_hook(question: Question) -> dict[Ending, int] | None:
     """A roll that no rule has a hand in is decided by its highest kept die and the core."""
-    call, *earlier = (stop.call for stop in question.plan)
-    if call is None or earlier or not leaves_a_die(size := int(call.pool), call.cut.dice):
+    call, hooks = question.plan[0].call, rule_set(question.rules).hooks_in["roll"]
+    if call is None or not hooks <= {"no_dice"}:
         return None
-    if rule_set(question.rules).hooks_in["roll"] - {"no_dice"}:
+    size, cut = int(call.pool), call.cut.dice
+    if not leaves_a_die(size, cut):
         return None
-    ways: dict[Ending, int] = {}
-    for die, count in throws.highest_kept((D6,) * size, call.cut.dice):
-        ending = Outcome.of(die), _NO_TAGS
-        ways[ending] = ways.get(ending, 0) + count
+    ways, so_far = {}, 0
+    for outcome, face in _HIGHEST_FACE.items():
+        up_to = throws.no_higher_than(face, D6, size, cut)
+        ways[outcome, _NO_TAGS], so_far = up_to - so_far, up_to
     return ways

@@ -11,7 +11,7 @@ import attrs
 from .. import _checks as checks
 from .._errors import InputError, UnknownKeyError
 from . import display, plots, ratio
-from .measures import Measure, Noted
+from .measures import NOTHING, Measure, Noted
 from .ratio import Ratio, Share
 
 MEANINGS = {
@@ -27,15 +27,14 @@ def _fails(pull: Any) -> bool:
 
 @attrs.frozen
 class Streak(Measure):
-    """Tallies failures, and notes at each pull whether it failed and whether one had before."""
+    """Tallies failures, and notes each by its pull and whether it is the first."""
 
     function: Callable[[Any], object] = _fails
     # Exact odds need to know only whether there has been one. Error bars need how many.
     most: float = 1
 
     def advance(self, tally: int, score: Any, place: int) -> tuple[Hashable, Hashable]:
-        failed = score == 1
-        return min(tally + failed, self.most), (place, tally > 0, failed)
+        return (min(tally + 1, self.most), (place, tally == 0)) if score == 1 else (tally, NOTHING)
 
 
 class Curve(Mapping[int, Any]):
@@ -114,20 +113,18 @@ class PullOdds(display.Shown):
     def __init__(self, about: Callable[[], str], games: int | None, noted: Noted, pulls: int):
         super().__init__(about, games)
 
-        def share(pull: int, *ways: tuple[bool, bool]) -> Share:
-            found = [noted[key] for way in ways if (key := (pull, *way)) in noted]
-            return ratio.chance(found, games)
-
-        self._unbroken: list[Share] = [share(n, (False, False)) for n in range(1, pulls + 1)]
-        firsts = [share(n, (False, True)) for n in range(1, pulls + 1)]
-        shares: list[Sequence[Share | None]] = [
-            [share(n, (False, True), (True, True)) for n in range(1, pulls + 1)],
-            firsts,
-            [
-                _among(first, rest, games)
-                for first, rest in zip(firsts, self._unbroken, strict=True)
-            ],
-        ]
+        shares: list[list[Any]] = [[], [], []]
+        self._unbroken: list[Share] = []
+        unbroken = Share(games or 1, games or 1, None, games or 1)
+        for pull in range(1, pulls + 1):
+            first, later = (
+                [noted[key]] if key in noted else [] for key in ((pull, True), (pull, False))
+            )
+            unbroken = ratio.weighted([(1, unbroken), *((-1, share) for share in first)])
+            self._unbroken.append(ratio.chance([unbroken], games))
+            shares[0].append(ratio.chance(first + later, games))
+            shares[1].append(ratio.chance(first, games))
+            shares[2].append(_among(shares[1][-1], unbroken, games))
         self._curves: list[Curve] = list(map(Curve, MEANINGS, shares))
         # How many of a simulated game's pulls failed.
         self._failures: Noted = {key: it for key, it in noted.items() if isinstance(key, int)}
@@ -251,9 +248,11 @@ class PullOdds(display.Shown):
 
 def _among(first: Share, unbroken: Share, games: int | None) -> Share | None:
     """Of the games with no failure before a pull, the share that fail at it."""
-    if not (tries := first.numerator + unbroken.numerator):
+    before = ratio.weighted([(1, unbroken), (1, first)])
+    if not before.numerator:
         return None
-    return ratio.sampled_share(first.numerator, tries) if games else Share(first.numerator, tries)
+    hits = first.numerator * (before.denominator // first.denominator) if first.numerator else 0
+    return (ratio.sampled_share if games else Share)(hits, before.numerator)
 
 
 def side_by_side(

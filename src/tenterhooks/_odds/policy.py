@@ -34,7 +34,6 @@ def _always(waiting: Any) -> int:
 _SIMPLE = {"on-failure": _on_failure, "never": _never, "always": _always}
 # Best play, by the sign of the mean that it wants large.
 BEST = {"lowest": -1, "highest": 1}
-NAMED = (*_SIMPLE, *BEST)
 
 
 class Chooser(NamedTuple):
@@ -54,12 +53,15 @@ class Chooser(NamedTuple):
         return BEST.get(self.name, 0) if self.function is None else 0
 
 
+NAMED = {name: Chooser(name) for name in (*_SIMPLE, *BEST)}
+
+
 def as_chooser(policy: object) -> Chooser:
     if isinstance(policy, str):
         if policy not in NAMED:
             hint = checks.nearest(policy, NAMED)
             raise InputError(f"No policy is called {checks.show(policy)}. {hint}")
-        return Chooser(policy)
+        return NAMED[policy]
     if not callable(policy):
         raise InputTypeError(f"A policy must be a name or a function, not {checks.show(policy)}.")
     required = 1

@@ -83,12 +83,12 @@ class Question(NamedTuple):
         self, pool: Pool | int | None, cut: Cut | int, player: str | None, options: Any
     ) -> Question:
         """Over one roll: with no pool, the one that waits."""
-        rules, now, unlaid, chooser, *_ = self
+        rules, now, unlaid, chooser, _, _ = self
         if pool is not None:
-            stop = Stop(self._checked(Call.roll(pool, cut=cut, player=player, options=options)), 1)
-            return Question(
-                rules, now, unlaid, chooser, (Stop(None, None), stop)[not now.waiting :]
-            )
+            call = Call.roll(pool, cut=cut, player=player, options=options)
+            stop = Stop(call if player is None and options is None else self._checked(call), 1)
+            plan = (stop,) if now.waiting is None else (Stop(None, None), stop)
+            return Question(rules, now, unlaid, chooser, plan)
         if now.waiting is None or now.waiting.kind != "roll":
             raise InputError("Give a pool: no roll is waiting at the table.")
         if as_cut(cut).dice or player is not None or options:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
+from numbers import Rational
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 # The normal quantile of a 95% interval.
@@ -90,6 +91,14 @@ class Ratio(Fraction):
         del _closed
 
 
+@Rational.register
+class _InLowestTerms(NamedTuple):
+    """Fraction takes a Rational's terms on trust, and so looks for no common factor."""
+
+    numerator: int
+    denominator: int
+
+
 class Share(NamedTuple):
     """A figure that is not yet in lowest terms, which at thousands of digits is slow to find."""
 
@@ -97,12 +106,17 @@ class Share(NamedTuple):
     denominator: int
     # The 95% interval of a simulated figure.
     bars: tuple[float, float] | None = None
+    # If known, a small number that has every prime factor of the denominator.
+    primes: int = 0
 
     def __float__(self) -> float:
         return self.numerator / self.denominator
 
     def ratio(self) -> Ratio:
-        ratio = Ratio(self.numerator, self.denominator)
+        top, bottom, common = self.numerator, self.denominator, self.primes
+        while common and top and (common := math.gcd(math.gcd(top, common**2), bottom)) > 1:
+            top, bottom = top // common, bottom // common
+        ratio = Ratio(_InLowestTerms(top, bottom)) if common == 1 else Ratio(top, bottom)  # type: ignore[call-overload]
         if self.bars is not None:
             ratio._bars = self.bars
         return ratio
@@ -118,8 +132,8 @@ def sampled_share(hits: int, tries: int) -> Share:
 
 def chance(parts: Iterable[Share], games: int | None) -> Share:
     """The chance of any of these, which exclude each other."""
-    hits, tries, _ = weighted((1, part) for part in parts)
-    return Share(hits, tries) if games is None else sampled_share(hits, games)
+    share = weighted((1, part) for part in parts)
+    return share if games is None else sampled_share(share.numerator, games)
 
 
 def mean(parts: Iterable[tuple[Any, Share]], games: int | None) -> Share:
@@ -138,15 +152,16 @@ def mean(parts: Iterable[tuple[Any, Share]], games: int | None) -> Share:
 
 def weighted(parts: Iterable[tuple[int | Fraction, Share]]) -> Share:
     """A sum of shares, each times a number. It is quick if each total is much like the last."""
-    hits, tries = 0, 1
-    for times, (top, bottom, _) in parts:
+    hits, tries, primes = 0, 1, 1
+    for times, (top, bottom, _, own) in parts:
+        primes = math.lcm(primes, own, times.denominator)
         top, bottom = top * times.numerator, bottom * times.denominator
         if bottom != tries:
             common = math.gcd(bottom, tries)
             ours, theirs = bottom // common, tries // common
             hits, top, tries = hits * ours, top * theirs, tries * ours
         hits += top
-    return Share(hits, tries)
+    return Share(hits, tries, None, primes)
 
 
 def whole_weights(shares: Iterable[Share]) -> list[int]:

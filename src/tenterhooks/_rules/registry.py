@@ -106,16 +106,17 @@ def _check_arguments(hook: str, method: Any) -> None:
     function = getattr(method, "__func__", method)
     if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
         raise RulesError(f"makes {hook} async. Hooks are plain methods.")
-    parameters = list(inspect.signature(function).parameters.values())
-    if function is not method:
-        if not parameters or parameters[0].name in known:
-            raise RulesError(f"leaves self out of the arguments of {hook}.")
-        del parameters[0]
-    for parameter in parameters:
-        if parameter.name not in known:
-            raise RulesError(
-                f'takes "{parameter.name}" in {hook}, which has no such argument. '
-                f"{checks.nearest(parameter.name, known)}"
-            )
-        if parameter.kind is not parameter.POSITIONAL_OR_KEYWORD:
-            raise RulesError(f'must take "{parameter.name}" in {hook} with no * or /.')
+    code = getattr(inspect.unwrap(function), "__code__", function.__code__)
+    starred = bool(code.co_flags & inspect.CO_VARARGS) + bool(
+        code.co_flags & inspect.CO_VARKEYWORDS
+    )
+    names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount + starred]
+    bound = function is not method
+    if bound and (not names or names[0] in known):
+        raise RulesError(f"leaves self out of the arguments of {hook}.")
+    for place, name in enumerate(names[bound:], bound):
+        if name not in known:
+            hint = checks.nearest(name, known)
+            raise RulesError(f'takes "{name}" in {hook}, which has no such argument. {hint}')
+        if not code.co_posonlyargcount <= place < code.co_argcount:
+            raise RulesError(f'must take "{name}" in {hook} with no * or /.')

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from .. import _limits as limits
 from .._core.cards import Card
-from .._core.deck import Among, Piles
+from .._core.deck import DECK, Among, Piles, empty_deck
 from .._core.dice import Die, Shape, apply_cut
 from .._core.events import Recorder
 from .._core.memory import Key, Memory
@@ -32,6 +32,8 @@ class Live(Recorder):
         self.chance = chance
 
     def draw(self) -> Card:
+        if not self.piles.count(DECK):
+            raise empty_deck()
         return self.chance.draw(self.piles)
 
     def pick(self, pile: str, among: Among, rule: str) -> Card | None:

@@ -9,7 +9,7 @@ from .. import _checks as checks
 from .. import _limits as limits
 from .._core.action import Action
 from .._core.call import Call
-from .._core.cards import Verdict, Why
+from .._core.cards import Card, Verdict, Why
 from .._core.deck import CORE_PILES, DECK, WHY, Piles
 from .._core.deed import Doing
 from .._core.memory import Memory
@@ -81,8 +81,9 @@ def bare(rules: RuleSet, turn: Turn) -> Position:
 def set_up(play: Live, turn: Turn, only: Container[str] | None = None) -> Position:
     play.rules.act(play, SET_UP, "set_up", only)
     position = Position(turn, play.piles, play.memory)
-    if turn.players and not play.rules.hooks.keys().isdisjoint(["judge_card", "place_card"]):
-        _try_every_card(play.rules, position)
+    # So that rules that disagree over a card say so now, and not in the middle of a game.
+    if not play.rules.hooks.keys().isdisjoint(["judge_card", "place_card"]):
+        fates(play.rules, position)
     return position
 
 
@@ -92,15 +93,18 @@ def set_up_luck(seed: str, turn: Turn) -> Seeded:
     return Seeded(seed, f"set-up{played}")
 
 
-def _try_every_card(rules: RuleSet, position: Position) -> None:
-    """So that rules that disagree over a card say so now, and not in the middle of a game."""
-    play, trial = position.live(rules), Pulling.start(Call.pull(), position.turn)
+def fates(rules: RuleSet, position: Position) -> dict[Card, tuple[Verdict, str]]:
+    """For each card, its verdict and its pile if the next pull were to draw it."""
+    if not position.turn.players:
+        return {}
+    play, trial, found = position.live(rules), Pulling.start(Call.pull(), position.turn), {}
     for card in rules.pack.cards:
         trial.card, trial.verdict = card, None
-        trial.verdict = trial.judge_card(play, card)[0]
-        trial.pile_for(play, card, WHY[trial.verdict])
+        trial.verdict = verdict = trial.judge_card(play, card)[0]
+        found[card] = verdict, trial.pile_for(play, card, WHY[verdict])[0]
         if play.piles.locate(card) not in CORE_PILES:
             trial.pile_for(play, card, Why.SPENT)
+    return found
 
 
 def is_exhausted(rules: RuleSet, position: Position) -> bool:

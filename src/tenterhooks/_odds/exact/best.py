@@ -26,7 +26,7 @@ class _Layer:
     __slots__ = ("choices", "key", "next", "rows", "total", "worth")
 
     def __init__(self) -> None:
-        # Out of the total, once the walk back has come this far.
+        # Its positions. Their values mean nothing until the walk back has come this far.
         self.worth: dict[int, int] = {}
         self.total = 1
         self.key: tuple[int, Hashable, Turn, int] | None = None
@@ -69,10 +69,9 @@ def _graph(course: Course) -> list[_Layer]:
                 layer.key, layer.choices = (at, tally, turn, entry), course.choices(entry)
                 if layer.choices is None:
                     layer.rows = course.rows(turn, entry, layer.worth)
-                else:
-                    either = Row(1, tuple((ending, 0, 1) for ending in layer.choices))
-                    layer.rows = [either] * len(layer.worth)
-                for ending in {way[0] for row in set(layer.rows) for way in row.ways}:
+                for ending in layer.choices or {
+                    ending for row in layer.rows for ending, _ in row.ways
+                }:
                     onward, after, score = course.follow(turn, ending)
                     if onward is not None:
                         layer.next[ending] = playing[tally, after, onward], 0
@@ -88,7 +87,7 @@ def _graph(course: Course) -> list[_Layer]:
                         layer.next[ending] = over[later, after], 0
                 sums += _reach(layer)
                 course.budget.explore(_WORK_OF_A_LAYER + _WORK_OF_A_POSITION * len(layer.worth))
-        course.budget.carry([layer.worth for layer in over.values()], sums, 100 * at)
+        course.count_work([layer.worth for layer in over.values()], sums, 100 * at)
     for (tally, turn), layer in over.items():
         _value(course, tally, turn, layer)
     return order
@@ -96,10 +95,12 @@ def _graph(course: Course) -> list[_Layer]:
 
 def _reach(layer: _Layer) -> int:
     into, sums = {ending: later.worth for ending, (later, _) in layer.next.items()}, 0
-    for state, (_, ways) in zip(layer.worth, layer.rows, strict=True):
-        for ending, change, _ in ways:
-            into[ending][state + change] = 0
-        sums += len(ways)
+    for ending in layer.choices or ():
+        into[ending].update(layer.worth)
+    for _, ways, size in layer.rows:
+        for ending, goes in ways:
+            into[ending].update(goes)
+        sums += size
     return sums
 
 
@@ -127,10 +128,11 @@ def _scaled(layer: _Layer) -> tuple[int, dict[int, dict[int, int]]]:
 def _average(layer: _Layer) -> None:
     total, after = _scaled(layer)
     scale = lcm(*{row.total for row in layer.rows})
-    for state, (out_of, ways) in zip(layer.worth, layer.rows, strict=True):
+    for state, (out_of, ways, _) in zip(layer.worth, layer.rows, strict=True):
         worth = 0
-        for ending, change, times in ways:
-            worth += after[ending][state + change] * times
+        for ending, goes in ways:
+            for target, times in goes:
+                worth += after[ending][target] * times
         layer.worth[state] = worth * (scale // out_of)
     layer.total = total * scale
 

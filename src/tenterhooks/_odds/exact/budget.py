@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 
 from ... import _checks as checks
 from ..._errors import BudgetError
-from .state import ACTION_BITS, Layout
+from .state import Layout
 
 USUAL_BUDGET = 20_000
 
@@ -34,7 +34,8 @@ class Budget:
         self._progress = progress
         self._next_report: float = self._exploring - _BETWEEN_REPORTS
         self._furthest = self._place = 0
-        self._live: Collection[Collection[int]] = ()
+        self._layers = 0
+        self._states: Callable[[], list[int]] = list
         self._too_long = False
 
     def explore(self, work: float) -> None:
@@ -58,28 +59,30 @@ class Budget:
         if self._progress is not None:
             self._progress(self._furthest, max(self._places, 1))
 
-    def carry(self, layers: Collection[Collection[int]], sums: float, bits: int) -> None:
+    def carry(
+        self, layers: list[int], states: Callable[[], list[int]], sums: float, bits: int
+    ) -> None:
         """Count one place's sums, on numbers of so many bits, and foresee those to come."""
-        self._live = layers
+        self._layers, self._states = len(layers), states
         done = self._place + 1
         to_come = max(self._places - done, 0)
         # The weights grow by about as many bits at each place.
         later_bits = bits * (1 + to_come / (2 * done))
         self._arithmetic -= sums * _work(bits)
         self._too_long = False
-        if sum(map(len, layers)) > self.size * _STATES:
+        if sum(layers) > self.size * _STATES:
             raise Overspent
         if sums * to_come * _work(later_bits) > self._arithmetic:
             self._too_long = later_bits > _LONG or to_come > 1_000
             raise Overspent
 
     def refusal(self, layout: Layout, instead: str) -> BudgetError:
-        states = [state << ACTION_BITS for layer in self._live for state in layer]
+        states = self._states()
         where = f" at call {self._place + 1:,} of {self._places:,}" if self._places > 1 else ""
         size = f", with {len(states):,} states" if len(states) > 1 else ""
         causes = _causes(layout, states)
-        if len(self._live) > 10:
-            causes.insert(0, f"the measure so far and who is seated ({len(self._live):,} ways)")
+        if self._layers > 10:
+            causes.insert(0, f"the measure so far and who is seated ({self._layers:,} ways)")
         if self._too_long and len(states) < 2_000:
             causes = ["the length of the plan, as exact fractions grow with each of its calls"]
         return BudgetError(

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import copy
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..._core.action import Action, Step
@@ -25,7 +25,6 @@ from ..question import Question, Stop, has_its_player
 from .budget import Budget
 from .probe import Probe
 from .purity import Generators
-from .spread import Remembered
 from .state import (
     ACTION,
     ACTION_BITS,
@@ -41,10 +40,23 @@ from .walk import Walk
 
 
 class Row(NamedTuple):
-    """Where one position goes: each way's ending, change of position, and weight of the total."""
+    """Where one position goes: by ending, each next position and its share of the total."""
 
     total: int
-    ways: tuple[tuple[int, int, int], ...]
+    ways: Sequence[tuple[int, Sequence[tuple[int, int]]]]
+    size: int
+
+
+class _Numbers(dict[int, int]):
+    """A small number for each long one, since the inner loops look them up all the time."""
+
+    def __init__(self) -> None:
+        self.long: list[int] = []
+
+    def __missing__(self, long: int) -> int:
+        self[long] = len(self.long)
+        self.long.append(long)
+        return len(self.long) - 1
 
 
 class Onward(NamedTuple):
@@ -101,18 +113,19 @@ class Course:
             stops[waits] = 0
         self._walk = Walk(self._stepper, stops)
         self._given = layout.mask(GIVEN)
-        self._rows: dict[int, Remembered[Row]] = defaultdict(Remembered)
         self._given_read: dict[int, int] = defaultdict(int)
         self._known: dict[tuple[int, int, int], dict[int, Row]] = defaultdict(dict)
-        self._endings: list[int] = []
-        self._ending_at: dict[int, int] = OnDemand(self._new_ending)
+        self._endings, self._positions = _Numbers(), _Numbers()
+        self.start = self._positions[layout.start]
         self._stop, self._is_last = Stop(None, None), False
         self._begun: dict[Turn, tuple[Action, int, int]] = {}
         self._checked: dict[int, Call] = {}
 
-    @property
-    def start(self) -> int:
-        return self.layout.start >> ACTION_BITS
+    def count_work(self, layers: Collection[Collection[int]], sums: float, bits: int) -> None:
+        def states() -> list[int]:
+            return [self._positions.long[state] for layer in layers for state in layer]
+
+        self.budget.carry(list(map(len, layers)), states, sums, bits)
 
     def stops(self) -> Iterable[Stop]:
         """Each stop in turn. What is asked meanwhile is asked of that one."""
@@ -130,7 +143,7 @@ class Course:
         if self._facts["step"].of(entry) is not waits or not self.question.chooser.aim:
             return None
         places = (None, *range(len(self._facts["offers"].of(entry))))
-        return [self._ending_at[self._answered(entry, place)] for place in places]
+        return [self._endings[self._answered(entry, place)] for place in places]
 
     def offer_at(self, entry: int) -> Any:
         return self._facts["offers"].of(entry)[0]
@@ -139,11 +152,10 @@ class Course:
         given, read = self._begun[turn][1], self._given_read[entry]
         # Rows are shared between turns that differ only in what no rule has read.
         known = {} if read & self._facts["number"].mask else self._known[entry, read, given & read]
-        rows, remembered = [], self._rows[entry]
+        rows = []
         for state in states:
             if not (row := known.get(state)):
-                whole = (state << ACTION_BITS) + entry + given
-                reads, row = remembered.find(whole) or remembered.add(whole, *self._row(whole))
+                reads, row = self._row(self._positions.long[state] + entry + given)
                 if more := reads & self._given & ~read:
                     self._given_read[entry] |= more
                 else:
@@ -154,7 +166,7 @@ class Course:
     def follow(self, turn: Turn, ending: int) -> Onward:
         """Go on from an ending through every step that is the same for all positions."""
         action, given, _ = self._begun[turn]
-        facts, entry, place = self._facts, self._endings[ending], self._stop.place
+        facts, entry, place = self._facts, self._endings.long[ending], self._stop.place
         if (refusal := facts["refusal"].of(entry)) is not BLANK:
             return Onward(None, turn, Refusal(*refusal) if place is not None else NOTHING)
         if facts["step"].of(entry) in self._stands:
@@ -171,7 +183,7 @@ class Course:
 
     def value_at_end(self, turn: Turn, state: int) -> Hashable:
         entry = self._stage(SET_UP, _measure_table) + self._facts["players"].bits(turn.players)
-        return self._scored((state << ACTION_BITS) + entry)
+        return self._scored(self._positions.long[state] + entry)
 
     def _past_standing(self, entry: int, given: int) -> int:
         late = (self.layout.focus.needed.get(name) for name in ("tags", "reports"))
@@ -226,17 +238,14 @@ class Course:
             kind, place = self._facts["rules"].of(state)[0].kind, self._stop.place or 0
             fault = f"There are no odds for {kind} {place}, which may be illegal. {error}"
             raise OddsError(fault) from None
-        certain += (state & ACTION) - (state & self._given)
-        ways = tuple(
-            (self._ending_at[(end := certain + change) & ACTION], end >> ACTION_BITS, weight)
-            for change, weight in changes.items()
-        )
-        self.budget.explore(5 + len(ways) / 2)
-        return reads, Row(total, ways)
-
-    def _new_ending(self, entry: int) -> int:
-        self._endings.append(entry)
-        return len(self._endings) - 1
+        state += certain - (state & self._given)
+        by_entry: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        for change, weight in changes.items():
+            entry = (end := state + change) & ACTION
+            by_entry[entry].append((self._positions[end - entry], weight))
+        self.budget.explore(4 + len(changes) / 2)
+        ways = [(self._endings[entry], goes) for entry, goes in by_entry.items()]
+        return reads, Row(total, ways, len(changes))
 
     def _scored(self, state: int) -> Hashable:
         (change,) = self._stepper.step(state)[1].changes

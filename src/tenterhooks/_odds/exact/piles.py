@@ -13,7 +13,7 @@ from operator import mul, or_
 from typing import NamedTuple
 
 from ..._core.cards import Card
-from ..._core.deck import DECK, Among
+from ..._core.deck import Among
 from .run import Run
 from .state import BLANK, Held
 
@@ -77,11 +77,6 @@ class CountedPiles:
 
     def move(self, card: Card, source: str, to: str) -> None:
         self._shift(_Group(self._run.layout.kind_of[card], 1, card), 1, source, to)
-
-    def draw(self) -> Held:
-        counts = self._counts(DECK, None)
-        kind = self._run.chance("draw", lambda: (way for way in enumerate(counts) if way[1]))
-        return Held(kind, DECK)
 
     def hold(self, held: Held | None) -> None:
         self._held = None

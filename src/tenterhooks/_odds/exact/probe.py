@@ -18,7 +18,7 @@ from ..._rules.dispatch import RuleSet
 from . import throws
 from .piles import CountedPiles, Move
 from .run import Run
-from .state import BLANK, FIELDS, OPTIONAL, Fact, StartOver
+from .state import BLANK, FIELDS, JUST_DRAWN, OPTIONAL, Fact, StartOver
 
 _WORK_OF_A_THROW = 40
 
@@ -39,7 +39,7 @@ class Probe:
         return players
 
     def draw(self) -> Any:
-        return self.piles.draw()
+        return JUST_DRAWN
 
     def pick(self, pile: str, among: Among, rule: str) -> Card | None:
         return self.piles.pick(pile, among)

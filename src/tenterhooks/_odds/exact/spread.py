@@ -28,6 +28,10 @@ def mixture(parts: Sequence[tuple[int, int, Spread]]) -> Spread:
         for change, ways in more.items():
             change += first
             changes[change] = changes.get(change, 0) + weight * ways
+    return in_lowest_terms(changes)
+
+
+def in_lowest_terms(changes: dict[int, int]) -> Spread:
     if (common := gcd(*changes.values())) > 1:
         changes = {change: ways // common for change, ways in changes.items()}
     return Spread(sum(changes.values()), changes)

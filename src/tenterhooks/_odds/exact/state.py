@@ -13,7 +13,7 @@ import attrs
 
 from ..._core.action import Action
 from ..._core.cards import Card
-from ..._core.deck import Pack
+from ..._core.deck import DECK, Pack
 from ..._core.memory import Key
 from ..._table.position import ACTIONS, Position
 
@@ -83,6 +83,10 @@ class Held(NamedTuple):
 
     kind: int
     pile: str
+
+
+# A card that is drawn, before the ways that it can fall are counted.
+JUST_DRAWN = Held(-1, DECK)
 
 
 class Fact:

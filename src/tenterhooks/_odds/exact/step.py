@@ -9,6 +9,7 @@ from typing import Any
 from ... import _checks as checks
 from ..._core.action import Step
 from ..._core.cards import Card
+from ..._core.deck import DECK, empty_deck
 from ..._core.declaration import Hook
 from ..._errors import NotOpenError, OddsError, RefusedError, TenterhooksError
 from ..._rules.dispatch import RuleSet
@@ -16,8 +17,17 @@ from .budget import Budget
 from .probe import WATCHED, Probe
 from .purity import Generators
 from .run import MOST_FORKS, Fork, Path, Run, Strayed, Unending
-from .spread import Remembered, Spread, mixture
-from .state import BLANK, IN_PLAY, ONCE_IT_STANDS, WHEN_MEASURED, Layout, StartOver
+from .spread import Remembered, Spread, in_lowest_terms, mixture
+from .state import (
+    BLANK,
+    IN_PLAY,
+    JUST_DRAWN,
+    ONCE_IT_STANDS,
+    WHEN_MEASURED,
+    Held,
+    Layout,
+    StartOver,
+)
 
 # An error may belong to a card that cannot be there, so it is passed up like any result.
 Result = Spread | TenterhooksError
@@ -49,6 +59,10 @@ class Stepper:
         self.rules = rules.rewired(self._overheard)
         self._step, self._rules = layout.facts["step"], layout.facts["rules"]
         self.stage = self._step.mask | self._rules.mask
+        self._card = layout.facts["card"]
+        self._just_drawn = self._card.bits(JUST_DRAWN)
+        kinds = range(len(layout.members))
+        self._draws = [self._card.bits(Held(kind, DECK)) - self._just_drawn for kind in kinds]
         self._suspects = suspects
         self._own_steps = own_steps
         self._watching = _MOST_WATCHING
@@ -58,6 +72,8 @@ class Stepper:
 
     def step(self, state: int) -> tuple[int, Spread]:
         """What the state's next step reads, and what it does."""
+        if state & self._card.mask == self._just_drawn:
+            return self._draw(state)
         remembered = self._remembered[state & self.stage]
         if found := remembered.find(state):
             return found
@@ -79,6 +95,19 @@ class Stepper:
             raise result
         self.budget.explore(remembered.effort / 2)
         return remembered.add(state, self._reads, result)
+
+    def _draw(self, state: int) -> tuple[int, Spread]:
+        """Every deck is another case, so a draw is counted here and not run once for each."""
+        shifts, masks, reads = self.layout.piles[DECK]
+        changes = {
+            change: (state & mask) >> shift
+            for change, mask, shift in zip(self._draws, masks, shifts, strict=True)
+            if state & mask
+        }
+        if not changes:
+            raise empty_deck()
+        self.budget.explore(len(masks))
+        return reads | self._card.mask | self.stage, in_lowest_terms(changes)
 
     def _overheard(self, hook: Hook) -> Callable[..., object]:
         name, function = hook.rule.name, hook.function

@@ -33,22 +33,6 @@ def highest_kept(dice: Sequence[Shape], cut: int) -> Iterator[tuple[Die, int]]:
     It is below a given die exactly when at most ``cut`` dice are that high, so it takes no
     list of throws.
     """
-    if dice.count(dice[0]) == len(dice):
-        return _highest_of_alike(dice[0], len(dice), cut)
-    return _highest_of_mixed(dice, cut)
-
-
-def _highest_of_alike(shape: Shape, count: int, cut: int) -> Iterator[tuple[Die, int]]:
-    ways_below, sides = 0, shape.sides
-    for low, die in enumerate(faces_of(shape), 1):
-        ways = 0
-        for above in range(cut + 1):
-            ways += comb(count, above) * (sides - low) ** above * low ** (count - above)
-        yield die, ways - ways_below
-        ways_below = ways
-
-
-def _highest_of_mixed(dice: Sequence[Shape], cut: int) -> Iterator[tuple[Die, int]]:
     counts = Counter(dice)
     faces_up = dict.fromkeys(counts, 0)
     ranking = [(face, shape) for shape in counts for face in range(shape.sides)]
@@ -61,12 +45,21 @@ def _highest_of_mixed(dice: Sequence[Shape], cut: int) -> Iterator[tuple[Die, in
         ways_left = ways_below
 
 
+def no_higher_than(face: int, shape: Shape, count: int, cut: int) -> int:
+    """The ways for like dice to leave nothing above a face after Cut."""
+    return sum(_exactly(cut, count, shape.sides - face, face))
+
+
+def _exactly(most: int, count: int, high: int, low: int) -> list[int]:
+    """The ways for just 0, 1 and so on of some dice to land on a high face."""
+    return [comb(count, k) * high**k * low ** (count - k) for k in range(min(most, count) + 1)]
+
+
 def _at_most(cut: int, counts: Counter[Shape], faces_up: dict[Shape, int]) -> int:
     """The ways for at most ``cut`` dice to land on one of their top ``faces_up`` faces."""
     ways: list[int] = []
     for shape, count in counts.items():
-        high, low = faces_up[shape], shape.sides - faces_up[shape]
-        own = [comb(count, k) * high**k * low ** (count - k) for k in range(min(cut, count) + 1)]
+        own = _exactly(cut, count, faces_up[shape], shape.sides - faces_up[shape])
         ways = _convolved(ways, own, cut) if ways else own
     return sum(ways)
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from math import lcm
+from math import gcd, lcm
 from typing import Any
 
 from ..._core.turn import Turn
@@ -22,6 +22,7 @@ States = dict[int, int]
 Choices = Callable[[int, Hashable, Turn, int], dict[int, int]]
 
 _WORK_OF_A_LAYER = 30
+_BITS_BETWEEN_REDUCING = 1_000
 
 
 def carry(course: Course, choices: Choices | None = None) -> Noted:
@@ -32,8 +33,9 @@ def carry(course: Course, choices: Choices | None = None) -> Noted:
 class _Weights:
     def __init__(self, course: Course, choices: Choices | None) -> None:
         self._course, self._choices = course, choices
-        self._total = 1
+        self._total = self._primes = 1
         self._sums = 0.0
+        self._reduced_at = _BITS_BETWEEN_REDUCING
         self._noted: Noted = {}
 
     def carry(self) -> Noted:
@@ -41,8 +43,10 @@ class _Weights:
         layers = {(measure.start, course.question.now.turn): {course.start: 1}}
         for at, stop in enumerate(course.stops()):
             layers = self._play(at, stop.place, layers)
-            course.budget.carry(layers.values(), self._sums, self._total.bit_length())
+            course.count_work(layers.values(), self._sums, self._total.bit_length())
             self._sums = 0
+            if self._total.bit_length() > self._reduced_at + _BITS_BETWEEN_REDUCING:
+                self._reduce(list(layers.values()))
         for (tally, turn), states in layers.items():
             if measure.of_the_end:
                 for state, weight in states.items():
@@ -59,7 +63,7 @@ class _Weights:
         follow: dict[tuple[Turn, int], Onward] = OnDemand(lambda key: course.follow(*key))
         playing = {(*key, course.enter(key[1])): states for key, states in layers.items()}
         # By the tally to go on with, the value to note, and the next turn.
-        over: dict[tuple[Hashable, Hashable, Turn], States] = defaultdict(lambda: defaultdict(int))
+        over: dict[tuple[Hashable, Hashable, Turn], States] = defaultdict(dict)
 
         def layer_after(tally: Hashable, turn: Turn, ending: int) -> States:
             entry, turn, score = follow[turn, ending]
@@ -73,7 +77,7 @@ class _Weights:
             rounds = [
                 (key, states, self._rows(at, *key, states)) for key, states in playing.items()
             ]
-            playing = defaultdict(lambda: defaultdict(int))
+            playing = defaultdict(dict)
             totals = {row.total for _, _, rows in rounds for row in rows}
             scale = lcm(*totals)
             self._rescale(scale, over)
@@ -82,7 +86,8 @@ class _Weights:
                 into = OnDemand(lambda end, t=tally, u=turn: layer_after(t, u, end))  # type: ignore[misc]
                 self._sums += _WORK_OF_A_LAYER + _spread(states, rows, factors, into)
         layers = {}
-        for (tally, value, turn), states in over.items():
+        # The largest first, so that the others are added to it.
+        for (tally, value, turn), states in sorted(over.items(), key=lambda it: -len(it[1])):
             if value is not NOTHING:
                 self._note(value, sum(states.values()))
             if (
@@ -90,26 +95,35 @@ class _Weights:
                 and (merged := layers.setdefault((tally, turn), states)) is not states
             ):
                 for state, weight in states.items():
-                    merged[state] += weight
+                    merged[state] = merged[state] + weight if state in merged else weight
         return layers
 
     def _rows(self, at: int, tally: Hashable, turn: Turn, entry: int, states: States) -> list[Row]:
         if self._choices is None or self._course.choices(entry) is None:
             return self._course.rows(turn, entry, states)
         chosen = self._choices(at, tally, turn, entry)
-        return [Row(1, ((chosen[state], 0, 1),)) for state in states]
+        return [Row(1, [(chosen[state], [(state, 1)])], 1) for state in states]
 
     def _rescale(self, scale: int, layers: dict[Any, States]) -> None:
         if scale > 1:
-            self._total *= scale
+            self._total, self._primes = self._total * scale, lcm(self._primes, scale)
             for states in layers.values():
                 self._sums += len(states)
                 for state in states:
                     states[state] *= scale
 
+    def _reduce(self, layers: list[States]) -> None:
+        """About a fifth of the digits are a common factor. Finding it pays only now and then."""
+        common = gcd(self._total, *(weight for states in layers for weight in states.values()))
+        self._total //= common
+        self._reduced_at = self._total.bit_length()
+        for states in layers:
+            for state in states:
+                states[state] //= common
+
     def _note(self, value: Hashable, weight: int) -> None:
-        earlier = self._noted.get(value)
-        self._noted[value] = Share(weight + (earlier.numerator if earlier else 0), self._total)
+        weight += self._noted[value].numerator if value in self._noted else 0
+        self._noted[value] = Share(weight, self._total, None, self._primes)
 
 
 def _spread(
@@ -117,9 +131,16 @@ def _spread(
 ) -> int:
     """The inner loop. It returns the number of sums."""
     sums = 0
-    for (state, weight), (total, ways) in zip(states.items(), rows, strict=True):
-        weight *= factors[total]
-        for ending, change, times in ways:
-            into[ending][state + change] += weight * times
-        sums += len(ways) + 2
+    for weight, (total, ways, size) in zip(states.values(), rows, strict=True):
+        # Even multiplying by 1 copies thousands of digits.
+        if (factor := factors[total]) > 1:
+            weight *= factor
+        for ending, goes in ways:
+            layer = into[ending]
+            for target, times in goes:
+                if target in layer:
+                    layer[target] += weight * times
+                else:
+                    layer[target] = weight * times
+        sums += size + 2
     return sums
