@@ -247,5 +247,5 @@ def test_a_game_over_the_budget_is_refused_with_its_cause():
 def test_the_caller_can_raise_the_budget():
     table = table_of(AceRedraw(personal=True), players=8)
     with pytest.raises(th.BudgetError):
-        th.pull_odds(10, table=table, budget=500)
+        th.pull_odds(10, table=table, budget=200)
     assert th.pull_odds(10, table=table, budget=5_000).failure[1] == Fraction(12, 44) ** 2

@@ -27,7 +27,7 @@ def as_asked(call: Call) -> Call:
     return attrs.evolve(call, player=None, drew=None, rolled=None)
 
 
-@attrs.define
+@attrs.define(weakref_slot=False)
 class Action:
     """All that one step hands to the next. Each kind adds its own fields and steps."""
 

@@ -16,7 +16,7 @@ from .result import Names, Result, ResultData, pile_name, spaced
 from .turn import Turn
 
 
-@attrs.define
+@attrs.define(weakref_slot=False)
 class Doing(Action):
     """A deed that a rule offers or, with no player, a correction by the host."""
 

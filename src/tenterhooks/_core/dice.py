@@ -90,6 +90,11 @@ def faces_of(shape: Shape) -> tuple[Die, ...]:
     return tuple(Die(face, sides=sides, label=label) for face in range(1, sides + 1))
 
 
+@functools.cache
+def plain_dice(count: int) -> tuple[Shape, ...]:
+    return (D6,) * count
+
+
 def in_hand(shapes: Iterable[Shape]) -> tuple[Shape, ...]:
     """The order in which dice are thrown and typed in: plain d6 first, then by size and label."""
     return tuple(sorted(shapes, key=lambda shape: (shape != D6, shape)))

@@ -53,6 +53,7 @@ class OfferData(TypedDict):
 
 
 _FIELDS = tuple(field.name for field in attrs.fields(Offer))
+_SLOTS = [(name, vars(Offer)[name].__set__) for name in _FIELDS]
 
 
 def plain_offer(offer: Offer) -> OfferData:
@@ -64,8 +65,8 @@ def plain_offer(offer: Offer) -> OfferData:
 def stamped(offer: Offer, **changes: object) -> Offer:
     """A copy with the fields that the engine fills in."""
     copy = object.__new__(Offer)
-    for name in _FIELDS:
-        object.__setattr__(copy, name, changes[name] if name in changes else getattr(offer, name))
+    for name, put in _SLOTS:
+        put(copy, changes[name] if name in changes else getattr(offer, name))
     return copy
 
 

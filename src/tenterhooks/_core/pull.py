@@ -15,7 +15,7 @@ from .result import Names, Result, ResultData, spaced
 from .turn import Turn
 
 
-@attrs.define
+@attrs.define(weakref_slot=False)
 class Pulling(Action):
     kind: ClassVar[str] = "pull"
     becomes_a: ClassVar[type] = Verdict

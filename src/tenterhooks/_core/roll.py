@@ -22,6 +22,7 @@ from .dice import (
     apply_cut,
     in_hand,
     leaves_a_die,
+    plain_dice,
     plain_die,
     shape_of,
     shifted,
@@ -40,7 +41,7 @@ class Ruling(NamedTuple):
     rule: str | None
 
 
-@attrs.define
+@attrs.define(weakref_slot=False)
 class Rolling(Action):
     kind: ClassVar[str] = "roll"
     becomes_a: ClassVar[type] = Outcome
@@ -69,7 +70,7 @@ class Rolling(Action):
         asked = self.call
         if asked.pool.advantage > MOST_ADVANTAGE:
             play.tell("advantage-capped", None, value=asked.pool.advantage)
-        self.pool, self.cut = (D6,) * int(asked.pool), asked.cut.dice
+        self.pool, self.cut = plain_dice(int(asked.pool)), asked.cut.dice
         if "before_roll" in play.rules.hooks:
             play.rules.act(play, self, "before_roll")
             self.pool, self.lost, self.cut = self.pool[self.lost :], 0, max(self.cut, 0)
@@ -107,7 +108,7 @@ class Rolling(Action):
         if isinstance(answer, Outcome):
             self.unthrown, self.outcome, self.judged_by = self.pool, answer, rule
             return Rolling.settle
-        self.pool = self.unthrown = (D6,) * answer.dice
+        self.pool = self.unthrown = plain_dice(answer.dice)
         self.cut, self.at_best = answer.cut, Ruling(answer.at_best, rule)
         return Rolling.throw
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import re
-import traceback
 from collections.abc import Callable, Container, Iterable, Mapping
 from typing import Any, get_args
 
@@ -251,6 +250,8 @@ def _guarded(hook: Hook, arguments: list[Any], play: Play | None, action: Action
 def _explained(error: Exception) -> str:
     told = f"{type(error).__name__}: {error}"
     if re.fullmatch(r"TypeError: '(PullInPlay|RollInPlay|NoneType)' object is not callable", told):
+        import traceback
+
         *_, (frame, _) = traceback.walk_tb(error.__traceback__)
         for kind in ("pull", "roll"):
             if kind in str(error).lower() or ("None" in told and kind in frame.f_code.co_names):

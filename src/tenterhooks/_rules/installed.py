@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import pkgutil
 import sys
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -103,6 +102,8 @@ def how_to_write(name: str) -> str:
 
 
 def load(target: str, what: str) -> type:
+    import pkgutil
+
     try:
         cls: type = pkgutil.resolve_name(target)
     except (Exception, SystemExit) as error:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Iterable
+
+import attrs
 
 from .. import _checks as checks
 from .. import _limits as limits
@@ -81,8 +82,8 @@ class Record:
         rolled: tuple[int | Die, ...] | None = None,
     ) -> Action:
         """Take one of the waiting offers or, with None, stand."""
-        action = copy.copy(self.now.waiting)
-        assert action is not None
+        assert self.now.waiting is not None
+        action = attrs.evolve(self.now.waiting)
         step: Step = type(action).stand
         if place is None:
             action.offers = ()

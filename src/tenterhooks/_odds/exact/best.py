@@ -70,7 +70,7 @@ def _graph(course: Course) -> list[_Layer]:
                 if layer.choices is None:
                     layer.rows = course.rows(turn, entry, layer.worth)
                 for ending in layer.choices or {
-                    ending for row in layer.rows for ending, _ in row.ways
+                    ending for _, ways, _ in layer.rows for ending, _ in ways
                 }:
                     onward, after, score = course.follow(turn, ending)
                     if onward is not None:
@@ -127,7 +127,7 @@ def _scaled(layer: _Layer) -> tuple[int, dict[int, dict[int, int]]]:
 
 def _average(layer: _Layer) -> None:
     total, after = _scaled(layer)
-    scale = lcm(*{row.total for row in layer.rows})
+    scale = lcm(*{out_of for out_of, _, _ in layer.rows})
     for state, (out_of, ways, _) in zip(layer.worth, layer.rows, strict=True):
         worth = 0
         for ending, goes in ways:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Collection
 
 from ... import _checks as checks
@@ -13,8 +14,10 @@ USUAL_BUDGET = 20_000
 # What each unit of the budget allows. Work is counted in rough microseconds. Arithmetic gets
 # more, since its whole cost is known early and a refusal need not wait for it.
 _STATES = 10
-_EXPLORING = 125
+_EXPLORING = 105
 _ARITHMETIC = 400
+# Once less than this part of the arithmetic is left, a game's growth counts against it.
+_TRIAL = 0.92
 _BETWEEN_REPORTS = 100_000
 
 # From this many bits on, the length of the numbers costs more than their count.
@@ -35,6 +38,7 @@ class Budget:
         self._next_report: float = self._exploring - _BETWEEN_REPORTS
         self._furthest = self._place = 0
         self._layers = 0
+        self._sizes: deque[int] = deque(maxlen=6)
         self._states: Callable[[], list[int]] = list
         self._too_long = False
 
@@ -70,6 +74,11 @@ class Budget:
         later_bits = bits * (1 + to_come / (2 * done))
         self._arithmetic -= sums * _work(bits)
         self._too_long = False
+        self._sizes.append(sum(layers))
+        if self._arithmetic < _TRIAL * self.size * _ARITHMETIC:
+            # Early on, growth soon levels off. By now it is fair to expect more of the same.
+            growth = (self._sizes[-1] - self._sizes[0]) / len(self._sizes)
+            sums *= 1 + max(growth, 0) * to_come / (2 * self._sizes[-1] or 1)
         if sum(layers) > self.size * _STATES:
             raise Overspent
         if sums * to_come * _work(later_bits) > self._arithmetic:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import copy
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from ..._core.action import Action, Step
@@ -25,6 +25,7 @@ from ..question import Question, Stop, has_its_player
 from .budget import Budget
 from .probe import Probe
 from .purity import Generators
+from .spread import Remembered
 from .state import (
     ACTION,
     ACTION_BITS,
@@ -38,13 +39,9 @@ from .state import (
 from .step import MEASURE, POLICY, Stepper, waits
 from .walk import Walk
 
-
-class Row(NamedTuple):
-    """Where one position goes: by ending, each next position and its share of the total."""
-
-    total: int
-    ways: Sequence[tuple[int, Sequence[tuple[int, int]]]]
-    size: int
+# Where one position goes: a total, then by ending each next position with its share of that
+# total, then how many of those there are. Plain tuples, which the garbage collector soon ignores.
+Row = tuple[int, tuple[tuple[int, tuple[tuple[int, int], ...]], ...], int]
 
 
 class _Numbers(dict[int, int]):
@@ -113,6 +110,7 @@ class Course:
             stops[waits] = 0
         self._walk = Walk(self._stepper, stops)
         self._given = layout.mask(GIVEN)
+        self._changes: dict[int, Remembered[Row]] = defaultdict(Remembered)
         self._given_read: dict[int, int] = defaultdict(int)
         self._known: dict[tuple[int, int, int], dict[int, Row]] = defaultdict(dict)
         self._endings, self._positions = _Numbers(), _Numbers()
@@ -120,6 +118,10 @@ class Course:
         self._stop, self._is_last = Stop(None, None), False
         self._begun: dict[Turn, tuple[Action, int, int]] = {}
         self._checked: dict[int, Call] = {}
+
+    @property
+    def positions_known(self) -> int:
+        return len(self._positions)
 
     def count_work(self, layers: Collection[Collection[int]], sums: float, bits: int) -> None:
         def states() -> list[int]:
@@ -155,7 +157,7 @@ class Course:
         rows = []
         for state in states:
             if not (row := known.get(state)):
-                reads, row = self._row(self._positions.long[state] + entry + given)
+                reads, row = self._row(self._positions.long[state], entry, given)
                 if more := reads & self._given & ~read:
                     self._given_read[entry] |= more
                 else:
@@ -229,7 +231,15 @@ class Course:
         entry = facts["chosen"].set(entry, facts["offers"].of(entry)[place])
         return facts["step"].set(entry, cls.take_offer)
 
-    def _row(self, state: int) -> tuple[int, Row]:
+    def _row(self, position: int, entry: int, given: int) -> tuple[int, Row]:
+        state, known, number = position + entry + given, self._changes[entry], self._positions
+        reads, (total, ways, size) = known.find(state) or known.add(state, *self._change(state))
+        self.budget.explore(3 + size)
+        rows = [(end, tuple([(number[position + by], n) for by, n in goes])) for end, goes in ways]
+        return reads, (total, tuple(rows), size)
+
+    def _change(self, state: int) -> tuple[int, Row]:
+        """A row that has changes in place of positions, and so serves every like position."""
         try:
             reads, certain, (total, changes) = self._walk.onward(state)
         except NoDiceError as error:
@@ -238,14 +248,14 @@ class Course:
             kind, place = self._facts["rules"].of(state)[0].kind, self._stop.place or 0
             fault = f"There are no odds for {kind} {place}, which may be illegal. {error}"
             raise OddsError(fault) from None
-        state += certain - (state & self._given)
+        certain += (state & ACTION) - (state & self._given)
         by_entry: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for change, weight in changes.items():
-            entry = (end := state + change) & ACTION
-            by_entry[entry].append((self._positions[end - entry], weight))
+            entry = (end := certain + change) & ACTION
+            by_entry[entry].append((end - entry, weight))
         self.budget.explore(4 + len(changes) / 2)
-        ways = [(self._endings[entry], goes) for entry, goes in by_entry.items()]
-        return reads, Row(total, ways, len(changes))
+        ways = tuple([(self._endings[entry], tuple(goes)) for entry, goes in by_entry.items()])
+        return reads, (total, ways, len(changes))
 
     def _scored(self, state: int) -> Hashable:
         (change,) = self._stepper.step(state)[1].changes

@@ -249,4 +249,4 @@ def _likeness(card: Card, group: Sequence[Card]) -> tuple[bool, int]:
 
 def _repeats(known: int) -> int:
     """How often to run a step again to catch an impure rule: most when the step is new."""
-    return 8 if known == 0 else 1 if known < 8 or known % 8 == 0 else 0
+    return 6 if known == 0 else 1 if known < 6 or known % 8 == 0 else 0

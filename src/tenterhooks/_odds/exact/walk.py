@@ -22,40 +22,62 @@ class Walk:
         self._step = step.mask
         self._stops = {step.bits(stop): dropped for stop, dropped in stops.items()}
         self._taking = {step.bits(cls.take_offer) for cls in ACTIONS.values()}
-        self._remembered: dict[int, Remembered[Spread]] = defaultdict(Remembered)
+        self._last_taken = 0
+        # By step: how far things go for certain, and the spread from there where they do not.
+        self._certain: dict[int, Remembered[tuple[int, int]]] = defaultdict(Remembered)
+        self._spreads: dict[int, Remembered[Spread]] = defaultdict(Remembered)
 
-    def onward(
-        self, state: int, taken: int = 0, setting_out: bool = True
-    ) -> tuple[int, int, Spread]:
+    def onward(self, state: int) -> tuple[int, int, Spread]:
         """What the way reads, the change that is certain, and the spread after that."""
-        start, reads, step = state, 0, self._stepper.step
-        while (stage := state & self._step) not in self._stops or setting_out:
-            setting_out = False
-            if stage in self._taking and (taken := taken + 1) > limits.OFFERS_TAKEN:
-                raise unending(self._stepper.layout.facts["chosen"].of(state))
-            remembered = self._remembered[stage]
-            if not (found := remembered.find(state)):
-                read, spread = step(state)
-                if spread.total == 1:
-                    reads |= read
-                    (change,) = spread.changes
-                    state += change
-                    continue
-                found = remembered.add(state, *self._branch(state, read, spread, taken))
-            return reads | found[0], state - start, found[1]
-        dropped = self._stops[stage]
-        return reads | dropped, state - (state & dropped) - start, STAYS
+        if state & self._step not in self._stops:
+            return self._to_a_stop(state, 0)
+        reads, spread = self._spread(state, 0)
+        return reads, 0, spread
 
-    def _branch(self, state: int, reads: int, spread: Spread, taken: int) -> tuple[int, Spread]:
-        parts, work = [], 4.0 + self._remembered[state & self._step].effort / 2
+    def _to_a_stop(self, state: int, taken: int) -> tuple[int, int, Spread]:
+        known = self._certain[state & self._step]
+        reads, (change, took) = known.find(state) or known.add(state, *self._for_certain(state))
+        if (state := state + change) & self._step in self._stops:
+            return reads, change, STAYS
+        more, spread = self._spread(state, self._counted(taken + took))
+        return reads | more, change, spread
+
+    def _for_certain(self, state: int) -> tuple[int, tuple[int, int]]:
+        """Up to a stop or a fork: what is read, the change, and how many offers are taken."""
+        start, reads, taken = state, 0, 0
+        while (stage := state & self._step) not in self._stops:
+            read, (total, changes) = self._stepper.step(state)
+            if total > 1:
+                return reads | self._step, (state - start, taken)
+            taken = self._counted(taken + self._takes(state))
+            reads, state = reads | read, state + next(iter(changes))
+        dropped = self._stops[stage]
+        return reads | dropped | self._step, (state - (state & dropped) - start, taken)
+
+    def _spread(self, state: int, taken: int) -> tuple[int, Spread]:
+        known = self._spreads[state & self._step]
+        if found := known.find(state):
+            return found
+        taken += self._takes(state)
+        (reads, spread), parts, work = self._stepper.step(state), [], 4.0 + known.effort / 2
         for change, weight in spread.changes.items():
-            read, certain, rest = self.onward(state + change, taken, False)
+            read, certain, rest = self._to_a_stop(state + change, taken)
             reads |= read
             parts.append((weight, change + certain, rest))
             work += 3 + len(rest.changes) / 2
         self._stepper.budget.explore(work)
         self._stepper.budget.keep_in_touch()
-        return reads, mixture(parts)
+        return known.add(state, reads, mixture(parts))
+
+    def _takes(self, state: int) -> bool:
+        if takes := state & self._step in self._taking:
+            self._last_taken = state
+        return takes
+
+    def _counted(self, taken: int) -> int:
+        if taken > limits.OFFERS_TAKEN:
+            raise unending(self._stepper.layout.facts["chosen"].of(self._last_taken))
+        return taken
 
 
 def unending(offer: Offer) -> OddsError:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
+from itertools import compress
 from math import gcd, lcm
 from typing import Any
 
@@ -78,31 +79,49 @@ class _Weights:
                 (key, states, self._rows(at, *key, states)) for key, states in playing.items()
             ]
             playing = defaultdict(dict)
-            totals = {row.total for _, _, rows in rounds for row in rows}
+            totals = {row[0] for _, _, rows in rounds for row in rows}
             scale = lcm(*totals)
             self._rescale(scale, over)
             factors = {total: scale // total for total in totals}
             for (tally, turn, _), states, rows in rounds:
-                into = OnDemand(lambda end, t=tally, u=turn: layer_after(t, u, end))  # type: ignore[misc]
-                self._sums += _WORK_OF_A_LAYER + _spread(states, rows, factors, into)
-        layers = {}
-        # The largest first, so that the others are added to it.
-        for (tally, value, turn), states in sorted(over.items(), key=lambda it: -len(it[1])):
+                for ending, ended in self._spread(states, rows, factors).items():
+                    _pour(ended, layer_after(tally, turn, ending))
+        layers = defaultdict(dict)
+        for (tally, value, turn), states in over.items():
             if value is not NOTHING:
                 self._note(value, sum(states.values()))
-            if (
-                tally is not NOTHING
-                and (merged := layers.setdefault((tally, turn), states)) is not states
-            ):
-                for state, weight in states.items():
-                    merged[state] = merged[state] + weight if state in merged else weight
+            if tally is not NOTHING:
+                _pour(states, layers[tally, turn])
         return layers
 
     def _rows(self, at: int, tally: Hashable, turn: Turn, entry: int, states: States) -> list[Row]:
         if self._choices is None or self._course.choices(entry) is None:
             return self._course.rows(turn, entry, states)
         chosen = self._choices(at, tally, turn, entry)
-        return [Row(1, [(chosen[state], [(state, 1)])], 1) for state in states]
+        return [(1, ((chosen[state], ((state, 1),)),), 1) for state in states]
+
+    def _spread(
+        self, states: States, rows: list[Row], factors: dict[int, int]
+    ) -> dict[int, States]:
+        """The inner loop: where one layer's weight goes, by ending."""
+        known = self._course.positions_known
+        # A list is quicker than a dict, if a fair part of it is used.
+        dense = 8 * len(states) > known
+        into: dict[int, Any] = defaultdict(lambda: [0] * known if dense else defaultdict(int))
+        sums = _WORK_OF_A_LAYER + 2 * len(states)
+        for weight, (total, ways, size) in zip(states.values(), rows, strict=True):
+            # Even multiplying by 1 copies thousands of digits.
+            if (factor := factors[total]) > 1:
+                weight *= factor
+            for ending, goes in ways:
+                layer = into[ending]
+                for target, times in goes:
+                    layer[target] += weight * times
+            sums += size
+        self._sums += sums
+        if dense:
+            return {ending: dict(compress(enumerate(it), it)) for ending, it in into.items()}
+        return into
 
     def _rescale(self, scale: int, layers: dict[Any, States]) -> None:
         if scale > 1:
@@ -126,21 +145,7 @@ class _Weights:
         self._noted[value] = Share(weight, self._total, None, self._primes)
 
 
-def _spread(
-    states: States, rows: list[Row], factors: dict[int, int], into: dict[int, States]
-) -> int:
-    """The inner loop. It returns the number of sums."""
-    sums = 0
-    for weight, (total, ways, size) in zip(states.values(), rows, strict=True):
-        # Even multiplying by 1 copies thousands of digits.
-        if (factor := factors[total]) > 1:
-            weight *= factor
-        for ending, goes in ways:
-            layer = into[ending]
-            for target, times in goes:
-                if target in layer:
-                    layer[target] += weight * times
-                else:
-                    layer[target] = weight * times
-        sums += size + 2
-    return sums
+def _pour(states: States, into: States) -> None:
+    both = {state: into[state] + states[state] for state in into.keys() & states.keys()}
+    into.update(states)
+    into.update(both)

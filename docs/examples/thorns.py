@@ -1,0 +1,19 @@
+import tenterhooks as th
+
+
+@th.rule("thorns")
+class Thorns:
+    """Difficulty throws d8s beside the pool. Each 7 or 8 lowers the outcome a step.
+
+    :Source: *Grimwild*.
+    """
+
+    thorns: int = th.option(default=0, at_least=0, at_most=4, per="roll", doc="How many d8s.")
+
+    @th.hookimpl
+    def before_roll(self, game):
+        game.add_dice(self.thorns, sides=8, label="thorn", aside=True)
+
+    @th.hookimpl
+    def shift_outcome(self, roll):
+        return -sum(die.label == "thorn" and die.face >= 7 for die in roll.aside)
