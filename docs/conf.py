@@ -1,6 +1,9 @@
+import os
 import sys
 from importlib.metadata import version as installed_version
 from pathlib import Path
+
+os.environ["MPLBACKEND"] = "agg"
 
 HERE = Path(__file__).parent
 sys.path += [
@@ -27,4 +30,6 @@ toc_object_entries_show_parents = "hide"
 nitpick_ignore_regex = [
     ("py:.*", r"(collections\.abc|concurrent\.futures|enum|fractions|hypothesis|os|typing)\..*"),
     ("py:class", r"T|.*\.T|Callable|Iterable|Mapping|Sequence|Self|Any|Fraction|SearchStrategy"),
+    # Types that a program meets but has no need to name: the shapes of plain data, and the like.
+    ("py:class", r"(.*\.)?(\w+Data|EventKind|Kind|Measure|Seating|Hashable|Executor)"),
 ]

@@ -4,9 +4,11 @@ It shares nothing with the odds layer. It only takes the seed's place.
 """
 
 import copy
+import re
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations
+from math import prod
 from unittest import mock
 
 import tenterhooks as th
@@ -43,30 +45,99 @@ def on_failure(waiting):
     return None if waiting.provisional.success else waiting.offers[0]
 
 
-def every_way(table, begin, policy):
-    """Each way that one action can go: its chance, its result, and the table after it."""
-    script, luck = [], None
+def every_luck(play):
+    """Each way that the luck of ``play()`` can fall: its chance, and what was returned."""
+    script, ways = [], []
+    while True:
+        luck = Scripted(script)
+        with (
+            mock.patch("tenterhooks._table.record.Seeded", lambda *_, luck=luck: luck),
+            mock.patch("tenterhooks._table.position.Seeded", lambda *_, luck=luck: luck),
+        ):
+            result = play()
+        ways.append((Fraction(1, prod(luck.sizes)), result))
+        while script and script[-1] + 1 == luck.sizes[len(script) - 1]:
+            script.pop()
+        if not script:
+            return ways
+        script[-1] += 1
 
-    def scripted(seed, call):
-        return luck
 
-    with mock.patch("tenterhooks._table.record.Seeded", scripted):
-        ways = []
-        while True:
-            luck, after = Scripted(script), copy.copy(table)
+def every_way(table, begin, policy=None):
+    """Each way that one action can go: its chance, its result, and the table after it.
+
+    With no policy it stops at the first wait. A call that cannot be made has no result.
+    """
+
+    def play():
+        after = copy.copy(table)
+        try:
             result = begin(after)
-            while result.pending:
-                choice = policy(result)
-                result = after.stand() if choice is None else after.choose(choice)
-            chance = Fraction(1)
-            for size in luck.sizes:
-                chance /= size
-            ways.append((chance, result, after))
-            while script and script[-1] + 1 == luck.sizes[len(script) - 1]:
-                script.pop()
-            if not script:
-                return ways
-            script[-1] += 1
+        except th.TenterhooksError as error:
+            if not re.search("No player is|Nobody is|is not open to|^No[.]$", str(error)):
+                raise
+            return None, after
+        while policy and result.pending:
+            choice = policy(result, after) if policy.__code__.co_argcount == 2 else policy(result)
+            result = after.stand() if choice is None else after.choose(choice)
+        return result, after
+
+    return [(chance, *way) for chance, way in every_luck(play)]
+
+
+def position(table):
+    now = table._record.now
+    return now.turn, frozenset(now.piles.contents().items()), frozenset(now.memory.items())
+
+
+def places(table, plan):
+    """A plan as functions of a table, each with its place. What waits is at place 0."""
+    calls = [(at, lambda t, call=call: t.play(call)) for at, call in enumerate(plan, 1)]
+    return [(0, lambda t: t.pending)] * bool(table.pending) + calls
+
+
+def distribution(starts, plan, policy, score, value):
+    """The chance of each ``value(scores by place, table)``, from tables that each have a chance."""
+    games = [(table, (), chance) for chance, table in starts]
+    for place, begin in places(starts[0][1], plan):
+        merged = {}
+        for table, scores, chance in games:
+            for way, result, after in every_way(table, begin, policy):
+                now = scores if result is None else (*scores, (place, score(result)))
+                merged.setdefault((position(after), now), [after, now, 0])[2] += chance * way
+        games = merged.values()
+    chances = Counter()
+    for table, scores, chance in games:
+        chances[value(scores, table)] += chance
+    return dict(chances)
+
+
+def best_mean(table, plan, score, value, best):
+    """The mean of the value when every choice is tried, and the best is taken."""
+    steps, known = places(table, plan), {}
+
+    def after_call(table, begin, done, scores):
+        mean = 0
+        for chance, result, after in every_way(table, begin):
+            if result is not None and result.pending:
+                answers = [lambda t, offer=offer: t.choose(offer) for offer in result.offers]
+                worth = best(
+                    after_call(after, it, done, scores) for it in [*answers, th.Table.stand]
+                )
+            else:
+                more = () if result is None else ((steps[done][0], score(result)),)
+                worth = between_calls(after, done + 1, scores + more)
+            mean += chance * worth
+        return mean
+
+    def between_calls(table, done, scores):
+        if done == len(steps):
+            return value(scores, table)
+        if (key := (position(table), done, scores)) not in known:
+            known[key] = after_call(table, steps[done][1], done, scores)
+        return known[key]
+
+    return between_calls(table, 0, ())
 
 
 def pull_curves(table, pulls, policy=on_failure):
@@ -80,8 +151,8 @@ def pull_curves(table, pulls, policy=on_failure):
             for way, pull, after in every_way(table, lambda t: t.pending or t.pull(), policy):
                 failure[-1] += chance * way * (not pull.success)
                 first[-1] += chance * way * (unbroken and not pull.success)
-                now, still = after._record.now, unbroken and pull.success
-                key = frozenset(now.piles.contents().items()), frozenset(now.memory.items()), still
+                still = unbroken and pull.success
+                key = position(after), still
                 merged.setdefault(key, [after, still, 0])[2] += chance * way
         games = merged.values()
     return failure, first

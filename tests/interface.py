@@ -77,6 +77,12 @@ def keys():
     plain |= {"offer": pull["offers"][0], "event": pull["events"][2], "pile": table.piles}
     plain |= {"pull row": th.simulate_pulls(1, games=1).rows()[0]}
     plain |= {"roll row": th.simulate_rolls(1, games=1).rows()[0], "event kind": KINDS}
+    plain |= {"table": table.to_dict(), "deed": th.Table().reset().to_dict()}
+    rule = th.catalogue()[0]
+    plain |= {"catalogue": rule, "option": rule["options"][0]}
+    odds = th.simulate(th.total(lambda pull: 0), over=1, games=1).to_dict()
+    plain |= {"distribution": odds, "distribution row": odds["rows"][0]}
+    plain |= {"pull odds": th.pull_odds(1).to_dict(), "roll odds": th.roll_odds(1).to_dict()}
     return (f"{what}: {key}" for what, data in plain.items() for key in data)
 
 

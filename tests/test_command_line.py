@@ -2,6 +2,9 @@
 
 import json
 import os
+import stat
+import subprocess
+import sys
 
 import pytest
 
@@ -66,6 +69,24 @@ def test_simulating_shows_progress_apart_from_the_answer():
         ("odds --rules absent.toml", "absent.toml"),
         ("odds --players 9", "9 players"),
         ("odds --budget 5", "--simulate"),
+        ("odds --rule blades-zero-dice", "add --without zero-dice-fail."),
+        (
+            "odds --rules bare --rule twists --rule wildsea-zero-dice --rule blades-zero-dice",
+            "--without",
+        ),
+        ("odds --rules bare --rule ace-reshuffle", "add --rule ace-redraw."),
+        ("odds --fail-on 11", "--fail-on must be"),
+        ("odds tag twsit --rule twists", 'Did you mean "twist"'),
+        ("odds pile", "A name follows"),
+        ("odds pile acse", 'Did you mean "aces"'),
+        ("odds pulls --policy lowest", "odds failures"),
+        ("odds survivors --reaches 2", "--reaches can only go with"),
+        ("odds --plan 4d8", "roll 4 [cut 2]"),
+        ("odds --save absent.json", "no such file"),
+        ("odds --advise", "needs --save"),
+        ("rules reseeed", 'Did you mean "reseed"'),
+        ("odds --rules \x1b[2J.toml", "\\x1b[2J.toml"),
+        ("odds --\x1b[2J", "--\\x1b[2J"),
         ("play --save absent/game.json", "cannot be written"),
     ],
 )
@@ -122,3 +143,144 @@ def test_it_works_on_a_terminal_that_cannot_print_suits():
     shown = tenterhooks("play --players Zoë", input="pull drew 9h\nodds 20\n", env=env).stdout
     assert "pulls 9h: success" in shown
     assert "##" in shown
+
+
+def odds(words, *more, **options):
+    done = run(["tenterhooks", "odds", *words.split(), *more, "--json"], **options)
+    return [
+        {row["value"]: row["chance"] for row in side["rows"]} for side in json.loads(done.stdout)
+    ]
+
+
+def test_the_common_questions_need_no_python():
+    assert odds("failures --pulls 1 --against bare") == [
+        {0: 15 / 16, 1: 1 / 16},
+        {0: 10 / 13, 1: 3 / 13},
+    ]
+    assert odds("survivors --pulls 1 --rule elimination") == [{3: 1 / 16, 4: 15 / 16}]
+    assert odds("pile aces --pulls 1") == [{3: 1 / 4, 4: 3 / 4}]
+    assert odds("tag twist --rule twists --plan", "pull; 2x roll 2") == [
+        {0: 25 / 36, 1: 10 / 36, 2: 1 / 36}
+    ]
+    assert odds("--reaches 1 --plan 1 --plan 1d") == [{1: 1 / 2, 2: 1 / 4, None: 1 / 4}]
+    assert odds("--pulls 1 --policy highest") == [{0: 3 / 4, 1: 1 / 4}]
+
+
+@pytest.fixture
+def site(tmp_path):
+    """Some house rules, installed."""
+    (tmp_path / "odd.py").write_text(
+        """
+import tenterhooks as th
+@th.rule("burn", reports="pips")
+class Burn:
+    "Ten cards burn.\\x07"
+    word: str = th.option(default="", per="roll")
+    set_up = th.hookimpl(lambda self, game: game.move_random(10, th.DECK, th.OUT_OF_PLAY))
+    after_roll = th.hookimpl(lambda self, game, roll: game.report("pips", len(self.word)))
+"""
+    )
+    (info := tmp_path / "odd-1.0.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: odd\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text("[tenterhooks]\nburn = odd:Burn\n")
+    return tmp_path
+
+
+def test_odds_average_over_set_up_whatever_the_seed(site):
+    for seed in "12":
+        assert (
+            odds(f"failures --pulls 1 --rules bare --rule burn --seed {seed}", site=site)[0][1]
+            == 3 / 13
+        )
+    assert odds("report pips --rule burn --plan", "1 word abc", site=site) == [{3: 1}]
+
+
+def test_no_control_character_of_a_rule_reaches_the_terminal(site):
+    flag = ['--rule=burn:word="a\\u001b[2J"']
+    for words in (["rules"], ["rules", "burn"], ["odds", "--pulls=1", *flag], ["play", *flag]):
+        shown = run(["tenterhooks", *words], site=site, input="status\nodds 1").stdout
+        assert not set(shown) & set("\x07\x1b")
+        assert "\\x1b" in shown or "\\x07" in shown
+
+
+def test_odds_and_advice_from_a_save(tmp_path):
+    table = th.Table()
+    table.pull(drew="2s")
+    (tmp_path / "g.json").write_text(table.to_json())
+    assert odds("failures --pulls 1 --save g.json", cwd=tmp_path) == [{0: 3 / 4, 1: 1 / 4}]
+    shown = tenterhooks("odds --pulls 1 --save g.json --advise", cwd=tmp_path).stdout.splitlines()
+    assert [line.split()[-1] for line in shown[2:]] == ["0.2500", "1.0000"]
+    table.stand()
+    (tmp_path / "g.json").write_text(table.to_json())
+    both = odds("failures --pulls 1 --save g.json --against bare", cwd=tmp_path)
+    assert [side[1] for side in both] == [1 / 16, 3 / 13]
+
+
+def test_rules_as_json_and_one_in_full():
+    assert json.loads(tenterhooks("rules --json").stdout) == th.catalogue()
+    shown = tenterhooks("rules Reseed").stdout
+    assert ("Our rulings" in shown, "restack" in shown) == (True, False)
+
+
+def test_all_that_the_first_release_took_at_the_prompt_still_works():
+    script = """\ufeffjoin  Nancy   Smith
+    PULL Player 2 drew 3h
+    odds
+    choose ace-redraw drew nine of spades
+    undo
+    choose drew 9s
+    roll 2 cut 1 by Nancy Smith rolled 6, 4
+    odds roll 4 cut 2 by Player 1
+    odds 350
+    piles
+    leave Nancy Smith
+
+    help me
+    quit now
+    nonsense
+    """
+    assert tenterhooks("play", input=script).stderr == ""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_piped_text_is_read_whatever_the_code_page(encoding, tmp_path):
+    (tmp_path / "script").write_bytes("join Zoë\r\nexit\r\n".encode(encoding))
+    run(
+        "tenterhooks play --save g.json < script > out",
+        cwd=tmp_path,
+        env={"PYTHONIOENCODING": "cp1252"},
+    )
+    assert th.Table.from_json((tmp_path / "g.json").read_bytes()).players[-1] == "Zoë"
+
+
+def test_two_prompts_on_one_save_lose_no_move(tmp_path):
+    command = [sys.executable, "-u", "-m", "tenterhooks", "play", "--save", tmp_path / "g.json"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    prompts = {name: subprocess.Popen(command, text=True, **pipes) for name in ("Ann", "Bo", "Cy")}
+    for prompt in prompts.values():
+        while "Players" not in prompt.stdout.readline():
+            assert prompt.poll() is None
+    for name in ("Ann", "Bo"):
+        prompts[name].stdin.write(f"join {name}\n" + "roll 1\n" * 20)
+        prompts[name].stdin.flush()
+    assert [prompts[name].communicate()[1] for name in ("Ann", "Bo")] == ["", ""]
+    shown, refusal = prompts["Cy"].communicate("undo\n")
+    assert ("changed elsewhere" in shown, "Nothing was done" in refusal) == (True, True)
+    table = th.Table.from_json((tmp_path / "g.json").read_bytes())
+    assert (set(table.players[4:]), len(table.history)) == ({"Ann", "Bo"}, 40)
+
+
+def test_a_saves_mode_is_kept_and_heeded_and_no_draft_is_left(tmp_path):
+    save = tmp_path / "g.json"
+    save.write_text(before := th.Table().to_json())
+    save.chmod(0o444)
+    done = tenterhooks("play --save g.json", cwd=tmp_path, input="join Ann\nstatus", check=False)
+    assert ("read-only" in done.stderr, "Ann" in done.stdout, save.read_text()) == (
+        True,
+        False,
+        before,
+    )
+    save.chmod(0o640)
+    (tmp_path / ".g.json.draft").write_text("left by a kill")
+    tenterhooks("play --save g.json", cwd=tmp_path, input="join Ann")
+    assert (stat.S_IMODE(save.stat().st_mode), list(tmp_path.iterdir())) == (0o640, [save])

@@ -247,3 +247,16 @@ def test_a_hook_that_calls_its_own_table_gets_an_error():
     table = table_of(house(after_pull=lambda: table.roll(1)))
     with refused(table, th.HookError, "its own table"):
         table.pull()
+
+
+@pytest.mark.usefixtures("untraced")
+def test_a_debugger_started_in_a_hook_stays_on():
+    def debugger(frame, event, argument):
+        return None
+
+    def hook():
+        for _ in range(2):
+            sys.settrace(debugger)
+
+    table_of(house(after_pull=hook)).pull()
+    assert sys.gettrace() is debugger

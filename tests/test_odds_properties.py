@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import brute_force
 import tenterhooks as th
-from support import FAILURE, STRUGGLE, SUCCESS, VICTORY, house, only
+from support import FAILURE, STRUGGLE, SUCCESS, VICTORY, faces, house, only
 from tenterhooks import testing
 from tenterhooks_dark_dice import DarkDice
 from tenterhooks_rules import (
@@ -155,6 +155,18 @@ DICE_RULES = [
     house("push", offer_on_roll=once("Push"), offer_taken=lambda game: game.change_cut(-1)),
     house("help", offer_on_roll=once("Help"), offer_taken=lambda game: game.add_dice(sides=4)),
     house("settle", offer_on_roll=once("Settle", becomes=STRUGGLE)),
+    house(
+        "omen",
+        before_roll=lambda game: game.add_dice(sides=2, aside=True),
+        shift_outcome=lambda roll: -(roll.aside[0].face == 2),
+    ),
+    house(
+        "echo",
+        tags="echo",
+        before_roll=lambda game: game.add_dice(sides=3, label="echo", aside=True),
+        after_roll=lambda game, roll: game.tag("echo") if 1 in faces(roll.aside) else None,
+    ),
+    house("lift", shift_outcome=lambda roll: int(roll.deciding.face == 3)),
     house("again", offer_on_roll=once("Again"), offer_taken=lambda game: game.reroll()),
 ]
 
@@ -179,7 +191,7 @@ def figures(odds, rules):
     return {key: chance for key, chance in chances.items() if chance}
 
 
-@settings(max_examples=70)
+@settings(max_examples=90)
 @given(dice_games(2), st.integers(0, 2), st.integers(0, 2))
 def test_roll_odds_equal_a_brute_force_over_single_dice(rules, pool, cut):
     table = th.Table(rules, seed=pool + cut)
@@ -197,7 +209,7 @@ def test_roll_odds_equal_a_brute_force_over_single_dice(rules, pool, cut):
 )
 def test_the_shortcuts_past_the_dice_equal_the_general_path(rules, pool, cut):
     # Looking at the dice, to no effect, switches off both the closed form and the bypass of hooks.
-    nosy = rules.plus(house("nosy", after_roll=lambda roll: look_at(roll.dice)))
+    nosy = rules.plus(house("nosy", after_roll=lambda roll: look_at(roll.dice, roll.aside)))
     quick, general = (
         figures(th.roll_odds(pool, cut=cut, table=th.Table(each)), rules) for each in (rules, nosy)
     )

@@ -1,11 +1,17 @@
 """The package as it is shipped, and the example rules as the separate packages that they are."""
 
 import ast
+import importlib.metadata
 import json
 import re
 import shutil
+import zipapp
 import zipfile
+from pathlib import Path
 
+import attr
+import attrs
+import pluggy
 import pytest
 
 import tenterhooks as th
@@ -102,12 +108,34 @@ def test_a_bundled_rule_uses_public_names_only(path):
 def test_the_core_and_the_odds_know_no_rule_by_name(layer):
     classes = [getattr(tenterhooks_rules, name) for name in tenterhooks_rules.__all__]
     names = [name for cls in classes for name in (cls.__name__, cls.__tenterhooks__.name)]
-    for path in (ROOT / "src" / "tenterhooks" / layer).glob("*.py"):
+    for path in (ROOT / "src" / "tenterhooks" / layer).rglob("*.py"):
         assert not re.findall("|".join(names), path.read_text("utf-8")), path
 
 
-def test_type_checkers_understand_a_rule(tmp_path):
-    code = "from tenterhooks_rules import Reseed as R\nR(every=2)\nR(every='2')\nR().every = 1"
-    (tmp_path / "user.py").write_text(code)
-    report = python("-m", "mypy", "--strict", "user.py", cwd=tmp_path, check=False).stdout
-    assert re.findall(r"user.py:(\d+): error", report) == ["3", "4"]
+def test_a_type_checker_passes_right_uses_and_catches_every_planted_mistake(tmp_path):
+    program = shutil.copy(ROOT / "tests" / "typed_program.py", tmp_path)
+    lines = enumerate(Path(program).read_text("utf-8").splitlines(), 1)
+    planted = {number for number, line in lines if line.endswith("# wrong")}
+    report = python("-m", "mypy", "--strict", program, cwd=tmp_path, check=False).stdout
+    assert set(map(int, re.findall(r"typed_program.py:(\d+): error", report))) == planted
+    assert len(planted) == 17
+    assert python(program).stdout == "Victory\n"
+
+
+def test_it_runs_from_a_zipapp_with_no_metadata(tmp_path):
+    app = tmp_path / "app"
+    for package in (th, tenterhooks_rules, attr, attrs, pluggy):
+        shutil.copytree(package.__path__[0], app / package.__name__)
+    zipapp.create_archive(app, tmp_path / "app.pyz", main="tenterhooks._cli.main:main")
+    (tmp_path / "game.json").write_text(th.Table().to_json())
+
+    def command(words):
+        return python("-S", "app.pyz", *words.split(), cwd=tmp_path, input="pull drew 9s").stdout
+
+    assert command("--version") == f"tenterhooks {th.__version__}\n"
+    assert "pulls 9♠: success" in command("play --save game.json")
+    assert "reseed  (tenterhooks" in command("rules")
+
+
+def test_the_version_is_the_packages():
+    assert th.__version__ == importlib.metadata.version("tenterhooks")

@@ -4,6 +4,7 @@ It needs only the library, so it also runs bare: ``python tests/test_playthrough
 """
 
 import hashlib
+import sys
 from pathlib import Path
 
 import tenterhooks as th
@@ -44,6 +45,57 @@ def playthroughs():
     yield "100 dice: " + "".join(map(str, th.Table(seed=0).roll(100).dice))
 
 
+def evening():
+    """Options, dice aside, deeds, unseating and corrections."""
+    sys.path.append(str(Path(__file__).parents[1] / "docs" / "examples"))
+    from stress import Push, Rest, Stress
+    from thorns import Thorns
+
+    @th.rule("burn")
+    class Burn:
+        @th.hookimpl
+        def set_up(self, game):
+            game.move_random(2, th.DECK, th.OUT_OF_PLAY)
+
+    bundled = th.Rules.from_dict({"rules": {"elimination": {}, "sacrifice": {}}})
+    rules = th.Rules.standard().plus(Stress(), Push(), Rest(), Thorns(), *bundled)
+    table = th.Table(rules, players=["Ann", "Bo", "Cy"], seed="evening")
+    for act in range(3):
+        for call in [
+            "3 thorns 2 push by Ann",
+            "do rest by Ann",
+            "do sacrifice by Cy",
+            *["pull"] * 5,
+        ]:
+            result = table.play(call)
+            result = table.stand() if result.pending else result
+            if not table.players:
+                break
+        for player in sorted({"Ann", "Bo", "Cy"}.difference(table.players)):
+            table.join(player)
+        table.reset() if act else table.change_rules(rules.plus(Burn()))
+    for result in table.log:
+        shown = [e for e in result.events if e.dice or e.kind in ("drew", "moved", "unseated")]
+        things = [" ".join(map(str, [e.kind, *e.cards, *e.dice])) for e in shown]
+        yield f"{result.kind} {result.number} {result.player}: {'; '.join(things)}"
+
+
+def test_a_seed_gives_the_recorded_evening():
+    assert list(evening()) == RECORDED.with_name("evening.txt").read_text("utf-8").splitlines()
+
+
+def test_the_luck_of_a_deed_and_of_dice_aside_is_their_rules():
+    class Lucky:
+        offer_deed = th.hookimpl(lambda self: th.Offer("Try"))
+        do_deed = th.hookimpl(lambda self, game: game.report("face", game.roll_die(8)))
+        before_roll = th.hookimpl(lambda self, game: game.add_dice(sides=8, aside=True))
+
+    table = th.Table(th.Rules(th.rule("lucky", reports="face")(Lucky)()), seed=7)
+    faces = [table.do("lucky").reports["face"], table.roll(1).aside[0].face]
+    names = [b"7\ndeed lucky 1 0\nlucky\n0", b"7\nroll 1 0\nlucky\n0"]
+    assert faces == [hashlib.blake2b(name).digest()[0] % 8 + 1 for name in names]
+
+
 def test_a_seed_gives_the_recorded_game():
     assert list(playthroughs()) == RECORDED.read_text("utf-8").splitlines()
 
@@ -56,4 +108,5 @@ def test_dice_come_from_blake2b_of_the_seed_and_the_call():
 
 if __name__ == "__main__":
     test_a_seed_gives_the_recorded_game()
+    test_a_seed_gives_the_recorded_evening()
     print("The recorded playthroughs hold.")

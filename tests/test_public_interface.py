@@ -1,9 +1,13 @@
 """What is public stays public, just as it is."""
 
+import inspect
 import pkgutil
+
+import pytest
 
 import interface
 import tenterhooks as th
+import tenterhooks_rules
 from support import DATA
 
 PINNED = set((DATA / "public_interface.txt").read_text("utf-8").splitlines())
@@ -27,3 +31,23 @@ def test_a_new_required_argument_would_be_noticed():
     assert before <= set(interface.signature("f", lambda a, *, b=1, c=2: None))
     for changed in (lambda a, *, c, b=1: None, lambda z, *, b=1: None, lambda a: None):
         assert not before <= set(interface.signature("f", changed))
+
+
+CLASSES = [
+    thing
+    for module in (th, tenterhooks_rules)
+    for name in module.__all__
+    if inspect.isclass(thing := getattr(module, name))
+]
+
+
+@pytest.mark.parametrize("cls", CLASSES, ids=lambda cls: cls.__name__)
+def test_pythons_own_tools_work_on_a_public_class(cls):
+    assert f"class {cls.__name__}" in inspect.getsource(cls)
+    assert not [name for name in getattr(cls, "__match_args__", ()) if name.startswith("_")]
+
+
+def test_an_outcome_is_read_as_results_spell_it():
+    assert th.Outcome(th.Table().roll(1, rolled=[4]).to_dict()["outcome"]) is th.Outcome.STRUGGLE
+    with pytest.raises(ValueError, match="draw"):
+        th.Outcome("draw")

@@ -1,5 +1,6 @@
 """The rulebook is complete, and anyone can use its directive."""
 
+import inspect
 import re
 from importlib.metadata import distribution
 
@@ -27,11 +28,14 @@ def test_every_bundled_rule_has_an_entry_point_an_entry_an_example_and_a_source(
 def test_every_hook_has_an_entry():
     specs = {name for name, thing in vars(hookspecs).items() if hasattr(thing, "tenterhooks_spec")}
     assert found(r"autofunction:: (\w+)", "hooks.md") == specs == set(hookspecs.__all__)
+    listed = found(r"\| `(\w+\(.*\))` \|", "hooks.md")
+    arguments = {name: inspect.signature(getattr(hookspecs, name)).parameters for name in specs}
+    assert listed == {f"{name}({', '.join(own)})" for name, own in arguments.items()}
 
 
 def test_every_public_name_and_event_kind_is_documented():
     assert found(r"(?:::|   ) (\w+)", "api.md") >= set(th.__all__)
-    assert found(r"\| `([a-z-]+)` \|", "formats.md") >= set(KINDS)
+    assert found(r"[|,] `([a-z-]+)`(?=,| \|)", "formats.md") >= set(KINDS)
 
 
 RULE = '''
@@ -53,11 +57,20 @@ class Boom:
 
 @pytest.fixture
 def build(tmp_path):
-    def build(page):
-        (tmp_path / "boom.py").write_text(RULE)
-        (tmp_path / "conf.py").write_text('extensions = ["tenterhooks"]')
-        (tmp_path / "index.rst").write_text(f"Rules\n=====\n\n{page}\n")
-        done = run("sphinx-build -q -n -W . out", cwd=tmp_path, site=tmp_path, check=False)
+    def build(page=None, rule=RULE, suffix="rst"):
+        """With no page, it builds the last one again."""
+        (tmp_path / "boom.py").write_text(rule)
+        if page is not None:
+            conf = 'extensions = ["tenterhooks", "myst_parser"]\ndefault_role = "strong"'
+            (tmp_path / "conf.py").write_text(conf)
+            (tmp_path / f"index.{suffix}").write_text(f"Rules\n=====\n\n{page}\n")
+        done = run(
+            "sphinx-build -q -n -W . out",
+            cwd=tmp_path,
+            site=tmp_path,
+            check=False,
+            env={"PYTHONDONTWRITEBYTECODE": "1"},
+        )
         return done, (tmp_path / "out" / "index.html").read_text("utf-8")
 
     return build
@@ -82,3 +95,54 @@ def test_an_unknown_rule_is_a_warning_at_its_line(build):
     done, _ = build(".. tenterhooks-rule:: reseeed")
     assert done.returncode != 0
     assert re.search(r'index.rst:4.*Did you mean "reseed"', done.stderr)
+
+
+ENTRIES = {
+    "rst": ".. tenterhooks-rule:: boom:Boom\n   :options: sides = 6\n   :no-odds:\n\n`after`",
+    "md": "```{tenterhooks-rule} boom:Boom\n:options: sides = 6\n:no-odds:\n```\n**after**",
+}
+
+
+@pytest.mark.parametrize("suffix", ENTRIES)
+def test_a_docstring_is_part_of_its_page(build, suffix):
+    text = "`Sixes` explode. [#]_\n\n    .. [#] Loudly.\n    "
+    done, page = build(ENTRIES[suffix], RULE.replace("Sixes *explode*.", text), suffix)
+    assert done.returncode == 0, done.stderr
+    for part in (
+        "<strong>Sixes</strong>",
+        "<strong>after</strong>",
+        "Loudly",
+        "footnote-reference",
+    ):
+        assert part in page
+
+
+@pytest.mark.parametrize("suffix", ENTRIES)
+@pytest.mark.parametrize(
+    ("broken", "warning"),
+    [
+        (RULE.replace("*explode*", "*explode"), "docstring of boom:Boom.*emphasis"),
+        (RULE + "def (", "cannot be imported: SyntaxError"),
+    ],
+    ids=["markup", "syntax"],
+)
+def test_a_fault_fails_every_build_until_it_is_mended(build, suffix, broken, warning):
+    for page in (ENTRIES[suffix], None):
+        done, _ = build(page, broken, suffix)
+        assert (done.returncode, "Traceback" in done.stderr) == (1, False)
+        assert re.search(warning, done.stderr)
+    done, page = build()
+    assert (done.returncode, "<em>explode</em>" in page) == (0, True)
+
+
+def test_an_entry_lists_per_call_options_deeds_and_reports(build):
+    rule = (
+        (ROOT / "docs" / "examples" / "stress.py")
+        .read_text("utf-8")
+        .replace('needs="stress"', "needs=()")
+    )
+    entries = [f".. tenterhooks-rule:: boom:{name}\n   :no-odds:\n" for name in ("Push", "Rest")]
+    _, page = build("\n".join(entries), rule)
+    text = re.sub("<[^>]*>", "", page)
+    for part in ("may be set for one roll", "Deeds: rest", "Reports: eased"):
+        assert part in text

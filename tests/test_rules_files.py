@@ -162,3 +162,30 @@ def test_two_packages_that_claim_one_name_are_both_named(package):
     package("rival", "reseed", "")
     with pytest.raises(th.RulesError, match=r'"reseed" is claimed by rival 1\.0 and tenterhooks'):
         th.Rules.from_dict({"rules": {"reseed": {}}})
+
+
+@pytest.mark.parametrize("junk", [b"[console_scripts]\nno equals sign\n", b"\xff\xfe\0"])
+def test_an_unrelated_package_with_broken_metadata_harms_nobody(junk, tmp_path, monkeypatch):
+    (tmp_path / "odd-1.0.dist-info").mkdir()
+    (tmp_path / "odd-1.0.dist-info" / "entry_points.txt").write_bytes(junk)
+    monkeypatch.syspath_prepend(tmp_path)
+    assert th.Rules.from_dict({"rules": {"reseed": {}}}).order == ("reseed",)
+
+
+def test_the_catalogue_is_plain_data_and_lists_what_is_broken(package):
+    package("shoddy", "broken", "import no_such_module")
+    entries = {entry["name"]: entry for entry in json.loads(json.dumps(th.catalogue()))}
+    assert "cannot be imported" in entries["broken"]["error"]
+    assert (entries["ace-reshuffle"]["needs"], entries["sacrifice"]["deeds"]) == (
+        ["ace-redraw"],
+        ["sacrifice"],
+    )
+    aces = entries["ace-redraw"]["options"][2]
+    assert aces | {"doc": ""} == {"name": "aces", "type": "int | None", "required": False} | {
+        "default": None,
+        "at_least": 0,
+        "at_most": 8,
+        "choices": None,
+        "per": None,
+        "doc": "",
+    }

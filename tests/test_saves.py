@@ -1,8 +1,11 @@
 """Saves: whole when sound, and refused with a cause when not."""
 
 import contextlib
+import copy
+import hashlib
 import json
 import sys
+import tracemalloc
 from operator import setitem
 
 import pytest
@@ -11,14 +14,20 @@ from hypothesis import strategies as st
 
 import tenterhooks as th
 from mutation import mutated
+from stress import Push, Rest, Stress
 from support import DATA, VICTORY, house, spelt, table_of
 from tenterhooks import testing
 from tenterhooks._table.save import text as save_text
 from tenterhooks_dark_dice import DarkDice
 from tenterhooks_jokers import Jokers
-from tenterhooks_rules import AceRedraw, Reseed, Restack, WildseaZeroDice
+from tenterhooks_rules import AceRedraw, Elimination, Reseed, Restack, WildseaZeroDice
+from thorns import Thorns
 
 RULES = th.Rules(AceRedraw(personal=True), Restack(), WildseaZeroDice(), DarkDice())
+FORMAT_1_RULES = th.Rules(WildseaZeroDice(), DarkDice(), Jokers(), house())
+FORMAT_2_RULES = th.Rules.standard().plus(
+    Stress(), Push(), Rest(), Thorns(), DarkDice(), Elimination()
+)
 
 
 def a_game(*, waits_on_roll=False):
@@ -43,6 +52,20 @@ def play_on(table):
             else:
                 results.append(table.pull() if turn % 3 else table.roll(turn % 4, cut=1))
     return results
+
+
+def undone_and_played_on(table):
+    """From the present and from each undo step. Release 0.1.0 made the record with this."""
+    games = []
+    with contextlib.suppress(th.IllegalActionError):
+        while True:
+            results = [result.to_dict() for result in play_on(copy.copy(table))]
+            told = json.dumps(
+                [[result["events"], result["offers"]] for result in results], sort_keys=True
+            )
+            games.append(hashlib.sha256(told.encode()).hexdigest()[:16])
+            table.undo()
+    return games
 
 
 @given(testing.tables() | testing.tables(DarkDice()))
@@ -82,8 +105,9 @@ def test_a_save_of_format_1_opens_whole():
 
 
 def test_a_save_of_format_1_with_a_waiting_roll_and_every_kind_of_memory_opens_whole():
-    rules = th.Rules(WildseaZeroDice(), DarkDice(), Jokers(), house())
-    table = th.Table.from_json((DATA / "save_format_1_roll.json").read_bytes(), rules=rules)
+    table = th.Table.from_json(
+        (DATA / "save_format_1_roll.json").read_bytes(), rules=FORMAT_1_RULES
+    )
     kept = table.memory("house", player="Ann")["all"]
     assert repr(kept) == repr(
         [
@@ -101,6 +125,36 @@ def test_a_save_of_format_1_with_a_waiting_roll_and_every_kind_of_memory_opens_w
     assert (table.history_limit, spelt(table.pending.kept)) == (5, ["2", "6(dark d6)"])
     assert "red joker" in table.piles["out-of-play"]
     assert table.choose("dark-dice", rolled=[6, 6, 6]).provisional.outcome is th.Outcome.STRUGGLE
+
+
+@pytest.mark.parametrize("name", ["save_format_1.json", "save_format_1_roll.json"])
+def test_a_save_of_format_1_plays_on_and_undoes_as_it_did(name):
+    rules = None if name == "save_format_1.json" else FORMAT_1_RULES
+    table = th.Table.from_json((DATA / name).read_bytes(), rules=rules)
+    table = th.Table.from_json(table.to_json(), rules=rules)
+    recorded = json.loads((DATA / "save_format_1_played_on.json").read_text("ascii"))[name]
+    assert undone_and_played_on(table) == recorded
+
+
+def test_a_save_of_format_2_opens_whole():
+    table = th.Table.from_json((DATA / "save_format_2.json").read_bytes(), rules=FORMAT_2_RULES)
+    assert [(it.kind, it.player, it.note) for it in table.log] == [
+        ("pull", "Cy", None),
+        ("deed", None, None),
+        ("deed", None, "act two"),
+        ("roll", "Zoë", "up the mast"),
+        ("deed", "Zoë", None),
+        ("deed", None, None),
+    ]
+    assert (str(table.history[0].card), table.players) == ("red joker", ("Ann", "Zoë"))
+    assert (table.log[3].options, spelt(table.log[3].aside)) == ({"thorns": 1}, ["8(thorn d8)"])
+    assert table.log[4].reports == {"eased": 1}
+    assert (table.pending.options, table.pending.pool.skill) == ({"push": True, "thorns": 1}, 2)
+    roll = table.choose("dark-dice", rolled=[6, 6, 6, 6]).provisional
+    assert (str(roll.outcome), table.memory("stress", player="Ann")) == ("Struggle", {"stress": 2})
+    for _ in range(7):
+        table.undo()
+    assert (table.can_undo, "9s" in table.deck) == (False, True)
 
 
 @pytest.mark.parametrize(
@@ -165,6 +219,29 @@ def test_what_is_no_save_at_all_is_refused(text):
         th.Table.from_json(text)
 
 
+@pytest.mark.parametrize("item", ["{}", "[]", "0", '"ab"', '{"kind":1}', '"\\""'])
+@pytest.mark.parametrize("shape", ["[%s]", '{"format":1,"history":[%s]}'])
+def test_junk_is_refused_without_being_built(shape, item):
+    junk = shape % ",".join([item] * 1_500_000)
+    tracemalloc.start()
+    try:
+        with pytest.raises(th.SaveError, match="not a Tenterhooks save"):
+            th.Table.from_json(junk)
+        assert tracemalloc.get_traced_memory()[1] < 1_000_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_large_save_full_of_commas_is_not_taken_for_junk():
+    def fill(game):
+        for key in range(120):
+            game.remember(str(key), "," * 9_000)
+
+    table = table_of(house(set_up=fill))
+    respaced = json.dumps(json.loads(table.to_json()), indent=1)
+    assert th.Table.from_json(respaced, rules=table.rules).memory("house") == table.memory("house")
+
+
 def test_a_save_may_be_edited_on_purpose():
     save = json.loads(a_game().to_json())
     del save["checksum"]
@@ -225,19 +302,28 @@ def test_a_save_too_large_to_open_is_not_written(monkeypatch):
 
 
 SAVES = [json.loads(a_game(waits_on_roll=roll).to_json()) for roll in (False, True)]
+KEPT = [
+    (json.loads((DATA / name).read_bytes()), rules)
+    for name, rules in [
+        ("save_format_1.json", None),
+        ("save_format_1_roll.json", FORMAT_1_RULES),
+        ("save_format_2.json", FORMAT_2_RULES),
+    ]
+]
 
 
-@settings(max_examples=600)
-@given(st.sampled_from(SAVES).flatmap(mutated))
-def test_any_mutated_save_is_a_working_table_or_a_clear_error(save):
+@settings(max_examples=1000)
+@given(st.sampled_from([*KEPT, *((save, RULES) for save in SAVES)]), st.data())
+def test_any_mutated_save_is_a_working_table_or_a_clear_error(sound, data):
+    save, rules = data.draw(mutated(sound[0])), sound[1]
     # Without its checksum, or that would catch everything and hide the other checks.
     save.pop("checksum", None)
     try:
-        table = th.Table.from_json(json.dumps(save), rules=RULES)
+        table = th.Table.from_json(json.dumps(save), rules=rules)
     except th.SaveError:
         return
-    assert sum(map(len, table.piles.values())) == 52
-    assert all(map(str, [*table.history, table.pending]))
+    assert sum(map(len, table.piles.values())) == 52 + 2 * ("jokers" in table.rules)
+    assert all(map(str, [*table.log, table.pending]))
     with contextlib.suppress(th.TenterhooksError):
         th.pull_odds(1, table=table)
     with contextlib.suppress(th.TenterhooksError):
@@ -245,7 +331,7 @@ def test_any_mutated_save_is_a_working_table_or_a_clear_error(save):
     with contextlib.suppress(th.IllegalActionError):
         while True:
             table.undo()
-    assert th.Table.from_json(table.to_json(), rules=RULES).piles == table.piles
+    assert th.Table.from_json(table.to_json(), rules=rules).piles == table.piles
 
 
 @given(st.sampled_from(SAVES).flatmap(mutated))

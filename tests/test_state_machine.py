@@ -12,19 +12,31 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 import tenterhooks as th
+from stress import Push, Rest, Stress
 from support import FIFTY_TWO, refused, spelt
 from tenterhooks import testing
 from tenterhooks_dark_dice import DarkDice
 from tenterhooks_jokers import Jokers
+from tenterhooks_rules import Elimination, Sacrifice
+from thorns import Thorns
+
+RULES = (
+    testing.rule_sets()
+    | testing.rule_sets(Jokers(), DarkDice())
+    | testing.rule_sets(Stress(), Push(), Rest(), Thorns(), DarkDice())
+    | testing.rule_sets(Elimination(), Sacrifice(), Thorns())
+)
+NOTES = st.sampled_from([None, "up the mast", '"#1" // **now**'])
+REFUSALS = (th.PendingError, th.IllegalActionError, th.InputError, th.RulesError)
 
 
 def seen(table):
-    return table.players, dict(table.piles), table.history, table.pending, table.exhausted
+    return table.players, dict(table.piles), table.log, table.pending, table.exhausted
 
 
 class Game(RuleBasedStateMachine):
     @initialize(
-        rules=testing.rule_sets() | testing.rule_sets(Jokers(), DarkDice()),
+        rules=RULES,
         players=testing.players(),
         seed=st.integers(0, 99),
         data=st.data(),
@@ -33,7 +45,6 @@ class Game(RuleBasedStateMachine):
         shuffled = th.Rules(*data.draw(st.permutations(list(rules))), fail_on=rules.fail_on)
         self.calm = th.Table(rules, players=players, seed=seed)
         self.busy = th.Table(shuffled, players=players, seed=seed)
-        self.cards = Counter(FIFTY_TWO + ["red joker", "black joker"] * ("jokers" in rules))
         self.earlier = []
 
     def both(self, call):
@@ -46,19 +57,46 @@ class Game(RuleBasedStateMachine):
             assert call(self.busy) == result
             self.earlier = [*self.earlier[-19:], before]
             return
-        assert refusal in (th.PendingError, th.NoDiceError, th.IllegalActionError, th.InputError)
+        assert issubclass(refusal, REFUSALS)
         assert self.calm.to_json() == save
         with refused(self.busy, refusal):
             call(self.busy)
 
-    @rule(seat=st.none() | st.integers(0, 7), drew=st.none() | testing.cards())
-    def pull(self, seat, drew):
-        player = None if seat is None else self.calm.players[seat % len(self.calm.players)]
-        self.both(lambda table: table.pull(player, drew=drew))
+    def player(self, seat):
+        players = self.calm.players
+        return players[seat % len(players)] if players and seat is not None else None
 
-    @rule(pool=testing.pools(), cut=testing.cuts())
-    def roll(self, pool, cut):
-        self.both(lambda table: table.roll(pool, cut=cut, player=table.players[0]))
+    @rule(seat=st.none() | st.integers(0, 7), drew=st.none() | testing.cards(), note=NOTES)
+    def pull(self, seat, drew, note):
+        player = self.player(seat)
+        self.both(lambda table: table.pull(player, drew=drew, note=note))
+
+    @rule(pool=testing.pools(), cut=testing.cuts(), thorns=st.integers(0, 5), push=st.booleans())
+    def roll(self, pool, cut, thorns, push):
+        on = {"thorns": thorns, "push": push}.items()
+        options = {name: value for name, value in on if name in self.calm.rules}
+        call = th.Call.roll(pool, cut=cut, player=self.player(0), options=options)
+        self.both(lambda table: table.play(call if table is self.calm else str(call)))
+
+    @rule(deed=st.sampled_from(["rest", "sacrifice"]), seat=st.none() | st.integers(0, 7))
+    def do(self, deed, seat):
+        player = self.player(seat)
+        self.both(lambda table: table.do(deed, player=player))
+
+    @rule(card=testing.cards(), pile=st.sampled_from(["deck", "discards", "aces", "aces:Ann"]))
+    def move(self, card, pile):
+        self.both(lambda table: table.move(card, pile))
+
+    @rule(note=NOTES)
+    def reset(self, note):
+        self.both(lambda table: table.reset(note=note))
+
+    @precondition(lambda self: not self.calm.pending and self.calm.players)
+    @rule(rules=RULES)
+    def change_rules(self, rules):
+        self.both(lambda table: table.change_rules(rules))
+        if not self.calm.can_undo:
+            self.earlier = []
 
     @precondition(lambda self: self.calm.pending)
     @rule(take=st.booleans())
@@ -93,13 +131,16 @@ class Game(RuleBasedStateMachine):
     @precondition(lambda self: len(self.earlier) < 20)
     @rule()
     def pull_and_take_it_back(self):
-        with contextlib.suppress(th.PendingError):
+        with contextlib.suppress(th.PendingError, th.IllegalActionError):
             self.busy.pull()
             self.busy.undo()
 
     @invariant()
     def each_card_is_in_exactly_one_pile(self):
-        assert Counter(spelt(c for pile in self.calm.piles.values() for c in pile)) == self.cards
+        cards = FIFTY_TWO + ["red joker", "black joker"] * ("jokers" in self.calm.rules)
+        assert Counter(spelt(c for pile in self.calm.piles.values() for c in pile)) == Counter(
+            cards
+        )
 
     @invariant()
     def the_tables_agree(self):

@@ -5,7 +5,7 @@ from html import escape
 # The steps with their hooks; then the loop back: from which step, to which, and its words.
 PULL = (
     [
-        ("1. Draw a card and judge it", "judge_card"),
+        ("1. Draw a card and judge it", "before_pull, judge_card"),
         ("2. Put it where it goes", "place_card"),
         ("3. If there is an offer, wait", "offer_on_pull, forbid_offer"),
         ("4. The result stands", ""),
@@ -21,10 +21,11 @@ ROLL = (
         ("4. Reroll or add dice", "after_throw"),
         ("5. Cut removes the highest", ""),
         ("6. The highest left decides", "choose_die, judge_roll"),
-        ("7. If there is an offer, wait", "offer_on_roll, forbid_offer"),
-        ("8. The result stands; rules act", "after_roll"),
+        ("7. Shift the outcome", "shift_outcome"),
+        ("8. If there is an offer, wait", "offer_on_roll, forbid_offer"),
+        ("9. The result stands; rules act", "after_roll"),
     ],
-    (6, 2, ["An offer is taken:", "place_card, for its cost", "offer_taken"]),
+    (7, 2, ["An offer is taken:", "place_card, for its cost", "offer_taken"]),
 )
 
 WIDTH, HEIGHT, PITCH = 320, 50, 72

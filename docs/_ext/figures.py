@@ -1,33 +1,35 @@
-"""The ``computed`` directive, and the tables and plots of these docs that belong to no one rule."""
+"""The tables and plots of these docs that belong to no one rule."""
 
-from fractions import Fraction
+import re
 from itertools import product
+from pathlib import Path
 
 import diagrams
 from docutils import nodes
 from sphinx.util.docutils import SphinxDirective
 
-import pace
 import tenterhooks as th
-from tenterhooks._odds import display, plots
+from tenterhooks._odds import display
 from tenterhooks._odds.display import Sheet, percent
 from tenterhooks._sphinx import nodes as drawing
-from tenterhooks_rules import AceRedraw, AceReshuffle, Reseed
+from tenterhooks_rules import Reseed
 
-LONG = 200
-PACES = {
-    "No Ace is spent": (th.Rules.standard(), "never"),
-    "The standard rules": (th.Rules.standard(), "on-failure"),
-    "fail_on=3, multiple, ace-reshuffle, reseed": (
-        th.Rules(AceRedraw(multiple=True), AceReshuffle(), Reseed(), fail_on=3),
-        "on-failure",
-    ),
+CURVES = {
+    "failure": "It fails",
+    "first_failure": "It is the first to fail",
+    "after_streak": "It fails, after a run of successes",
 }
 
 
 def deck_curves():
-    odds = th.pull_odds(35, table=th.Table(th.Rules()))
-    return drawing.plot(odds.plot, "The three curves of the bare deck")
+    odds = th.pull_odds(35, rules=th.Rules())
+
+    def draw(ax):
+        for curve, words in CURVES.items():
+            getattr(odds, curve).plot(ax, label=words)
+        ax.set_title("Each pull's chances, with no other rule on")
+
+    return drawing.plot(draw, "The three curves of the bare deck")
 
 
 def fail_on():
@@ -36,15 +38,18 @@ def fail_on():
         odds = th.pull_odds(53, table=th.Table(th.Rules(fail_on=rank)))
         chances = (percent(odds.failure[pull]) for pull in (1, 10, 35))
         rows.append([str(rank), *chances, display.number(odds.mean_first_failure)])
-    header = ["fail_on", "Pull 1 fails", "Pull 10 fails", "Pull 35 fails", "Mean first failure"]
+    header = ["Fails up to", "Pull 1 fails", "Pull 10 fails", "Pull 35 fails", "Mean first failure"]
     return drawing.table(Sheet("With no other rule on:", header, rows))
 
 
 def roll_table():
     made = []
-    for title, figure in (("Success", "success"), ("Victory", "Victory")):
+    for title, figure in (
+        ("success", lambda it: it.success),
+        ("Victory", lambda it: it[th.Outcome.VICTORY]),
+    ):
         cells = {
-            (dice, cut): percent(th.roll_odds(dice, cut=cut)._figures()[figure])
+            (dice, cut): percent(figure(th.roll_odds(dice, cut=cut)))
             for dice, cut in product(range(1, 8), range(5))
             if dice > cut
         }
@@ -83,40 +88,6 @@ def deck_misreadings():
     )
 
 
-def _first_failure(odds):
-    # Over this horizon the floor is the mean to the digit shown, as long as few games outlast it.
-    assert odds.no_failure < Fraction(1, 1000)
-    return [display.number(odds.mean_first_failure_at_least), str(odds.median_first_failure)]
-
-
-def paces():
-    odds = {
-        name: th.pull_odds(LONG, table=th.Table(rules), policy=policy)
-        for name, (rules, policy) in PACES.items()
-    }
-
-    def draw(axes):
-        plots.axes(axes, "The chance that some pull has failed by now").set_xlabel("pull")
-        for name, each in odds.items():
-            failed = [float(sum(each.first_failure[n] for n in range(1, m + 1))) for m in range(51)]
-            axes.plot(range(51), failed, label=name)
-        axes.axvline(pace.TARGET, color="grey", linestyle=":", label="The tower falls, typically")
-        axes.legend(loc="lower right", fontsize="small")
-
-    rows = [[name, *_first_failure(each)] for name, each in odds.items()]
-    table = drawing.table(Sheet("", ["Four players", "Mean first failure", "Median"], rows))
-    return table + drawing.plot(draw, "How soon the first failure comes under three sets of rules")
-
-
-def best_paces():
-    rows = []
-    for players in range(3, 7):
-        rules = pace.best_rules(players)
-        odds = th.pull_odds(LONG, table=th.Table(rules, players=players))
-        rows.append([str(players), str(rules), *_first_failure(odds)])
-    return drawing.table(Sheet("", ["Players", "Rules", "Mean first failure", "Median"], rows))
-
-
 def pull_steps():
     return [nodes.raw("", diagrams.svg("The steps of a pull", *diagrams.PULL), format="html")]
 
@@ -132,6 +103,23 @@ class Computed(SphinxDirective):
         return globals()[self.arguments[0]]()
 
 
+class Plotted(SphinxDirective):
+    """The figure that the page's plain Python blocks so far have drawn on ``ax``."""
+
+    required_arguments = 1
+    final_argument_whitespace = True
+
+    def run(self):
+        lines = Path(self.get_source_info()[0]).read_text("utf-8").splitlines()[: self.lineno]
+        names = self.env.temp_data.setdefault("plotted", {"done": 0})
+        blocks = re.findall(r"^```python\n(?!>>>)(.*?)^```", "\n".join(lines), re.M | re.S)
+        for block in blocks[names["done"] :]:
+            exec(block, names)
+        names["done"] = len(blocks)
+        return drawing.picture(names["ax"].figure, self.arguments[0])
+
+
 def setup(app):
+    app.add_directive("plotted", Plotted)
     app.add_directive("computed", Computed)
     return {"parallel_read_safe": True}

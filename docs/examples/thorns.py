@@ -3,10 +3,7 @@ import tenterhooks as th
 
 @th.rule("thorns")
 class Thorns:
-    """Difficulty throws d8s beside the pool. Each 7 or 8 lowers the outcome a step.
-
-    :Source: *Grimwild*.
-    """
+    """Difficulty throws d8s beside the pool. Each 7 or 8 lowers the outcome a step."""
 
     thorns: int = th.option(default=0, at_least=0, at_most=4, per="roll", doc="How many d8s.")
 

@@ -49,10 +49,10 @@ class Pack:
     """Every card of one game, and the names of the piles that they may lie in."""
 
     def __init__(self, cards: Iterable[Card], rule_piles: Iterable[str] = ()) -> None:
-        self.cards = tuple(cards)
-        self.place = {card: place for place, card in enumerate(self.cards)}
-        self.rule_piles = tuple(sorted(set(rule_piles).difference(CORE_PILES)))
-        self.piles = CORE_PILES + self.rule_piles
+        self.cards: tuple[Card, ...] = tuple(cards)
+        self.place: dict[Card, int] = {card: place for place, card in enumerate(self.cards)}
+        self.rule_piles: tuple[str, ...] = tuple(sorted(set(rule_piles).difference(CORE_PILES)))
+        self.piles: tuple[str, ...] = CORE_PILES + self.rule_piles
 
     @functools.cached_property
     def by_spelling(self) -> dict[str, Card]:

@@ -120,7 +120,9 @@ def find_option(key: str, kind: str, options: Iterable[Option]) -> Option:
         return found[0]
     if found:
         meant = checks.listed((spellings[option][1] for option in found), "or")
-        raise InputError(f"Several rules have an option {checks.show(key)}. Say {meant}.")
+        raise InputError(
+            f"Several rules have an option {checks.show(key)}. Say {meant}.", rule=found[0].rule
+        )
     if named:
         fault = f"The option {checks.show(key)} goes with a {named[0].per}, not a {kind}."
         raise InputError(fault, rule=named[0].rule)

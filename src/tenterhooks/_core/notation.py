@@ -173,8 +173,10 @@ class Reader:
         if self.done() or self.take(rf"{_NOTE}|(?:drew|rolled|by|cut){_END}|{_KEY}\s*="):
             return True
         if (word := self.take(_KEY)) and self._words.option:
-            with contextlib.suppress(InputError):
+            try:
                 return bool(self._words.option(word[0].strip(), kind))
+            except InputError as fault:
+                return fault.rule is not None  # It is an option, though a misplaced one.
         return False
 
     def player(self, typed: str) -> str:
@@ -268,28 +270,26 @@ class Reader:
 
 def _meaning(typed: Any, option: Option | None) -> Any:
     """Bare words are numbers and the like where the option takes those, and otherwise text."""
-    readings = [_literal(typed), _as_text(typed), _literal(typed, str.lower)]
+    readings = [_read(typed, way) for way in (_literal, str.__str__, str.lower)]
     for reading in readings if option else ():
         with contextlib.suppress(InputError):
             return plain(option.read(reading))  # type: ignore[union-attr]
     return readings[0]
 
 
-def _as_text(typed: Any) -> Any:
-    return tuple(map(_as_text, typed)) if isinstance(typed, tuple) else str.__str__(typed)
-
-
-def _literal(typed: Any, spell: Callable[[str], str] = str.__str__) -> Any:
+def _read(typed: Any, way: Callable[[str], object]) -> Any:
     if isinstance(typed, tuple):
-        return tuple(_literal(item, spell) for item in typed)
-    if not isinstance(typed, _Word):
-        return typed
+        return tuple(_read(item, way) for item in typed)
+    return way(typed) if isinstance(typed, _Word) else typed
+
+
+def _literal(typed: str) -> object:
     if typed.lower() in (*_WORDS, "none"):
         return _WORDS.get(typed.lower())
     if re.fullmatch(r"[-+]?\d{1,400}", typed):
         return int(typed)
     is_number = re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", typed[:500], re.I)
-    return float(typed[:500]) if is_number else spell(typed)
+    return float(typed[:500]) if is_number else str.__str__(typed)
 
 
 def write_value(value: object) -> str:
@@ -297,7 +297,7 @@ def write_value(value: object) -> str:
         return f"[{', '.join(map(write_value, value))}]"
     if not isinstance(value, str):
         return str(value).lower()
-    if re.fullmatch(r"[^\W\d_]+", value) and _literal(_Word(value)) == value:
+    if re.fullmatch(r"[^\W\d_]+", value) and _literal(value) == value:
         return value
     return json.dumps(value, ensure_ascii=not value.isprintable())
 

@@ -144,6 +144,8 @@ def _expose_wrapped_hooks(cls: type) -> None:
     """pluggy sees only true functions, and the likes of ``functools.cache`` give something else."""
     for name, member in members(cls).items():
         inner = getattr(member, "__func__", member)
+        if marks(member) and isinstance(member, functools.cached_property):  # attrs would hide it.
+            raise RulesError(f"{name} is a cached_property. Hooks are plain methods.")
         if marks(member) and hasattr(inner, "__wrapped__") and not inspect.isfunction(inner):
             function = hookimpl(**marks(member) or {})(_forwarding(inner))
             setattr(cls, name, function if inner is member else type(member)(function))

@@ -35,9 +35,13 @@ def plot(draw: Callable[[Any], object], alt: str) -> list[nodes.Node]:
         from matplotlib.figure import Figure
     except ImportError:
         return []
-    figure = Figure(figsize=(7.2, 3.8), layout="constrained")
+    figure = Figure()
     draw(figure.add_subplot())
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=130)
-    uri = "data:image/png;base64," + base64.b64encode(picture.getvalue()).decode()
+    return picture(figure, alt)
+
+
+def picture(figure: Any, alt: str) -> list[nodes.Node]:
+    figure.set(size_inches=(7.2, 3.8), layout_engine="constrained")
+    figure.savefig(png := io.BytesIO(), format="png", dpi=130)
+    uri = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
     return [nodes.image(uri=uri, alt=alt)]

@@ -10,7 +10,7 @@ from typing import Any
 
 from ... import _limits as limits
 from ..._core.turn import Turn
-from ..measures import NOTHING
+from ..measures import NOTHING, Measure
 from .course import Course, Row
 from .walk import unending
 from .weights import Choices
@@ -18,6 +18,7 @@ from .weights import Choices
 # The graph is held whole, so each position in it costs memory as well as time.
 _WORK_OF_A_POSITION = 2
 _WORK_OF_A_LAYER = 30
+_BITS_A_PLACE = 100
 
 
 class _Layer:
@@ -34,6 +35,9 @@ class _Layer:
         self.choices: list[int] | None = None
         # By ending: the layer that it leads to, and what is scored on the way.
         self.next: dict[int, tuple[_Layer, int]] = {}
+
+
+_Layers = dict[Any, _Layer]
 
 
 def best_choices(course: Course) -> Choices:
@@ -53,44 +57,50 @@ def best_choices(course: Course) -> Choices:
 
 def _graph(course: Course) -> list[_Layer]:
     """Every layer that any play can reach, each before those that it leads to."""
-    measure, order = course.measure, []
-    over = {(measure.start, course.question.now.turn): _Layer()}
+    order: list[_Layer] = []
+    over: _Layers = {(course.measure.start, course.question.now.turn): _Layer()}
     next(iter(over.values())).worth[course.start] = 0
+    finished: dict[int, _Layer] = defaultdict(_Layer)  # By the stop at which a value was known.
     for at, stop in enumerate(course.stops()):
-        playing = {(*key, course.enter(key[1])): layer for key, layer in over.items()}
+        playing: _Layers = {(*key, course.enter(key[1])): layer for key, layer in over.items()}
         over, decisions, sums = defaultdict(_Layer), 0, 0
         while playing:
             layers, playing = playing, defaultdict(_Layer)
-            waiting = [entry for _, _, entry in layers if course.choices(entry)]
-            if waiting and (decisions := decisions + 1) > 2 * limits.OFFERS_TAKEN:
-                raise unending(course.offer_at(waiting[0]))
             for (tally, turn, entry), layer in layers.items():
                 order.append(layer)
                 layer.key, layer.choices = (at, tally, turn, entry), course.choices(entry)
                 if layer.choices is None:
                     layer.rows = course.rows(turn, entry, layer.worth)
-                for ending in layer.choices or {
-                    ending for _, ways, _ in layer.rows for ending, _ in ways
-                }:
+                elif decisions > 2 * limits.OFFERS_TAKEN:
+                    raise unending(course.offer_at(entry))
+                for ending in layer.choices or {end for row in layer.rows for end, _ in row[1]}:
                     onward, after, score = course.follow(turn, ending)
                     if onward is not None:
                         layer.next[ending] = playing[tally, after, onward], 0
                         continue
-                    later, value = tally, NOTHING
-                    if stop.place is not None:
-                        later, value = measure.advance(tally, score, stop.place)
-                    if measure.adds_up:
-                        layer.next[ending] = over[tally, after], later - tally  # type: ignore[operator]
-                    elif later is NOTHING:  # The game ends here, and is worth nothing more.
-                        layer.next[ending] = _Layer(), value
-                    else:
-                        layer.next[ending] = over[later, after], 0
+                    later, gain = _scored(course.measure, tally, score, stop.place)
+                    goes_to = finished[at] if later is NOTHING else over[later, after]
+                    layer.next[ending] = goes_to, gain
                 sums += _reach(layer)
                 course.budget.explore(_WORK_OF_A_LAYER + _WORK_OF_A_POSITION * len(layer.worth))
-        course.count_work([layer.worth for layer in over.values()], sums, 100 * at)
+            decisions += any(layer.choices for layer in layers.values())
+        course.count_work([layer.worth for layer in over.values()], sums, _BITS_A_PLACE * at)
+    for layer in finished.values():
+        layer.worth = dict.fromkeys(layer.worth, 0)
     for (tally, turn), layer in over.items():
         _value(course, tally, turn, layer)
     return order
+
+
+def _scored(measure: Measure, tally: Any, score: object, place: int | None) -> tuple[Any, Any]:
+    """The tally to go on with, and what is gained for good."""
+    if place is None:
+        return tally, 0
+    later: Any
+    later, value = measure.advance(tally, score, place)
+    if measure.adds_up:
+        return tally, later - tally
+    return later, value if later is NOTHING else 0
 
 
 def _reach(layer: _Layer) -> int:
@@ -114,7 +124,7 @@ def _value(course: Course, tally: Hashable, turn: Turn, layer: _Layer) -> None:
     layer.worth = {state: int(value * layer.total) for state, value in worth.items()}
 
 
-def _scaled(layer: _Layer) -> tuple[int, dict[int, dict[int, int]]]:
+def _after(layer: _Layer) -> tuple[int, dict[int, dict[int, int]]]:
     """What positions are worth after each ending, score included, out of one total."""
     total = lcm(*{later.total for later, _ in layer.next.values()})
     scaled = {}
@@ -126,7 +136,7 @@ def _scaled(layer: _Layer) -> tuple[int, dict[int, dict[int, int]]]:
 
 
 def _average(layer: _Layer) -> None:
-    total, after = _scaled(layer)
+    total, after = _after(layer)
     scale = lcm(*{out_of for out_of, _, _ in layer.rows})
     for state, (out_of, ways, _) in zip(layer.worth, layer.rows, strict=True):
         worth = 0
@@ -138,7 +148,7 @@ def _average(layer: _Layer) -> None:
 
 
 def _choose(layer: _Layer, endings: list[int], aim: int) -> dict[int, int]:
-    layer.total, after = _scaled(layer)
+    layer.total, after = _after(layer)
     chosen = dict.fromkeys(layer.worth, endings[0])  # Standing comes first, so it wins a tie.
     worth = {state: after[endings[0]][state] for state in chosen}
     for ending in endings[1:]:

@@ -1,0 +1,217 @@
+"""What a host can put right, and what it can ask of a table."""
+
+import json
+
+import pytest
+
+import tenterhooks as th
+from support import SUCCESS, house, refused, spelt, table_of, told
+from tenterhooks_jokers import Jokers
+from tenterhooks_rules import AceRedraw, Reseed, Restack, Twists
+
+BURN = house("burn", set_up=lambda game: game.move_random(5, th.DECK, th.OUT_OF_PLAY))
+
+
+def reopened(table):
+    return th.Table.from_json(table.to_json(), rules=table.rules)
+
+
+def test_a_move_is_a_deed_that_no_rule_is_behind():
+    table = table_of(AceRedraw())
+    deed = table.move("9s", "aces:Bo", note="misdealt")
+    assert (deed.name, deed.player, [event.rule for event in deed.events]) == ("move", None, [None])
+    assert str(deed) == "The host moved 9♠ from deck to aces:Bo. # misdealt"
+    table = reopened(table)
+    assert (table.log, table.history, spelt(table.piles["aces:Bo"])) == ((deed,), (), ["9♠"])
+    table.undo()
+    assert (table.log, "9s" in table.deck) == ((), True)
+
+
+@pytest.mark.parametrize(
+    "correct", [lambda t: t.move("9s", "deck"), th.Table.reset, lambda t: t.change_rules(t.rules)]
+)
+def test_corrections_come_between_actions(correct):
+    table = table_of(AceRedraw())
+    table.pull(drew="2s")
+    with refused(table, th.PendingError):
+        correct(table)
+
+
+def test_a_reset_lays_the_table_afresh_and_keeps_the_history():
+    table = table_of(AceRedraw(), Restack(), players=["Ann"])
+    table.pull(drew="2s")
+    table.stand()
+    table.join("Bo")
+    table.reset()
+    assert (len(table.deck), spelt(table.piles["aces"])) == (50, ["A♠", "A♥"])
+    assert (table.memory("restack"), table.next_player, len(table.history)) == ({}, "Ann", 1)
+    assert reopened(table).pull(drew="9s").number == 1
+
+
+def test_a_lobby_deals_what_a_new_table_would():
+    lobby = table_of(AceRedraw(personal=True), BURN, players=["Ann"])
+    lobby.join("Bo")
+    lobby.reset()
+    assert lobby.piles == table_of(*lobby.rules, players=["Ann", "Bo"]).piles
+
+
+def test_after_a_reset_luck_goes_on_and_a_second_reset_buys_none():
+    steady = house(place_card=lambda: th.DECK)
+    straight, table = table_of(steady), table_of(steady)
+    cards = [table.pull().card for _ in range(5)]
+    table.reset()
+    cards += [table.pull().card for _ in range(5)]
+    assert cards == [straight.pull().card for _ in range(10)]
+    table = table_of(BURN)
+    first = set(table.deck)
+    table.pull()
+    table.reset()
+    second = set(table.deck)
+    table.reset()
+    assert first != second == set(table.deck)
+
+
+def test_a_reset_that_the_rules_refuse_changes_nothing():
+    table = th.Table(players=8)
+    table.join("Ninth")
+    with refused(table, th.RulesError, "9 players"):
+        table.reset()
+
+
+def test_a_rule_that_goes_gives_back_and_forgets_and_past_results_stay_readable():
+    table = table_of(AceRedraw(personal=True), Jokers(), Restack(), Twists())
+    table.pull(drew="red joker")
+    table.roll(2, rolled=[3, 3])
+    history = table.history
+    deed = table.change_rules(th.Rules(Reseed()))
+    assert sorted(card for e in told(deed, "withdrawn") for card in spelt(e.cards)) == [
+        "black joker",
+        "red joker",
+    ]
+    table = th.Table.from_json(table.to_json())
+    assert (table.history, table.can_undo) == (history, False)
+    assert sum(map(len, table.piles.values())) == 52
+    assert "As" in table.deck
+    table.change_rules(th.Rules(Restack()))
+    assert table.memory("restack") == {}
+    with refused(table, match="change of rules"):
+        table.undo()
+
+
+def test_a_rule_that_comes_sets_up_and_one_that_stays_keeps_what_it_has():
+    table = table_of(AceRedraw(), Restack())
+    table.pull(drew="2s")
+    table.choose("ace-redraw", drew="2s")
+    rules = table.rules.with_options("ace-redraw", multiple=True).plus(Jokers(), BURN)
+    assert str(table.change_rules(rules)) == (
+        "The host changed ace-redraw, switched on burn, switched on jokers."
+    )
+    assert (len(table.piles["aces"]), table.memory("restack")) == (3, {"failures": 1})
+    assert (len(table.piles["out-of-play"]), table.rules) == (6, rules)
+    assert sum(map(len, table.piles.values())) == 54
+
+
+def test_rules_that_cannot_be_set_up_leave_the_old_ones_on():
+    table = table_of(Reseed())
+    table.pull()
+    with refused(table, th.HookError):
+        table.change_rules(th.Rules(house(set_up=lambda: 1 / 0)))
+    assert table.can_undo
+
+
+def test_one_call_changes_a_rules_options():
+    rules = th.Rules(Reseed(cards=3), fail_on=3)
+    assert rules.with_options("reseed", every=2) == th.Rules(Reseed(cards=3, every=2), fail_on=3)
+    with pytest.raises(th.InputError, match='Did you mean "every"'):
+        rules.with_options("reseed", evry=2)
+    with pytest.raises(th.RulesError, match="with_options"):
+        rules.plus(Reseed())
+
+
+def waiting_on(*players):
+    def offers(pull):
+        return (
+            [] if pull.success else [th.Offer("Help", player=p, becomes=SUCCESS) for p in players]
+        )
+
+    table = table_of(house(offer_on_pull=offers))
+    table.pull("Ann", drew="2s")
+    return table
+
+
+def test_a_player_takes_only_their_own_offer():
+    table = waiting_on("Bo", "Cy")
+    for choice in ("house", table.pending.offers[0].id):
+        with refused(table, th.IllegalActionError, 'is for "Bo"') as caught:
+            table.choose(choice, by="Di")
+        assert caught.value.player == "Bo"
+    assert table.choose("house", by="Cy").success
+
+
+@pytest.mark.parametrize(
+    ("offered", "may_stand"), [(["Ann"], ["Ann"]), (["Bo"], ["Ann", "Bo"]), (["Bo", "Cy"], ["Ann"])]
+)
+def test_standing_is_for_whoever_acts_or_the_one_who_is_asked(offered, may_stand):
+    for player in ("Ann", "Bo", "Cy"):
+        table = waiting_on(*offered)
+        if player in may_stand:
+            assert not table.stand(by=player).success
+        else:
+            with refused(table, th.IllegalActionError, 'is for "Ann"'):
+                table.stand(by=player)
+
+
+def test_a_stale_stand_does_not_stand_on_a_later_result():
+    table = waiting_on("Ann")
+    old = table.pending.offers[0].id
+    table.stand(old)
+    table.pull("Ann", drew="2s")
+    with refused(table, th.StaleOfferError):
+        table.stand(old, by="Ann")
+
+
+def test_a_spectator_sees_no_seed_no_memory_and_no_cards_in_the_deck():
+    secretive = house(set_up=lambda game: game.remember("key", "hush"))
+    table = table_of(AceRedraw(), secretive, players=["Ann", "Bo"], seed="sesame")
+    pull = table.pull(drew="2s")
+    seen = table.to_dict()
+    assert seen == {
+        "players": ["Ann", "Bo"],
+        "next_player": "Ann",
+        "piles": {"deck": 50, "discards": 0, "out-of-play": 0, "aces": 2},
+        "pulls": 0,
+        "rolls": 0,
+        "pending": pull.to_dict(),
+        "can_undo": True,
+        "rules": table.rules.to_dict(),
+    }
+    assert "sesame" not in json.dumps(seen)
+
+
+def test_the_log_keeps_to_the_history_limit():
+    table = th.Table(history_limit=3)
+    roll = table.roll(1)
+    deeds = [table.move("9s", pile) for pile in ("discards", "deck", "discards")]
+    assert (table.log, table.history) == (tuple(deeds), ())
+    table.undo()
+    assert table.history == (roll,)
+
+
+@pytest.mark.parametrize(
+    ("call", "attribute", "value"),
+    [
+        (lambda t: t.pull(drew="As"), "card", th.Card.parse("As")),
+        (lambda t: t.move("red joker", "deck"), "card", th.Card.parse("red joker")),
+        (lambda t: t.pull("Zed"), "player", "Zed"),
+        (lambda t: t.join("Ann"), "player", "Ann"),
+        (lambda t: t.memory("reseed"), "rule", "reseed"),
+        (lambda t: t.rules.with_options("ace-redraw", aces=9), "rule", "ace-redraw"),
+        (lambda t: th.Rules.from_dict({"rules": {"ace-reshuffle": {}}}), "rule", "ace-redraw"),
+        (lambda t: th.Table(players=9), "rule", "ace-redraw"),
+    ],
+)
+def test_an_error_holds_what_it_is_about(call, attribute, value):
+    with pytest.raises(th.TenterhooksError) as caught:
+        call(table_of(AceRedraw()))
+    about = {name: getattr(caught.value, name) for name in ("rule", "player", "card")}
+    assert about == dict.fromkeys(about) | {attribute: value}
