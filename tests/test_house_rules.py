@@ -321,7 +321,7 @@ def test_check_rule_tries_each_option_across_its_range_and_every_deed():
             assert self.word != "boom"
 
     for rule in (Brittle(), house(offer_deed=lambda: th.Offer("Do"), do_deed=lambda: 1 / 0)):
-        with pytest.raises(RuleCheckError, match="failed in (after_pull|do_deed)"):
+        with pytest.raises(RuleCheckError, match=r"failed in (after_pull|do_deed)"):
             check_rule(rule)
     assert check_rule(Brittle(word="safe")) is None
     with pytest.raises(RuleCheckError, match="failed in after_roll"):

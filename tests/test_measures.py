@@ -154,6 +154,20 @@ def test_rules_average_over_set_up_and_a_table_knows_what_was_burnt():
     assert burnt[False].low < Fraction(10, 52) < burnt[False].high
 
 
+def test_rules_act_after_a_result_only_on_games_that_can_be():
+    def after(game):
+        game.report("n", game.recall("n") + 0)
+
+    early = house(
+        "early", reports="n", before_pull=lambda game: game.remember("n", 1), after_pull=after
+    )
+    for policy in ("never", "lowest"):
+        odds = th.odds(
+            th.total(lambda it: it.reports["n"]), over=2, rules=th.Rules(early), policy=policy
+        )
+        assert dict(odds) == {2: 1}
+
+
 def test_a_policy_sees_the_game_as_it_goes():
     def policy(pull, table):
         return "ace-redraw" if len(table.deck) < 40 else None

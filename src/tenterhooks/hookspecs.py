@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 
 from ._core import answers as _answers
 from ._core.cards import Card, Verdict, Why
+from ._core.declaration import SPECS as _SPECS
+from ._core.declaration import effect as _effect
+from ._core.declaration import question as _question
 from ._core.dice import Die, FreshDice, Outcome
 from ._core.game import Game
 from ._core.offer import Offer
 from ._core.pull import PullInPlay
 from ._core.roll import RollInPlay
-from ._core.spec import SPECS as _SPECS
-from ._core.spec import effect as _effect
-from ._core.spec import question as _question
 
 
 @_question("pull", _answers.cards, reserved=True)

@@ -13,9 +13,8 @@ from .. import _limits as limits
 from .._errors import InputError, InputTypeError
 from . import notation
 from .cards import Card
-from .declaration import find_option, per_call_options, plain
+from .declaration import Kind, find_option, per_call_options, plain
 from .dice import Cut, Die, Pool, as_cut, as_pool
-from .spec import Kind
 
 _NO_POOL, _NO_CUT = as_pool(0), as_cut(0)
 

@@ -14,10 +14,18 @@ from .._core.action import Action
 from .._core.call import Call, with_options
 from .._core.cards import STANDARD_CARDS
 from .._core.deck import Pack
-from .._core.declaration import Hook, Option, declaration, find_option, per_call_options, plain
+from .._core.declaration import (
+    SPECS,
+    Hook,
+    Kind,
+    Option,
+    declaration,
+    find_option,
+    per_call_options,
+    plain,
+)
 from .._core.game import MAY_REFUSE, Game, close
 from .._core.play import Play
-from .._core.spec import SPECS, Kind
 from .._errors import (
     ConflictError,
     Endless,

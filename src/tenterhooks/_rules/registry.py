@@ -11,8 +11,7 @@ import pluggy
 
 from .. import _checks as checks
 from .. import hookspecs
-from .._core.declaration import Hook, declaration
-from .._core.spec import SPECS, Spec
+from .._core.declaration import SPECS, Hook, Spec, declaration
 from .._errors import RulesError
 from . import loop_guard
 from .rule import marks, members

@@ -5,8 +5,7 @@ from __future__ import annotations
 import difflib
 from collections.abc import Callable, Iterator, Sequence
 
-from .._core.declaration import Hook, declaration
-from .._core.spec import SPECS
+from .._core.declaration import SPECS, Hook, declaration
 from .._rules import installed
 from .._rules.rule import marks, members
 from .._rules.rules import Rules, holding, named, rule_set

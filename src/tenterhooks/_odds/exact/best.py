@@ -73,8 +73,8 @@ def _graph(course: Course) -> list[_Layer]:
                     layer.rows = course.rows(turn, entry, layer.worth)
                 elif decisions > 2 * limits.OFFERS_TAKEN:
                     raise unending(course.offer_at(entry))
-                for ending in layer.choices or {end for row in layer.rows for end, _ in row[1]}:
-                    onward, after, score = course.follow(turn, ending)
+                for ending, state in _endings(layer).items():
+                    onward, after, score = course.follow(turn, ending, state)
                     if onward is not None:
                         layer.next[ending] = playing[tally, after, onward], 0
                         continue
@@ -90,6 +90,13 @@ def _graph(course: Course) -> list[_Layer]:
     for (tally, turn), layer in over.items():
         _value(course, tally, turn, layer)
     return order
+
+
+def _endings(layer: _Layer) -> dict[int, int]:
+    """Each ending that the layer comes to, with one of the positions that it leaves."""
+    if layer.choices is not None:
+        return dict.fromkeys(layer.choices, next(iter(layer.worth)))
+    return {ending: goes[0][0] for _, ways, _ in layer.rows for ending, goes in ways}
 
 
 def _scored(measure: Measure, tally: Any, score: object, place: int | None) -> tuple[Any, Any]:

@@ -129,5 +129,5 @@ def _causes(layout: Layout, states: Collection[int]) -> list[str]:
     if "dice" in layout.focus.needed:
         causes.append("a rule that needs more than the deciding die")
     if "aside" in layout.focus.needed:
-        causes.append("dice aside that are read more than once")
+        causes.append("dice aside that must be kept track of")
     return [*causes, *layout.focus.causes[:3]]

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import copy
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from ..._core.action import Action, Step
@@ -36,7 +36,7 @@ from .state import (
     Layout,
     OnDemand,
 )
-from .step import MEASURE, POLICY, Stepper, waits
+from .step import MEASURE, POLICY, Own, Stepper
 from .walk import Walk
 
 # Where one position goes: a total, then by ending each next position with its share of that
@@ -64,22 +64,6 @@ class Onward(NamedTuple):
     score: Any = NOTHING
 
 
-def _lay() -> None:
-    """Stands for the set-up that is left."""
-
-
-def _skip() -> None:
-    """Stands for a call whose player is gone."""
-
-
-def _measure() -> None:
-    """Stands for reading a result."""
-
-
-def _measure_table() -> None:
-    """Stands for reading the table at the end."""
-
-
 class Course:
     def __init__(
         self,
@@ -90,14 +74,10 @@ class Course:
         suspects: Mapping[str, Generators],
     ) -> None:
         self.question, self.measure, self.layout, self.budget = question, measure, layout, budget
-        own: dict[Any, tuple[str, Step]] = {
-            _lay: ("", self._lay),
-            _skip: ("", self._skip),
-            waits: (POLICY if question.chooser.function else "", self._decide),
-            _measure: (MEASURE, lambda action, probe: self._score(action.result(), probe)),
-            _measure_table: (MEASURE, lambda _, probe: self._score(self._view(probe), probe)),
-        }
-        self._stepper = Stepper(rule_set(question.rules), layout, budget, suspects, own)
+        self._waits = Own(self._decide, POLICY if question.chooser.function else "")
+        self._read_result = Own(lambda action, probe: self._score(action.result(), probe), MEASURE)
+        self._read_table = Own(lambda _, probe: self._score(self._view(probe), probe), MEASURE)
+        self._stepper = Stepper(rule_set(question.rules), layout, budget, suspects, self._waits)
         self._facts, needed = layout.facts, layout.focus.needed
         self._stands = {cls.stand for cls in ACTIONS.values()}
         self._over = layout.dropped_by(WHEN_MEASURED)
@@ -107,7 +87,7 @@ class Course:
         if max(needed.get("dice", 0), needed.get("aside", 0)) < ONCE_IT_STANDS:
             stops |= dict.fromkeys(self._stands, layout.dropped_by(ONCE_IT_STANDS))
         if question.chooser.aim:
-            stops[waits] = 0
+            stops[self._waits] = 0
         self._walk = Walk(self._stepper, stops)
         self._given = layout.mask(GIVEN)
         self._changes: dict[int, Remembered[Row]] = defaultdict(Remembered)
@@ -117,6 +97,7 @@ class Course:
         self.start = self._positions[layout.start]
         self._stop, self._is_last = Stop(None, None), False
         self._begun: dict[Turn, tuple[Action, int, int]] = {}
+        self._followed: dict[tuple[Turn, int], Onward] = {}
         self._checked: dict[int, Call] = {}
 
     @property
@@ -134,6 +115,7 @@ class Course:
         plan = [Stop(SET_UP.call, None)] * bool(self.question.unlaid) + list(self.question.plan)
         for at, stop in enumerate(plan, 1):
             self._stop, self._is_last, self._begun = stop, at == len(plan), OnDemand(self._begin)
+            self._followed.clear()
             self.budget.reach(max((stop.place or 0) - 1, 0))
             yield stop
 
@@ -142,7 +124,7 @@ class Course:
 
     def choices(self, entry: int) -> list[int] | None:
         """If best play must choose here: the ending of standing, then that of each offer."""
-        if self._facts["step"].of(entry) is not waits or not self.question.chooser.aim:
+        if self._facts["step"].of(entry) is not self._waits or not self.question.chooser.aim:
             return None
         places = (None, *range(len(self._facts["offers"].of(entry))))
         return [self._endings[self._answered(entry, place)] for place in places]
@@ -165,14 +147,23 @@ class Course:
             rows.append(row)
         return rows
 
-    def follow(self, turn: Turn, ending: int) -> Onward:
-        """Go on from an ending through every step that is the same for all positions."""
+    def follow(self, turn: Turn, ending: int, state: int) -> Onward:
+        """Go on from an ending as far as all positions go alike. ``state`` is any one of them."""
+        if (turn, ending) not in self._followed:
+            self._followed[turn, ending] = self._follow(turn, ending, self._positions.long[state])
+        return self._followed[turn, ending]
+
+    def value_at_end(self, turn: Turn, state: int) -> Hashable:
+        entry = self._stage(SET_UP, self._read_table) + self._facts["players"].bits(turn.players)
+        return self._scored(self._positions.long[state] + entry)
+
+    def _follow(self, turn: Turn, ending: int, position: int) -> Onward:
         action, given, _ = self._begun[turn]
         facts, entry, place = self._facts, self._endings.long[ending], self._stop.place
         if (refusal := facts["refusal"].of(entry)) is not BLANK:
             return Onward(None, turn, Refusal(*refusal) if place is not None else NOTHING)
         if facts["step"].of(entry) in self._stands:
-            entry = self._past_standing(entry, given)
+            entry = self._past_standing(entry, position + given)
         if facts["step"].of(entry) is not None:
             return Onward(entry, turn)
         if action is not SET_UP:
@@ -181,17 +172,13 @@ class Course:
         if place is None or self.measure.of_the_end:
             return Onward(None, turn)
         entry -= entry & self._over
-        return Onward(None, turn, self._scored(facts["step"].set(entry, _measure) + given))
+        return Onward(None, turn, self._scored(facts["step"].set(entry, self._read_result) + given))
 
-    def value_at_end(self, turn: Turn, state: int) -> Hashable:
-        entry = self._stage(SET_UP, _measure_table) + self._facts["players"].bits(turn.players)
-        return self._scored(self._positions.long[state] + entry)
-
-    def _past_standing(self, entry: int, given: int) -> int:
+    def _past_standing(self, entry: int, rest: int) -> int:
         late = (self.layout.focus.needed.get(name) for name in ("tags", "reports"))
         if self._is_last and not self.measure.of_the_end and WHEN_MEASURED not in late:
             return self._facts["step"].set(entry, None)  # Nobody will see what rules do now.
-        reads, spread = self._stepper.step(self.layout.start + entry + given)
+        reads, spread = self._stepper.step(entry + rest)
         (change, *others) = spread.changes
         if reads >> ACTION_BITS or others or (entry + change) >> ACTION_BITS:
             return entry
@@ -201,26 +188,27 @@ class Course:
         """The action of this stop at a turn, its given facts, and its entry."""
         call, question = self._stop.call, self.question
         players = self._facts["players"].bits(turn.players)
+        step: Step | Own
         if call is SET_UP.call:
-            action, step = SET_UP, _lay
+            action, step = SET_UP, Own(self._lay)
         elif call is None:
             assert question.now.waiting is not None
-            action, step = copy.copy(question.now.waiting), waits  # type: ignore[assignment]
+            action, step = copy.copy(question.now.waiting), self._waits
         elif has_its_player(call, turn):
             rules = rule_set(question.rules)
             if id(call) not in self._checked:
                 self._checked[id(call)] = rules.checked(call)
             action = start(rules, self._checked[id(call)], turn)
-            step = type(action).begin  # type: ignore[assignment]
+            step = type(action).begin
         else:
-            action, step = SET_UP, _skip
+            action, step = SET_UP, Own(self._skip)
         bits = self.layout.bits_of(action)
         entry = bits - (bits & self._given) + self._stage(action, step)
         if call is None and question.first_answer is not None:
             entry = self._answered(entry, *question.first_answer)
         return action, (bits & self._given) + players, entry
 
-    def _stage(self, action: Action, step: Callable[..., object]) -> int:
+    def _stage(self, action: Action, step: Step | Own) -> int:
         rules: Any = (type(action), self._stepper.rules.during(action.call))
         return self._facts["step"].bits(step) + self._facts["rules"].bits(rules)
 

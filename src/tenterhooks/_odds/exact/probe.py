@@ -103,11 +103,13 @@ class Probe:
 
     def look_at(self, name: str) -> tuple[Any, ...]:
         run, unseen = self.run, self.run.layout.facts["unseen_aside"]
-        if name == "aside" and self._aside is None and (dice := run.peek(unseen)) is not BLANK:
+        if name != "aside" or run.layout.focus.sees_all:
+            run.need(name)
+        if self._aside is None:
+            if (dice := run.peek(unseen)) is BLANK:
+                run.need(name)
             self._aside = self._every_throw(dice, ())
             run.put(unseen, BLANK)
-        if name != "aside" or self._aside is None:
-            run.need(name)
         return self._aside
 
     def _throw(self, name: str, note: str, dice: tuple[Shape, ...], lying: Any, noted: Any) -> Any:

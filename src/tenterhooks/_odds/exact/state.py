@@ -55,6 +55,8 @@ class Focus:
     kinds: tuple[frozenset[Card], ...]
     # The facts that have been read, and how late. The others are dropped.
     needed: Mapping[str, int] = attrs.field(factory=dict)
+    # Best play sees all that has landed, so dice aside cannot wait for a rule to look.
+    sees_all: bool = False
     # Keys of memory that must be known from the start, as someone lists a rule's memory.
     keys: tuple[Key, ...] = ()
     # Why the kinds are as fine as they are, for a refusal to tell.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ... import _checks as checks
 from ..._core.action import Step
@@ -40,8 +40,11 @@ _WORK_OF_A_CALL = 5
 _CLOSE_WATCH, _MOST_WATCHING = 60, 10_000
 
 
-def waits(action: Any, probe: Any) -> None:
-    """Stands for the step at which a result waits for a choice. The course says what it does."""
+class Own(NamedTuple):
+    """A step that is not the core's. ``who`` names any code of the user's that it consults."""
+
+    take: Step
+    who: str = ""
 
 
 class Stepper:
@@ -51,9 +54,9 @@ class Stepper:
         layout: Layout,
         budget: Budget,
         suspects: Mapping[str, Generators],
-        own_steps: Mapping[Step, tuple[str, Step]],
+        waits: Own,
     ) -> None:
-        """``own_steps`` are not the core's: each has who is consulted in it, and what it does."""
+        """``waits`` is the step that follows when a result waits for a choice."""
         self.layout = layout
         self.budget = budget
         self.rules = rules.rewired(self._overheard)
@@ -64,7 +67,7 @@ class Stepper:
         kinds = range(len(layout.members))
         self._draws = [self._card.bits(Held(kind, DECK)) - self._just_drawn for kind in kinds]
         self._suspects = suspects
-        self._own_steps = own_steps
+        self._waits = waits
         self._watching = _MOST_WATCHING
         self._remembered: dict[int, Remembered[Spread]] = defaultdict(Remembered)
         self._reads = self._calls = 0
@@ -160,10 +163,9 @@ class Stepper:
         stands = step is cls.stand
         when = ONCE_IT_STANDS if stands else IN_PLAY
         ends = stands or step is _settle
-        if own := self._own_steps.get(step):
-            who, step = own
-            self._consulted.update(filter(None, [who]))
-            when, ends = WHEN_MEASURED if who == MEASURE else when, True
+        if isinstance(step, Own):
+            self._consulted.update(filter(None, [step.who]))
+            step, when, ends = step.take, WHEN_MEASURED if step.who == MEASURE else when, True
         run = Run(self.layout, self.budget, state, path, when)
         probe = Probe(rules, run)
         result: Result
@@ -175,7 +177,7 @@ class Stepper:
                 run.state, probe.piles.owed, following, ends = state, (), None, True
                 run.put(self.layout.facts["refusal"], (str(refusal), refusal.rule, refusal.player))
             if following is None and not ends:
-                following = waits
+                following = self._waits
             if probe.piles.owed:
                 run.put(self.layout.facts["owed"], (probe.piles.owed, following))
                 following = _settle

@@ -15,8 +15,7 @@ from typing import Any
 from ..._core.turn import Turn
 from ..measures import NOTHING, Noted
 from ..ratio import Share
-from .course import Course, Onward, Row
-from .state import OnDemand
+from .course import Course, Row
 
 States = dict[int, int]
 # The ending that best play chooses for each position: by place in the course, tally, turn, entry.
@@ -61,13 +60,12 @@ class _Weights:
     ) -> dict[tuple[Hashable, Turn], States]:
         """Play one stop, a round at a time, until every layer has come to the end of it."""
         course = self._course
-        follow: dict[tuple[Turn, int], Onward] = OnDemand(lambda key: course.follow(*key))
         playing = {(*key, course.enter(key[1])): states for key, states in layers.items()}
         # By the tally to go on with, the value to note, and the next turn.
         over: dict[tuple[Hashable, Hashable, Turn], States] = defaultdict(dict)
 
-        def layer_after(tally: Hashable, turn: Turn, ending: int) -> States:
-            entry, turn, score = follow[turn, ending]
+        def layer_after(tally: Hashable, turn: Turn, ending: int, state: int) -> States:
+            entry, turn, score = course.follow(turn, ending, state)
             if entry is not None:
                 return playing[tally, turn, entry]
             if place is None:
@@ -85,7 +83,7 @@ class _Weights:
             factors = {total: scale // total for total in totals}
             for (tally, turn, _), states, rows in rounds:
                 for ending, ended in self._spread(states, rows, factors).items():
-                    _pour(ended, layer_after(tally, turn, ending))
+                    _pour(ended, layer_after(tally, turn, ending, next(iter(ended))))
         layers = defaultdict(dict)
         for (tally, value, turn), states in over.items():
             if value is not NOTHING:
