@@ -82,7 +82,8 @@ class RuleSet:
         return RuleSet(self.by_name, self.fail_on, self.pack, rewire)
 
     def hooks_of(self, rule: str) -> list[Hook]:
-        return [hook for hooks in self.hooks.values() for hook in hooks if hook.rule.name == rule]
+        hooks = (hook for name in SPECS for hook in self.hooks.get(name, ()))
+        return [hook for hook in hooks if hook.rule.name == rule]
 
     def checked(self, call: Call, *, kept: bool = False) -> Call:
         """The call with its options checked, and in the one form that results and saves hold."""

@@ -46,7 +46,8 @@ def _exact_if_possible(
     simulate: Any,
 ) -> list[nodes.Node]:
     def title(games: int | None) -> str:
-        return f"With it: {sides['with']}. Without: {sides['without']} ({display.method(games)})."
+        how = f"Four players, {display.method(games)}."
+        return f"With it: {sides['with']}. Without: {sides['without']}. {how}"
 
     try:
         return show(title(None), name, sides, exact)

@@ -23,7 +23,6 @@ from ..._table.view import TableView
 from ..measures import NOTHING, Measure, Refusal
 from ..question import Question, Stop, has_its_player
 from .budget import Budget
-from .probe import Probe
 from .purity import Generators
 from .spread import Remembered
 from .state import (
@@ -271,5 +270,5 @@ class Course:
         with imagining(lambda: probe.players):
             probe.run.put(self._facts["score"], self.measure.score(subject))
 
-    def _view(self, probe: Probe) -> TableView:
+    def _view(self, probe: Any) -> TableView:
         return TableView(self.question.rules, probe, lambda: probe.players, probe.remembered)

@@ -165,7 +165,8 @@ class Stepper:
         ends = stands or step is _settle
         if isinstance(step, Own):
             self._consulted.update(filter(None, [step.who]))
-            step, when, ends = step.take, WHEN_MEASURED if step.who == MEASURE else when, True
+            when = WHEN_MEASURED if step.who == MEASURE else when
+            step, ends = step.take, True
         run = Run(self.layout, self.budget, state, path, when)
         probe = Probe(rules, run)
         result: Result
