@@ -90,7 +90,7 @@ def test_best_play_stands_when_choices_tie():
     )
     prize = th.total(lambda roll: roll.reports["prize"])
     for aim in ("lowest", "highest"):
-        assert dict(th.odds(prize, over="1", table=table_of(again), policy=aim)) == {1: 1}
+        assert dict(th.odds(prize, over="1d", table=table_of(again), policy=aim)) == {1: 1}
 
 
 def test_best_play_needs_no_deep_recursion_and_keeps_to_the_budget():
@@ -100,7 +100,7 @@ def test_best_play_needs_no_deep_recursion_and_keeps_to_the_budget():
         th.at_end(lambda table: len(table.deck)), over=long, table=table, policy="lowest"
     )
     assert dict(found) == {2: 1}
-    with pytest.raises(th.BudgetError):
+    with pytest.raises(th.BudgetError, match=r"\)\. Pass a larger budget"):
         th.odds(FAILURES, over=35, policy="lowest", budget=100)
     free = table_of(house("free", offer_on_pull=lambda: th.Offer("Again", redraw=True)))
     with pytest.raises(th.OddsError, match='"free" can be taken over 100 times'):
@@ -166,6 +166,39 @@ def test_rules_act_after_a_result_only_on_games_that_can_be():
             th.total(lambda it: it.reports["n"]), over=2, rules=th.Rules(early), policy=policy
         )
         assert dict(odds) == {2: 1}
+
+
+def test_a_policy_sees_what_a_rule_remembers_only_later():
+    count = house(after_pull=lambda game: game.remember("n", game.recall("n", 0) + 1))
+
+    def mean(spends):
+        def policy(pull, table):
+            return "ace-redraw" if spends(pull, table) else None
+
+        return th.odds(FAILURES, over=10, rules=th.Rules(AceRedraw(), count), policy=policy).mean
+
+    by_memory = mean(lambda pull, table: table.memory("house").get("n", 0) >= 3)
+    assert by_memory == mean(lambda pull, table: pull.number > 3) < mean(lambda pull, table: False)
+
+
+def test_a_policys_error_counts_only_for_a_card_that_can_be_drawn():
+    table = table_of(AceRedraw())
+    table.move("2h", th.OUT_OF_PLAY)
+    wants = dict.fromkeys(table.deck, "ace-redraw")
+    assert (
+        th.odds(FAILURES, over=1, table=table, policy=lambda it: wants[it.card])[1]
+        == Fraction(11, 47) ** 2
+    )
+    with pytest.raises(KeyError, match="2♥"):
+        th.odds(FAILURES, over=1, policy=lambda it: wants[it.card])
+
+
+def test_cards_may_be_burnt_one_at_a_time():
+    def burn(game):
+        for _ in range(40):
+            game.move_random(1, th.DECK, th.OUT_OF_PLAY)
+
+    assert th.odds(FAILURES, over=1, rules=th.Rules(house(set_up=burn)))[1] == Fraction(3, 13)
 
 
 def test_a_policy_sees_the_game_as_it_goes():
@@ -261,6 +294,8 @@ def test_a_faulty_measure_is_told_its_fault(ask, measure, fault):
         ({"over": 10_001}, "10,000"),
         ({"over": ["pull"] * 10_001}, "10,000"),
         ({"over": True}, "whole number"),
+        ({"over": 3.0}, "whole number"),
+        ({"over": "35"}, "no quotes for pulls"),
         ({"over": [3]}, "th.Call or text"),
         ({"over": "pull Zed"}, 'No player is called "Zed"'),
         ({"over": [th.Call.roll(1, player="Zed")]}, 'No player is called "Zed"'),

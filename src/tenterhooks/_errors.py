@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Literal, TypeVar
 
 # What would mend a fault. Python, a flag and a chat message each have their own way to say it.
-Remedy = Literal["answer", "add-rule", "drop-rule", "give-rules", "simulate"]
+Remedy = Literal["answer", "add-rule", "budget", "drop-rule", "give-rules", "simulate"]
 
 
 class TenterhooksError(Exception):

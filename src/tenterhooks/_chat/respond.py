@@ -18,6 +18,7 @@ _SMALL_BUDGET = 2_000
 _REMEDIES: Mapping[Remedy, str] = {
     "add-rule": "Type: rules on {rule}",
     "drop-rule": "Type: rules off {rule}",
+    "budget": "Ask about less.",
     "simulate": "Ask about less.",
 }
 

@@ -21,6 +21,7 @@ _REMEDIES: Mapping[Remedy, str] = {
     "add-rule": "Add --rule {rule}.",
     "drop-rule": "Add --without {rule}.",
     "give-rules": "Install the package that has it.",
+    "budget": "Use a larger --budget.",
     "simulate": "Use --simulate GAMES, or a larger --budget.",
 }
 
@@ -42,7 +43,7 @@ def add_table_flags(parser: argparse.ArgumentParser) -> None:
     )
     add("--without", action="append", default=[], metavar="NAME", help="switch a rule off")
     add("--fail-on", type=int, metavar="RANK", help="the highest rank that fails")
-    add("--players", default="4", metavar="N|NAME,...", help="how many, or who (default: 4)")
+    add("--players", metavar="N|NAME,...", help="how many, or who (default: 4)")
     add("--seed", help="make the luck repeatable")
 
 
@@ -85,6 +86,8 @@ def rules(given: argparse.Namespace, usual: Rules | None = None) -> Rules | None
 
 
 def players(given: argparse.Namespace) -> int | list[str]:
+    if given.players is None:
+        return 4
     counted = re.fullmatch(r"\s*-?\d{1,9}\s*", given.players)
     return int(given.players) if counted else [name.strip() for name in given.players.split(",")]
 

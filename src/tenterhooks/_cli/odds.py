@@ -77,6 +77,8 @@ def _sides(given: argparse.Namespace) -> dict[str, _Side]:
     if given.save is None:
         players = flags.players(given)
         starts = [{"rules": each, "players": players} for each in [flags.rules(given), *against]]
+    elif given.players is not None:
+        raise InputError("Give --save or --players: a save has its own.")
     elif (table := SaveFile(given.save).read()) is None:
         raise SaveError(f"{given.save} cannot be read: there is no such file.")
     else:

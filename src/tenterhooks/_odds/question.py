@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 from collections.abc import Callable
+from numbers import Number
 from typing import Any, NamedTuple, NoReturn
 
 from .. import _checks as checks
@@ -63,7 +64,9 @@ class Question(NamedTuple):
     def over(self, over: object, least: int = 0) -> Question:
         """Over a number of pulls, or a plan."""
         waiting = self.now.waiting
-        if isinstance(over, int) or least:
+        if isinstance(over, str) and over.strip().isdecimal():
+            raise InputError(f'Give {over} with no quotes for pulls, or "roll {over}" for a roll.')
+        if isinstance(over, Number) or least:
             count = checks.whole(over, "The number of pulls", least, LONGEST_PLAN)
             pull = Call.pull()
             first = int(bool(count) and waiting is not None and waiting.kind == pull.kind)
@@ -111,10 +114,11 @@ class Question(NamedTuple):
 
     def about_plan(self) -> str:
         calls = {stop.call for stop in self.plan if stop.call is not None}
-        if calls <= {Call.pull()}:
-            return f"{checks.counted(self.places, 'pull')}; {self.about_table()}"
-        plan = f"{self.places:,} x {calls.pop()}" if len(calls) == 1 else f"{self.places:,} calls"
-        return f"{plan}; {self.about_table()}"
+        plan = f"{self.places:,} x {min(calls, key=str, default='')}"
+        if calls <= {Call.pull()} or len(calls) > 1:
+            plan = checks.counted(self.places, "call" if len(calls) > 1 else "pull")
+        waits = "The result that waits, then " * (Stop(None, 0) in self.plan[:1])
+        return f"{waits}{plan}; {self.about_table()}"
 
     def about_roll(self) -> str:
         call, policy = self.plan[-1].call, f"; policy {self.chooser.name}"

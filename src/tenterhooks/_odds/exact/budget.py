@@ -85,7 +85,7 @@ class Budget:
             self._too_long = later_bits > _LONG or to_come > 1_000
             raise Overspent
 
-    def refusal(self, layout: Layout, instead: str) -> BudgetError:
+    def refusal(self, layout: Layout, instead: str | None) -> BudgetError:
         states = self._states()
         where = f" at call {self._place + 1:,} of {self._places:,}" if self._places > 1 else ""
         size = f", with {len(states):,} states" if len(states) > 1 else ""
@@ -97,8 +97,10 @@ class Budget:
         return BudgetError(
             f"Exact odds are over the budget of {self.size:,}{where}{size}. What makes it large: "
             f"{'; '.join(causes) or 'the number of ways that it can go'}.",
-            advice=f"Use {instead}(), or pass a larger budget=.",
-            remedy="simulate",
+            advice=f"Use {instead}(), or pass a larger budget=."
+            if instead
+            else "Pass a larger budget=.",
+            remedy="simulate" if instead else "budget",
         )
 
 

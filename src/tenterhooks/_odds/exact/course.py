@@ -231,6 +231,9 @@ class Course:
             reads, certain, (total, changes) = self._walk.onward(state)
         except NoDiceError as error:
             raise with_hint(error) from None
+        except RecursionError:
+            fault = "Exact odds cannot follow so many turns of luck in one action."
+            raise OddsError(fault, advice="Simulate instead.") from None
         except IllegalActionError as error:
             kind, place = self._facts["rules"].of(state)[0].kind, self._stop.place or 0
             fault = f"There are no odds for {kind} {place}, which may be illegal. {error}"

@@ -80,7 +80,7 @@ class Probe:
 
     def remember(self, key: Key, text: str) -> None:
         layout = self.run.layout
-        if key[0] in layout.listed and key not in layout.keys_of(key[0]):
+        if key[0] in layout.listed and key not in layout.listed[key[0]]:
             keys = (*layout.focus.keys, key)
             self.run.interrupt(StartOver(attrs.evolve(layout.focus, keys=keys)))
         self.run.put(layout.memory[key], text)
@@ -98,7 +98,7 @@ class Probe:
         return self._events
 
     def remembered(self, rule: str, player: str | None) -> dict[str, str]:
-        keys = (key for key in self.run.layout.keys_of(rule) if key[1] == player)
+        keys = (key for key in self.run.layout.listed[rule] if key[1] == player)
         return {key[2]: text for key in keys if (text := self.recall(key)) is not None}
 
     def look_at(self, name: str) -> tuple[Any, ...]:

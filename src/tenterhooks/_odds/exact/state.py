@@ -151,8 +151,8 @@ class Layout:
         self.memory: dict[Key, Fact] = OnDemand(
             lambda key: self._fact(key[2], position.memory.get(key))
         )
-        # The rules whose memory someone has listed, taking its keys to be those met so far.
-        self.listed: set[str] = set()
+        # For each rule whose memory someone has listed, what its keys were then taken to be.
+        self.listed: dict[str, list[Key]] = OnDemand(self._keys_so_far)
         self.start = sum(
             position.piles.count(pile, kind) << shift
             for pile in position.piles.contents()
@@ -167,11 +167,6 @@ class Layout:
         kept = [name for name, last in self.focus.needed.items() if last >= when]
         return ACTION - self.mask([*_ALWAYS_KEPT, *kept])
 
-    def keys_of(self, rule: str) -> list[Key]:
-        self.listed.add(rule)
-        keys = dict.fromkeys([*self._position.memory, *self.focus.keys, *self.memory])
-        return [key for key in keys if key[0] == rule]
-
     def bits_of(self, action: Action) -> int:
         """A live action as bits."""
         bits = 0
@@ -182,6 +177,10 @@ class Layout:
             if name not in OPTIONAL or name in self.focus.needed:
                 bits += self.facts[name].bits(value)
         return bits
+
+    def _keys_so_far(self, rule: str) -> list[Key]:
+        keys = dict.fromkeys([*self._position.memory, *self.focus.keys, *self.memory])
+        return [key for key in keys if key[0] == rule]
 
     def _take(self, bits: int) -> int:
         self._used += bits

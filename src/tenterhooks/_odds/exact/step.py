@@ -11,7 +11,7 @@ from ..._core.action import Step
 from ..._core.cards import Card
 from ..._core.deck import DECK, empty_deck
 from ..._core.declaration import Hook
-from ..._errors import NotOpenError, OddsError, RefusedError, TenterhooksError
+from ..._errors import NotOpenError, OddsError, RefusedError
 from ..._rules.dispatch import RuleSet
 from .budget import Budget
 from .probe import WATCHED, Probe
@@ -30,7 +30,7 @@ from .state import (
 )
 
 # An error may belong to a card that cannot be there, so it is passed up like any result.
-Result = Spread | TenterhooksError
+Result = Spread | Exception
 
 POLICY, MEASURE = "the policy", "the measure"
 
@@ -94,7 +94,7 @@ class Stepper:
                 f"Exact odds need an end, but {{}} can call on luck over {MOST_FORKS} times in one "
                 "step. Put a limit on it, or simulate instead."
             ) from None
-        if isinstance(result, TenterhooksError):
+        if isinstance(result, Exception):
             raise result
         self.budget.explore(remembered.effort / 2)
         return remembered.add(state, self._reads, result)
@@ -184,7 +184,7 @@ class Stepper:
                 following = _settle
             run.put(self._step, following)
             result = Spread(1, {run.state - state: 1})
-        except TenterhooksError as error:
+        except Exception as error:
             result = error
         if run.signal is not None:
             raise run.signal
@@ -202,7 +202,7 @@ class Stepper:
             return first
         parts = []
         for weight, result in zip(fork.weights, results, strict=True):
-            if isinstance(result, TenterhooksError):
+            if isinstance(result, Exception):
                 return result
             parts.append((weight, 0, result))
         return mixture(parts)
@@ -233,16 +233,17 @@ class Stepper:
 
 
 def _settle(action: Any, probe: Any) -> Any:
-    """The step that makes the random moves that the last one left owing."""
+    """The step that makes one of the random moves that are left owing."""
     owed = probe.run.layout.facts["owed"]
-    probe.piles.owed, following = probe.run.peek(owed)
+    moves, following = probe.run.peek(owed)
+    probe.piles.owed = moves[:1]
     probe.piles.settle()
-    probe.run.put(owed, BLANK)
-    return following
+    probe.run.put(owed, (moves[1:], following) if moves[1:] else BLANK)
+    return _settle if moves[1:] else following
 
 
 def _outline(result: Result) -> Spread | None:
-    return None if isinstance(result, TenterhooksError) else result
+    return None if isinstance(result, Exception) else result
 
 
 def _likeness(card: Card, group: Sequence[Card]) -> tuple[bool, int]:
