@@ -115,6 +115,23 @@ def test_a_slip_in_the_notation_names_its_cause(text, fault):
         parse(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "call"),
+    [
+        ("pull Ann hard 2", th.Call.pull("Ann", options={"hard": 2})),
+        ("pull Player 2 drew 3h", th.Call.pull("Player 2", drew="3h")),
+        (
+            "4 by Bo push thorns 2",
+            th.Call.roll(4, player="Bo", options={"push": True, "thorns": 2}),
+        ),
+    ],
+)
+def test_with_no_table_a_name_is_one_word(text, call):
+    assert th.Call.parse(text) == call
+    with pytest.raises(th.InputError, match='"2" is not understood'):
+        th.Call.parse("pull hard 2")
+
+
 LINES = st.text(st.characters(exclude_categories=["C", "Z"]) | st.sampled_from(' #"/!'), max_size=9)
 NOTES = st.none() | LINES
 PLAYERS = st.none() | st.sampled_from(AWKWARD)

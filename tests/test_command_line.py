@@ -240,6 +240,13 @@ def test_all_that_the_first_release_took_at_the_prompt_still_works():
     nonsense
     """
     assert tenterhooks("play", input=script).stderr == ""
+    assert "pulls" not in tenterhooks("play", input="EOF\npull").stdout
+
+
+def test_flags_that_differ_from_a_saves_rules_say_what_to_do(tmp_path):
+    tenterhooks("play --save g.json --rule twists", cwd=tmp_path, input="rules on reseed")
+    done = tenterhooks("play --save g.json --rule twists", cwd=tmp_path, input="", check=False)
+    assert "leave out the flags" in done.stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])

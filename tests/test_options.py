@@ -98,6 +98,15 @@ def test_text_that_no_save_could_keep_is_refused():
         Converted(words="\ud83d\ude00")
 
 
+def test_bounds_on_what_is_no_number_are_a_clear_error():
+    @th.rule("bounded")
+    class Bounded:
+        word: str = th.option(default="a", at_least=1)
+
+    with pytest.raises(th.RulesError, match="not a number"):
+        Bounded()
+
+
 def test_an_unannotated_field_drops_no_annotated_option():
     @th.rule("mixed")
     class Mixed:

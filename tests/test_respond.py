@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 import tenterhooks as th
+from assist import Assist
 from stress import Push, Rest, Stress
 from support import house, table_of
 from tenterhooks_dark_dice import DarkDice
-from tenterhooks_rules import AceRedraw, Elimination, Sacrifice
+from tenterhooks_rules import AceRedraw, AceReshuffle, Elimination, Sacrifice
 from thorns import Thorns
 
 SEED = "c0ffee-sesame"
@@ -80,6 +81,7 @@ def test_display_names_are_shown_and_understood():
 
     said = [say("join", by="103", host=False), say("pull bo drew 2s"), say("stand", host=False)]
     said += [say(it) for it in ("stand", "status", "move Ah aces:CY", "pull Zed", "piles")]
+    said += [say("pull drew Ah")]
     said += [say("odds 2d by bo"), say("leave cy"), say("history")]
     assert not re.search(r"10[123]", "\n".join(said))
     assert 'That choice is for "Bo"' in said[2]
@@ -92,6 +94,30 @@ def test_the_host_changes_the_rules_by_name():
     assert as_host(table, "rules off ace-redraw").ok
     assert str(table.rules) == "reseed(cards=3, every=2), zero-dice-fail, fail_on=3"
     assert "rules off zero-dice-fail" in as_host(table, "rules on blades-zero-dice").text
+
+
+def test_advice_on_rules_never_undoes_what_was_asked():
+    table = table_of(AceRedraw(), AceReshuffle())
+    assert as_host(table, "rules off ace-redraw").text.endswith("rules off ace-reshuffle")
+
+
+@pytest.mark.parametrize(("typed", "helper"), [("bo", "2"), ("Bo#2", "3"), ("nancy drew", "4")])
+def test_an_option_that_names_a_player_is_read_as_a_name(typed, helper):
+    table = table_of(Stress(), Assist(), players=["1", "2", "3", "4"])
+    names = {"2": "Bo", "3": "Bo#2", "4": "Nancy Drew"}
+    reply = th.respond(table, f"2 helper {typed} # heave", by="1", names=names)
+    assert (table.history[0].options, table.history[0].note) == ({"helper": helper}, "heave")
+    assert names[helper] in reply.text
+
+
+def test_a_late_number_rolls_no_die_and_a_note_on_a_choice_is_not_dropped():
+    table = table_of(AceRedraw())
+    table.pull("Ann", drew="2s")
+    for message in ("1 # go", "choose 1 # go", "stand # go"):
+        assert "takes no note" in th.respond(table, message, by="Ann").text
+    table.stand()
+    assert th.respond(table, "1", by="Ann").text.endswith("To roll, type: roll 1")
+    assert th.respond(table, "2", by="Ann").ok
 
 
 def test_advice_marks_the_best_choice():

@@ -65,7 +65,7 @@ def build(tmp_path):
             (tmp_path / "conf.py").write_text(conf)
             (tmp_path / f"index.{suffix}").write_text(f"Rules\n=====\n\n{page}\n")
         done = run(
-            "sphinx-build -q -n -W . out",
+            "sphinx-build -q -n -W --keep-going . out",
             cwd=tmp_path,
             site=tmp_path,
             check=False,

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import tenterhooks as th
 from mutation import mutated
+from support import DATA
 from tenterhooks import testing
 from tenterhooks_rules import AceRedraw, Reseed, ZeroDiceFail
 
@@ -189,3 +190,16 @@ def test_the_catalogue_is_plain_data_and_lists_what_is_broken(package):
         "per": None,
         "doc": "",
     }
+
+
+def test_a_rule_that_had_a_newly_bundled_name_first_keeps_it(package):
+    save = json.loads((DATA / "save_format_1.json").read_text("ascii"))
+    del save["checksum"]
+    save["rules"]["rules"]["sacrifice"] = {}
+    with pytest.raises(th.SaveError, match="older than the bundled rule"):
+        th.Table.from_json(json.dumps(save))
+    package(
+        "mine", "sacrifice", 'import tenterhooks as th\n@th.rule("sacrifice")\nclass Rule: pass'
+    )
+    sys.path.append("")  # What is installed is remembered for each path.
+    assert "mine" in {type(rule).__module__ for rule in th.Table.from_json(json.dumps(save)).rules}

@@ -232,10 +232,16 @@ def test_junk_is_refused_without_being_built(shape, item):
         tracemalloc.stop()
 
 
+def test_junk_dressed_as_results_is_refused_too():
+    result = '{"events":[' + ",".join(["{}"] * 500) + "]}"
+    with pytest.raises(th.SaveError, match="not a Tenterhooks save"):
+        th.Table.from_json('{"history":[' + ",".join([result] * 1_000) + "]}")
+
+
 def test_a_large_save_full_of_commas_is_not_taken_for_junk():
     def fill(game):
         for key in range(120):
-            game.remember(str(key), "," * 9_000)
+            game.remember(str(key), ",{}" * 3_000)
 
     table = table_of(house(set_up=fill))
     respaced = json.dumps(json.loads(table.to_json()), indent=1)

@@ -8,7 +8,7 @@ class Assist:
     :Source: *Blades in the Dark*.
     """
 
-    helper: str | None = th.option(default=None, per="roll", doc="Who assists.")
+    helper: str | None = th.option(default=None, per="roll", names_player=True, doc="Who assists.")
 
     @th.hookimpl
     def before_roll(self, game, player):

@@ -17,7 +17,7 @@ from .._core.notation import USAGE, Reader, Vocabulary, folded
 from .._core.result import Result, pile_name, spaced, told
 from .._errors import IllegalActionError, InputError, StaleOfferError
 from .._rules import installed
-from .._rules.rules import Rules, switched_off, switched_on
+from .._rules.rules import Rules, switched
 from .reply import Button, Columns
 from .speaker import Speaker
 
@@ -85,6 +85,11 @@ _command(USAGE["roll"], "Roll a pool. 4d6 c2 will do.")(_acting("roll"))
 _command(USAGE["deed"], "Do a deed.")(_acting("do"))
 
 
+def _check_no_note(note: str | None) -> None:
+    if note is not None:
+        raise InputError("A choice takes no note. A note goes with the pull or the roll.")
+
+
 @contextlib.contextmanager
 def _while_open() -> Iterator[None]:
     try:
@@ -98,6 +103,7 @@ def _choose(speaker: Speaker, words: str) -> list[str]:
     reader = _reader(speaker, "choose", words)
     named = reader.take(r"(?!(?:drew|rolled)\b)([\w-]+)")
     parts = reader.clauses({"kind": "choice"})
+    _check_no_note(parts.get("note"))
     if real := {key: parts[key] for key in ("drew", "rolled") if key in parts}:
         speaker.must_be_host("type in real cards and dice")
     by, waiting = speaker.answering_as(), speaker.table.pending
@@ -113,7 +119,7 @@ def _choose(speaker: Speaker, words: str) -> list[str]:
 def _stand(speaker: Speaker, words: str) -> list[str]:
     reader = _reader(speaker, "stand", words)
     wait = reader.take(r"([0-9a-f]{16})")
-    _the_rest(reader)
+    _check_no_note(_the_rest(reader))
     with _while_open():
         result = speaker.table.stand(wait and wait[1].lower(), by=speaker.answering_as())
     return shown(speaker, result)
@@ -142,7 +148,8 @@ def _join(speaker: Speaker, words: str) -> list[str]:
     # A host may seat both "Ann" and "ann", so only a player's own name matches in any case.
     if player is None or not (not typed or typed in own or _is_own(speaker, typed, own)):
         speaker.must_be_host("seat another player")
-        ids = [id for id, name in speaker.names.items() if name == typed]
+        ids = [id for id, name in speaker.names.items() if folded(str(name)) == folded(typed)]
+        ids = [id for id in ids if id not in speaker.table.players] or ids
         player = ids[0] if len(ids) == 1 else typed
     if checks.composed(player) in map(checks.composed, speaker.table.players):
         raise IllegalActionError(f"{speaker.name(player)} is at the table already.")
@@ -187,23 +194,22 @@ def _rules(speaker: Speaker, words: str) -> list[str]:
     if not words:
         return [f"Rules: {table.rules}."]
     speaker.must_be_host("change the rules")
-    rules, fail_on = list(table.rules), table.rules.fail_on
+    rules = table.rules
     if rank := reader.take(r"fail[ _-]?on\s*[:=]?\s*(\d{1,9})"):
-        fail_on, note = int(rank[1]), _the_rest(reader)
+        note, changed = _the_rest(reader), switched(rules, fail_on=int(rank[1]))
     elif off := reader.take(r"(?:(?:off|remove)\s+|-\s*)([\w-]+)"):
-        rules, note = switched_off(rules, off[1]), _the_rest(reader)
+        note, changed = _the_rest(reader), switched(rules, off=[off[1]])
     else:
         on = reader.need(r"(?:(?:on|add)\s+|\+\s*)([\w-]+)(.*)")
-        parts = Reader(on[2], _options_of(rules, on[1]), COMMANDS["rules"].usage).clauses(
-            {"kind": "rule"}
-        )
-        rules, note = switched_on(rules, on[1], parts.get("options", {})), parts.get("note")
-    if (changed := Rules(*rules, fail_on=fail_on)) == table.rules:
+        reader = Reader(on[2], _options_of(rules, on[1]), COMMANDS["rules"].usage)
+        parts = reader.clauses({"kind": "rule"})
+        note, changed = parts.get("note"), switched(rules, on=[(on[1], parts.get("options", {}))])
+    if changed == rules:
         raise IllegalActionError("Those are the rules already.")
     return [*shown(speaker, table.change_rules(changed, note=note)), f"Rules: {table.rules}."]
 
 
-def _options_of(rules: list[Any], name: str) -> Vocabulary:
+def _options_of(rules: Rules, name: str) -> Vocabulary:
     on = [own for own in map(declaration, rules) if checks.tidy(own.name) == checks.tidy(name)]
     declared = on[0] if on else class_declaration(installed.find(name))
 

@@ -74,10 +74,7 @@ def _obey(speaker: Speaker, message: str) -> list[str]:
     if not text:
         raise InputError("Type help for the commands.")
     if not word and text[0].isdecimal():
-        is_choice = speaker.table.pending and re.fullmatch(
-            r"\d+(\s+(drew|rolled)\b.*)?", text, re.I
-        )
-        word = "choose" if is_choice else "roll"
+        word = "choose" if _is_a_choice(speaker.table, text) else "roll"
     if word not in COMMANDS:
         typed = text.split()[0]
         hint = checks.nearest(typed.lower(), COMMANDS)
@@ -86,3 +83,13 @@ def _obey(speaker: Speaker, message: str) -> list[str]:
     if command.for_host:
         speaker.must_be_host(f"use {word}")
     return command.run(speaker, rest.strip())
+
+
+def _is_a_choice(table: Table, text: str) -> bool:
+    """A number is a choice while one waits. Just after, it is more likely late than a roll."""
+    if table.pending:
+        return bool(re.fullmatch(r"\d+(\s*#.*|\s+(drew|rolled)\b.*)?", text, re.IGNORECASE))
+    offered = sum(event.kind == "offered" for result in table.log[-1:] for event in result.events)
+    if text in map(str, range(1, offered + 1)):
+        raise InputError(f"That choice is not open now. To roll, type: roll {text}")
+    return False

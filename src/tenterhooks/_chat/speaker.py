@@ -27,7 +27,7 @@ class Speaker:
     extra_buttons: list[Button] = attrs.field(factory=list, init=False)
 
     def name(self, player: str) -> str:
-        return str(self.names.get(player) or player)[: limits.NAME_LENGTH]
+        return str(self.names.get(player) or "")[: limits.NAME_LENGTH] or player
 
     @property
     def seat(self) -> str | None:
@@ -48,6 +48,8 @@ class Speaker:
     def with_names(self, fault: str) -> str:
         """An error with each quoted player called what people call them."""
         quoted = {checks.show(p): checks.show(self.name(p)) for p in self.table.players}
+        # A player's own pile is quoted as "aces:Ann".
+        quoted |= {f":{id[1:]}": f":{name[1:]}" for id, name in quoted.items()}
         if not (self.names and quoted):
             return fault
         return re.sub("|".join(map(re.escape, quoted)), lambda found: quoted[found[0]], fault)

@@ -11,10 +11,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from .. import _checks as checks
-from .._core.declaration import declaration
-from .._errors import InputError, Remedy, RulesError, TenterhooksError, fault_of
+from .._errors import InputError, Remedy, TenterhooksError, fault_of
 from .._rules import installed
-from .._rules.rules import Rules, switched_off, switched_on
+from .._rules.rules import Rules, switched
 
 _REMEDIES: Mapping[Remedy, str] = {
     "answer": "Answer it first, with tenterhooks play --save.",
@@ -67,22 +66,10 @@ def rules(given: argparse.Namespace, usual: Rules | None = None) -> Rules | None
     if given.rules is None and given.fail_on is None and not given.rule and not given.without:
         return None
     start = (usual or Rules.standard()) if given.rules is None else named_rules(given.rules)
-    listed = list(start)
-    for name in given.without:
-        listed = switched_off(listed, name)
-    for flag in given.rule:
-        name, _, text = flag.partition(":")
-        listed = switched_on(listed, name, _options(text))
-    fail_on = start.fail_on if given.fail_on is None else given.fail_on
-    try:
-        return Rules(*listed, fail_on=checks.whole(fail_on, "--fail-on", 2, 10))
-    except RulesError as error:
-        # Of two that exclude each other, the one to drop is the one that was not just asked for.
-        asked = {checks.tidy(flag.partition(":")[0]) for flag in given.rule}
-        if error.rule and checks.tidy(error.rule) in asked:
-            names = (declaration(rule) for rule in listed)
-            error.rule = next((it.name for it in names if error.rule in it.excludes), error.rule)
-        raise
+    if given.fail_on is not None:
+        checks.whole(given.fail_on, "--fail-on", 2, 10)
+    on = [(name, _options(text)) for name, _, text in (flag.partition(":") for flag in given.rule)]
+    return switched(start, given.without, on, given.fail_on)
 
 
 def players(given: argparse.Namespace) -> int | list[str]:

@@ -13,7 +13,7 @@ from .._chat.commands import COMMANDS, shown
 from .._chat.reply import Reply
 from .._chat.respond import interpret
 from .._chat.speaker import Speaker
-from .._errors import IllegalActionError, TenterhooksError
+from .._errors import IllegalActionError, InputError, TenterhooksError
 from .._odds.exact.budget import USUAL_BUDGET
 from .._rules import installed
 from .._rules.rules import rule_set
@@ -35,7 +35,7 @@ def run(given: argparse.Namespace) -> int:
     prompt.show_what_waits()
     for line in prompt.lines():
         first = "".join(line.lstrip("\ufeff").lower().split()[:1])
-        if first in _ENDS:
+        if first in _ENDS or line.strip() == "EOF":
             break
         if first and not prompt.obey(line):
             slipped = True
@@ -48,10 +48,15 @@ def run(given: argparse.Namespace) -> int:
 
 def _opened(given: argparse.Namespace, file: SaveFile | None) -> Table:
     rules = flags.rules(given)
-    while file is None or (table := file.read(rules)) is None:
+    while file is None or (table := file.read()) is None:
         table = Table(rules, players=flags.players(given), seed=given.seed)
         if file is None or file.write(table):  # Otherwise another prompt has just made it.
             return table
+    if rules not in (None, table.rules):
+        raise InputError(
+            f"{file.path} has other rules: {table.rules}. To go on with those, leave out the "
+            "flags for rules. They can be changed at the prompt."
+        )
     terminal.say(f"Going on from {file.path}, with its own players and seed.")
     return table
 

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .._errors import SaveError, reworded
-from .._rules.rules import Rules
 from .._table.save.text import LARGEST_SAVE
 from .._table.table import Table
 
@@ -21,10 +20,10 @@ class SaveFile:
         # What the file held when it was last read or written here.
         self._seen: bytes | None = None
 
-    def read(self, rules: Rules | None = None) -> Table | None:
+    def read(self) -> Table | None:
         data = self._contents()
         try:
-            table = None if data is None else Table.from_json(data, rules=rules)
+            table = None if data is None else Table.from_json(data)
         except SaveError as error:
             raise reworded(error, SaveError, f"{self.path}: ") from None
         self._seen = data

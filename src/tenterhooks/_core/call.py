@@ -107,7 +107,10 @@ class Call:
 
     @staticmethod
     def parse(text: str, *, table: Seating | None = None) -> Call:
-        """Read the :ref:`notation <notation>`. A table tells it the players and the options."""
+        """Read the :ref:`notation <notation>`. A table tells it the players and the options.
+
+        Without one, a name of several words needs quotes.
+        """
         checks.instance(text, str, "A call", 'a th.Call or text such as "roll 4 cut 2"')
         if table is None:
             return read(text, notation.Vocabulary())

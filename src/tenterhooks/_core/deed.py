@@ -86,7 +86,7 @@ class Deed(Result):
 
     def _story(self, names: Names) -> str:
         if self.player is not None:
-            return f"{names(self.player)} does {self.name}{self._asked()}{self._spent()}"
+            return f"{names(self.player)} does {self.name}{self._asked(names)}{self._spent()}"
         if self.name == "reset":
             return "The host lays the table afresh"
         changes = [str(event) for event in self.events if event.kind.startswith("rule-")] or [

@@ -163,11 +163,25 @@ class Reader:
         if (quoted := self.quoted()) is not None:
             yield quoted, self._at
             return
+        # With no table to ask, a name is one word or, as tables number them, two.
+        if self._words.players is None:
+            runs = runs[: 2 if self.take(r"Player \d") else 1]
         for text, end in [("", start), *runs]:
             self._at = end
             if self._name_ends(kind) and (text or not needed):
                 yield text or None, end
                 return
+        yield from runs[-1:]
+
+    def _seated(self) -> str | None:
+        """The longest seated name that comes next, if one does."""
+        start = self._at
+        for name, end in list(self._names("name", True))[:1]:
+            if name and folded(name) in map(folded, self._words.players or ()):
+                self._at = end
+                return self.player(name)
+        self._at = start
+        return None
 
     def _name_ends(self, kind: str) -> bool:
         if self.done() or self.take(rf"{_NOTE}|(?:drew|rolled|by|cut){_END}|{_KEY}\s*="):
@@ -253,6 +267,8 @@ class Reader:
             key = f"{option.rule}.{option.name}" if "." in key else option.name
         if not self.take("[:=]") and self._is_bare(option):
             return key, True
+        if option and option.field.metadata.get("names_player") and (player := self._seated()):
+            return key, player
         return key, _meaning(self._value(r"[^\s#]+"), option)
 
     def _is_bare(self, option: Option | None) -> bool:
@@ -260,7 +276,9 @@ class Reader:
         start = self._at
         bare: object
         if option is None:
-            bare = self.done() or self.take(rf"{_NOTE}|(?:by|drew|rolled|cut){_END}")
+            bare = self.done() or self.take(
+                rf"{_NOTE}|(?:by|drew|rolled|cut){_END}|{_KEY}\s*[\s:=][-\d\s]*\d"
+            )
         else:
             is_flag = option.annotation in (bool, bool | None)
             bare = is_flag and not self.take(rf"(?:{'|'.join(_WORDS)}|none){_END}")

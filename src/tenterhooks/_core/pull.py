@@ -163,6 +163,6 @@ class Pull(Result, _Drawn):
             elif event.kind == "drew" and story:
                 story.append(f"redraws {spaced(event.cards)}")
             elif event.kind == "drew":
-                story.append(f"pulls {spaced(event.cards)}{self._asked()}")
+                story.append(f"pulls {spaced(event.cards)}{self._asked(names)}")
         verdict = self.provisional.verdict
         return f"{names(self.player)} {', '.join(story)}: {verdict}{self._hands()}"

@@ -119,9 +119,11 @@ class Result(InPlay):
         """The sentence that tells it, up to its tags."""
         raise NotImplementedError
 
-    def _asked(self) -> str:
+    def _asked(self, names: Names) -> str:
         options = [
-            key if value is True else f"{key} {write_value(value)}"
+            key
+            if value is True
+            else f"{key} {write_value(names(value) if isinstance(value, str) else value)}"
             for key, value in self.options.items()
         ]
         return f" with {', '.join(options)}" if options else ""

@@ -367,7 +367,7 @@ class Roll(Result, _Dice):
             shown += f", {word} [{spaced(dice)}]" if dice else ""
         who = "Rolled" if self.player is None else f"{names(self.player)} rolls"
         outcome = f"{self.provisional.outcome}{self._hands()}"
-        return f"{who} {asked}{self._asked()}: {shown}{self._spent()}: {outcome}"
+        return f"{who} {asked}{self._asked(names)}: {shown}{self._spent()}: {outcome}"
 
 
 def pool_and_cut(call: Call) -> str:

@@ -64,7 +64,7 @@ class Question(NamedTuple):
     def over(self, over: object, least: int = 0) -> Question:
         """Over a number of pulls, or a plan."""
         waiting = self.now.waiting
-        if isinstance(over, str) and over.strip().isdecimal():
+        if not least and isinstance(over, str) and over.strip().isdecimal():
             raise InputError(f'Give {over} with no quotes for pulls, or "roll {over}" for a roll.')
         if isinstance(over, Number) or least:
             count = checks.whole(over, "The number of pulls", least, LONGEST_PLAN)

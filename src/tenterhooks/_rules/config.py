@@ -113,7 +113,14 @@ def read(
             )
     listed = _mapping(settings.pop("rules", {}), '"rules"')
     check_count(len(listed))
-    rules = [make(name, _mapping(options, checks.show(name))) for name, options in listed.items()]
+    rules = []
+    for name, options in listed.items():
+        try:
+            rules.append(make(name, _mapping(options, checks.show(name))))
+        except InputTypeError:
+            if "failon" not in map(checks.tidy, options):
+                raise
+            raise RulesError("Put fail_on at the top, above the first [rules...] line.") from None
     return rules, settings
 
 

@@ -16,6 +16,9 @@ from .._core.declaration import class_declaration, is_rule_class
 from .._errors import RulesError
 from .._version import VERSION
 
+# Bundled after 0.1.0, when others were free to take these names. So they give way to those.
+LATECOMERS = ("elimination", "sacrifice")
+
 
 class Offered(NamedTuple):
     name: str
@@ -41,13 +44,14 @@ def offered(*, fresh: bool = False) -> tuple[Offered, ...]:
 def _scan(path: tuple[str, ...]) -> tuple[Offered, ...]:
     # Remembered for each path: a scan reads every installed package's metadata.
     # The bundled rules need none, which a zipapp or a frozen program lacks.
-    found = [
-        Offered(
-            class_declaration(c).name, f"tenterhooks_rules:{c.__name__}", f"tenterhooks {VERSION}"
-        )
-        for c in bundled()
-    ]
-    return tuple(sorted([*found, *_entry_points()]))
+    found = list(_entry_points())
+    taken = {checks.tidy(other.name) for other in found}.intersection(map(checks.tidy, LATECOMERS))
+    for cls in bundled():
+        if checks.tidy(name := class_declaration(cls).name) not in taken:
+            found.append(
+                Offered(name, f"tenterhooks_rules:{cls.__name__}", f"tenterhooks {VERSION}")
+            )
+    return tuple(sorted(found))
 
 
 def _entry_points() -> Iterator[Offered]:

@@ -37,10 +37,12 @@ def option(
     at_least: float | None = None,
     at_most: float | None = None,
     per: Literal["pull", "roll", "deed"] | None = None,
+    names_player: bool = False,
 ) -> T:
     """An option with a line for the rulebook and, for a number, its bounds.
 
     With ``per``, a host may also set it for one pull, roll or deed. The rule reads it as ever.
+    If it is text that ``names_player``, the notation reads it as it does any player's name.
 
     >>> @th.rule("slow-start")
     ... class SlowStart:
@@ -53,7 +55,8 @@ def option(
     """
     if per not in (None, "pull", "roll", "deed"):
         raise InputError(f'per must be "pull", "roll" or "deed", not {checks.show(per)}.')
-    metadata = {"doc": doc, "at_least": at_least, "at_most": at_most, "per": per}
+    metadata: dict[str, object] = {"doc": doc, "at_least": at_least, "at_most": at_most, "per": per}
+    metadata["names_player"] = checks.instance(names_player, bool, "names_player", "True or False")
     return attrs.field(default=default, metadata=metadata)
 
 
@@ -81,6 +84,8 @@ def declare(rule: str, field: attrs.Attribute[Any], annotation: object) -> Optio
         except InputError as error:
             error.rule = rule
             raise
+        except TypeError:
+            raise RulesError(f"{what} has bounds, but is not a number.", rule=rule) from None
         return value
 
     return Option(rule, name, field, annotation, checked)

@@ -223,6 +223,4 @@ def _no_such_option(cls: type, key: str) -> str:
     hint = checks.nearest(key, declared.options)
     if key in vars(cls):
         hint = f'To make it one, annotate it in the class, as in "{key}: int = ...".'
-    elif checks.tidy(key) == "failon":
-        hint = "Put fail_on at the top, above the first [rules...] line."
     return f'"{declared.name}" has no option {checks.show(key)}. {hint}'

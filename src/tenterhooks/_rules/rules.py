@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import attrs
@@ -160,17 +160,29 @@ def named(rules: Rules, name: str) -> object:
     return rules._set.by_name[name]
 
 
-def switched_on(rules: list[object], name: str, options: Mapping[str, object]) -> list[object]:
-    """A list of rules with one switched on by name, or with its options changed if it is on."""
-    for place, rule in enumerate(rules):
-        if checks.tidy(declaration(rule).name) == checks.tidy(name):
-            return [*rules[:place], changed(rule, options), *rules[place + 1 :]]
-    return [*rules, build(installed.find(name), options)]
-
-
-def switched_off(rules: list[object], name: str) -> list[object]:
-    names = [declaration(rule).name for rule in rules]
-    if checks.tidy(name) not in map(checks.tidy, names):
-        hint = checks.nearest(name, names)
-        raise InputError(f"{checks.show(name)} is not on, so it cannot be switched off. {hint}")
-    return [r for r, own in zip(rules, names, strict=True) if checks.tidy(own) != checks.tidy(name)]
+def switched(
+    start: Rules,
+    off: Iterable[str] = (),
+    on: Iterable[tuple[str, Mapping[str, object]]] = (),
+    fail_on: int | None = None,
+) -> Rules:
+    """Rules with some switched off, and some on or changed, all by name as people type it."""
+    rules = {checks.tidy(declaration(rule).name): rule for rule in start}
+    dropped, asked = set(), set()
+    for name in off:
+        if (key := checks.tidy(name)) not in rules:
+            hint = checks.nearest(name, start.order)
+            raise InputError(f"{checks.show(name)} is not on, so it cannot be switched off. {hint}")
+        dropped.add(declaration(rules.pop(key)).name)
+    for name, options in on:
+        old = rules.get(key := checks.tidy(name))
+        rules[key] = build(installed.find(name), options) if old is None else changed(old, options)
+        asked.add(declaration(rules[key]).name)
+    # What is to go is never what was just asked for.
+    names = {declaration(rule).name for rule in rules.values()}
+    for rule in map(declaration, rules.values()):
+        for relation, others in (("needs", dropped - names), ("excludes", asked)):
+            if rule.name not in asked and (clash := others.intersection(getattr(rule, relation))):
+                fault = f'"{rule.name}" {relation} "{min(clash)}":'
+                raise RulesError(fault, advice="take it out.", remedy="drop-rule", rule=rule.name)
+    return Rules(*rules.values(), fail_on=start.fail_on if fail_on is None else fail_on)

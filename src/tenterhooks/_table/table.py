@@ -117,14 +117,14 @@ class Table:
     @property
     def pending(self) -> Pull | Roll | None:
         """The result that waits for a choice, or ``None``. ``if table.pending:`` works."""
-        waiting = self._read().now.waiting
+        waiting = self._record.now.waiting
         return None if waiting is None else type(waiting.result())(waiting, "pending")
 
     @property
     def log(self) -> tuple[Pull | Roll | Deed, ...]:
         """All that stands, oldest first: pulls, rolls, deeds and corrections."""
         with self._lock:
-            return tuple([action.result() for action in self._read().log()])
+            return tuple([action.result() for action in self._record.log()])
 
     @property
     def history(self) -> tuple[Pull | Roll, ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -60,7 +60,7 @@ def load(given: object, rules: Rules | None) -> Record:
         )
     checked, signature = intact or "checksum" not in save, save.pop("checksum", None)
     try:
-        record = _read_record(upgrade(save), _read_rules(save.get("rules"), rules))
+        record = _read_record(upgrade(save), _read_rules(save.get("rules"), rules, version))
     except Damage as damage:
         raise SaveError(f"This save is damaged at {damage.path[1:]}: {damage.fault}") from None
     except InputError as error:
@@ -74,16 +74,19 @@ def load(given: object, rules: Rules | None) -> Record:
     return record
 
 
-def _checksums(save: dict[str, Any], rules: Rules) -> list[str]:
+def _checksums(save: dict[str, Any], rules: Rules) -> Iterator[str]:
     """What it could have been signed as, before something wrote its numbers in another way."""
-    spellings = [save["rules"], text.same_in_any_language(save["rules"])]
-    if text.same_in_any_language(rules.to_dict()) == spellings[1]:
-        spellings.append(rules.to_dict())  # Format 1 kept the point of a whole float.
-    texts = dict.fromkeys(map(text.canonical, spellings))
-    return [text.checksum(text.canonical(save | {"rules": json.loads(each)})) for each in texts]
+    saved = text.same_in_any_language(save["rules"])
+    yield text.checksum(text.canonical(save | {"rules": saved}))
+    yield text.checksum(text.canonical(save))
+    # Format 1 kept the point of a whole float, and only the rules know which those were.
+    for name, options in rules.to_dict()["rules"].items():
+        theirs = saved["rules"].get(name, {})
+        theirs |= {key: it for key, it in options.items() if key in theirs and theirs[key] == it}
+    yield text.checksum(text.canonical(save | {"rules": saved}))
 
 
-def _read_rules(saved: object, given: Rules | None) -> Rules:
+def _read_rules(saved: object, given: Rules | None, version: int) -> Rules:
     classes = {} if given is None else {declaration(rule).name: type(rule) for rule in given}
 
     def make(name: str, options: Mapping[str, Any]) -> object:
@@ -91,6 +94,9 @@ def _read_rules(saved: object, given: Rules | None) -> Rules:
             raise RulesError(f"The rules given do not match: they lack {checks.show(name)}.")
         try:
             cls = classes.get(name) or installed.find(name)
+            is_ours = given is None and name in installed.LATECOMERS and cls in installed.bundled()
+            if version == 1 and is_ours:
+                raise RulesError(f'Its "{name}" is older than the bundled rule of that name.')
         except RulesError as error:
             advice = "For rules that are not installed, pass rules=."
             raise RulesError(str(error), advice=advice, remedy="give-rules", rule=name) from None

@@ -18,7 +18,6 @@ LARGEST_SAVE = 100_000_000
 canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False).encode
 
 _SIGNED = re.compile(r'\{"checksum":"([0-9a-f]{16})",')
-_UP_TO_A_MARK = r'(?:"(?:[^"\\]++|\\.)*+"|[^,\[{"]++)*+[,\[{]'
 
 
 def checksum(text: str) -> str:
@@ -67,11 +66,17 @@ def _is_junk(text: str) -> bool:
     """Whether it has far more values than its results could, told without building any."""
     if len(text) < 1_000_000:
         return False
-    most = 1_000_000 + 2_000 * text.count('"events"')
-    if sum(map(text.count, ",[{")) <= most:
+    values = 1_000_000 + 2_000 * text.count('"events"')
+    return _has_over(text, [",", "[", "{"], values) or _has_over(text, ["{}"], 10_000)
+
+
+def _has_over(text: str, marks: list[str], most: int) -> bool:
+    """Whether it has more of these marks than so many, not counting any inside a string."""
+    if sum(map(text.count, marks)) <= most:
         return False
-    marks = iter(re.compile(_UP_TO_A_MARK).scanner(text).match, None)  # type: ignore[attr-defined]
-    return next(islice(marks, most, None), None) is not None
+    mark = "|".join(map(re.escape, marks))
+    found = re.finditer(rf'"(?:[^"\\]++|\\.)*+"?|({mark})', text)
+    return next(islice((it for it in found if it[1]), most, None), None) is not None
 
 
 def same_in_any_language(data: Any) -> Any:
