@@ -1,6 +1,7 @@
 """Calls, their notation, per-call options and notes."""
 
 import enum
+import functools
 import pickle
 from typing import Literal
 
@@ -249,6 +250,33 @@ def test_a_per_call_option_is_not_named_like_a_word_of_the_notation(name):
         th.rule("clash")(type("Clash", (), body))
 
 
+@pytest.mark.parametrize("value", [2, -1, True, "x"])
+@pytest.mark.parametrize("per", ["pull", "roll"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "dice",
+        "die",
+        "d8s",
+        "d6_more",
+        "c2x",
+        "cuts",
+        "rolled_up",
+        "drew2",
+        "by_hand",
+        "pulls",
+        "on",
+    ],
+)
+def test_an_option_named_nearly_like_one_survives_the_notation_and_a_save(name, per, value):
+    body = {"__annotations__": {name: type(value)}, name: th.option(default=value, per=per)}
+    table = table_of(th.rule("cut")(type("Near", (), body))())
+    for key in (name, f"cut.{name}"):
+        make = th.Call.pull if per == "pull" else functools.partial(th.Call.roll, 4)
+        assert table.play(str(make(options={key: value}))).options == {key: value}
+    assert th.Table.from_json(table.to_json(), rules=table.rules).log == table.log
+
+
 def test_a_rules_own_converter_sees_a_calls_value_once():
     @th.rule("double")
     class Double:
@@ -259,7 +287,7 @@ def test_a_rules_own_converter_sees_a_calls_value_once():
         def before_roll(self, game):
             game.add_dice(self.dice + self.more)
 
-    assert len(table_of(Double()).play("1 double.dice 2").dice) == 7
+    assert len(table_of(Double()).play("1 dice 2").dice) == 7
 
 
 def test_a_note_changes_no_luck_and_is_told_last():

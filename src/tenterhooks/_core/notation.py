@@ -26,6 +26,11 @@ RESERVED = re.compile(r"pull|roll|do|by|drew|rolled|(?:cut|c|d)\d*", re.IGNORECA
 
 _END = r"(?=[\s#]|$)"
 _NUMBER = r"\d{1,9}(?!\d)"
+_WHOLE_WORD = r"(?![\w.-])"
+# "dice" with a value after it is an option of that name.
+_DICE = r"\s*(?:d6|d\s+6|d|dic?e(?!\s*[:=]|\s+-?\d))"
+_POOL = rf"({_NUMBER})(?:{_DICE})?(?=[\s#\[]|c(?:ut)?[\s:=]*\d|$)"
+_CUT = rf"c(?:ut)?\s*[:=]?\s*({_NUMBER})(?=[\s#\[]|$)"
 _NOTE = r"(?:#|(?<!\S)//|(?<!\S)!(?=\s+\S))(.*)"
 _KEY = r"[^\W\d][\w-]*(?:\.[^\W\d][\w-]*)?"
 _QUOTED = r""""((?:[^"\\]|\\.)*)"|“([^”]*)”|'([^']*)'(?!\w)|‘([^’]*)’"""
@@ -85,8 +90,8 @@ class Reader:
             USAGE["roll"] if self.take(r"roll(?![a-z])|(?=\d)") else " | ".join(USAGE.values())
         )
         start = self._at
-        size = self.take(rf"({_NUMBER})(?:\s*d(?:ice|ie|6|\s+6)?)?(?=[\s#\[]|c(?:ut)?[\s:=]*\d|$)")
-        if not size or self.take(r"d\s*\d|(?<=d)\s+\d"):  # Another roller's dice.
+        size = self.take(_POOL)
+        if not size or self.take(rf"d\s*\d+{_WHOLE_WORD}|(?<=d)\s+\d"):  # Another roller's dice.
             self._at = start
             raise self.puzzled()
         return self.clauses({"kind": "roll", "pool": self._pool(int(size[1]))})
@@ -97,14 +102,12 @@ class Reader:
         while not self.done():
             if note := self.take(_NOTE):
                 parts["note"] = note[1]
-            elif kind == "roll" and (
-                cut := self.take(rf"c(?:ut)?\s*[:=]?\s*({_NUMBER})(?=[\s#\[]|$)")
-            ):
+            elif kind == "roll" and (cut := self.take(_CUT)):
                 reasons = self._list() or ()
                 self._once(parts, "cut", Cut(int(cut[1]), reasons=reasons))
-            elif kind in ("roll", "choice") and self.take(r"rolled(?![a-z])"):
+            elif kind in ("roll", "choice") and self.take(f"rolled{_WHOLE_WORD}"):
                 self._once(parts, "rolled", tuple(self._faces()))
-            elif kind in ("pull", "choice") and self.take(r"drew(?![a-z])"):
+            elif kind in ("pull", "choice") and self.take(f"drew{_WHOLE_WORD}"):
                 self._once(parts, "drew", self.card())
             elif kind in USAGE and "player" not in parts and self.take(r"by(?=\s)"):
                 return self.after_name(parts, needed=True)
