@@ -138,6 +138,7 @@ class Card:
 
 
 STANDARD_CARDS = tuple(Card(r, s) for r in Rank if r is not Rank.JOKER for s in Suit)
+_AS_PRINTED = {str(card): card for card in STANDARD_CARDS}
 
 RANK_SPELLINGS = {
     "t": Rank.TEN,
@@ -152,6 +153,8 @@ SUIT_SPELLINGS = {
 
 @functools.lru_cache(maxsize=1024)
 def _parse(text: str) -> Card | None:
+    if text in _AS_PRINTED:
+        return _AS_PRINTED[text]
     # An emoji suit is the plain one followed by a variation selector.
     text = re.sub("[\ufe0e\ufe0f]", "", unicodedata.normalize("NFKC", text))
     text = " ".join(text.lower().split())

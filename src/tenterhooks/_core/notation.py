@@ -148,6 +148,8 @@ class Reader:
 
     def after_name(self, parts: dict[str, Any], *, needed: bool) -> dict[str, Any]:
         """A name and the rest of the call: the first reading of the name that leaves sense."""
+        if self.done() and not needed:
+            return parts
         start, faults = self._at, []
         for player, end in list(self._names(parts["kind"], needed)):
             self._at = end

@@ -23,6 +23,8 @@ Choices = Callable[[int, Hashable, Turn, int], dict[int, int]]
 
 _WORK_OF_A_LAYER = 30
 _BITS_BETWEEN_REDUCING = 1_000
+_SUMS_THAT_REPAY_REDUCING = 7
+_MOST_POWERS = 12
 
 
 def carry(course: Course, choices: Choices | None = None) -> Noted:
@@ -44,9 +46,10 @@ class _Weights:
         for at, stop in enumerate(course.stops()):
             layers = self._play(at, stop.place, layers)
             course.count_work(layers.values(), self._sums, self._total.bit_length())
-            self._sums = 0
-            if self._total.bit_length() > self._reduced_at + _BITS_BETWEEN_REDUCING:
+            due = self._total.bit_length() > self._reduced_at + _BITS_BETWEEN_REDUCING
+            if due and self._sums > _SUMS_THAT_REPAY_REDUCING * sum(map(len, layers.values())):
                 self._reduce(list(layers.values()))
+            self._sums = 0
         for (tally, turn), states in layers.items():
             if measure.of_the_end:
                 for state, weight in states.items():
@@ -131,7 +134,9 @@ class _Weights:
 
     def _reduce(self, layers: list[States]) -> None:
         """About a fifth of the digits are a common factor. Finding it pays only now and then."""
-        common = gcd(self._total, *(weight for states in layers for weight in states.values()))
+        # Starting from a small multiple of it spares a search between two long numbers.
+        weights = (weight for states in layers for weight in states.values())
+        common = gcd(self._primes**_MOST_POWERS, self._total, *weights)
         self._total //= common
         self._reduced_at = self._total.bit_length()
         for states in layers:
