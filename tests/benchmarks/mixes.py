@@ -22,17 +22,21 @@ def mixes():
 
 
 def main():
-    seconds = {"answered": [0], "refused": [0]}
+    seconds = {"answered": [(0, "")], "refused": [(0, "")]}
     for rules, players, pulls in product(mixes(), range(2, 9), (35, 60)):
-        start, end = time.process_time(), "answered"
+        start, end, game = (
+            time.process_time(),
+            "answered",
+            f"{players} players, {pulls} pulls: {rules}",
+        )
         try:
             th.pull_odds(pulls, table=th.Table(rules, players=players))
         except th.BudgetError:
             end = "refused"
-            print(f"{players} players, {pulls} pulls: {rules}", flush=True)
-        seconds[end].append(time.process_time() - start)
+            print(game, flush=True)
+        seconds[end].append((time.process_time() - start, game))
     for end, times in seconds.items():
-        print(f"{len(times) - 1} {end}, the slowest in {max(times):.1f} s")
+        print(f"{len(times) - 1} {end}, the slowest in {max(times)[0]:.1f} s ({max(times)[1]})")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     print(f"Peak memory: {peak / (2**20 if sys.platform == 'darwin' else 2**10):.0f} MB")
 
