@@ -107,13 +107,18 @@ def several(values: object, what: str, most: int) -> tuple[Any, ...]:
     return items
 
 
+def seat_of(name: str, players: tuple[str, ...]) -> str | None:
+    """A name as it is seated, if it is."""
+    own = composed(name)
+    return next((player for player in players if composed(player) == own), None)
+
+
 def seated(player: object, players: tuple[str, ...]) -> str:
     name = instance(player, str, "A player", "a name")
     if name in players:
         return players[players.index(name)]
-    for other in players:
-        if composed(other) == composed(name[: 4 * limits.NAME_LENGTH]):
-            return other
+    if (found := seat_of(name[: 4 * limits.NAME_LENGTH], players)) is not None:
+        return found
     raise InputError(f"No player is called {show(name)}. {nearest(name, players)}", player=name)
 
 

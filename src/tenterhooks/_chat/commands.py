@@ -72,7 +72,7 @@ def shown(speaker: Speaker, result: Result) -> list[str]:
 def _acting(verb: str) -> Run:
     def act(speaker: Speaker, words: str) -> list[str]:
         call = calls.read(f"{verb} {words}", speaker.words())
-        if call.drew is not None or call.rolled is not None:
+        if calls.has_real_luck(call):
             speaker.must_be_host("type in real cards and dice")
         call = attrs.evolve(call, player=speaker.acting_as(call.player))
         return shown(speaker, speaker.table.play(call))
@@ -151,7 +151,7 @@ def _join(speaker: Speaker, words: str) -> list[str]:
         ids = [id for id, name in speaker.names.items() if folded(str(name)) == folded(typed)]
         ids = [id for id in ids if id not in speaker.table.players] or ids
         player = ids[0] if len(ids) == 1 else typed
-    if checks.composed(player) in map(checks.composed, speaker.table.players):
+    if checks.seat_of(player, speaker.table.players) is not None:
         raise IllegalActionError(f"{speaker.name(player)} is at the table already.")
     speaker.table.join(player)
     return [f"{speaker.name(player)} joins."]

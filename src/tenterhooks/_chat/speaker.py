@@ -32,8 +32,7 @@ class Speaker:
     @property
     def seat(self) -> str | None:
         """Their name as it is seated. Case counts here: "ann" must not pass for "Ann"."""
-        own = None if self.by is None else checks.composed(self.by)
-        return next((name for name in self.table.players if checks.composed(name) == own), None)
+        return None if self.by is None else checks.seat_of(self.by, self.table.players)
 
     def words(self) -> notation.Vocabulary:
         players = self.table.players

@@ -125,6 +125,14 @@ class Action:
         """The offer with its player filled in. Done late, so odds need not tell seats apart."""
         return stamped(offer, player=offer.player or self.player, id=id)
 
+    def answer(self, place: int | None) -> Step:
+        """Choose one of the waiting offers or, with None, none. Gives the step that follows."""
+        if place is None:
+            self.offers = ()
+            return type(self).stand
+        self.chosen = self.offers[place]
+        return type(self).take_offer
+
     def take_chosen(self, play: Play) -> Offer:
         """Pay for the chosen offer, and let the rules that know of it act."""
         offer, self.chosen, self.offers = self.chosen, None, ()

@@ -211,6 +211,10 @@ def as_call(call: object, table: Seating) -> Call:
     return call if isinstance(call, Call) else Call.parse(call, table=table)  # type: ignore[arg-type]
 
 
+def has_real_luck(call: Call) -> bool:
+    return call.drew is not None or call.rolled is not None
+
+
 def check_no_real_luck(call: Call) -> None:
-    if call.drew is not None or call.rolled is not None:
+    if has_real_luck(call):
         raise InputError(f'"{call}" says how its luck fell, so it has no odds.')

@@ -68,7 +68,7 @@ class Pulling(Action):
 
     @classmethod
     def start(cls, call: Call, turn: Turn) -> Self:
-        return cls(call, turn.named_or_next(call.player), turn.pulls - turn.earlier_pulls + 1)
+        return cls(call, turn.named_or_next(call.player), turn.pulls_since_reset + 1)
 
     def luck(self, turn: Turn) -> str:
         return f"pull {turn.pulls + 1}"

@@ -25,6 +25,10 @@ class Turn(NamedTuple):
         return self.players[self.seat % len(self.players)] if self.players else None
 
     @property
+    def pulls_since_reset(self) -> int:
+        return self.pulls - self.earlier_pulls
+
+    @property
     def results(self) -> int:
         return self.pulls + self.rolls + sum(count for _, count in self.deeds) + self.corrections
 

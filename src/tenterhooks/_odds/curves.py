@@ -162,7 +162,7 @@ class PullOdds(display.Shown):
     @property
     def mean_first_failure_at_least(self) -> Ratio:
         """A floor for that average, close to it when :attr:`no_failure` is small."""
-        return ratio.mean(self._firsts().items(), self.games).ratio()
+        return self._mean_first_floor().ratio()
 
     @property
     def median_first_failure(self) -> int | None:
@@ -180,7 +180,7 @@ class PullOdds(display.Shown):
 
     def to_dict(self) -> PullOddsData:
         """The rows, and the figures that sum them up, as plain JSON data."""
-        floor, last = ratio.mean(self._firsts().items(), self.games), self._unbroken[-1]
+        floor, last = self._mean_first_floor(), self._unbroken[-1]
         plain: Any = {"pulls": self.rows(), "median_first_failure": self.median_first_failure}
         plain |= self._figures("expected_failures", self._expected())
         plain |= self._figures("no_failure", last)
@@ -208,6 +208,9 @@ class PullOdds(display.Shown):
         shares = enumerate([*self.first_failure._shares, self._unbroken[-1]], 1)
         return {pull: share for pull, share in shares if share and share.numerator}
 
+    def _mean_first_floor(self) -> Share:
+        return ratio.mean(self._firsts().items(), self.games)
+
     def _expected(self) -> Share:
         if self.games is not None:
             return ratio.mean(self._failures.items(), self.games)
@@ -215,7 +218,7 @@ class PullOdds(display.Shown):
 
     def _summary(self) -> dict[str, str]:
         pulls, median = len(self.failure), self.median_first_failure
-        floor = display.number(ratio.mean(self._firsts().items(), self.games))
+        floor = display.number(self._mean_first_floor())
         return {
             f"failures expected in {pulls:,} pulls": display.number(self._expected()),
             "chance of no failure": display.percent(self._unbroken[-1]),

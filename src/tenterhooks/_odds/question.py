@@ -21,6 +21,7 @@ from .._table.table import record_of
 from .policy import Chooser, as_chooser
 
 LONGEST_PLAN = 10_000
+UNSEATED = "Its player is no longer seated."
 
 Progress = Callable[[int, int], object]
 
@@ -107,7 +108,7 @@ class Question(NamedTuple):
         return call
 
     def about_table(self) -> str:
-        pulls = self.now.turn.pulls - self.now.turn.earlier_pulls
+        pulls = self.now.turn.pulls_since_reset
         since = f", after {checks.counted(pulls, 'pull')}" if pulls else ""
         seats = checks.counted(len(self.players), "player")
         return f"{seats}{since}; {self.rules}; policy {self.chooser.name}"
@@ -134,7 +135,7 @@ def has_its_player(call: Call, turn: Turn) -> bool:
     """A call whose player is gone is skipped."""
     if call.player is None:
         return bool(turn.players) or call.kind == "roll"
-    return checks.composed(call.player) in map(checks.composed, turn.players)
+    return checks.seat_of(call.player, turn.players) is not None
 
 
 def as_progress(progress: object) -> Progress | None:

@@ -13,13 +13,13 @@ from typing import Any
 from .. import _checks as checks
 from .._core.action import Action
 from .._errors import InputError, NotOpenError, OddsError, RefusedError
-from .._table.chance import Seeded, as_seed
-from .._table.position import SET_UP
+from .._table.chance import as_seed
+from .._table.position import SET_UP, set_up_luck
 from .._table.record import Record
 from .._table.table import imagining
 from .._table.view import view_of
 from .measures import NOTHING, Measure, Noted, Refusal
-from .question import Progress, Question, Stop, has_its_player
+from .question import UNSEATED, Progress, Question, Stop, has_its_player
 from .ratio import sampled_share
 
 _MOST_GAMES_IN_A_BATCH = 250
@@ -129,7 +129,7 @@ class _Game:
         self._seed = seed
         self._record = record = Record(question.rules, seed, question.now)
         if question.unlaid:
-            play = record.now.live(record.rule_set, Seeded(seed, "set-up"))
+            play = record.now.live(record.rule_set, set_up_luck(seed, record.now.turn))
             record.rule_set.act(play, SET_UP, "set_up", question.unlaid)
             record.now = record.now._replace(piles=play.piles, memory=play.memory)
 
@@ -152,7 +152,7 @@ class _Game:
     def _play(self, stop: Stop) -> Action | Refusal:
         record, chooser = self._record, self._question.chooser
         if stop.call is not None and not has_its_player(stop.call, record.now.turn):
-            return Refusal("Its player is no longer seated.", None, stop.call.player)
+            return Refusal(UNSEATED, None, stop.call.player)
         try:
             action = record.now.waiting if stop.call is None else record.play(stop.call)
         except (RefusedError, NotOpenError) as refusal:

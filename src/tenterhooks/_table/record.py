@@ -84,11 +84,8 @@ class Record:
         """Take one of the waiting offers or, with None, stand."""
         assert self.now.waiting is not None
         action = attrs.evolve(self.now.waiting)
-        step: Step = type(action).stand
-        if place is None:
-            action.offers = ()
-        else:
-            action.chosen, step = action.offers[place], type(action).take_offer
+        step = action.answer(place)
+        if place is not None:
             _check_ends(action, action.offers[place].rule)
         return self._run(rule_set(self.rules), action, step, len(action.taken) + 1, drew, rolled)
 

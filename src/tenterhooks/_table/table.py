@@ -163,7 +163,7 @@ class Table:
                 "players": list(turn.players),
                 "next_player": turn.next_player,
                 "piles": {name: len(pile) for name, pile in self.piles.items()},
-                "pulls": turn.pulls - turn.earlier_pulls,
+                "pulls": turn.pulls_since_reset,
                 "rolls": turn.rolls,
                 "pending": None if waiting is None else waiting.to_dict(),
                 "can_undo": self.can_undo,

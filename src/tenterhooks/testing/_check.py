@@ -14,7 +14,7 @@ from typing import Any
 import attrs
 
 from .. import _checks as checks
-from .._core.call import Call, as_call
+from .._core.call import Call, as_call, has_real_luck
 from .._core.declaration import declaration
 from .._errors import (
     BudgetError,
@@ -234,13 +234,13 @@ def _agrees(extra: list[Call], rules: Rules) -> None:
                     f"of {figure} on {pool} dice at Cut {cut}", chance.ratio(), seen[figure].ratio()
                 )
     for call in extra[:: len(extra) // _MOST_CALLS_COUNTED + 1]:
-        if call.drew is None and call.rolled is None:
+        if not has_real_luck(call):
             _agrees_on(attrs.evolve(call, player=call.player and "Ann"), extra, table)
 
 
 def _agrees_on(call: Call, extra: list[Call], table: Table) -> None:
     # Something comes first, since a deed may not be open at a new table.
-    opening = [c for c in extra if c.kind != "deed" and c.drew is None and c.rolled is None][-1:]
+    opening = [c for c in extra if c.kind != "deed" and not has_real_luck(c)][-1:]
     plan = [*(attrs.evolve(c, player=c.player and "Ann") for c in opening * bool(call.name)), call]
     measure = total(
         lambda it: (it.kind != "deed" and it.success) + len(it.tags) + sum(it.reports.values())

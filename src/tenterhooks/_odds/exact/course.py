@@ -21,7 +21,7 @@ from ..._table.position import ACTIONS, SET_UP, start, with_hint
 from ..._table.table import imagining
 from ..._table.view import TableView
 from ..measures import NOTHING, Measure, Refusal
-from ..question import Question, Stop, has_its_player
+from ..question import UNSEATED, Question, Stop, has_its_player
 from .budget import Budget
 from .purity import Generators
 from .spread import Remembered
@@ -256,18 +256,13 @@ class Course:
         probe.rules.act(probe, action, "set_up", self.question.unlaid)
 
     def _skip(self, action: Action, probe: Any) -> None:
-        raise NotOpenError("Its player is no longer seated.")
+        raise NotOpenError(UNSEATED)
 
     def _decide(self, action: Action, probe: Any) -> Step:
         """The step in which the policy stands in for the player."""
         with imagining(lambda: probe.players):
             place = self.question.chooser.choose(action.result(), lambda: self._view(probe))
-        cls = type(action)
-        if place is None:
-            action.offers = ()
-            return cls.stand
-        action.chosen = action.offers[place]
-        return cls.take_offer
+        return action.answer(place)
 
     def _score(self, subject: object, probe: Any) -> None:
         with imagining(lambda: probe.players):
