@@ -1,9 +1,11 @@
 """What many tests need: small rules, small decks, and a look at the cards."""
 
 import contextlib
+import math
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
 
 import tenterhooks as th
 
@@ -59,3 +61,9 @@ def refused(table, error=th.TenterhooksError, match=None):
         yield caught
     assert isinstance(caught.value, th.TenterhooksError)
     assert table.to_json() == before
+
+
+def examples(count, **more):
+    """Hypothesis settings for this many examples in the full profile, and fewer in the quick."""
+    share = settings.default.max_examples / settings.get_profile("full").max_examples
+    return settings(max_examples=math.ceil(count * share), **more)

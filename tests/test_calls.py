@@ -7,11 +7,11 @@ from typing import Literal
 
 import attrs
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import tenterhooks as th
-from support import FAILURE, house, refused, table_of
+from support import FAILURE, examples, house, refused, table_of
 from tenterhooks import testing
 from tenterhooks_dark_dice import DarkDice
 from tenterhooks_rules import AceRedraw
@@ -168,7 +168,7 @@ CALLS = (
 )
 
 
-@settings(max_examples=500)
+@examples(500)
 @given(CALLS)
 def test_every_call_parses_back_from_its_text(call):
     assert parse(str(call)) == th.Call.parse(str(call)) == pickle.loads(pickle.dumps(call)) == call

@@ -2,12 +2,12 @@
 
 from itertools import accumulate
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import brute_force
 import tenterhooks as th
-from support import STRUGGLE, house, only
+from support import STRUGGLE, examples, house, only
 from tenterhooks_rules import AceRedraw, AceReshuffle, Elimination, Reseed, Restack, Sacrifice
 
 PLAYERS = ["Ann", "Bo"]
@@ -162,7 +162,7 @@ def seated(plan, table):
     ]
 
 
-@settings(max_examples=120)
+@examples(120)
 @given(small_tables(), PLANS, MEASURES, POLICIES)
 def test_a_distribution_equals_an_enumeration_of_live_play(table, plan, measure, policy):
     plan, (measure, score, value) = seated(plan, table), measure
@@ -170,7 +170,7 @@ def test_a_distribution_equals_an_enumeration_of_live_play(table, plan, measure,
     assert dict(odds) == brute_force.distribution([(1, table)], plan, policy, score, value)
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(small_rules(), PLANS, MEASURES, POLICIES)
 def test_odds_from_rules_average_over_every_set_up(rules, plan, measure, policy):
     rules, (measure, score, value) = rules if BURN in rules else rules.plus(BURN), measure
@@ -181,7 +181,7 @@ def test_odds_from_rules_average_over_every_set_up(rules, plan, measure, policy)
     assert dict(odds) == brute_force.distribution(tables, plan[:2], policy, score, value)
 
 
-@settings(max_examples=100)
+@examples(100)
 @given(small_tables(), PLANS, NUMERIC, POLICIES, st.sampled_from([min, max]))
 def test_best_play_equals_a_brute_force_and_no_policy_beats_it(table, plan, measure, policy, best):
     plan, (measure, score, value) = seated(plan, table)[:2], measure
@@ -202,7 +202,7 @@ def test_best_play_equals_a_brute_force_and_no_policy_beats_it(table, plan, meas
         assert best(advice.values()) == mean(aim)
 
 
-@settings(max_examples=15)
+@examples(15)
 @given(small_tables(), PLANS, MEASURES, POLICIES)
 def test_simulation_comes_close_to_the_exact_odds(table, plan, measure, policy):
     asked = {"over": seated(plan, table), "table": table, "policy": policy}

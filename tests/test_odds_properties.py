@@ -2,12 +2,12 @@
 
 import copy
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import brute_force
 import tenterhooks as th
-from support import FAILURE, STRUGGLE, SUCCESS, VICTORY, faces, house, only
+from support import FAILURE, STRUGGLE, SUCCESS, VICTORY, examples, faces, house, only
 from tenterhooks import testing
 from tenterhooks_dark_dice import DarkDice
 from tenterhooks_rules import (
@@ -131,7 +131,7 @@ POLICIES = st.just(brute_force.on_failure) | TESTS.map(
 )
 
 
-@settings(max_examples=45)
+@examples(45)
 @given(small_games(), POLICIES)
 def test_odds_by_kinds_equal_a_brute_force_over_single_cards(table, policy):
     odds = th.pull_odds(3, table=table, policy=policy, budget=10**6)
@@ -191,7 +191,7 @@ def figures(odds, rules):
     return {key: chance for key, chance in chances.items() if chance}
 
 
-@settings(max_examples=90)
+@examples(90)
 @given(dice_games(2), st.integers(0, 2), st.integers(0, 2))
 def test_roll_odds_equal_a_brute_force_over_single_dice(rules, pool, cut):
     table = th.Table(rules, seed=pool + cut)
@@ -216,7 +216,7 @@ def test_the_shortcuts_past_the_dice_equal_the_general_path(rules, pool, cut):
     assert quick == general
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(testing.rule_sets(), st.integers(1, 3))
 def test_dropping_unread_facts_equals_keeping_them(rules, players):
     def look(pull):
@@ -229,7 +229,7 @@ def test_dropping_unread_facts_equals_keeping_them(rules, players):
     assert quick == general
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(testing.tables() | testing.tables(DarkDice(times=1)))
 def test_asking_for_odds_never_changes_the_table(table):
     save = table.to_json()

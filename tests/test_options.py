@@ -10,11 +10,11 @@ from typing import Literal
 
 import attrs
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import tenterhooks as th
-from support import DATA, FAILURE, table_of
+from support import DATA, FAILURE, examples, table_of
 
 Awkward = enum.Enum(
     "Awkward", ["d", "D", "two-words", "two_words", "Two Words", " x", "ß", "SS", "1"]
@@ -57,7 +57,7 @@ def through_javascript(text):
     return json.dumps(json.loads(text, parse_float=number))
 
 
-@settings(max_examples=400)
+@examples(400)
 @given(TYPES, st.data())
 def test_every_option_survives_a_save_a_call_and_javascript(kind, data):
     annotation, values = kind

@@ -4,14 +4,14 @@ import copy
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 import tenterhooks as th
 from assist import Assist
 from stress import Push, Rest, Stress
-from support import house, table_of
+from support import examples, house, table_of
 from tenterhooks_dark_dice import DarkDice
 from tenterhooks_rules import AceRedraw, AceReshuffle, Elimination, Sacrifice
 from thorns import Thorns
@@ -186,7 +186,7 @@ SOUND = st.sampled_from(["pull", "2 push", "1", "stand", "do rest", "do sacrific
 SPEAKERS = st.tuples(st.sampled_from(["Ann", "Bo", "Stranger", "", "\x1b", None]), st.booleans())
 
 
-@settings(max_examples=250)
+@examples(250)
 @given(st.lists(st.tuples(st.text(max_size=20) | NEAR_MISSES | SOUND, SPEAKERS), max_size=15))
 def test_whatever_is_typed_gets_a_reply_and_a_refusal_changes_nothing(messages):
     rules = AceRedraw(), Stress(), Push(), Rest(), Thorns(), Elimination(), Sacrifice(), DarkDice()

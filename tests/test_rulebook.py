@@ -55,94 +55,95 @@ class Boom:
 '''
 
 
-@pytest.fixture
-def build(tmp_path):
-    def build(page=None, rule=RULE, suffix="rst"):
-        """With no page, it builds the last one again."""
-        (tmp_path / "boom.py").write_text(rule)
-        if page is not None:
-            conf = 'extensions = ["tenterhooks", "myst_parser"]\ndefault_role = "strong"'
-            (tmp_path / "conf.py").write_text(conf)
-            (tmp_path / f"index.{suffix}").write_text(f"Rules\n=====\n\n{page}\n")
-        done = run(
-            "sphinx-build -q -n -W --keep-going . out",
-            cwd=tmp_path,
-            site=tmp_path,
-            check=False,
-            env={"PYTHONDONTWRITEBYTECODE": "1"},
-        )
-        return done, (tmp_path / "out" / "index.html").read_text("utf-8")
-
-    return build
+def build(folder, files):
+    """Write these files into a Sphinx project and build it, as often as it is called."""
+    conf = 'extensions = ["tenterhooks", "myst_parser"]\ndefault_role = "strong"'
+    start = {"conf.py": conf, "index.rst": "Rules\n=====\n\n.. toctree::\n   :glob:\n\n   *\n"}
+    for name, text in files.items() if (folder / "conf.py").exists() else (start | files).items():
+        title = "Rules\n=====\n\n" if name not in start and not name.endswith(".py") else ""
+        (folder / name).write_text(f"{title}{text}\n")
+    command, env = "sphinx-build -q -n -W --keep-going . out", {"PYTHONDONTWRITEBYTECODE": "1"}
+    return run(command, cwd=folder, site=folder, check=False, env=env)
 
 
-def test_a_strangers_rule_gets_an_entry_even_when_its_odds_must_be_simulated(build):
-    done, page = build(".. tenterhooks-rule:: boom:Boom\n   :options: sides = 6\n\n   An example.")
+def html(folder, page):
+    return (folder / "out" / f"{page}.html").read_text("utf-8")
+
+
+ENTRIES = {
+    "rst": ".. tenterhooks-rule:: {}:Boom\n   :options: sides = 6\n   :no-odds:\n\n`after`",
+    "md": "```{{tenterhooks-rule}} {}:Boom\n:options: sides = 6\n:no-odds:\n```\n**after**",
+}
+FOOTNOTE = "`Sixes` explode. [#]_\n\n    .. [#] Loudly.\n    "
+STRESS = (ROOT / "docs" / "examples" / "stress.py").read_text("utf-8")
+
+# The tests below share their builds, so they must run in one process.
+pytestmark = pytest.mark.xdist_group("sphinx")
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """One build of every page that has no fault."""
+    folder = tmp_path_factory.mktemp("site")
+    files = {
+        "boom.py": RULE,
+        "noted.py": RULE.replace("Sixes *explode*.", FOOTNOTE),
+        "strain.py": STRESS.replace('needs="stress"', "needs=()"),
+        "simulated.rst": ".. tenterhooks-rule:: boom:Boom\n   :options: sides = 6\n\n   Example.",
+        "declared.rst": "\n".join(
+            f".. tenterhooks-rule:: strain:{name}\n   :no-odds:\n" for name in ("Push", "Rest")
+        ),
+        **{f"noted-{suffix}.{suffix}": entry.format("noted") for suffix, entry in ENTRIES.items()},
+    }
+    done = build(folder, files)
     assert done.returncode == 0, done.stderr
+    return folder
+
+
+def test_a_strangers_rule_gets_an_entry_even_when_its_odds_must_be_simulated(site):
+    page = html(site, "simulated")
     for part in (
         "<em>explode</em>",
         "&lt;shout&gt;",
         "Needs:",
-        "An example.",
+        "Example.",
         "Tagged loud",
-        "simulated",
+        "simulated games",
     ):
         assert part in page
     assert "<b>bang" not in page
 
 
-def test_an_unknown_rule_is_a_warning_at_its_line(build):
-    done, _ = build(".. tenterhooks-rule:: reseeed")
-    assert done.returncode != 0
-    assert re.search(r'index.rst:4.*Did you mean "reseed"', done.stderr)
-
-
-ENTRIES = {
-    "rst": ".. tenterhooks-rule:: boom:Boom\n   :options: sides = 6\n   :no-odds:\n\n`after`",
-    "md": "```{tenterhooks-rule} boom:Boom\n:options: sides = 6\n:no-odds:\n```\n**after**",
-}
-
-
 @pytest.mark.parametrize("suffix", ENTRIES)
-def test_a_docstring_is_part_of_its_page(build, suffix):
-    text = "`Sixes` explode. [#]_\n\n    .. [#] Loudly.\n    "
-    done, page = build(ENTRIES[suffix], RULE.replace("Sixes *explode*.", text), suffix)
-    assert done.returncode == 0, done.stderr
+def test_a_docstring_is_part_of_its_page(site, suffix):
     for part in (
         "<strong>Sixes</strong>",
         "<strong>after</strong>",
         "Loudly",
         "footnote-reference",
     ):
-        assert part in page
+        assert part in html(site, f"noted-{suffix}")
 
 
-@pytest.mark.parametrize("suffix", ENTRIES)
-@pytest.mark.parametrize(
-    ("broken", "warning"),
-    [
-        (RULE.replace("*explode*", "*explode"), "docstring of boom:Boom.*emphasis"),
-        (RULE + "def (", "cannot be imported: SyntaxError"),
-    ],
-    ids=["markup", "syntax"],
-)
-def test_a_fault_fails_every_build_until_it_is_mended(build, suffix, broken, warning):
-    for page in (ENTRIES[suffix], None):
-        done, _ = build(page, broken, suffix)
-        assert (done.returncode, "Traceback" in done.stderr) == (1, False)
-        assert re.search(warning, done.stderr)
-    done, page = build()
-    assert (done.returncode, "<em>explode</em>" in page) == (0, True)
-
-
-def test_an_entry_lists_per_call_options_deeds_and_reports(build):
-    rule = (
-        (ROOT / "docs" / "examples" / "stress.py")
-        .read_text("utf-8")
-        .replace('needs="stress"', "needs=()")
-    )
-    entries = [f".. tenterhooks-rule:: boom:{name}\n   :no-odds:\n" for name in ("Push", "Rest")]
-    _, page = build("\n".join(entries), rule)
-    text = re.sub("<[^>]*>", "", page)
+def test_an_entry_lists_per_call_options_deeds_and_reports(site):
+    text = re.sub("<[^>]*>", "", html(site, "declared"))
     for part in ("may be set for one roll", "Deeds: rest", "Reports: eased"):
         assert part in text
+
+
+def test_a_fault_fails_every_build_until_it_is_mended(tmp_path):
+    faults = {
+        "markup": (RULE.replace("*explode*", "*explode"), "docstring of markup:Boom.*emphasis"),
+        "syntax": (RULE + "def (", "cannot be imported: SyntaxError"),
+    }
+    pages = {f"{it}-{end}.{end}": ENTRIES[end].format(it) for it in faults for end in ENTRIES}
+    broken = {f"{name}.py": rule for name, (rule, _) in faults.items()}
+    for files in (broken | pages | {"unknown.rst": ".. tenterhooks-rule:: reseeed"}, {}):
+        done = build(tmp_path, files)
+        assert (done.returncode, "Traceback" in done.stderr) == (1, False)
+        assert re.search(r'unknown.rst:4.*Did you mean "reseed"', done.stderr)
+        for page in pages:
+            assert re.search(f"{page}.*{faults[page.partition('-')[0]][1]}", done.stderr)
+    done = build(tmp_path, dict.fromkeys(broken, RULE) | {"unknown.rst": ""})
+    assert done.returncode == 0, done.stderr
+    assert all("<em>explode</em>" in html(tmp_path, page.partition(".")[0]) for page in pages)

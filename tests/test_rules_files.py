@@ -4,12 +4,12 @@ import json
 import sys
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import tenterhooks as th
 from mutation import mutated
-from support import DATA
+from support import DATA, examples
 from tenterhooks import testing
 from tenterhooks_rules import AceRedraw, Reseed, ZeroDiceFail
 
@@ -110,13 +110,13 @@ def works_or_is_refused(make_rules):
     return th.Table(rules).pull().number == 1
 
 
-@settings(max_examples=200)
+@examples(200)
 @given(mutated(MEANT.to_dict()))
 def test_any_mutated_mapping_is_working_rules_or_a_clear_error(data):
     assert works_or_is_refused(lambda: th.Rules.from_dict(data))
 
 
-@settings(max_examples=300)
+@examples(300)
 @given(
     st.integers(0, len(TEXT)),
     st.integers(0, 9),

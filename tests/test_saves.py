@@ -9,13 +9,13 @@ import tracemalloc
 from operator import setitem
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import tenterhooks as th
 from mutation import mutated
 from stress import Push, Rest, Stress
-from support import DATA, VICTORY, house, spelt, table_of
+from support import DATA, VICTORY, examples, house, spelt, table_of
 from tenterhooks import testing
 from tenterhooks._table.save import text as save_text
 from tenterhooks_dark_dice import DarkDice
@@ -318,7 +318,7 @@ KEPT = [
 ]
 
 
-@settings(max_examples=1000)
+@examples(1000)
 @given(st.sampled_from([*KEPT, *((save, RULES) for save in SAVES)]), st.data())
 def test_any_mutated_save_is_a_working_table_or_a_clear_error(sound, data):
     save, rules = data.draw(mutated(sound[0])), sound[1]

@@ -7,13 +7,12 @@ and undone along the way.
 import contextlib
 from collections import Counter
 
-from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 import tenterhooks as th
 from stress import Push, Rest, Stress
-from support import FIFTY_TWO, refused, spelt
+from support import FIFTY_TWO, examples, refused, spelt
 from tenterhooks import testing
 from tenterhooks_dark_dice import DarkDice
 from tenterhooks_jokers import Jokers
@@ -148,4 +147,4 @@ class Game(RuleBasedStateMachine):
 
 
 TestGame = Game.TestCase
-TestGame.settings = settings(max_examples=80, stateful_step_count=40)
+TestGame.settings = examples(80, stateful_step_count=40)
