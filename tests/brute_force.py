@@ -51,7 +51,7 @@ def every_luck(play):
     while True:
         luck = Scripted(script)
         with (
-            mock.patch("tenterhooks._table.record.Seeded", lambda *_, luck=luck: luck),
+            mock.patch("tenterhooks._table.history.Seeded", lambda *_, luck=luck: luck),
             mock.patch("tenterhooks._table.position.Seeded", lambda *_, luck=luck: luck),
         ):
             result = play()

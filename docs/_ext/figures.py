@@ -9,8 +9,8 @@ from docutils import nodes
 from sphinx.util.docutils import SphinxDirective
 
 import tenterhooks as th
-from tenterhooks._odds import display
-from tenterhooks._odds.display import Sheet, percent
+from tenterhooks._odds import render
+from tenterhooks._odds.render import Sheet, percent
 from tenterhooks._sphinx import nodes as drawing
 from tenterhooks_rules import Reseed
 
@@ -37,7 +37,7 @@ def fail_on():
     for rank in range(2, 11):
         odds = th.pull_odds(53, table=th.Table(th.Rules(fail_on=rank)))
         chances = (percent(odds.failure[pull]) for pull in (1, 10, 35))
-        rows.append([str(rank), *chances, display.number(odds.mean_first_failure)])
+        rows.append([str(rank), *chances, render.number(odds.mean_first_failure)])
     header = ["Fails up to", "Pull 1 fails", "Pull 10 fails", "Pull 35 fails", "Mean first failure"]
     return drawing.table(Sheet("With no other rule on:", header, rows))
 

@@ -43,7 +43,7 @@ from ._version import VERSION as _VERSION
 if _typing.TYPE_CHECKING:
     from ._chat.reply import Button, Reply
     from ._chat.respond import respond
-    from ._odds.answers import (
+    from ._odds.api import (
         advise,
         odds,
         pull_odds,
@@ -137,7 +137,7 @@ __all__ = [
 _LAZY = {
     "._chat.reply": ("Button", "Reply"),
     "._chat.respond": ("respond",),
-    "._odds.answers": (
+    "._odds.api": (
         "advise",
         "odds",
         "pull_odds",

@@ -16,7 +16,7 @@ from .._core.declaration import Option, class_declaration, declaration
 from .._core.notation import USAGE, Reader, Vocabulary, folded
 from .._core.result import Result, pile_name, spaced, told
 from .._errors import IllegalActionError, InputError, StaleOfferError
-from .._rules import installed
+from .._rules import discovery
 from .._rules.rules import Rules, switched
 from .reply import Button, Columns
 from .speaker import Speaker
@@ -211,7 +211,7 @@ def _rules(speaker: Speaker, words: str) -> list[str]:
 
 def _options_of(rules: Rules, name: str) -> Vocabulary:
     on = [own for own in map(declaration, rules) if checks.tidy(own.name) == checks.tidy(name)]
-    declared = on[0] if on else class_declaration(installed.find(name))
+    declared = on[0] if on else class_declaration(discovery.find(name))
 
     def option(key: str, kind: str) -> Option:
         for own in declared.options.values():
@@ -265,7 +265,7 @@ def _piles(speaker: Speaker, words: str) -> list[str]:
 
 @_command("odds [PULLS | roll 4 ...]", "Exact odds from here.", for_host=True)
 def _odds(speaker: Speaker, words: str) -> list[str]:
-    from .._odds.answers import pull_odds, roll_odds
+    from .._odds.api import pull_odds, roll_odds
 
     table, waiting = speaker.table, speaker.table.pending
     asked: dict[str, Any] = {"table": table, "budget": speaker.budget}
@@ -288,7 +288,7 @@ def _odds(speaker: Speaker, words: str) -> list[str]:
 
 @_command("advise [PULLS]", "Weigh the choice that waits, for the fewest failures.", for_host=True)
 def _advise(speaker: Speaker, words: str) -> list[str]:
-    from .._odds.answers import advise
+    from .._odds.api import advise
     from .._odds.measures import total
 
     pulls = _number(_reader(speaker, "advise", words), _USUAL_ADVICE)

@@ -12,7 +12,7 @@ from typing import Any
 
 from .. import _checks as checks
 from .._errors import InputError, Remedy, TenterhooksError, fault_of
-from .._rules import installed
+from .._rules import discovery
 from .._rules.rules import Rules, switched
 
 _REMEDIES: Mapping[Remedy, str] = {
@@ -56,7 +56,7 @@ def span(text: str) -> range:
 def named_rules(name: str) -> Rules:
     if name == "standard":
         return Rules.standard()
-    if not os.path.exists(name) and any(found.name == name for found in installed.offered()):
+    if not os.path.exists(name) and any(found.name == name for found in discovery.offered()):
         raise InputError(f'"{name}" is a rule, not a rules file. Switch it on with --rule {name}.')
     return Rules() if name == "bare" else Rules.from_file(name)
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from .. import _checks as checks
 from .._core.call import Call
 from .._errors import InputError, SaveError
-from .._odds import answers, comparison, curves, display, distribution
+from .._odds import api, comparison, curves, distribution, render
 from .._odds.measures import Measure, at_end, total, until
 from .._odds.policy import BEST
 from .._odds.question import LONGEST_PLAN, Question
@@ -105,18 +105,18 @@ def _method(given: argparse.Namespace, exact: Any, simulated: Any, times: int) -
 
 def _pulls(given: argparse.Namespace, sides: dict[str, _Side]) -> str:
     count = _USUAL_PULLS if given.pulls is None else given.pulls
-    odds_of = _method(given, answers.pull_odds, answers.simulate_pulls, len(sides))
+    odds_of = _method(given, api.pull_odds, api.simulate_pulls, len(sides))
     odds = {name: odds_of(count, **side.start) for name, side in sides.items()}
     if given.json:
         return _json(given, sides, [each.to_dict() for each in odds.values()])
     if len(odds) == 1:
         return str(odds[""])
-    return curves.side_by_side(odds, display.shown_pulls(count)).text()
+    return curves.side_by_side(odds, render.shown_pulls(count)).text()
 
 
 def _rolls(given: argparse.Namespace, sides: dict[str, _Side]) -> str:
     rolls = list(product(given.dice or range(7), given.cut or range(4)))
-    odds_of = _method(given, answers.roll_odds, answers.simulate_rolls, len(sides) * len(rolls))
+    odds_of = _method(given, api.roll_odds, api.simulate_rolls, len(sides) * len(rolls))
     tables = {}
     for name, side in sides.items():
         options = Call.parse(f"roll 1 {given.options or ''}", table=side).options
@@ -128,7 +128,7 @@ def _rolls(given: argparse.Namespace, sides: dict[str, _Side]) -> str:
             for table in tables.values()
         ]
         return _json(given, sides, [{"rolls": each} for each in rows])
-    how = display.method(given.simulate)
+    how = render.method(given.simulate)
     title = "\n".join(f"{name}{name and ': '}{side.rules} ({how})" for name, side in sides.items())
     return comparison.rolls_side_by_side(title, tables).text()
 
@@ -137,7 +137,7 @@ def _measured(what: str, given: argparse.Namespace, sides: dict[str, _Side]) -> 
     measure, over = _measure(what, given, sides), _over(given)
     if given.advise:
         return _advice(measure, over, given, sides)
-    odds_of = _method(given, answers.odds, answers.simulate, len(sides))
+    odds_of = _method(given, api.odds, api.simulate, len(sides))
     odds = {name: odds_of(measure, over=over, **side.start) for name, side in sides.items()}
     if given.json:
         return _json(given, sides, [each.to_dict() for each in odds.values()])
@@ -176,14 +176,14 @@ def _over(given: argparse.Namespace) -> int | list[str]:
 def _advice(measure: Measure, over: Any, given: argparse.Namespace, sides: dict[str, _Side]) -> str:
     if given.save is None or given.against is not None or given.simulate is not None:
         raise InputError("--advise needs --save, and takes neither --against nor --simulate.")
-    ask = _method(given, answers.advise, None, 1)
+    ask = _method(given, api.advise, None, 1)
     means = ask(measure, over=over, **sides[""].start)
     if given.json:
         advice = [{"offer": it and it.name, "mean": float(mean)} for it, mean in means.items()]
         return _json(given, sides, [{"advice": advice}])
-    rows = [(it.label if it else "Stand", display.number(mean, 4)) for it, mean in means.items()]
+    rows = [(it.label if it else "Stand", render.number(mean, 4)) for it, mean in means.items()]
     title = f"The mean after each choice, with policy {given.policy} from then on (exact)"
-    return display.Sheet(title, ("choice", "mean"), rows).text()
+    return render.Sheet(title, ("choice", "mean"), rows).text()
 
 
 def _json(given: argparse.Namespace, sides: dict[str, _Side], answers: list[Any]) -> str:

@@ -15,7 +15,7 @@ from .._chat.respond import interpret
 from .._chat.speaker import Speaker
 from .._errors import IllegalActionError, InputError, TenterhooksError
 from .._odds.exact.budget import USUAL_BUDGET
-from .._rules import installed
+from .._rules import discovery
 from .._rules.rules import rule_set
 from .._table.table import Table
 from . import flags, terminal
@@ -124,7 +124,7 @@ class _Prompt:
             words += [option.name for option in rules.options]
             words += [offer.name for offer in (table.pending.offers if table.pending else ())]
             if readline.get_line_buffer().lower().split()[0] == "rules":
-                words = ["on", "off", "fail_on", *(found.name for found in installed.offered())]
+                words = ["on", "off", "fail_on", *(found.name for found in discovery.offered())]
         fitting = sorted({word for word in words if word.lower().startswith(typed.lower())})
         return f"{fitting[turn]} " if turn < len(fitting) else None
 

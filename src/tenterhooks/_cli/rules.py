@@ -7,14 +7,14 @@ import json
 
 from .. import _checks as checks
 from .._core.declaration import class_declaration
-from .._rules import installed
+from .._rules import discovery
 from .._rules.catalogue import DECLARED, RuleData, catalogue, default_in_words, values_in_words
 
 
 def run(given: argparse.Namespace) -> int:
     entries = catalogue()
     if given.name is not None:
-        name = class_declaration(installed.find(given.name)).name
+        name = class_declaration(discovery.find(given.name)).name
         entries = [entry for entry in entries if entry["name"] == name]
     if given.json:
         print(json.dumps(entries, indent=2))

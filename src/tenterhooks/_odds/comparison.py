@@ -6,7 +6,7 @@ import contextlib
 from collections.abc import Callable, Iterable, Mapping
 
 from .._errors import NoDiceError, RefusedError
-from . import display
+from . import render
 from .outcomes import RollOdds, figures
 
 # The odds at each pool and Cut. None where the roll cannot be made.
@@ -21,7 +21,7 @@ def roll_table(odds_of: Callable[..., RollOdds], rolls: Iterable[tuple[int, int]
     return odds
 
 
-def rolls_side_by_side(title: str, sides: Mapping[str, RollTable]) -> display.Sheet:
+def rolls_side_by_side(title: str, sides: Mapping[str, RollTable]) -> render.Sheet:
     # These follow from Victory and success, and would make a comparison too wide.
     leave_out = ("Struggle", "Disaster", "trouble") if len(sides) > 1 else ()
     cells = {
@@ -35,10 +35,10 @@ def rolls_side_by_side(title: str, sides: Mapping[str, RollTable]) -> display.Sh
     names = dict.fromkeys(name for name, _ in found)
     columns = [(name, side) for name in names for side in sides if (name, side) in found]
     rows = [
-        [*map(str, roll), *(display.percent(cells.get((*column, roll))) for column in columns)]
+        [*map(str, roll), *(render.percent(cells.get((*column, roll))) for column in columns)]
         for roll in next(iter(sides.values()))
     ]
     undecided = any(None in table.values() for table in sides.values())
     notes = ['"-": the roll is refused, or no die would be left and no rule decides'] * undecided
     header = ["dice", "Cut", *(f"{name} {side}".strip() for name, side in columns)]
-    return display.Sheet(title, header, rows, notes)
+    return render.Sheet(title, header, rows, notes)

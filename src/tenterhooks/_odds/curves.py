@@ -10,7 +10,7 @@ import attrs
 
 from .. import _checks as checks
 from .._errors import InputError, UnknownKeyError
-from . import display, plots, ratio
+from . import plots, ratio, render
 from .measures import NOTHING, Measure, Noted
 from .ratio import Ratio, Share
 
@@ -85,13 +85,13 @@ class Curve(Mapping[int, Any]):
         return ax
 
     def __str__(self) -> str:
-        shares = {pull: self._shares[pull - 1] for pull in display.shown_pulls(len(self))}
-        rows = [(str(n), display.percent(it), display.bar(it)) for n, it in shares.items()]
+        shares = {pull: self._shares[pull - 1] for pull in render.shown_pulls(len(self))}
+        rows = [(str(n), render.percent(it), render.bar(it)) for n, it in shares.items()]
         title = f"{self.name}: {MEANINGS[self.name]}"
-        return display.Sheet(title, ("pull", "chance", ""), rows).text()
+        return render.Sheet(title, ("pull", "chance", ""), rows).text()
 
     def __repr__(self) -> str:
-        ends = {n: display.percent(self._shares[n - 1]) for n in (1, len(self))}
+        ends = {n: render.percent(self._shares[n - 1]) for n in (1, len(self))}
         return f"<Curve {self.name}: {' ... '.join(f'{n}: {it}' for n, it in ends.items())}>"
 
 
@@ -104,7 +104,7 @@ class PullOddsData(TypedDict):
     mean_first_failure_at_least: float
 
 
-class PullOdds(display.Shown):
+class PullOdds(render.Shown):
     """The odds of the next pulls, exact or simulated. ``str()`` is a table; notebooks get HTML."""
 
     __match_args__ = ("failure", "first_failure", "after_streak", "games")
@@ -218,27 +218,27 @@ class PullOdds(display.Shown):
 
     def _summary(self) -> dict[str, str]:
         pulls, median = len(self.failure), self.median_first_failure
-        floor = display.number(self._mean_first_floor())
+        floor = render.number(self._mean_first_floor())
         return {
-            f"failures expected in {pulls:,} pulls": display.number(self._expected()),
-            "chance of no failure": display.percent(self._unbroken[-1]),
+            f"failures expected in {pulls:,} pulls": render.number(self._expected()),
+            "chance of no failure": render.percent(self._unbroken[-1]),
             "mean first failure": f"at least {floor}" if self._unbroken[-1].numerator else floor,
             "median first failure": f"after {pulls:,}" if median is None else str(median),
         }
 
-    def _sheet(self) -> display.Sheet:
-        shown, rows = display.shown_pulls(len(self.failure)), []
+    def _sheet(self) -> render.Sheet:
+        shown, rows = render.shown_pulls(len(self.failure)), []
         for pull in shown:
             shares = [curve._shares[pull - 1] for curve in self._curves]
-            failure, *others = map(display.percent, shares)
-            rows.append((str(pull), failure, display.bar(shares[0]), *others))
+            failure, *others = map(render.percent, shares)
+            rows.append((str(pull), failure, render.bar(shares[0]), *others))
         notes = [f"{name}: {text}" for name, text in (MEANINGS | self._summary()).items()]
         if self._unbroken[-1].numerator:
             notes[-2] += " (the horizon is too short to know more)"
         if len(shown) < len(self.failure):
             notes.append(f"{len(shown)} of {len(self.failure):,} pulls are shown")
         header = ("pull", "failure", "", "first_failure", "after_streak")
-        return display.Sheet(self._title(), header, rows, notes)
+        return render.Sheet(self._title(), header, rows, notes)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, PullOdds):
@@ -260,7 +260,7 @@ def _among(first: Share, unbroken: Share, games: int | None) -> Share | None:
 
 def side_by_side(
     sides: Mapping[str, PullOdds], pulls: Sequence[int], headings: Mapping[str, str] | None = None
-) -> display.Sheet:
+) -> render.Sheet:
     """Several sets of curves in one table. With ``headings`` in plain words, it needs no legend."""
     columns = {
         (headings[curve].format(side) if headings else f"{curve} {side}"): getattr(odds, curve)
@@ -268,7 +268,7 @@ def side_by_side(
         for side, odds in sides.items()
     }
     rows = [
-        [str(pull), *(display.percent(curve._shares[pull - 1]) for curve in columns.values())]
+        [str(pull), *(render.percent(curve._shares[pull - 1]) for curve in columns.values())]
         for pull in pulls
     ]
     summaries = {side: odds._summary() for side, odds in sides.items()}
@@ -276,4 +276,4 @@ def side_by_side(
     for figure in next(iter(summaries.values())):
         each = ", ".join(f"{summary[figure]} ({side})" for side, summary in summaries.items())
         notes.append(f"{figure}: {each}")
-    return display.Sheet(display.titles(sides), ["pull", *columns], rows, notes)
+    return render.Sheet(render.titles(sides), ["pull", *columns], rows, notes)

@@ -10,7 +10,7 @@ from typing import Any, TypedDict
 from .. import _checks as checks
 from .._core.declaration import as_json, plain
 from .._errors import InputTypeError
-from . import display, plots, ratio
+from . import plots, ratio, render
 from .measures import Noted
 from .ratio import Ratio, Share
 
@@ -22,7 +22,7 @@ class DistributionData(TypedDict):
     rows: list[dict[str, Any]]
 
 
-class Distribution(display.Shown, Mapping[Any, Ratio]):
+class Distribution(render.Shown, Mapping[Any, Ratio]):
     """A mapping from each value that can come to its chance, exact or simulated.
 
     Values are in order, with ``None`` last. As in a ``Counter``, one that cannot come reads 0.
@@ -129,20 +129,20 @@ class Distribution(display.Shown, Mapping[Any, Ratio]):
                 return ratio.mean(self._shares.items(), self.games)
         return None
 
-    def _sheet(self) -> display.Sheet:
+    def _sheet(self) -> render.Sheet:
         shares = self._shares
-        if len(shares) > display.MOST_ROWS:
-            likeliest = set(sorted(shares, key=lambda it: -float(shares[it]))[: display.MOST_ROWS])
+        if len(shares) > render.MOST_ROWS:
+            likeliest = set(sorted(shares, key=lambda it: -float(shares[it]))[: render.MOST_ROWS])
             shares = {value: share for value, share in shares.items() if value in likeliest}
         tallest = max(map(float, shares.values()))
         rows = [
-            (self._name(value), display.percent(share), display.bar(float(share) / tallest))
+            (self._name(value), render.percent(share), render.bar(float(share) / tallest))
             for value, share in shares.items()
         ]
-        notes = [] if (mean := self._mean()) is None else [f"mean: {display.number(mean, 2)}"]
+        notes = [] if (mean := self._mean()) is None else [f"mean: {render.number(mean, 2)}"]
         if len(shares) < len(self):
             notes.append(f"the likeliest {len(shares)} of {len(self):,} values are shown")
-        return display.Sheet(self._title(), (self._label, "chance", ""), rows, notes)
+        return render.Sheet(self._title(), (self._label, "chance", ""), rows, notes)
 
     def _name(self, value: object) -> str:
         return "never" if value is None and self._never is not None else _shown(value)
@@ -167,18 +167,18 @@ def _plain(value: object) -> Any:
     return float(simple) if isinstance(simple, numbers.Real) else str(simple)
 
 
-def side_by_side(sides: Mapping[str, Distribution]) -> display.Sheet:
+def side_by_side(sides: Mapping[str, Distribution]) -> render.Sheet:
     """Several answers to one question, in one table."""
     first = next(iter(sides.values()))
     every = {value: Share(0, 1) for odds in sides.values() for value in odds}
     rows = [
         [
             first._name(value),
-            *(display.percent(o._shares.get(value, Share(0, 1))) for o in sides.values()),
+            *(render.percent(o._shares.get(value, Share(0, 1))) for o in sides.values()),
         ]
         for value in Distribution(str, None, every)
     ]
     means = {side: mean for side, odds in sides.items() if (mean := odds._mean())}
-    told = ", ".join(f"{display.number(mean, 2)} ({side})" for side, mean in means.items())
+    told = ", ".join(f"{render.number(mean, 2)} ({side})" for side, mean in means.items())
     header = [first._label, *(f"chance {side}" for side in sides)]
-    return display.Sheet(display.titles(sides), header, rows, [f"mean: {told}"] * bool(means))
+    return render.Sheet(render.titles(sides), header, rows, [f"mean: {told}"] * bool(means))

@@ -10,7 +10,7 @@ import attrs
 from .. import _checks as checks
 from .._core.dice import Outcome
 from .._errors import InputError, OddsError, RefusedError, UnknownKeyError
-from . import display, plots, ratio
+from . import plots, ratio, render
 from .measures import NOTHING, Measure, Refusal
 from .ratio import Ratio, Share
 
@@ -49,7 +49,7 @@ def endings(noted: Mapping[Any, Share]) -> dict[Ending, int]:
     return {ending: share.numerator for ending, share in noted.items()}
 
 
-class RollOdds(display.Shown, Mapping[Outcome, Ratio]):
+class RollOdds(render.Shown, Mapping[Outcome, Ratio]):
     """A mapping from each :class:`Outcome` to its chance, exact or simulated.
 
     ``str()`` is a table, and notebooks get HTML.
@@ -133,12 +133,12 @@ class RollOdds(display.Shown, Mapping[Outcome, Ratio]):
     def _share(self, ways: int) -> Share:
         return (Share if self._games is None else ratio.sampled_share)(ways, self._total)
 
-    def _sheet(self) -> display.Sheet:
-        rows = [(name, display.percent(it), display.bar(it)) for name, it in figures(self).items()]
-        return display.Sheet(self._title(), ("", "chance", ""), rows)
+    def _sheet(self) -> render.Sheet:
+        rows = [(name, render.percent(it), render.bar(it)) for name, it in figures(self).items()]
+        return render.Sheet(self._title(), ("", "chance", ""), rows)
 
     def __repr__(self) -> str:
-        shares = (f"{it} {display.percent(self._share(ways))}" for it, ways in self._ways.items())
+        shares = (f"{it} {render.percent(self._share(ways))}" for it, ways in self._ways.items())
         return f"<RollOdds: {', '.join(shares)}>"
 
 

@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .._errors import TenterhooksError
-from .display import percent
 from .ratio import Share
+from .render import percent
 
 _WIDTH = 0.8
 _MOST_BARS_LABELLED = 8

@@ -13,7 +13,7 @@ import attrs
 
 from .._core.declaration import Option, as_json, class_declaration, plain
 from .._errors import RulesError
-from . import installed
+from . import discovery
 from .rule import marks, members
 
 
@@ -69,9 +69,9 @@ def catalogue() -> list[RuleData]:
     This imports them all. One that cannot be used is still listed, with its ``error``.
     """
     entries = []
-    for found in installed.offered(fresh=True):
+    for found in discovery.offered(fresh=True):
         try:
-            entry = describe(installed.find(found.name))
+            entry = describe(discovery.find(found.name))
         except RulesError as error:
             entry = _entry(found.name, "", [], {})
             entry["error"] = str(error)

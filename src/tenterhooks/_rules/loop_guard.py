@@ -14,7 +14,7 @@ from typing import Any
 
 from .. import _limits as limits
 from .._errors import Endless
-from .reach import within_reach
+from .reachable import within_reach
 
 _ENGINE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _JUMPS_BACK = frozenset(code for name, code in dis.opmap.items() if "JUMP_BACKWARD" in name)

@@ -9,7 +9,7 @@ from .. import _checks as checks
 from .. import _limits as limits
 from .._core.declaration import Declaration, declaration
 from .._errors import RulesError
-from . import installed
+from . import discovery
 
 
 def in_order(rules: Sequence[object]) -> dict[str, object]:
@@ -72,7 +72,7 @@ def _check_company(declared: Mapping[str, Declaration]) -> None:
             if need not in declared:
                 raise RulesError(
                     f'"{name}" needs "{need}":',
-                    advice=f"add {installed.how_to_write(need)} to the rules.",
+                    advice=f"add {discovery.how_to_write(need)} to the rules.",
                     remedy="add-rule",
                     rule=need,
                 )

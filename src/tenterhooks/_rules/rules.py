@@ -12,7 +12,7 @@ import attrs
 from .. import _checks as checks
 from .._core.declaration import declaration
 from .._errors import InputError, InputTypeError, RulesError, TenterhooksError, reworded
-from . import config, installed
+from . import config, discovery
 from .dispatch import RuleSet
 from .options import plain_options
 from .order import in_order
@@ -57,7 +57,7 @@ class Rules:
         """Installed rules by name, from a mapping such as :meth:`to_dict` gives."""
         try:
             rules, settings = config.read(
-                data, lambda name, options: build(installed.find(name), options)
+                data, lambda name, options: build(discovery.find(name), options)
             )
             return Rules(*rules, **settings)
         except InputError as error:
@@ -176,7 +176,7 @@ def switched(
         dropped.add(declaration(rules.pop(key)).name)
     for name, options in on:
         old = rules.get(key := checks.tidy(name))
-        rules[key] = build(installed.find(name), options) if old is None else changed(old, options)
+        rules[key] = build(discovery.find(name), options) if old is None else changed(old, options)
         asked.add(declaration(rules[key]).name)
     # What is to go is never what was just asked for.
     names = {declaration(rule).name for rule in rules.values()}

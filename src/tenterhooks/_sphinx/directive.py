@@ -14,10 +14,10 @@ from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
 from .._errors import TenterhooksError
-from .._odds.display import Sheet
-from .._rules import installed
+from .._odds.render import Sheet
+from .._rules import discovery
 from .._rules.catalogue import DECLARED, RuleData, default_in_words, describe, values_in_words
-from .._rules.company import with_needs
+from .._rules.dependencies import with_needs
 from .._rules.rule import build
 from .._rules.rules import Rules, rule_set
 from .._version import VERSION
@@ -33,7 +33,7 @@ class RuleDirective(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         name = self.arguments[0]
         try:
-            cls = installed.load(name, name) if ":" in name else installed.find(name)
+            cls = discovery.load(name, name) if ":" in name else discovery.find(name)
             rule = build(cls, tomllib.loads(f"x = {{{self.options.get('options', '')}}}")["x"])
             rules = Rules(*with_needs([rule]))
             odds = [] if "no-odds" in self.options else on_the_odds(rule, rules)

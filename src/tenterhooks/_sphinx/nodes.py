@@ -9,7 +9,7 @@ from typing import Any
 
 from docutils import nodes
 
-from .._odds.display import Sheet
+from .._odds.render import Sheet
 
 
 def table(sheet: Sheet) -> list[nodes.Node]:

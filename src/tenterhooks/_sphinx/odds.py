@@ -11,9 +11,9 @@ from docutils import nodes
 
 from .._core.declaration import declaration
 from .._errors import OddsError
-from .._odds import comparison, curves, display
-from .._odds.answers import pull_odds, roll_odds, simulate_pulls, simulate_rolls
-from .._rules.company import joined_by
+from .._odds import comparison, curves, render
+from .._odds.api import pull_odds, roll_odds, simulate_pulls, simulate_rolls
+from .._rules.dependencies import joined_by
 from .._rules.rules import Rules, rule_set
 from .nodes import plot, table
 
@@ -46,7 +46,7 @@ def _exact_if_possible(
     simulate: Any,
 ) -> list[nodes.Node]:
     def title(games: int | None) -> str:
-        how = f"Four players, {display.method(games)}."
+        how = f"Four players, {render.method(games)}."
         return f"With it: {sides['with']}. Without: {sides['without']}. {how}"
 
     try:

@@ -26,8 +26,8 @@ from .._rules.rules import Rules, as_rules, rule_set
 from . import corrections
 from . import position as positions
 from .chance import as_seed
+from .history import Record, as_history_limit, lay
 from .position import Position
-from .record import Record, as_history_limit, lay
 from .view import view_of
 
 T = TypeVar("T")

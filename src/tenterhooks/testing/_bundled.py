@@ -5,7 +5,7 @@ from __future__ import annotations
 import tenterhooks_rules
 
 from .._core.declaration import class_declaration
-from .._rules.installed import bundled
+from .._rules.discovery import bundled
 
 
 def bundled_rules() -> list[object]:

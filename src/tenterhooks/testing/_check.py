@@ -24,10 +24,10 @@ from .._errors import (
     RulesError,
     TenterhooksError,
 )
-from .._odds.answers import odds, pull_odds, roll_odds, simulate, simulate_pulls, simulate_rolls
+from .._odds.api import odds, pull_odds, roll_odds, simulate, simulate_pulls, simulate_rolls
 from .._odds.measures import total
 from .._odds.outcomes import figures
-from .._rules.company import joined_by, with_needs
+from .._rules.dependencies import joined_by, with_needs
 from .._rules.dispatch import RuleSet
 from .._rules.options import plain_options
 from .._rules.order import running_order
@@ -36,8 +36,8 @@ from .._rules.rules import Rules, holding, rule_set
 from .._table.table import Table
 from . import _script
 from ._bundled import bundled_companies, bundled_rules
-from ._doubts import doubts
 from ._script import Moment, Move
+from ._warnings import doubts
 
 _CALLS = 120
 _GAMES = 1_000

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from .._core.cards import STANDARD_CARDS, Card
 from .._core.declaration import class_declaration
 from .._core.dice import Circumstance, Cut, Pool
-from .._rules.company import joined_by, with_needs
+from .._rules.dependencies import joined_by, with_needs
 from .._rules.rules import Rules
 from .._table.table import Table
 from . import _script

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from ..._core.cards import Card
 from ..._core.deck import Among
-from .run import Run
 from .state import BLANK, Held
+from .tracing import Run
 
 
 class Move(NamedTuple):

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
-from ..._rules.reach import within_reach
+from ..._rules.reachable import within_reach
 
 _LUCKY_NAME = re.compile(
     r"rand.*|.*Random.*|.*_rng|choices?|shuffle|sample|uniform|gauss|getrandbits|integers"

@@ -15,14 +15,14 @@ from ..._core.deck import Pack, Piles
 from ..._core.declaration import declaration
 from ..._core.turn import Turn
 from ..._errors import InputError, RulesError, SaveError, TenterhooksError, reworded
-from ..._rules import config, installed
+from ..._rules import config, discovery
 from ..._rules.dispatch import RuleSet
 from ..._rules.options import Kept
 from ..._rules.rule import build
 from ..._rules.rules import Rules, rule_set
 from ..chance import as_seed
+from ..history import UNDO_DEPTH, Record, as_history_limit
 from ..position import Position, as_players
-from ..record import UNDO_DEPTH, Record, as_history_limit
 from . import results, text
 from .fields import Damage, an_object, anything, each, fields, line, number, one_of, slug, within
 from .upgrade import upgrade
@@ -93,8 +93,8 @@ def _read_rules(saved: object, given: Rules | None, version: int) -> Rules:
         if given is not None and name not in classes:
             raise RulesError(f"The rules given do not match: they lack {checks.show(name)}.")
         try:
-            cls = classes.get(name) or installed.find(name)
-            is_ours = given is None and name in installed.LATECOMERS and cls in installed.bundled()
+            cls = classes.get(name) or discovery.find(name)
+            is_ours = given is None and name in discovery.LATECOMERS and cls in discovery.bundled()
             if version == 1 and is_ours:
                 raise RulesError(f'Its "{name}" is older than the bundled rule of that name.')
         except RulesError as error:

@@ -6,7 +6,7 @@ import difflib
 from collections.abc import Callable, Iterator, Sequence
 
 from .._core.declaration import SPECS, Hook, declaration
-from .._rules import installed
+from .._rules import discovery
 from .._rules.rule import marks, members
 from .._rules.rules import Rules, holding, named, rule_set
 
@@ -18,7 +18,7 @@ def doubts(name: str, rule_sets: Sequence[Rules], play: Callable[[Rules], object
         if key in SPECS and callable(member) and not marks(member):
             yield f'"{name}" has a method {key} without @th.hookimpl, so it is no hook.'
     declared = declaration(rule)
-    known = {*rule_sets[0].order, *(found.name for found in installed.offered())} - {name}
+    known = {*rule_sets[0].order, *(found.name for found in discovery.offered())} - {name}
     for other in sorted(
         {*declared.excludes, *declared.before, *declared.after, *declared.overrides}
     ):

@@ -14,10 +14,7 @@ from ..._core.declaration import Hook
 from ..._errors import NotOpenError, OddsError, RefusedError
 from ..._rules.dispatch import RuleSet
 from .budget import Budget
-from .probe import WATCHED, Probe
 from .purity import Generators
-from .run import MOST_FORKS, Fork, Path, Run, Strayed, Unending
-from .spread import Remembered, Spread, in_lowest_terms, mixture
 from .state import (
     BLANK,
     IN_PLAY,
@@ -28,6 +25,9 @@ from .state import (
     Layout,
     StartOver,
 )
+from .traced_play import WATCHED, Probe
+from .tracing import MOST_FORKS, Fork, Path, Run, Strayed, Unending
+from .transitions import Remembered, Spread, in_lowest_terms, mixture
 
 # An error may belong to a card that cannot be there, so it is passed up like any result.
 Result = Spread | Exception

@@ -16,7 +16,7 @@ from .._table.table import Table
 from . import ratio
 from .curves import PullOdds, Streak
 from .distribution import Distribution
-from .exact import throws
+from .exact import dice
 from .exact.budget import USUAL_BUDGET, as_budget
 from .exact.solve import solve
 from .measures import Measure, Noted, as_measure
@@ -24,7 +24,7 @@ from .outcomes import Ending, HowItEnds, RollOdds, endings
 from .policy import Policy
 from .question import Question, as_progress
 from .ratio import Ratio
-from .simulation import simulated
+from .simulate import simulated
 
 _NO_TAGS: frozenset[str] = frozenset()
 _HIGHEST_FACE = {Outcome.of(face): face for face in range(1, D6.sides + 1)}
@@ -228,6 +228,6 @@ def _with_no_hook(question: Question) -> dict[Ending, int] | None:
         return None
     ways, so_far = {}, 0
     for outcome, face in _HIGHEST_FACE.items():
-        up_to = throws.no_higher_than(face, D6, size, cut)
+        up_to = dice.no_higher_than(face, D6, size, cut)
         ways[outcome, _NO_TAGS], so_far = up_to - so_far, up_to
     return ways

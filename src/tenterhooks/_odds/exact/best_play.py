@@ -11,9 +11,9 @@ from typing import Any
 from ... import _limits as limits
 from ..._core.turn import Turn
 from ..measures import NOTHING, Measure
-from .course import Course, Row
-from .walk import unending
-from .weights import Choices
+from .chain import Course, Row
+from .forward import Choices
+from .paths import unending
 
 # The graph is held whole, so each position in it costs memory as well as time.
 _WORK_OF_A_POSITION = 2

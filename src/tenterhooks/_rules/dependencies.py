@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from .._core.declaration import declaration
-from . import installed
+from . import discovery
 from .rule import build
 
 
@@ -15,7 +15,7 @@ def with_needs(rules: Iterable[object]) -> list[object]:
     for rule in company:  # It grows as we go, so that the needs of needs are met too.
         for need in declaration(rule).needs:
             if all(declaration(other).name != need for other in company):
-                company.append(build(installed.find(need), {}))
+                company.append(build(discovery.find(need), {}))
     return company
 
 

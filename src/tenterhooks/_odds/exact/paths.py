@@ -10,8 +10,8 @@ from ..._core.action import Step
 from ..._core.offer import Offer
 from ..._errors import OddsError
 from ..._table.position import ACTIONS
-from .spread import STAYS, Remembered, Spread, mixture
-from .step import Stepper
+from .steps import Stepper
+from .transitions import STAYS, Remembered, Spread, mixture
 
 
 class Walk:

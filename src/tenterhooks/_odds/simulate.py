@@ -14,8 +14,8 @@ from .. import _checks as checks
 from .._core.action import Action
 from .._errors import InputError, NotOpenError, OddsError, RefusedError
 from .._table.chance import as_seed
+from .._table.history import Record
 from .._table.position import SET_UP, set_up_luck
-from .._table.record import Record
 from .._table.table import imagining
 from .._table.view import view_of
 from .measures import NOTHING, Measure, Noted, Refusal

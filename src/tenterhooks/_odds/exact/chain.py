@@ -23,8 +23,8 @@ from ..._table.view import TableView
 from ..measures import NOTHING, Measure, Refusal
 from ..question import UNSEATED, Question, Stop, has_its_player
 from .budget import Budget
+from .paths import Walk
 from .purity import Generators
-from .spread import Remembered
 from .state import (
     ACTION,
     ACTION_BITS,
@@ -35,8 +35,8 @@ from .state import (
     Layout,
     OnDemand,
 )
-from .step import MEASURE, POLICY, Own, Stepper
-from .walk import Walk
+from .steps import MEASURE, POLICY, Own, Stepper
+from .transitions import Remembered
 
 # Where one position goes: a total, then by ending each next position with its share of that
 # total, then how many of those there are. Plain tuples, which the garbage collector soon ignores.

@@ -15,10 +15,10 @@ from ..._core.memory import Key
 from ..._core.play import Aside
 from ..._errors import OddsError
 from ..._rules.dispatch import RuleSet
-from . import throws
+from . import dice as dice_odds
 from .piles import CountedPiles, Move
-from .run import Run
 from .state import BLANK, FIELDS, JUST_DRAWN, OPTIONAL, Fact, StartOver
+from .tracing import Run
 
 _WORK_OF_A_THROW = 40
 
@@ -68,7 +68,7 @@ class Probe:
         run, cut = self.run, max(cut, 0)
         pool, ranked_at, die = run.peek(ranked := run.layout.facts["ranked"])
         if die is None:
-            die = run.chance((pool, cut), lambda: throws.highest_kept(pool, cut))
+            die = run.chance((pool, cut), lambda: dice_odds.highest_kept(pool, cut))
             run.put(ranked, (pool, cut, die))
         elif ranked_at != cut:
             run.need("dice")
@@ -123,8 +123,8 @@ class Probe:
     def _every_throw(self, dice: tuple[Shape, ...], lying: tuple[Die, ...]) -> tuple[Die, ...]:
         def ways() -> Any:
             # A hopeless pool is refused before it is listed.
-            self.run.budget.afford(throws.count_throws(dice) * _WORK_OF_A_THROW)
-            return throws.every_throw(dice)
+            self.run.budget.afford(dice_odds.count_throws(dice) * _WORK_OF_A_THROW)
+            return dice_odds.every_throw(dice)
 
         thrown: tuple[Die, ...] = self.run.chance(dice, ways)
         return tuple(sorted(lying + thrown)) if lying else thrown

@@ -15,7 +15,7 @@ from typing import Any
 from ..._core.turn import Turn
 from ..measures import NOTHING, Noted
 from ..ratio import Share
-from .course import Course, Row
+from .chain import Course, Row
 
 States = dict[int, int]
 # The ending that best play chooses for each position: by place in the course, tally, turn, entry.
