@@ -51,8 +51,8 @@ def every_luck(play):
     while True:
         luck = Scripted(script)
         with (
-            mock.patch("tenterhooks._table.history.Seeded", lambda *_, luck=luck: luck),
-            mock.patch("tenterhooks._table.position.Seeded", lambda *_, luck=luck: luck),
+            mock.patch("tenterhooks._table.history.SeededChance", lambda *_, luck=luck: luck),
+            mock.patch("tenterhooks._table.position.SeededChance", lambda *_, luck=luck: luck),
         ):
             result = play()
         ways.append((Fraction(1, prod(luck.sizes)), result))
@@ -86,7 +86,7 @@ def every_way(table, begin, policy=None):
 
 
 def position(table):
-    now = table._record.now
+    now = table._history.now
     return now.turn, frozenset(now.piles.contents().items()), frozenset(now.memory.items())
 
 
@@ -121,13 +121,13 @@ def best_mean(table, plan, score, value, best):
         for chance, result, after in every_way(table, begin):
             if result is not None and result.pending:
                 answers = [lambda t, offer=offer: t.choose(offer) for offer in result.offers]
-                worth = best(
+                values = best(
                     after_call(after, it, done, scores) for it in [*answers, th.Table.stand]
                 )
             else:
                 more = () if result is None else ((steps[done][0], score(result)),)
-                worth = between_calls(after, done + 1, scores + more)
-            mean += chance * worth
+                values = between_calls(after, done + 1, scores + more)
+            mean += chance * values
         return mean
 
     def between_calls(table, done, scores):

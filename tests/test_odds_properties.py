@@ -181,7 +181,7 @@ def dice_games(most):
     )
 
 
-def look_at(*facts):
+def read_pile(*facts):
     """Reading them was the point."""
 
 
@@ -209,7 +209,7 @@ def test_roll_odds_equal_a_brute_force_over_single_dice(rules, pool, cut):
 )
 def test_the_shortcuts_past_the_dice_equal_the_general_path(rules, pool, cut):
     # Looking at the dice, to no effect, switches off both the closed form and the bypass of hooks.
-    nosy = rules.plus(house("nosy", after_roll=lambda roll: look_at(roll.dice, roll.aside)))
+    nosy = rules.plus(house("nosy", after_roll=lambda roll: read_pile(roll.dice, roll.aside)))
     quick, general = (
         figures(th.roll_odds(pool, cut=cut, table=th.Table(each)), rules) for each in (rules, nosy)
     )
@@ -220,7 +220,7 @@ def test_the_shortcuts_past_the_dice_equal_the_general_path(rules, pool, cut):
 @given(testing.rule_sets(), st.integers(1, 3))
 def test_dropping_unread_facts_equals_keeping_them(rules, players):
     def look(pull):
-        return look_at(pull.card, pull.verdict, pull.taken, pull.tags, pull.player)
+        return read_pile(pull.card, pull.verdict, pull.taken, pull.tags, pull.player)
 
     nosy = rules.plus(house("nosy", after_pull=look))
     quick, general = (
@@ -233,9 +233,9 @@ def test_dropping_unread_facts_equals_keeping_them(rules, players):
 @given(testing.tables() | testing.tables(DarkDice(times=1)))
 def test_asking_for_odds_never_changes_the_table(table):
     save = table.to_json()
-    waiting = copy.deepcopy(table._record.now.waiting)
+    waiting = copy.deepcopy(table._history.now.waiting)
     th.pull_odds(2, table=table, budget=10**5)
     th.roll_odds(2, table=table, budget=10**5)
     th.simulate_pulls(2, table=table, games=3)
     assert table.to_json() == save
-    assert table._record.now.waiting == waiting
+    assert table._history.now.waiting == waiting

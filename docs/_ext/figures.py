@@ -10,7 +10,7 @@ from sphinx.util.docutils import SphinxDirective
 
 import tenterhooks as th
 from tenterhooks._odds import render
-from tenterhooks._odds.render import Sheet, percent
+from tenterhooks._odds.render import TextTable, percent
 from tenterhooks._sphinx import nodes as drawing
 from tenterhooks_rules import Reseed
 
@@ -39,7 +39,7 @@ def fail_on():
         chances = (percent(odds.failure[pull]) for pull in (1, 10, 35))
         rows.append([str(rank), *chances, render.number(odds.mean_first_failure)])
     header = ["Fails up to", "Pull 1 fails", "Pull 10 fails", "Pull 35 fails", "Mean first failure"]
-    return drawing.table(Sheet("With no other rule on:", header, rows))
+    return drawing.table(TextTable("With no other rule on:", header, rows))
 
 
 def roll_table():
@@ -55,7 +55,7 @@ def roll_table():
         }
         rows = [[str(d), *(cells.get((d, cut), "") for cut in range(5))] for d in range(1, 8)]
         header = ["Dice", *(f"Cut {cut}" for cut in range(5))]
-        made += drawing.table(Sheet(f"The chance of {title}:", header, rows))
+        made += drawing.table(TextTable(f"The chance of {title}:", header, rows))
     return made
 
 
@@ -68,7 +68,7 @@ def dice_misprints():
         ("Trouble on 5 dice at Cut 2", "97%", th.roll_odds(5, cut=2).trouble),
     ]
     rows = [[what, printed, f"{right:.2%}", str(right)] for what, printed, right in slips]
-    return drawing.table(Sheet("", ["Figure", "Printed", "Right", "Exactly"], rows))
+    return drawing.table(TextTable("", ["Figure", "Printed", "Right", "Exactly"], rows))
 
 
 def deck_misreadings():
@@ -84,7 +84,7 @@ def deck_misreadings():
         streak = odds.after_streak[pull]
         rows.append([printed, f"{streak} ({percent(streak)})", percent(odds.failure[pull])])
     return drawing.table(
-        Sheet("", ["Printed", "After an unbroken streak", "Whatever came before"], rows)
+        TextTable("", ["Printed", "After an unbroken streak", "Whatever came before"], rows)
     )
 
 

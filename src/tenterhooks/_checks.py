@@ -131,6 +131,6 @@ def composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-def tidy(name: str) -> str:
+def normalised(name: str) -> str:
     """``Ace_Redraw``, ``ace redraw`` and ``AceRedraw`` all come to one thing."""
     return re.sub(r"[\s_-]", "", name).lower()

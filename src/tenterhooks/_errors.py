@@ -108,14 +108,14 @@ class BudgetError(OddsError):
     """Exact odds are refused because the game is too large for the budget."""
 
 
-class Endless(BaseException):
+class EndlessHook(BaseException):
     """A hook will not stop. Not an Exception, or an ``except Exception`` would swallow it."""
 
 
 E = TypeVar("E", bound=TenterhooksError)
 
 
-def fault_of(error: TenterhooksError, remedies: Mapping[Remedy, str] | None = None) -> str:
+def message_for(error: TenterhooksError, remedies: Mapping[Remedy, str] | None = None) -> str:
     """The message without its advice on Python, and with the reader's own remedy if it has one."""
     fault = error._fault
     remedy = remedies.get(error._remedy) if remedies and error._remedy else None

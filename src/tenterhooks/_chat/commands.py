@@ -21,7 +21,7 @@ from .._rules.rules import Rules, switched
 from .reply import Button, Columns
 from .speaker import Speaker
 
-Run = Callable[[Speaker, str], list[str]]
+Trace = Callable[[Speaker, str], list[str]]
 
 _USUAL_HISTORY, _MOST_HISTORY = 10, 50
 _USUAL_ODDS, _USUAL_ADVICE = 5, 10
@@ -31,14 +31,14 @@ class Command(NamedTuple):
     usage: str
     summary: str
     for_host: bool
-    run: Run
+    run: Trace
 
 
 COMMANDS: dict[str, Command] = {}
 
 
-def _command(usage: str, summary: str, *, for_host: bool = False) -> Callable[[Run], Run]:
-    def declare(run: Run) -> Run:
+def _command(usage: str, summary: str, *, for_host: bool = False) -> Callable[[Trace], Trace]:
+    def declare(run: Trace) -> Trace:
         COMMANDS[usage.split()[0]] = Command(usage, summary, for_host, run)
         return run
 
@@ -69,7 +69,7 @@ def shown(speaker: Speaker, result: Result) -> list[str]:
     return lines
 
 
-def _acting(verb: str) -> Run:
+def _acting(verb: str) -> Trace:
     def act(speaker: Speaker, words: str) -> list[str]:
         call = calls.read(f"{verb} {words}", speaker.words())
         if calls.has_real_luck(call):
@@ -210,12 +210,16 @@ def _rules(speaker: Speaker, words: str) -> list[str]:
 
 
 def _options_of(rules: Rules, name: str) -> Vocabulary:
-    on = [own for own in map(declaration, rules) if checks.tidy(own.name) == checks.tidy(name)]
+    on = [
+        own
+        for own in map(declaration, rules)
+        if checks.normalised(own.name) == checks.normalised(name)
+    ]
     declared = on[0] if on else class_declaration(discovery.find(name))
 
     def option(key: str, kind: str) -> Option:
         for own in declared.options.values():
-            if checks.tidy(own.name) == checks.tidy(key):
+            if checks.normalised(own.name) == checks.normalised(key):
                 return own
         hint = checks.nearest(key, declared.options)
         raise InputError(f'"{declared.name}" has no option {checks.show(key)}. {hint}')

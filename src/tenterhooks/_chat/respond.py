@@ -6,8 +6,8 @@ import re
 from collections.abc import Mapping
 
 from .. import _checks as checks
-from .._errors import HookError, InputError, Remedy, TenterhooksError, fault_of
-from .._table.table import Table, held_still, record_of
+from .._errors import HookError, InputError, Remedy, TenterhooksError, message_for
+from .._table.table import Table, held_still, history_of
 from .commands import COMMANDS
 from .reply import Reply, reply
 from .speaker import Speaker
@@ -50,12 +50,12 @@ def respond(
 def interpret(speaker: Speaker, message: str, *, for_authors: bool = False) -> Reply:
     """``for_authors`` shows a broken rule's fault as Python has it."""
     with held_still(speaker.table):
-        record = record_of(speaker.table)
+        record = history_of(speaker.table)
         before, ok = record.now, True
         try:
             blocks = _obey(speaker, message)
         except TenterhooksError as error:
-            fault = fault_of(error, _REMEDIES)
+            fault = message_for(error, _REMEDIES)
             if isinstance(error, HookError):
                 broken = f'The rule "{error.rule}" has a fault, so nothing was done.'
                 fault = str(error) if for_authors else broken

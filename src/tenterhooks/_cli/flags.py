@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from .. import _checks as checks
-from .._errors import InputError, Remedy, TenterhooksError, fault_of
+from .._errors import InputError, Remedy, TenterhooksError, message_for
 from .._rules import discovery
 from .._rules.rules import Rules, switched
 
@@ -27,7 +27,7 @@ _REMEDIES: Mapping[Remedy, str] = {
 
 def in_flags(error: TenterhooksError) -> str:
     """An error with its advice for the command line, in place of that for Python."""
-    return fault_of(error, _REMEDIES)
+    return message_for(error, _REMEDIES)
 
 
 def add_table_flags(parser: argparse.ArgumentParser) -> None:

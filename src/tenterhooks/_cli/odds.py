@@ -183,7 +183,7 @@ def _advice(measure: Measure, over: Any, given: argparse.Namespace, sides: dict[
         return _json(given, sides, [{"advice": advice}])
     rows = [(it.label if it else "Stand", render.number(mean, 4)) for it, mean in means.items()]
     title = f"The mean after each choice, with policy {given.policy} from then on (exact)"
-    return render.Sheet(title, ("choice", "mean"), rows).text()
+    return render.TextTable(title, ("choice", "mean"), rows).text()
 
 
 def _json(given: argparse.Namespace, sides: dict[str, _Side], answers: list[Any]) -> str:

@@ -14,7 +14,7 @@ from .call import Call
 from .cards import Card, Verdict, Why
 from .deck import OUT_OF_PLAY, USUAL_PILE, Pack, own_pile, usual_verdict
 from .events import NO_EVENTS, Events
-from .offer import Offer, stamped
+from .offer import Offer, filled_in
 from .play import Play
 from .turn import Turn
 
@@ -22,7 +22,7 @@ from .turn import Turn
 Step = Callable[[Any, Play], Any]
 
 
-def as_asked(call: Call) -> Call:
+def without_luck(call: Call) -> Call:
     """A call without who it fell to and how its luck fell, which an action's fields hold."""
     return attrs.evolve(call, player=None, drew=None, rolled=None)
 
@@ -38,7 +38,7 @@ class Action:
     # The fields that are never None once it waits or stands.
     always_has: ClassVar[tuple[str, ...]] = ()
 
-    call: Call = attrs.field(eq=as_asked)
+    call: Call = attrs.field(eq=without_luck)
     player: str | None = None
     number: int = 0
     tags: frozenset[str] = frozenset()
@@ -92,9 +92,9 @@ class Action:
     def place(self, play: Play, card: Card, why: Why, source: str) -> None:
         pile, rule = self.pile_for(play, card, why)
         play.move(card, source, pile)
-        play.tell("placed", rule, (card,), from_pile=source, to_pile=pile)
+        play.record("placed", rule, (card,), from_pile=source, to_pile=pile)
 
-    def affordable(self, play: Play, hook: str) -> list[Offer]:
+    def affordable_offers(self, play: Play, hook: str) -> list[Offer]:
         """The offers that are made and can be paid for."""
         return [
             offer
@@ -108,22 +108,22 @@ class Action:
         if hook not in play.rules.hooks:
             return False
         offers = []
-        for offer in self.affordable(play, hook):
+        for offer in self.affordable_offers(play, hook):
             forbidden, rule = None, None
             if "forbid_offer" in play.rules.hooks:
-                given = self.addressed(offer)
+                given = self.with_player(offer)
                 forbidden, rule = play.rules.ask(play, self, "forbid_offer", offer=given)
             if forbidden:
-                play.tell("forbade", rule, value=offer.name)
+                play.record("forbade", rule, value=offer.name)
             else:
-                play.tell("offered", offer.rule, value=offer.name)
+                play.record("offered", offer.rule, value=offer.name)
                 offers.append(offer)
         self.offers = tuple(offers)
         return bool(offers)
 
-    def addressed(self, offer: Offer, id: str = "") -> Offer:
+    def with_player(self, offer: Offer, id: str = "") -> Offer:
         """The offer with its player filled in. Done late, so odds need not tell seats apart."""
-        return stamped(offer, player=offer.player or self.player, id=id)
+        return filled_in(offer, player=offer.player or self.player, id=id)
 
     def answer(self, place: int | None) -> Step:
         """Choose one of the waiting offers or, with None, none. Gives the step that follows."""
@@ -138,11 +138,11 @@ class Action:
         offer, self.chosen, self.offers = self.chosen, None, ()
         assert offer is not None
         self.taken += (offer.name,)
-        play.tell("chose", offer.rule, value=offer.name)
+        play.record("chose", offer.rule, value=offer.name)
         self.pay(play, offer)
         if hooks := play.rules.hooks.get("offer_taken"):
             knowing = [h.rule.name for h in hooks if offer.rule in (h.rule.name, *h.rule.needs)]
-            play.rules.act(play, self, "offer_taken", only=knowing, offer=self.addressed(offer))
+            play.rules.act(play, self, "offer_taken", only=knowing, offer=self.with_player(offer))
         return offer
 
     def pay(self, play: Play, offer: Offer) -> None:
@@ -151,10 +151,10 @@ class Action:
         if (card := play.pick(offer.spend, None, offer.rule)) is None:
             fault = f'"{offer.name}" cannot be paid for: "{offer.spend}" is empty.'
             raise IllegalActionError(fault, rule=offer.rule)
-        play.tell("spent", offer.rule, (card,), from_pile=offer.spend)
+        play.record("spent", offer.rule, (card,), from_pile=offer.spend)
         self.place(play, card, Why.SPENT, offer.spend)
 
-    def see_off(self, play: Play) -> None:
+    def remove_leavers(self, play: Play) -> None:
         """Whoever was unseated leaves, now that every rule has acted."""
         for player in self.leaving:
             clear_seat(play, player)

@@ -13,9 +13,9 @@ from .action import Action
 from .cards import Card
 from .declaration import Declaration
 from .dice import Die, apply_cut
-from .offer import Offer, stamped
+from .offer import Offer, filled_in
 from .play import Play
-from .roll import Rolling
+from .roll import RollAction
 
 T = TypeVar("T")
 
@@ -48,11 +48,11 @@ def pile(answer: object, play: Play, *_: object) -> str:
     return play.piles.pack.pile(answer, play.players)
 
 
-def early_cut(answer: object, play: Play, roll: Rolling, rule: Declaration) -> int:
+def early_cut(answer: object, play: Play, roll: RollAction, rule: Declaration) -> int:
     return checks.whole(answer, "Its answer", 0, roll.cut)
 
 
-def kept_die(answer: object, play: Play, roll: Rolling, rule: Declaration) -> Die:
+def kept_die(answer: object, play: Play, roll: RollAction, rule: Declaration) -> Die:
     die = checks.instance(answer, Die, "Its answer", "one of roll.kept or None")
     if die not in apply_cut(tuple(roll.dice), roll.cut)[0]:
         raise InputError(f"Its answer must be one of roll.kept, and {die} is not.")
@@ -62,7 +62,7 @@ def kept_die(answer: object, play: Play, roll: Rolling, rule: Declaration) -> Di
 def offers(answer: object, play: Play, action: Action, rule: Declaration) -> list[Offer]:
     checked: list[Offer] = []
     for made in _one_or_more(answer, Offer, limits.OFFERS_AT_ONCE):
-        offer = stamped(made, name=made.name or rule.name, rule=rule.name, id="")
+        offer = filled_in(made, name=made.name or rule.name, rule=rule.name, id="")
         action.check_offer(offer, play.piles.pack, play.players)
         if any((other.name, other.player) == (offer.name, offer.player) for other in checked):
             raise InputError(f'Two of its offers are called "{offer.name}". Give each a name=.')

@@ -21,7 +21,7 @@ WHY = {Verdict.SUCCESS: Why.SUCCEEDED, Verdict.FAILURE: Why.FAILED}
 USUAL_PILE = {Why.SUCCEEDED: DISCARDS, Why.FAILED: DECK, Why.SPENT: OUT_OF_PLAY}
 
 # Some of the game's cards, or None for all of them.
-Among = frozenset[Card] | None
+CardFilter = frozenset[Card] | None
 
 
 def usual_verdict(card: Card, fail_on: int) -> Verdict:
@@ -58,7 +58,7 @@ class Pack:
     def by_spelling(self) -> dict[str, Card]:
         return {str(card): card for card in self.cards}
 
-    def select(self, where: Callable[[Card], object] | None) -> Among:
+    def select(self, where: Callable[[Card], object] | None) -> CardFilter:
         # Every card is asked, wherever it lies: exact odds cannot tell which ones a pile holds.
         if where is None:
             return None
@@ -85,13 +85,13 @@ class Pack:
         return own_pile(shared, checks.seated(player, players) if colon else None)
 
 
-class Cards(Protocol):
+class PileContents(Protocol):
     """What can be asked of the cards on a table."""
 
     @property
     def pack(self) -> Pack: ...
-    def count(self, pile: str, among: Among = None) -> int: ...
-    def cards(self, pile: str, among: Among = None) -> tuple[Card, ...]: ...
+    def count(self, pile: str, among: CardFilter = None) -> int: ...
+    def cards(self, pile: str, among: CardFilter = None) -> tuple[Card, ...]: ...
     def locate(self, card: Card) -> str: ...
 
 
@@ -111,12 +111,12 @@ class Piles:
         self._names = names
         self._where = where or bytes(len(pack.cards))
 
-    def count(self, pile: str, among: Among = None) -> int:
+    def count(self, pile: str, among: CardFilter = None) -> int:
         if among is not None:
             return len(self.cards(pile, among))
         return self._where.count(self._names.index(pile)) if pile in self._names else 0
 
-    def cards(self, pile: str, among: Among = None) -> tuple[Card, ...]:
+    def cards(self, pile: str, among: CardFilter = None) -> tuple[Card, ...]:
         if pile not in self._names:
             return ()
         cards = compress(self.pack.cards, self._where.translate(_ONLY[self._names.index(pile)]))
@@ -156,9 +156,9 @@ class Piles:
         return isinstance(other, Piles) and self.contents() == other.contents()
 
 
-class Holder(Protocol):
+class HasPiles(Protocol):
     @property
-    def piles(self) -> Cards: ...
+    def piles(self) -> PileContents: ...
 
 
 class Pile(Set[Card]):
@@ -170,7 +170,7 @@ class Pile(Set[Card]):
     __match_args__ = ("name",)
     __slots__ = ("_holder", "_name")
 
-    def __init__(self, name: str, holder: Holder) -> None:
+    def __init__(self, name: str, holder: HasPiles) -> None:
         self._name = name
         self._holder = holder
 
@@ -210,9 +210,9 @@ class Deck(Pile):
 
     __slots__ = ()
 
-    def __init__(self, holder: Holder) -> None:
+    def __init__(self, holder: HasPiles) -> None:
         super().__init__(DECK, holder)
 
 
-def look_at(holder: Holder, name: str) -> Pile:
+def read_pile(holder: HasPiles, name: str) -> Pile:
     return Deck(holder) if name == DECK else Pile(name, holder)

@@ -149,7 +149,9 @@ def find_option(key: str, kind: str, options: Iterable[Option]) -> Option:
     """The per-call option that a host means by ``name`` or ``rule.name``."""
     spellings = {option: (option.name, f"{option.rule}.{option.name}") for option in options}
     named = [option for option in spellings if key in spellings[option]] or [
-        option for option in spellings if checks.tidy(key) in map(checks.tidy, spellings[option])
+        option
+        for option in spellings
+        if checks.normalised(key) in map(checks.normalised, spellings[option])
     ]
     found = [option for option in named if option.per == kind]
     if len(found) == 1:

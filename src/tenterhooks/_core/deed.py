@@ -17,14 +17,14 @@ from .turn import Turn
 
 
 @attrs.define(weakref_slot=False)
-class Doing(Action):
+class DeedAction(Action):
     """A deed that a rule offers or, with no player, a correction by the host."""
 
     kind: ClassVar[str] = "deed"
 
     def open_deeds(self, play: Play) -> list[Offer]:
-        offers = self.affordable(play, "offer_deed")
-        return [self.addressed(offer) for offer in offers if offer.player in (None, self.player)]
+        offers = self.affordable_offers(play, "offer_deed")
+        return [self.with_player(offer) for offer in offers if offer.player in (None, self.player)]
 
     def begin(self, play: Play) -> Step:
         """If the deed is open, pay for it. The rule that offered it acts."""
@@ -32,14 +32,14 @@ class Doing(Action):
         offer = next((offer for offer in self.open_deeds(play) if offer.name == name), None)
         if offer is None:
             raise NotOpenError(f'"{name}" is not open to {checks.show(player)} now.', player=player)
-        play.tell("chose", offer.rule, value=name)
+        play.record("chose", offer.rule, value=name)
         self.pay(play, offer)
         play.rules.act(play, self, "do_deed", only=[offer.rule], offer=offer)
-        return Doing.stand
+        return DeedAction.stand
 
     def stand(self, play: Play) -> None:
         """It stands at once."""
-        self.see_off(play)
+        self.remove_leavers(play)
 
     @classmethod
     def start(cls, call: Call, turn: Turn) -> Self:

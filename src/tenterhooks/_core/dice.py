@@ -33,7 +33,7 @@ class Die:
     label: str = attrs.field(default="", kw_only=True)
 
     def __attrs_post_init__(self) -> None:
-        Shape.checked(self.sides, self.label)
+        DieType.checked(self.sides, self.label)
         checks.whole(self.face, f"The face of a d{self.sides}", 1, self.sides)
 
     def __int__(self) -> int:
@@ -43,7 +43,7 @@ class Die:
         return self.face
 
     def __str__(self) -> str:
-        shape = shape_of(self)
+        shape = type_of(self)
         return str(self.face) if shape == D6 else f"{self.face}({shape})"
 
     def __repr__(self) -> str:
@@ -60,15 +60,15 @@ def plain_die(die: Die) -> DieData:
     return {"face": die.face, "sides": die.sides, "label": die.label}
 
 
-class Shape(NamedTuple):
+class DieType(NamedTuple):
     """A die before it is rolled."""
 
     sides: int
     label: str
 
     @staticmethod
-    def checked(sides: object, label: object) -> Shape:
-        return Shape(
+    def checked(sides: object, label: object) -> DieType:
+        return DieType(
             checks.whole(sides, "A die's number of sides", 2, limits.SIDES),
             "" if label == "" else checks.line(label, "A die's label"),
         )
@@ -77,25 +77,25 @@ class Shape(NamedTuple):
         return f"{self.label} d{self.sides}".lstrip()
 
 
-D6 = Shape(6, "")
+D6 = DieType(6, "")
 
 
-def shape_of(die: Die) -> Shape:
-    return Shape(die.sides, die.label)
+def type_of(die: Die) -> DieType:
+    return DieType(die.sides, die.label)
 
 
 @functools.lru_cache(maxsize=256)
-def faces_of(shape: Shape) -> tuple[Die, ...]:
+def faces_of(shape: DieType) -> tuple[Die, ...]:
     sides, label = shape
     return tuple(Die(face, sides=sides, label=label) for face in range(1, sides + 1))
 
 
 @functools.cache
-def plain_dice(count: int) -> tuple[Shape, ...]:
+def plain_dice(count: int) -> tuple[DieType, ...]:
     return (D6,) * count
 
 
-def in_hand(shapes: Iterable[Shape]) -> tuple[Shape, ...]:
+def throwing_order(shapes: Iterable[DieType]) -> tuple[DieType, ...]:
     """The order in which dice are thrown and typed in: plain d6 first, then by size and label."""
     return tuple(sorted(shapes, key=lambda shape: (shape != D6, shape)))
 

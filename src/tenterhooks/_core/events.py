@@ -169,12 +169,12 @@ _shared = functools.lru_cache(maxsize=2048)(Events)
 class Recorder:
     """Takes events down as they happen."""
 
-    __slots__ = ("_told",)
+    __slots__ = ("_recorded",)
 
     def __init__(self) -> None:
-        self._told: list[object] = []
+        self._recorded: list[object] = []
 
-    def tell(
+    def record(
         self,
         kind: EventKind,
         rule: str | None,
@@ -184,11 +184,11 @@ class Recorder:
         to_pile: str | None = None,
         value: str | int | None = None,
     ) -> None:
-        self._told += (kind, rule, cards, dice, from_pile, to_pile, value)
+        self._recorded += (kind, rule, cards, dice, from_pile, to_pile, value)
 
     def count_events(self) -> int:
-        return len(self._told) // len(FIELDS)
+        return len(self._recorded) // len(FIELDS)
 
     def events(self, earlier: Events = NO_EVENTS) -> Events:
-        flat = earlier._flat + tuple(self._told)
+        flat = earlier._flat + tuple(self._recorded)
         return _shared(flat) if len(flat) < 20 * len(FIELDS) else Events(flat)

@@ -7,16 +7,16 @@ from typing import Any, NoReturn
 
 from .. import _checks as checks
 from .. import _limits as limits
-from .._errors import Endless, IllegalActionError, InputError, RefusedError
+from .._errors import EndlessHook, IllegalActionError, InputError, RefusedError
 from . import memory
 from .action import Action
 from .cards import Card, Verdict, Why
-from .deck import WHY, Deck, Pile, look_at
+from .deck import WHY, Deck, Pile, read_pile
 from .declaration import Hook, declaration
-from .dice import Die, Shape, leaves_a_die
+from .dice import Die, DieType, leaves_a_die
 from .play import Play
-from .pull import Pulling, PullInPlay
-from .roll import Rolling, RollInPlay
+from .pull import PullAction, PullInPlay
+from .roll import RollAction, RollInPlay
 
 MAY_REFUSE = ("before_pull", "before_roll", "do_deed")
 _BEFORE_THROW = ("before_roll", "cut_before_roll", "no_dice")
@@ -50,13 +50,13 @@ class Game:
     @property
     def pull(self) -> PullInPlay | None:
         """The pull under way, if there is one."""
-        return PullInPlay(self._action) if isinstance(self._action, Pulling) else None
+        return PullInPlay(self._action) if isinstance(self._action, PullAction) else None
 
     @property
     def roll(self) -> RollInPlay | None:
         """The roll under way, if there is one."""
         action = self._action
-        return RollInPlay(action, self._land_dice) if isinstance(action, Rolling) else None
+        return RollInPlay(action, self._land_dice) if isinstance(action, RollAction) else None
 
     @property
     def fail_on(self) -> int:
@@ -70,7 +70,7 @@ class Game:
 
     def pile(self, name: str) -> Pile:
         """A pile: one of the core's, one that a rule declares, or an :func:`own_pile`."""
-        return look_at(self._play, self._pile(name))
+        return read_pile(self._play, self._pile(name))
 
     def rule(self, name: str) -> Any:
         """A rule that this one ``needs``, to read its options as they are for this call."""
@@ -112,14 +112,14 @@ class Game:
         """
         own = self._allow("remember")
         self._play.remember(self._key(key, player, rule), memory.encode(value))
-        self._play.tell("remembered", own, value=key)
+        self._play.record("remembered", own, value=key)
 
     def tag(self, tag: str) -> None:
         """Tag the result with one of the ``tags`` that this rule declares."""
         rule = self._acting("tag")
         self._declared(tag, "tag")
         self._action.tags |= {tag}
-        self._play.tell("tagged", rule, value=tag)
+        self._play.record("tagged", rule, value=tag)
 
     def report(self, name: str, amount: int = 1) -> None:
         """Put a whole number on the result, under one of the ``reports`` that this rule declares.
@@ -130,7 +130,7 @@ class Game:
         self._declared(name, "report")
         amount = checks.whole(amount, "A report", -limits.REPORT, limits.REPORT)
         self._action.reports += ((name, amount),)
-        self._play.tell("reported", rule, value=name)
+        self._play.record("reported", rule, value=name)
 
     def refuse(self, reason: str) -> NoReturn:
         """Say no to the call. In ``before_pull``, ``before_roll`` or ``do_deed``.
@@ -146,7 +146,7 @@ class Game:
         player = checks.seated(player, self._play.players)
         if player not in self._action.leaving:
             self._action.leaving += (player,)
-            self._play.tell("unseated", rule, value=player)
+            self._play.record("unseated", rule, value=player)
 
     def move(self, card: Card | str, to: str) -> None:
         """Move one card to a pile, from wherever it is."""
@@ -155,7 +155,7 @@ class Game:
         source = self._play.piles.locate(card)
         if source != to:
             self._play.move(card, source, to)
-            self._play.tell("moved", rule, cards=(card,), from_pile=source, to_pile=to)
+            self._play.record("moved", rule, cards=(card,), from_pile=source, to_pile=to)
 
     def move_random(
         self, count: int, source: str, to: str, *, where: Callable[[Card], object] | None = None
@@ -180,14 +180,14 @@ class Game:
         pile = self._pile(pile)
         card = self._play.pick(pile, self._play.piles.pack.select(where), rule)
         if card is not None:
-            self._play.tell("picked", rule, cards=(card,), from_pile=pile)
+            self._play.record("picked", rule, cards=(card,), from_pile=pile)
         return card
 
     def roll_die(self, sides: int = 6) -> int:
         """Roll a die of the rule's own, apart from any pool, and return its face."""
         rule = self._allow("roll_die")
-        die = self._play.roll_die(Shape.checked(sides, ""), rule)
-        self._play.tell("rolled", rule, dice=(die,))
+        die = self._play.roll_die(DieType.checked(sides, ""), rule)
+        self._play.record("rolled", rule, dice=(die,))
         return die.face
 
     def add_dice(
@@ -200,37 +200,37 @@ class Game:
         rule, roll = self._rolling("add_dice", ("before_roll", "after_throw", "offer_taken"))
         checks.instance(aside, bool, "aside", "True or False")
         room = limits.DICE_WITH_RULES - len(roll.unthrown_aside if aside else roll.pool)
-        added = (Shape.checked(sides, label),) * checks.whole(count, "The dice to add", 0, room)
+        added = (DieType.checked(sides, label),) * checks.whole(count, "The dice to add", 0, room)
         if added and aside:
             roll.add_aside(added, rule)
         elif added:
             roll.add(added)
-            self._play.tell("pool-changed", rule, value=count)
+            self._play.record("pool-changed", rule, value=count)
 
     def remove_dice(self, count: int = 1) -> None:
         """Take dice out of the pool, plain six-sided ones first. In ``before_roll``."""
         rule, roll = self._rolling("remove_dice", ("before_roll",))
         if checks.whole(count, "The dice to remove", 0, limits.DICE_WITH_RULES):
             roll.lost += count
-            self._play.tell("pool-changed", rule, value=-count)
+            self._play.record("pool-changed", rule, value=-count)
 
     def change_cut(self, by: int) -> None:
         """Add to the Cut; ``by`` may be negative. In ``before_roll`` or ``offer_taken``."""
         rule, roll = self._rolling("change_cut", ("before_roll", "offer_taken"))
         if checks.whole(by, "The change of Cut", -limits.CUT, limits.CUT):
             roll.cut += by
-            self._play.tell("cut-changed", rule, value=by)
+            self._play.record("cut-changed", rule, value=by)
 
     def reroll(self, dice: Iterable[Die] | None = None) -> None:
         """Roll some of the dice again, or the whole pool. In ``after_throw`` or ``offer_taken``."""
         rule, roll = self._rolling("reroll", ("after_throw", "offer_taken"))
         if dice is None:
             roll.dice, roll.unthrown, roll.becomes = (), roll.pool, None
-            self._play.tell("rerolled", rule)
+            self._play.record("rerolled", rule)
         elif again := checks.several(dice, "The dice to reroll", limits.DICE_WITH_RULES):
             for die in again:
                 roll.pick_up(die, rule)
-            self._play.tell("rerolled", rule, dice=tuple(sorted(again)))
+            self._play.record("rerolled", rule, dice=tuple(sorted(again)))
 
     def _allow(self, method: str, hooks: tuple[str, ...] = ()) -> str:
         """The name of the rule, if it may do this here: in these hooks, or else in any effect."""
@@ -244,7 +244,7 @@ class Game:
                 f"game.{method}() works only in an effect, and {spec.name} is a question."
             )
         if self._play.count_events() > limits.EVENTS:
-            raise Endless
+            raise EndlessHook
         return self._hook.rule.name
 
     def _acting(self, method: str) -> str:
@@ -252,9 +252,9 @@ class Game:
             raise IllegalActionError(f"game.{method}() works only in a pull, a roll or a deed.")
         return self._allow(method)
 
-    def _rolling(self, method: str, hooks: tuple[str, ...]) -> tuple[str, Rolling]:
+    def _rolling(self, method: str, hooks: tuple[str, ...]) -> tuple[str, RollAction]:
         rule = self._allow(method, hooks)
-        if not isinstance(self._action, Rolling):
+        if not isinstance(self._action, RollAction):
             raise IllegalActionError(f"game.{method}() works only during a roll.")
         return rule, self._action
 
@@ -264,9 +264,9 @@ class Game:
                 "The dice are not thrown yet. roll.size says how many there are."
             )
         roll = self._action
-        assert isinstance(roll, Rolling)
-        in_hand = self._open and (roll.unthrown or roll.unthrown_aside)
-        if in_hand and leaves_a_die(len(roll.pool), roll.cut):
+        assert isinstance(roll, RollAction)
+        throwing_order = self._open and (roll.unthrown or roll.unthrown_aside)
+        if throwing_order and leaves_a_die(len(roll.pool), roll.cut):
             roll.land(self._play)
 
     def _declared(self, name: str, what: str) -> None:

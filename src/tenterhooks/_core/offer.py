@@ -62,7 +62,7 @@ def plain_offer(offer: Offer) -> OfferData:
     return plain  # type: ignore[no-any-return]
 
 
-def stamped(offer: Offer, **changes: object) -> Offer:
+def filled_in(offer: Offer, **changes: object) -> Offer:
     """A copy with the fields that the engine fills in."""
     copy = object.__new__(Offer)
     for name, put in _SLOTS:

@@ -6,14 +6,14 @@ from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
 from .cards import Card
-from .deck import Among, Cards
+from .deck import CardFilter, PileContents
 from .declaration import Hook
-from .dice import Die, Shape
+from .dice import Die, DieType
 from .events import EventKind
 from .memory import Key
 
 # A die that is to be thrown aside, and the rule whose luck throws it.
-Aside = tuple[Shape, str]
+Aside = tuple[DieType, str]
 
 
 class Rulebook(Protocol):
@@ -48,19 +48,19 @@ class Play(Protocol):
     @property
     def players(self) -> tuple[str, ...]: ...
     @property
-    def piles(self) -> Cards: ...
+    def piles(self) -> PileContents: ...
 
     def draw(self) -> Card:
         """Any card of the deck, where it stays for now. An empty deck is an error."""
 
-    def pick(self, pile: str, among: Among, rule: str) -> Card | None: ...
+    def pick(self, pile: str, among: CardFilter, rule: str) -> Card | None: ...
     def move(self, card: Card, source: str, to: str) -> None: ...
     def move_random(
-        self, count: int, source: str, to: str, among: Among, rule: str | None
+        self, count: int, source: str, to: str, among: CardFilter, rule: str | None
     ) -> None: ...
 
-    def roll_die(self, shape: Shape, rule: str) -> Die: ...
-    def throw(self, dice: tuple[Shape, ...], lying: tuple[Die, ...]) -> tuple[Die, ...]:
+    def roll_die(self, shape: DieType, rule: str) -> Die: ...
+    def throw(self, dice: tuple[DieType, ...], lying: tuple[Die, ...]) -> tuple[Die, ...]:
         """These dice as they land, among those that lie there already, ascending."""
 
     def throw_aside(self, dice: tuple[Aside, ...], lying: tuple[Die, ...]) -> tuple[Die, ...]: ...
@@ -70,7 +70,7 @@ class Play(Protocol):
     def remember(self, key: Key, text: str) -> None: ...
     def forget(self, player: str) -> None: ...
 
-    def tell(
+    def record(
         self,
         kind: EventKind,
         rule: str | None,

@@ -16,7 +16,7 @@ from .turn import Turn
 
 
 @attrs.define(weakref_slot=False)
-class Pulling(Action):
+class PullAction(Action):
     kind: ClassVar[str] = "pull"
     becomes_a: ClassVar[type] = Verdict
     can_redraw: ClassVar[bool] = True
@@ -28,43 +28,43 @@ class Pulling(Action):
     def begin(self, play: Play) -> Step:
         """Before the first draw, rules may act, or refuse the pull."""
         play.rules.act(play, self, "before_pull")
-        return Pulling.draw
+        return PullAction.draw
 
     def draw(self, play: Play) -> Step:
         """1. Draw a card..."""
         self.card = play.draw()
-        return Pulling.judge_and_place
+        return PullAction.judge_and_place
 
     def judge_and_place(self, play: Play) -> Step:
         """...and judge it. 2. Put it where it goes."""
         card = self.card
         assert card is not None
-        play.tell("drew", None, (card,), from_pile=DECK)
+        play.record("drew", None, (card,), from_pile=DECK)
         verdict, rule = self.judge_card(play, card)
         self.verdict = verdict
-        play.tell("judged", rule, (card,), value=verdict.value)
+        play.record("judged", rule, (card,), value=verdict.value)
         self.place(play, card, WHY[verdict], DECK)
-        return Pulling.offer
+        return PullAction.offer
 
     def offer(self, play: Play) -> Step | None:
         """3. If a rule offers a choice, wait for the player."""
-        return None if self.make_offers(play, "offer_on_pull") else Pulling.stand
+        return None if self.make_offers(play, "offer_on_pull") else PullAction.stand
 
     def take_offer(self, play: Play) -> Step:
         """A redraw pays its cost, then returns to step 1."""
         taken = self.take_chosen(play)
         if taken.redraw:
             self.card = self.verdict = None
-            return Pulling.draw
+            return PullAction.draw
         if isinstance(taken.becomes, Verdict):
             self.verdict = taken.becomes
-            play.tell("judged", taken.rule, value=taken.becomes.value)
-        return Pulling.offer
+            play.record("judged", taken.rule, value=taken.becomes.value)
+        return PullAction.offer
 
     def stand(self, play: Play) -> None:
         """4. The result stands. 5. Rules that act after a pull do so."""
         play.rules.act(play, self, "after_pull")
-        self.see_off(play)
+        self.remove_leavers(play)
 
     @classmethod
     def start(cls, call: Call, turn: Turn) -> Self:
@@ -165,4 +165,4 @@ class Pull(Result, _Drawn):
             elif event.kind == "drew":
                 story.append(f"pulls {spaced(event.cards)}{self._asked(names)}")
         verdict = self.provisional.verdict
-        return f"{names(self.player)} {', '.join(story)}: {verdict}{self._hands()}"
+        return f"{names(self.player)} {', '.join(story)}: {verdict}{self._rules_involved()}"

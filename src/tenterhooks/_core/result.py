@@ -55,7 +55,7 @@ class Result(InPlay):
             return ()
         action = self._action
         return tuple(
-            offer if offer.id else action.addressed(offer, str(place))
+            offer if offer.id else action.with_player(offer, str(place))
             for place, offer in enumerate(action.offers)
         )
 
@@ -131,7 +131,7 @@ class Result(InPlay):
     def _spent(self) -> str:
         return "".join(f", spends {spaced(e.cards)}" for e in self.events if e.kind == "spent")
 
-    def _hands(self) -> str:
+    def _rules_involved(self) -> str:
         """The rules that had a hand in the result, so that a surprising one explains itself."""
         events = self.events
         last_draw = max((at for at, event in enumerate(events) if event.kind == "drew"), default=0)

@@ -16,16 +16,16 @@ from .dice import (
     MOST_ADVANTAGE,
     Die,
     DieData,
+    DieType,
     Outcome,
     Pool,
-    Shape,
     apply_cut,
-    in_hand,
     leaves_a_die,
     plain_dice,
     plain_die,
-    shape_of,
     shifted,
+    throwing_order,
+    type_of,
 )
 from .play import Aside, Play
 from .result import Names, Result, ResultData, spaced
@@ -42,7 +42,7 @@ class Ruling(NamedTuple):
 
 
 @attrs.define(weakref_slot=False)
-class Rolling(Action):
+class RollAction(Action):
     kind: ClassVar[str] = "roll"
     becomes_a: ClassVar[type] = Outcome
     always_has: ClassVar[tuple[str, ...]] = ("outcome",)
@@ -54,10 +54,10 @@ class Rolling(Action):
     # Rules' changes add up before any is applied, so that their order makes no difference:
     # the Cut may dip below zero, and dice to be taken away are counted until then.
     cut: int = 0
-    pool: tuple[Shape, ...] = attrs.field(default=(), eq=False)
+    pool: tuple[DieType, ...] = attrs.field(default=(), eq=False)
     lost: int = attrs.field(default=0, eq=False)
     # Dice are thrown when they are first needed, so two requests to reroll one are one throw.
-    unthrown: tuple[Shape, ...] = attrs.field(default=(), eq=False)
+    unthrown: tuple[DieType, ...] = attrs.field(default=(), eq=False)
     unthrown_aside: tuple[Aside, ...] = attrs.field(default=(), eq=False)
     just_thrown: bool = attrs.field(default=False, eq=False)
     # Who said what the deciding die means, the most that fresh dice allow, and an offer's word.
@@ -69,7 +69,7 @@ class Rolling(Action):
         """1. Gather the pool and the Cut. Rules may change either, or refuse the roll."""
         asked = self.call
         if asked.pool.advantage > MOST_ADVANTAGE:
-            play.tell("advantage-capped", None, value=asked.pool.advantage)
+            play.record("advantage-capped", None, value=asked.pool.advantage)
         self.pool, self.cut = plain_dice(int(asked.pool)), asked.cut.dice
         if "before_roll" in play.rules.hooks:
             play.rules.act(play, self, "before_roll")
@@ -77,23 +77,23 @@ class Rolling(Action):
         if self.cut and "cut_before_roll" in play.rules.hooks:
             self._cut_early(play)
         self.unthrown = self.pool
-        return Rolling.throw
+        return RollAction.throw
 
     def _cut_early(self, play: Play) -> None:
         """2. A rule may apply Cut now, to dice that are not yet rolled."""
         cut, rule = play.rules.ask(play, self, "cut_before_roll")
         if cut:
             left, gone = apply_cut(tuple(sorted(self.pool)), cut)
-            play.tell("pool-changed", rule, value=-len(gone))
-            play.tell("cut-changed", rule, value=-cut)
-            self.pool, self.cut = in_hand(left), self.cut - cut
+            play.record("pool-changed", rule, value=-len(gone))
+            play.record("cut-changed", rule, value=-cut)
+            self.pool, self.cut = throwing_order(left), self.cut - cut
 
     def throw(self, play: Play) -> Step:
         """3. Throw the dice, unless none would be left."""
         if not leaves_a_die(len(self.pool), self.cut):
-            return Rolling.no_dice
+            return RollAction.no_dice
         self.land(play)
-        return Rolling.judge
+        return RollAction.judge
 
     def no_dice(self, play: Play) -> Step:
         """With no die left, a rule must decide."""
@@ -103,14 +103,14 @@ class Rolling(Action):
                 f"No die would be left of a pool of {len(self.pool)} at Cut {max(self.cut, 0)}, "
                 "and no rule says what that means."
             )
-        play.tell("no-dice", rule)
+        play.record("no-dice", rule)
         self.dice, self.deciding = (), None
         if isinstance(answer, Outcome):
             self.unthrown, self.outcome, self.judged_by = self.pool, answer, rule
-            return Rolling.settle
+            return RollAction.settle
         self.pool = self.unthrown = plain_dice(answer.dice)
         self.cut, self.at_best = answer.cut, Ruling(answer.at_best, rule)
-        return Rolling.throw
+        return RollAction.throw
 
     def judge(self, play: Play) -> Step:
         """4. Rules may reroll or add dice. 5. Cut removes the highest. 6. The next decides."""
@@ -124,20 +124,20 @@ class Rolling(Action):
             chosen, rule = rules.ask(play, self, "choose_die")
             if chosen is not None:
                 die = chosen
-                play.tell("die-chosen", rule, (), (die,))
+                play.record("die-chosen", rule, (), (die,))
         self.deciding = die
         outcome, self.judged_by = rules.ask(play, self, "judge_roll", die=die)
         self.outcome = outcome or Outcome.of(die)
-        return Rolling.shift if "shift_outcome" in rules.hooks else Rolling.settle
+        return RollAction.shift if "shift_outcome" in rules.hooks else RollAction.settle
 
     def shift(self, play: Play) -> Step:
         """7. Rules may shift the outcome. The shifts add up."""
         shifts = [shift for shift in play.rules.collect(play, self, "shift_outcome") if shift[0]]
         for steps, rule in shifts:
-            play.tell("shifted", rule, value=steps)
+            play.record("shifted", rule, value=steps)
         if shifts:
             self.outcome = shifted(known(self.outcome, "The outcome"), sum(n for n, _ in shifts))
-        return Rolling.settle
+        return RollAction.settle
 
     def settle(self, play: Play) -> Step | None:
         """A cap on fresh dice and an offer's word come last. 8. If there is a choice, wait."""
@@ -148,8 +148,8 @@ class Rolling(Action):
         if self.becomes is not None:
             (outcome, rule), die = self.becomes, None
         self.outcome, self.judged_by = outcome, None
-        play.tell("judged", rule, (), (die,) if die else (), value=OUTCOME_NAMES[outcome])
-        return None if self.make_offers(play, "offer_on_roll") else Rolling.stand
+        play.record("judged", rule, (), (die,) if die else (), value=OUTCOME_NAMES[outcome])
+        return None if self.make_offers(play, "offer_on_roll") else RollAction.stand
 
     def take_offer(self, play: Play) -> Step:
         """An offer pays its cost and has its effect, then the roll returns to step 3."""
@@ -157,12 +157,12 @@ class Rolling(Action):
         if isinstance(taken.becomes, Outcome):
             self.becomes = Ruling(taken.becomes, taken.rule)
         self.deciding = self.outcome = None
-        return Rolling.throw
+        return RollAction.throw
 
     def stand(self, play: Play) -> None:
         """9. The result stands, and rules that act after a roll do so."""
         play.rules.act(play, self, "after_roll")
-        self.see_off(play)
+        self.remove_leavers(play)
 
     def land(self, play: Play) -> None:
         """Throw whichever dice are in the hand: the pool's, then those aside."""
@@ -173,11 +173,11 @@ class Rolling(Action):
             self.aside = play.throw_aside(self.unthrown_aside, self.aside)
             self.unthrown_aside, self.just_thrown = (), True
 
-    def add(self, dice: tuple[Shape, ...]) -> None:
-        self.pool = in_hand(self.pool + dice)
-        self.unthrown, self.becomes = in_hand(self.unthrown + dice), None
+    def add(self, dice: tuple[DieType, ...]) -> None:
+        self.pool = throwing_order(self.pool + dice)
+        self.unthrown, self.becomes = throwing_order(self.unthrown + dice), None
 
-    def add_aside(self, dice: tuple[Shape, ...], rule: str) -> None:
+    def add_aside(self, dice: tuple[DieType, ...], rule: str) -> None:
         waiting = [*self.unthrown_aside, *((shape, rule) for shape in dice)]
         waiting.sort(key=lambda die: (die[0] != D6, die))
         self.unthrown_aside, self.becomes = tuple(waiting), None
@@ -186,10 +186,10 @@ class Rolling(Action):
         """Take one die back into the hand."""
         if die in (dice := tuple(self.dice)):
             self.dice = _less(dice, die)
-            self.unthrown, self.becomes = in_hand([*self.unthrown, shape_of(die)]), None
+            self.unthrown, self.becomes = throwing_order([*self.unthrown, type_of(die)]), None
         elif die in (aside := tuple(self.aside)):
             self.aside = _less(aside, die)
-            self.add_aside((shape_of(die),), rule)
+            self.add_aside((type_of(die),), rule)
         else:
             raise InputError(f"{checks.show(die)} is not one of roll.dice or roll.aside.")
 
@@ -285,7 +285,7 @@ class RollInPlay(_Dice):
 
     __slots__ = ("_land",)
 
-    def __init__(self, action: Rolling, land: Callable[[], None]) -> None:
+    def __init__(self, action: RollAction, land: Callable[[], None]) -> None:
         self._action = action
         self._land: Callable[[], None] = land
 
@@ -366,7 +366,7 @@ class Roll(Result, _Dice):
         for word, dice in (("cut", self.removed), ("aside", self.aside)):
             shown += f", {word} [{spaced(dice)}]" if dice else ""
         who = "Rolled" if self.player is None else f"{names(self.player)} rolls"
-        outcome = f"{self.provisional.outcome}{self._hands()}"
+        outcome = f"{self.provisional.outcome}{self._rules_involved()}"
         return f"{who} {asked}{self._asked(names)}: {shown}{self._spent()}: {outcome}"
 
 

@@ -14,13 +14,13 @@ from .._errors import IllegalActionError, InputError
 from .._rules.rules import Rules, rule_set
 from .._table.table import Table
 from . import ratio
-from .curves import PullOdds, Streak
+from .curves import FailureCount, PullOdds
 from .distribution import Distribution
 from .exact import dice
 from .exact.budget import USUAL_BUDGET, as_budget
 from .exact.solve import solve
-from .measures import Measure, Noted, as_measure
-from .outcomes import Ending, HowItEnds, RollOdds, endings
+from .measures import Masses, Measure, as_measure
+from .outcomes import OutcomeAndTags, RollOdds, RollResult, endings
 from .policy import Policy
 from .question import Question, as_progress
 from .ratio import Ratio
@@ -55,10 +55,10 @@ def odds(
     :raises BudgetError: If the game is too large.
     """
     question = Question.of(table, rules, players, policy).over(over)
-    noted = solve(
+    masses = solve(
         question, as_measure(measure), as_budget(budget), as_progress(progress), "simulate"
     )
-    return _distribution(question, measure, None, noted)
+    return _distribution(question, measure, None, masses)
 
 
 def simulate(
@@ -82,8 +82,8 @@ def simulate(
     :param executor: Shares out the games. The answer is the same for any number of workers.
     """
     question = Question.of(table, rules, players, policy).over(over)
-    noted = simulated(question, as_measure(measure), games, seed, as_progress(progress), executor)
-    return _distribution(question, measure, games, noted)
+    masses = simulated(question, as_measure(measure), games, seed, as_progress(progress), executor)
+    return _distribution(question, measure, games, masses)
 
 
 def advise(
@@ -111,8 +111,8 @@ def advise(
             if report is not None:
                 report(turn * places + done, (len(waiting.offers) + 1) * places)
 
-        noted = solve(question._replace(first_answer=(place,)), measure, size, part, "simulate")
-        parts = [(measure.as_number(value, question.places), it) for value, it in noted.items()]
+        masses = solve(question._replace(first_answer=(place,)), measure, size, part, "simulate")
+        parts = [(measure.as_number(value, question.places), it) for value, it in masses.items()]
         means[offer] = ratio.mean(parts, None).ratio()
     return means
 
@@ -132,8 +132,10 @@ def pull_odds(
     A pull that is waiting is the first. The other arguments are as in :func:`odds`.
     """
     question = _reading(table, rules, players, policy).over(pulls, least=1)
-    noted = solve(question, Streak(), as_budget(budget), as_progress(progress), "simulate_pulls")
-    return PullOdds(question.about_table, None, noted, pulls)
+    masses = solve(
+        question, FailureCount(), as_budget(budget), as_progress(progress), "simulate_pulls"
+    )
+    return PullOdds(question.about_table, None, masses, pulls)
 
 
 def simulate_pulls(
@@ -150,8 +152,10 @@ def simulate_pulls(
 ) -> PullOdds:
     """Estimate what :func:`pull_odds` gives. The other arguments are as in :func:`simulate`."""
     question = _reading(table, rules, players, policy).over(pulls, least=1)
-    noted = simulated(question, Streak(most=math.inf), games, seed, as_progress(progress), executor)
-    return PullOdds(question.about_table, games, noted, pulls)
+    masses = simulated(
+        question, FailureCount(most=math.inf), games, seed, as_progress(progress), executor
+    )
+    return PullOdds(question.about_table, games, masses, pulls)
 
 
 def roll_odds(
@@ -174,8 +178,8 @@ def roll_odds(
     """
     question = _reading(table, rules, players, policy).over_roll(pool, cut, player, options)
     size, report = as_budget(budget), as_progress(progress)
-    ways = _with_no_hook(question) or endings(
-        solve(question, HowItEnds(), size, report, "simulate_rolls")
+    ways = _closed_form(question) or endings(
+        solve(question, OutcomeAndTags(), size, report, "simulate_rolls")
     )
     return RollOdds(question.about_roll, None, rule_set(question.rules).tags, ways)
 
@@ -197,13 +201,13 @@ def simulate_rolls(
 ) -> RollOdds:
     """Estimate what :func:`roll_odds` gives. The other arguments are as in :func:`simulate`."""
     question = _reading(table, rules, players, policy).over_roll(pool, cut, player, options)
-    noted = simulated(question, HowItEnds(), games, seed, as_progress(progress), executor)
-    return RollOdds(question.about_roll, games, rule_set(question.rules).tags, endings(noted))
+    masses = simulated(question, OutcomeAndTags(), games, seed, as_progress(progress), executor)
+    return RollOdds(question.about_roll, games, rule_set(question.rules).tags, endings(masses))
 
 
 def _reading(table: object, rules: object, players: object, policy: object) -> Question:
     question = Question.of(table, rules, players, policy)
-    if question.chooser.aim:
+    if question.policy.aim:
         raise InputError(
             f'The policy "{policy}" needs a measure to aim at.',
             advice="Ask th.odds(), with th.total() for one.",
@@ -212,13 +216,13 @@ def _reading(table: object, rules: object, players: object, policy: object) -> Q
 
 
 def _distribution(
-    question: Question, measure: Measure, games: int | None, noted: Noted
+    question: Question, measure: Measure, games: int | None, masses: Masses
 ) -> Distribution:
     never = measure.never(question.places)
-    return Distribution(question.about_plan, games, noted, measure.title, never)
+    return Distribution(question.about_plan, games, masses, measure.title, never)
 
 
-def _with_no_hook(question: Question) -> dict[Ending, int] | None:
+def _closed_form(question: Question) -> dict[RollResult, int] | None:
     """A roll that no rule has a hand in is decided by its highest kept die and the core."""
     call, hooks = question.plan[0].call, rule_set(question.rules).hooks_in["roll"]
     if call is None or not hooks <= {"no_dice"}:

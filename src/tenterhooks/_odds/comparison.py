@@ -21,7 +21,7 @@ def roll_table(odds_of: Callable[..., RollOdds], rolls: Iterable[tuple[int, int]
     return odds
 
 
-def rolls_side_by_side(title: str, sides: Mapping[str, RollTable]) -> render.Sheet:
+def rolls_side_by_side(title: str, sides: Mapping[str, RollTable]) -> render.TextTable:
     # These follow from Victory and success, and would make a comparison too wide.
     leave_out = ("Struggle", "Disaster", "trouble") if len(sides) > 1 else ()
     cells = {
@@ -41,4 +41,4 @@ def rolls_side_by_side(title: str, sides: Mapping[str, RollTable]) -> render.She
     undecided = any(None in table.values() for table in sides.values())
     notes = ['"-": the roll is refused, or no die would be left and no rule decides'] * undecided
     header = ["dice", "Cut", *(f"{name} {side}".strip() for name, side in columns)]
-    return render.Sheet(title, header, rows, notes)
+    return render.TextTable(title, header, rows, notes)

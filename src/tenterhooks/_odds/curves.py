@@ -11,8 +11,8 @@ import attrs
 from .. import _checks as checks
 from .._errors import InputError, UnknownKeyError
 from . import plots, ratio, render
-from .measures import NOTHING, Measure, Noted
-from .ratio import Ratio, Share
+from .measures import NOTHING, Masses, Measure
+from .ratio import Ratio, RawRatio
 
 MEANINGS = {
     "failure": "the pull fails, whatever came before",
@@ -26,7 +26,7 @@ def _fails(pull: Any) -> bool:
 
 
 @attrs.frozen
-class Streak(Measure):
+class FailureCount(Measure):
     """Tallies failures, and notes each by its pull and whether it is the first."""
 
     function: Callable[[Any], object] = _fails
@@ -43,9 +43,9 @@ class Curve(Mapping[int, Any]):
     __match_args__ = ("name",)
     __slots__ = ("_name", "_reduced", "_shares")
 
-    def __init__(self, name: str, shares: Sequence[Share | None]) -> None:
+    def __init__(self, name: str, shares: Sequence[RawRatio | None]) -> None:
         self._name: str = name
-        self._shares: Sequence[Share | None] = shares
+        self._shares: Sequence[RawRatio | None] = shares
         self._reduced: dict[int, Ratio] = {}
 
     @property
@@ -88,7 +88,7 @@ class Curve(Mapping[int, Any]):
         shares = {pull: self._shares[pull - 1] for pull in render.shown_pulls(len(self))}
         rows = [(str(n), render.percent(it), render.bar(it)) for n, it in shares.items()]
         title = f"{self.name}: {MEANINGS[self.name]}"
-        return render.Sheet(title, ("pull", "chance", ""), rows).text()
+        return render.TextTable(title, ("pull", "chance", ""), rows).text()
 
     def __repr__(self) -> str:
         ends = {n: render.percent(self._shares[n - 1]) for n in (1, len(self))}
@@ -104,21 +104,21 @@ class PullOddsData(TypedDict):
     mean_first_failure_at_least: float
 
 
-class PullOdds(render.Shown):
+class PullOdds(render.OddsResult):
     """The odds of the next pulls, exact or simulated. ``str()`` is a table; notebooks get HTML."""
 
     __match_args__ = ("failure", "first_failure", "after_streak", "games")
     __slots__ = ("_curves", "_failures", "_unbroken")
 
-    def __init__(self, about: Callable[[], str], games: int | None, noted: Noted, pulls: int):
+    def __init__(self, about: Callable[[], str], games: int | None, masses: Masses, pulls: int):
         super().__init__(about, games)
 
         shares: list[list[Any]] = [[], [], []]
-        self._unbroken: list[Share] = []
-        unbroken = Share(games or 1, games or 1, None, games or 1)
+        self._unbroken: list[RawRatio] = []
+        unbroken = RawRatio(games or 1, games or 1, None, games or 1)
         for pull in range(1, pulls + 1):
             first, later = (
-                [noted[key]] if key in noted else [] for key in ((pull, True), (pull, False))
+                [masses[key]] if key in masses else [] for key in ((pull, True), (pull, False))
             )
             unbroken = ratio.weighted([(1, unbroken), *((-1, share) for share in first)])
             self._unbroken.append(ratio.chance([unbroken], games))
@@ -127,7 +127,7 @@ class PullOdds(render.Shown):
             shares[2].append(_among(shares[1][-1], unbroken, games))
         self._curves: list[Curve] = list(map(Curve, MEANINGS, shares))
         # How many of a simulated game's pulls failed.
-        self._failures: Noted = {key: it for key, it in noted.items() if isinstance(key, int)}
+        self._failures: Masses = {key: it for key, it in masses.items() if isinstance(key, int)}
 
     @property
     def failure(self) -> Curve:
@@ -204,14 +204,14 @@ class PullOdds(render.Shown):
             colour = drawn.get_color() if label else None
         return ax
 
-    def _firsts(self) -> dict[int, Share]:
+    def _firsts(self) -> dict[int, RawRatio]:
         shares = enumerate([*self.first_failure._shares, self._unbroken[-1]], 1)
         return {pull: share for pull, share in shares if share and share.numerator}
 
-    def _mean_first_floor(self) -> Share:
+    def _mean_first_floor(self) -> RawRatio:
         return ratio.mean(self._firsts().items(), self.games)
 
-    def _expected(self) -> Share:
+    def _expected(self) -> RawRatio:
         if self.games is not None:
             return ratio.mean(self._failures.items(), self.games)
         return ratio.chance((it for it in self.failure._shares if it and it.numerator), None)
@@ -226,7 +226,7 @@ class PullOdds(render.Shown):
             "median first failure": f"after {pulls:,}" if median is None else str(median),
         }
 
-    def _sheet(self) -> render.Sheet:
+    def _table(self) -> render.TextTable:
         shown, rows = render.shown_pulls(len(self.failure)), []
         for pull in shown:
             shares = [curve._shares[pull - 1] for curve in self._curves]
@@ -238,7 +238,7 @@ class PullOdds(render.Shown):
         if len(shown) < len(self.failure):
             notes.append(f"{len(shown)} of {len(self.failure):,} pulls are shown")
         header = ("pull", "failure", "", "first_failure", "after_streak")
-        return render.Sheet(self._title(), header, rows, notes)
+        return render.TextTable(self._title(), header, rows, notes)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, PullOdds):
@@ -249,18 +249,18 @@ class PullOdds(render.Shown):
         return f"<PullOdds of {len(self.failure):,} pulls: {self._title()}>"
 
 
-def _among(first: Share, unbroken: Share, games: int | None) -> Share | None:
+def _among(first: RawRatio, unbroken: RawRatio, games: int | None) -> RawRatio | None:
     """Of the games with no failure before a pull, the share that fail at it."""
     before = ratio.weighted([(1, unbroken), (1, first)])
     if not before.numerator:
         return None
     hits = first.numerator * (before.denominator // first.denominator) if first.numerator else 0
-    return (ratio.sampled_share if games else Share)(hits, before.numerator)
+    return (ratio.sampled_ratio if games else RawRatio)(hits, before.numerator)
 
 
 def side_by_side(
     sides: Mapping[str, PullOdds], pulls: Sequence[int], headings: Mapping[str, str] | None = None
-) -> render.Sheet:
+) -> render.TextTable:
     """Several sets of curves in one table. With ``headings`` in plain words, it needs no legend."""
     columns = {
         (headings[curve].format(side) if headings else f"{curve} {side}"): getattr(odds, curve)
@@ -276,4 +276,4 @@ def side_by_side(
     for figure in next(iter(summaries.values())):
         each = ", ".join(f"{summary[figure]} ({side})" for side, summary in summaries.items())
         notes.append(f"{figure}: {each}")
-    return render.Sheet(render.titles(sides), ["pull", *columns], rows, notes)
+    return render.TextTable(render.titles(sides), ["pull", *columns], rows, notes)

@@ -11,8 +11,8 @@ from .. import _checks as checks
 from .._core.declaration import as_json, plain
 from .._errors import InputTypeError
 from . import plots, ratio, render
-from .measures import Noted
-from .ratio import Ratio, Share
+from .measures import Masses
+from .ratio import Ratio, RawRatio
 
 
 class DistributionData(TypedDict):
@@ -22,7 +22,7 @@ class DistributionData(TypedDict):
     rows: list[dict[str, Any]]
 
 
-class Distribution(render.Shown, Mapping[Any, Ratio]):
+class Distribution(render.OddsResult, Mapping[Any, Ratio]):
     """A mapping from each value that can come to its chance, exact or simulated.
 
     Values are in order, with ``None`` last. As in a ``Counter``, one that cannot come reads 0.
@@ -35,18 +35,20 @@ class Distribution(render.Shown, Mapping[Any, Ratio]):
         self,
         about: Callable[[], str],
         games: int | None,
-        noted: Noted,
+        masses: Masses,
         label: str = "value",
         never: int | None = None,
     ) -> None:
         super().__init__(about, games)
-        values = [value for value in noted if value is not None]
+        values = [value for value in masses if value is not None]
         if len(values) > 1:
             try:
                 values.sort()
             except TypeError:
                 values.sort(key=repr)
-        self._shares: Noted = {value: noted[value] for value in values + [None] * (None in noted)}
+        self._shares: Masses = {
+            value: masses[value] for value in values + [None] * (None in masses)
+        }
         self._label: str = label
         # Where None lies among the numbers, if it does.
         self._never: int | None = never
@@ -123,13 +125,13 @@ class Distribution(render.Shown, Mapping[Any, Ratio]):
             raise InputTypeError(f"That cannot be compared with these values: {error}.") from None
         return ratio.chance(shares, self.games).ratio()
 
-    def _mean(self) -> Share | None:
+    def _mean(self) -> RawRatio | None:
         if all(isinstance(value, numbers.Real) for value in self):
             with contextlib.suppress(OverflowError, ValueError):  # One may be infinite.
                 return ratio.mean(self._shares.items(), self.games)
         return None
 
-    def _sheet(self) -> render.Sheet:
+    def _table(self) -> render.TextTable:
         shares = self._shares
         if len(shares) > render.MOST_ROWS:
             likeliest = set(sorted(shares, key=lambda it: -float(shares[it]))[: render.MOST_ROWS])
@@ -142,7 +144,7 @@ class Distribution(render.Shown, Mapping[Any, Ratio]):
         notes = [] if (mean := self._mean()) is None else [f"mean: {render.number(mean, 2)}"]
         if len(shares) < len(self):
             notes.append(f"the likeliest {len(shares)} of {len(self):,} values are shown")
-        return render.Sheet(self._title(), (self._label, "chance", ""), rows, notes)
+        return render.TextTable(self._title(), (self._label, "chance", ""), rows, notes)
 
     def _name(self, value: object) -> str:
         return "never" if value is None and self._never is not None else _shown(value)
@@ -167,18 +169,18 @@ def _plain(value: object) -> Any:
     return float(simple) if isinstance(simple, numbers.Real) else str(simple)
 
 
-def side_by_side(sides: Mapping[str, Distribution]) -> render.Sheet:
+def side_by_side(sides: Mapping[str, Distribution]) -> render.TextTable:
     """Several answers to one question, in one table."""
     first = next(iter(sides.values()))
-    every = {value: Share(0, 1) for odds in sides.values() for value in odds}
+    every = {value: RawRatio(0, 1) for odds in sides.values() for value in odds}
     rows = [
         [
             first._name(value),
-            *(render.percent(o._shares.get(value, Share(0, 1))) for o in sides.values()),
+            *(render.percent(o._shares.get(value, RawRatio(0, 1))) for o in sides.values()),
         ]
         for value in Distribution(str, None, every)
     ]
     means = {side: mean for side, odds in sides.items() if (mean := odds._mean())}
     told = ", ".join(f"{render.number(mean, 2)} ({side})" for side, mean in means.items())
     header = [first._label, *(f"chance {side}" for side in sides)]
-    return render.Sheet(render.titles(sides), header, rows, [f"mean: {told}"] * bool(means))
+    return render.TextTable(render.titles(sides), header, rows, [f"mean: {told}"] * bool(means))

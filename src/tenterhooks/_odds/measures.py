@@ -13,16 +13,16 @@ import attrs
 from .. import _checks as checks
 from .._errors import InputTypeError, OddsError
 from .._table.view import TableView
-from .ratio import Share
+from .ratio import RawRatio
 
 # In place of a tally, for a game that is over. In place of a value, for one that is not noted.
 NOTHING: Any = object()
 
 # The share of all games that were noted under each value.
-Noted = dict[Any, Share]
+Masses = dict[Any, RawRatio]
 
 
-class Refusal(NamedTuple):
+class Skipped(NamedTuple):
     """In place of the score of a call that was skipped."""
 
     reason: str
@@ -85,7 +85,7 @@ class _Total(Measure):
     title = "total"
 
     def advance(self, tally: int, score: Any, place: int) -> tuple[Hashable, Hashable]:
-        return tally if isinstance(score, Refusal) else tally + score, NOTHING
+        return tally if isinstance(score, Skipped) else tally + score, NOTHING
 
 
 @attrs.frozen
@@ -95,7 +95,7 @@ class _Until(Measure):
     reaches: int
 
     def advance(self, tally: int, score: Any, place: int) -> tuple[Hashable, Hashable]:
-        tally += 0 if isinstance(score, Refusal) else score
+        tally += 0 if isinstance(score, Skipped) else score
         return (NOTHING, place) if tally >= self.reaches else (tally, NOTHING)
 
     def last(self, tally: int) -> None:

@@ -11,21 +11,21 @@ from .. import _checks as checks
 from .._core.dice import Outcome
 from .._errors import InputError, OddsError, RefusedError, UnknownKeyError
 from . import plots, ratio, render
-from .measures import NOTHING, Measure, Refusal
-from .ratio import Ratio, Share
+from .measures import NOTHING, Measure, Skipped
+from .ratio import Ratio, RawRatio
 
 # How a roll ends: its outcome and its tags.
-Ending = tuple[Outcome, frozenset[str]]
+RollResult = tuple[Outcome, frozenset[str]]
 
 _OUTCOMES = tuple(Outcome)
 
 
-def _ending(roll: Any) -> Ending:
+def _ending(roll: Any) -> RollResult:
     return roll.outcome, roll.tags
 
 
 @attrs.frozen
-class HowItEnds(Measure):
+class OutcomeAndTags(Measure):
     function: Callable[[Any], object] = _ending
 
     def advance(self, tally: Any, score: Any, place: int) -> tuple[Hashable, Hashable]:
@@ -35,10 +35,10 @@ class HowItEnds(Measure):
         return score
 
 
-def endings(noted: Mapping[Any, Share]) -> dict[Ending, int]:
+def endings(masses: Mapping[Any, RawRatio]) -> dict[RollResult, int]:
     """The weight of each ending. A roll that may be refused has no odds of its own."""
-    refusals = [value for value in noted if isinstance(value, Refusal)]
-    if len(refusals) == len(noted):
+    refusals = [value for value in masses if isinstance(value, Skipped)]
+    if len(refusals) == len(masses):
         raise RefusedError(refusals[0].reason, rule=refusals[0].rule, player=refusals[0].player)
     if refusals:
         raise OddsError(
@@ -46,10 +46,10 @@ def endings(noted: Mapping[Any, Share]) -> dict[Ending, int]:
             advice="th.odds() can count such a roll as skipped.",
             rule=refusals[0].rule,
         )
-    return {ending: share.numerator for ending, share in noted.items()}
+    return {ending: share.numerator for ending, share in masses.items()}
 
 
-class RollOdds(render.Shown, Mapping[Outcome, Ratio]):
+class RollOdds(render.OddsResult, Mapping[Outcome, Ratio]):
     """A mapping from each :class:`Outcome` to its chance, exact or simulated.
 
     ``str()`` is a table, and notebooks get HTML.
@@ -62,11 +62,11 @@ class RollOdds(render.Shown, Mapping[Outcome, Ratio]):
         about: Callable[[], str],
         games: int | None,
         tags: frozenset[str],
-        endings: Mapping[Ending, int],
+        endings: Mapping[RollResult, int],
     ) -> None:
         super().__init__(about, games)
         self._tags: frozenset[str] = tags
-        self._endings: Mapping[Ending, int] = endings
+        self._endings: Mapping[RollResult, int] = endings
         self._ways: dict[Outcome, int] = dict.fromkeys(_OUTCOMES, 0)
         for (outcome, _), ways in endings.items():
             self._ways[outcome] += ways
@@ -130,19 +130,19 @@ class RollOdds(render.Shown, Mapping[Outcome, Ratio]):
         shares = {str(outcome): self._share(ways) for outcome, ways in self._ways.items()}
         return plots.bars(ax or axes, self._title(), label, shares)
 
-    def _share(self, ways: int) -> Share:
-        return (Share if self._games is None else ratio.sampled_share)(ways, self._total)
+    def _share(self, ways: int) -> RawRatio:
+        return (RawRatio if self._games is None else ratio.sampled_ratio)(ways, self._total)
 
-    def _sheet(self) -> render.Sheet:
+    def _table(self) -> render.TextTable:
         rows = [(name, render.percent(it), render.bar(it)) for name, it in figures(self).items()]
-        return render.Sheet(self._title(), ("", "chance", ""), rows)
+        return render.TextTable(self._title(), ("", "chance", ""), rows)
 
     def __repr__(self) -> str:
         shares = (f"{it} {render.percent(self._share(ways))}" for it, ways in self._ways.items())
         return f"<RollOdds: {', '.join(shares)}>"
 
 
-def figures(odds: RollOdds) -> dict[str, Share]:
+def figures(odds: RollOdds) -> dict[str, RawRatio]:
     """Every figure, by the name that a table gives it."""
     ways = {str(outcome): odds._ways[outcome] for outcome in reversed(Outcome)}
     ways["success"] = sum(count for outcome, count in odds._ways.items() if outcome.success)

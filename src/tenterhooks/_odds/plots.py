@@ -9,14 +9,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .._errors import TenterhooksError
-from .ratio import Share
+from .ratio import RawRatio
 from .render import percent
 
 _WIDTH = 0.8
 _MOST_BARS_LABELLED = 8
 
 # For each axes: its bars so far, and what was drawn for them.
-_Series = tuple[str | None, Mapping[Any, Share]]
+_Series = tuple[str | None, Mapping[Any, RawRatio]]
 _drawn: weakref.WeakKeyDictionary[Any, tuple[list[_Series], list[Any]]] = (
     weakref.WeakKeyDictionary()
 )
@@ -42,7 +42,7 @@ def axes(given: Any, title: str | None) -> Any:
     return given
 
 
-def line(ax: Any, shares: Sequence[Share | None], label: str | None, **style: object) -> Any:
+def line(ax: Any, shares: Sequence[RawRatio | None], label: str | None, **style: object) -> Any:
     """One chance for each pull."""
     pulls = range(1, len(shares) + 1)
     chances = [math.nan if share is None else float(share) for share in shares]
@@ -56,7 +56,7 @@ def line(ax: Any, shares: Sequence[Share | None], label: str | None, **style: ob
     return drawn
 
 
-def bars(given: Any, title: str, label: str | None, shares: Mapping[Any, Share]) -> Any:
+def bars(given: Any, title: str, label: str | None, shares: Mapping[Any, RawRatio]) -> Any:
     """Bars at whole numbers, or under names. Earlier ones are drawn again, to make room."""
     ax = axes(given, None if label else title)
     series, artists = _drawn.setdefault(ax, ([], []))

@@ -36,7 +36,7 @@ _SIMPLE = {"on-failure": _on_failure, "never": _never, "always": _always}
 BEST = {"lowest": -1, "highest": 1}
 
 
-class Chooser(NamedTuple):
+class ResolvedPolicy(NamedTuple):
     name: str
     function: Callable[..., Any] | None = None
     sees_table: bool = False
@@ -53,10 +53,10 @@ class Chooser(NamedTuple):
         return BEST.get(self.name, 0) if self.function is None else 0
 
 
-NAMED = {name: Chooser(name) for name in (*_SIMPLE, *BEST)}
+NAMED = {name: ResolvedPolicy(name) for name in (*_SIMPLE, *BEST)}
 
 
-def as_chooser(policy: object) -> Chooser:
+def resolve_policy(policy: object) -> ResolvedPolicy:
     if isinstance(policy, str):
         if policy not in NAMED:
             hint = checks.nearest(policy, NAMED)
@@ -72,4 +72,4 @@ def as_chooser(policy: object) -> Chooser:
         )
     if required > 2:
         raise InputTypeError("A policy takes the waiting result and, if it likes, the table.")
-    return Chooser(getattr(policy, "__name__", "custom"), policy, required == 2)
+    return ResolvedPolicy(getattr(policy, "__name__", "custom"), policy, required == 2)

@@ -15,10 +15,10 @@ from .._core.roll import pool_and_cut
 from .._core.turn import Turn
 from .._errors import InputError, InputTypeError
 from .._rules.rules import Rules, as_rules, rule_set
-from .._table.chance import Seeded
+from .._table.chance import SeededChance
 from .._table.position import SET_UP, Position, as_players, bare, set_up
-from .._table.table import record_of
-from .policy import Chooser, as_chooser
+from .._table.table import history_of
+from .policy import ResolvedPolicy, resolve_policy
 
 LONGEST_PLAN = 10_000
 UNSEATED = "Its player is no longer seated."
@@ -26,7 +26,7 @@ UNSEATED = "Its player is no longer seated."
 Progress = Callable[[int, int], object]
 
 
-class Stop(NamedTuple):
+class PlanItem(NamedTuple):
     """One action of a plan. With no call it is the one that waits; with no place, unmeasured."""
 
     call: Call | None
@@ -38,21 +38,21 @@ class Question(NamedTuple):
     rules: Rules
     now: Position
     # The rules whose set-up is still to come, from the first that takes luck.
-    unlaid: tuple[str, ...]
-    chooser: Chooser
-    plan: tuple[Stop, ...] = ()
+    pending_set_up: tuple[str, ...]
+    policy: ResolvedPolicy
+    plan: tuple[PlanItem, ...] = ()
     # To ask what follows one answer to the result that waits: its offer's place, or None.
     first_answer: tuple[int | None] | None = None
 
     @staticmethod
     def of(table: object, rules: object, players: object, policy: object) -> Question:
         if rules is None and players is None:
-            record = record_of(table)
-            return Question(record.rules, record.now, (), as_chooser(policy))
+            record = history_of(table)
+            return Question(record.rules, record.now, (), resolve_policy(policy))
         if table is not None:
             raise InputError("Give table=, or rules= and players=: a table has its own.")
         rules, seated = as_rules(rules), as_players(4 if players is None else players)
-        return Question(rules, *_laid_without_luck(rules, seated), as_chooser(policy))
+        return Question(rules, *_set_up_until_chance(rules, seated), resolve_policy(policy))
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -71,8 +71,8 @@ class Question(NamedTuple):
             count = checks.whole(over, "The number of pulls", least, LONGEST_PLAN)
             pull = Call.pull()
             first = int(bool(count) and waiting is not None and waiting.kind == pull.kind)
-            stops = [Stop(None, first or None)] * (waiting is not None)
-            stops += [Stop(pull, place) for place in range(first + 1, count + 1)]
+            stops = [PlanItem(None, first or None)] * (waiting is not None)
+            stops += [PlanItem(pull, place) for place in range(first + 1, count + 1)]
             return self._replace(plan=tuple(stops))
         given = [over] if isinstance(over, str | Call) else over
         checked = functools.cache(self._checked)
@@ -80,24 +80,24 @@ class Question(NamedTuple):
             checked(call) if isinstance(call, str) else self._checked(call)
             for call in checks.several(given, "A plan", LONGEST_PLAN)
         )
-        stops = [Stop(None, 0)] * (waiting is not None)
-        return self._replace(plan=(*stops, *(Stop(c, at) for at, c in enumerate(calls, 1))))
+        stops = [PlanItem(None, 0)] * (waiting is not None)
+        return self._replace(plan=(*stops, *(PlanItem(c, at) for at, c in enumerate(calls, 1))))
 
     def over_roll(
         self, pool: Pool | int | None, cut: Cut | int, player: str | None, options: Any
     ) -> Question:
         """Over one roll: with no pool, the one that waits."""
-        rules, now, unlaid, chooser, _, _ = self
+        rules, now, pending_set_up, policy, _, _ = self
         if pool is not None:
             call = Call.roll(pool, cut=cut, player=player, options=options)
-            stop = Stop(call if player is None and options is None else self._checked(call), 1)
-            plan = (stop,) if now.waiting is None else (Stop(None, None), stop)
-            return Question(rules, now, unlaid, chooser, plan)
+            stop = PlanItem(call if player is None and options is None else self._checked(call), 1)
+            plan = (stop,) if now.waiting is None else (PlanItem(None, None), stop)
+            return Question(rules, now, pending_set_up, policy, plan)
         if now.waiting is None or now.waiting.kind != "roll":
             raise InputError("Give a pool: no roll is waiting at the table.")
         if as_cut(cut).dice or player is not None or options:
             raise InputError("Give a pool too: the roll that waits has its own Cut and player.")
-        return self._replace(plan=(Stop(None, 1),))
+        return self._replace(plan=(PlanItem(None, 1),))
 
     def _checked(self, given: object) -> Call:
         call = as_call(given, self)
@@ -111,18 +111,18 @@ class Question(NamedTuple):
         pulls = self.now.turn.pulls_since_reset
         since = f", after {checks.counted(pulls, 'pull')}" if pulls else ""
         seats = checks.counted(len(self.players), "player")
-        return f"{seats}{since}; {self.rules}; policy {self.chooser.name}"
+        return f"{seats}{since}; {self.rules}; policy {self.policy.name}"
 
     def about_plan(self) -> str:
         calls = {stop.call for stop in self.plan if stop.call is not None}
         plan = f"{self.places:,} x {min(calls, key=str, default='')}"
         if calls <= {Call.pull()} or len(calls) > 1:
             plan = checks.counted(self.places, "call" if len(calls) > 1 else "pull")
-        waits = "The result that waits, then " * (Stop(None, 0) in self.plan[:1])
+        waits = "The result that waits, then " * (PlanItem(None, 0) in self.plan[:1])
         return f"{waits}{plan}; {self.about_table()}"
 
     def about_roll(self) -> str:
-        call, policy = self.plan[-1].call, f"; policy {self.chooser.name}"
+        call, policy = self.plan[-1].call, f"; policy {self.policy.name}"
         if call is None:
             return f"The roll that waits; {self.rules}{policy}"
         options = "".join(f", {key} {value!r}" for key, value in call.options.items())
@@ -144,25 +144,27 @@ def as_progress(progress: object) -> Progress | None:
     return progress
 
 
-class _TookLuck(BaseException):
+class _NeedsChance(BaseException):
     pass
 
 
-class _NoLuck(Seeded):
+class _NoChance(SeededChance):
     asked = False
 
     def _below(self, *asked: object) -> NoReturn:
         self.asked = True
-        raise _TookLuck
+        raise _NeedsChance
 
 
-def _laid_without_luck(rules: Rules, players: tuple[str, ...]) -> tuple[Position, tuple[str, ...]]:
+def _set_up_until_chance(
+    rules: Rules, players: tuple[str, ...]
+) -> tuple[Position, tuple[str, ...]]:
     """Set-up as far as it goes with no luck, which is far cheaper played than counted."""
     composed = rule_set(rules)
     position, names = bare(composed, Turn(players)), rules.order
     for at, name in enumerate(names):
-        play = position.live(composed, luck := _NoLuck("", ""))
-        with contextlib.suppress(_TookLuck):
+        play = position.live(composed, luck := _NoChance("", ""))
+        with contextlib.suppress(_NeedsChance):
             composed.act(play, SET_UP, "set_up", [name])
         if luck.asked:
             return position, names[at:]

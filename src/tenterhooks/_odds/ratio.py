@@ -99,7 +99,7 @@ class _InLowestTerms(NamedTuple):
     denominator: int
 
 
-class Share(NamedTuple):
+class RawRatio(NamedTuple):
     """A figure that is not yet in lowest terms, which at thousands of digits is slow to find."""
 
     numerator: int
@@ -122,21 +122,21 @@ class Share(NamedTuple):
         return ratio
 
 
-def sampled_share(hits: int, tries: int) -> Share:
+def sampled_ratio(hits: int, tries: int) -> RawRatio:
     """A probability with Wilson's interval, which holds up near 0 and 1."""
     middle = (hits + _Z**2 / 2) / (tries + _Z**2)
     reach = _Z * math.sqrt(hits * (tries - hits) / tries + _Z**2 / 4) / (tries + _Z**2)
     low, high = middle - reach if hits else 0.0, middle + reach if hits < tries else 1.0
-    return Share(hits, tries, (low, high))
+    return RawRatio(hits, tries, (low, high))
 
 
-def chance(parts: Iterable[Share], games: int | None) -> Share:
+def chance(parts: Iterable[RawRatio], games: int | None) -> RawRatio:
     """The chance of any of these, which exclude each other."""
     share = weighted((1, part) for part in parts)
-    return share if games is None else sampled_share(share.numerator, games)
+    return share if games is None else sampled_ratio(share.numerator, games)
 
 
-def mean(parts: Iterable[tuple[Any, Share]], games: int | None) -> Share:
+def mean(parts: Iterable[tuple[Any, RawRatio]], games: int | None) -> RawRatio:
     """The average of some numbers, each with its share. Simulated, it gets the normal interval."""
     numbers = [
         (number if type(number) is int else Fraction(number), part) for number, part in parts
@@ -150,7 +150,7 @@ def mean(parts: Iterable[tuple[Any, Share]], games: int | None) -> Share:
     return average._replace(bars=(max(float(average) - reach, floor), float(average) + reach))
 
 
-def weighted(parts: Iterable[tuple[int | Fraction, Share]]) -> Share:
+def weighted(parts: Iterable[tuple[int | Fraction, RawRatio]]) -> RawRatio:
     """A sum of shares, each times a number. It is quick if each total is much like the last."""
     hits, tries, primes = 0, 1, 1
     for times, (top, bottom, _, own) in parts:
@@ -161,10 +161,10 @@ def weighted(parts: Iterable[tuple[int | Fraction, Share]]) -> Share:
             ours, theirs = bottom // common, tries // common
             hits, top, tries = hits * ours, top * theirs, tries * ours
         hits += top
-    return Share(hits, tries, None, primes)
+    return RawRatio(hits, tries, None, primes)
 
 
-def whole_weights(shares: Iterable[Share]) -> list[int]:
+def whole_weights(shares: Iterable[RawRatio]) -> list[int]:
     """Shares as the least whole numbers in the same proportion."""
     shares = list(shares)
     total = math.lcm(*{share.denominator: None for share in shares})

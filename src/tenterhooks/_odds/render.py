@@ -8,14 +8,14 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from .ratio import Share
+from .ratio import RawRatio
 
 MOST_ROWS = 40
 
 _BAR = 20
 
 
-class Sheet(NamedTuple):
+class TextTable(NamedTuple):
     """A table with a title and notes. Its first column names the rows."""
 
     title: str
@@ -53,7 +53,7 @@ class Sheet(NamedTuple):
         )
 
 
-class Shown:
+class OddsResult:
     """What every kind of odds has: a question, a method, and a table to print."""
 
     __slots__ = ("_about", "_games")
@@ -68,13 +68,13 @@ class Shown:
         """How many games were simulated, or ``None`` if the odds are exact."""
         return self._games
 
-    def _sheet(self) -> Sheet:
+    def _table(self) -> TextTable:
         raise NotImplementedError
 
     def _title(self) -> str:
         return f"{self._about()} ({method(self._games)})"
 
-    def _figures(self, name: str, share: Share | None) -> dict[str, float | None]:
+    def _figures(self, name: str, share: RawRatio | None) -> dict[str, float | None]:
         """A figure as the plain numbers of a row."""
         names = (name,) if self._games is None else (name, f"{name}_low", f"{name}_high")
         if share is None:
@@ -82,10 +82,10 @@ class Shown:
         return dict(zip(names, (float(share), *(share.bars or ())), strict=True))
 
     def __str__(self) -> str:
-        return self._sheet().text()
+        return self._table().text()
 
     def _repr_html_(self) -> str:
-        return self._sheet().html()
+        return self._table().html()
 
     def __getstate__(self) -> object:
         # The question itself may hold a function, which would not pickle.
@@ -93,11 +93,11 @@ class Shown:
         return None, state[1] | {"_about": functools.partial(str, self._about())}
 
 
-def titles(sides: Mapping[str, Shown]) -> str:
+def titles(sides: Mapping[str, OddsResult]) -> str:
     return "\n".join(f"{side}: {odds._title()}" for side, odds in sides.items())
 
 
-def percent(value: Share | Fraction | None) -> str:
+def percent(value: RawRatio | Fraction | None) -> str:
     """Only what is impossible shows as 0%, and only what is certain as 100%."""
     if value is None:
         return "-"
@@ -110,17 +110,17 @@ def percent(value: Share | Fraction | None) -> str:
     return text + _error(value, 100, 1)
 
 
-def number(value: Share | Fraction, places: int = 1) -> str:
+def number(value: RawRatio | Fraction, places: int = 1) -> str:
     return f"{float(value):.{places}f}{_error(value, 1, places)}"
 
 
-def _error(value: Share | Fraction, scale: int, places: int) -> str:
-    if not isinstance(value, Share) or value.bars is None:
+def _error(value: RawRatio | Fraction, scale: int, places: int) -> str:
+    if not isinstance(value, RawRatio) or value.bars is None:
         return ""
     return f" ±{max(abs(end - float(value)) for end in value.bars) * scale:.{places}f}"
 
 
-def bar(value: Share | float | None) -> str:
+def bar(value: RawRatio | float | None) -> str:
     return ("█" * round(float(value or 0) * _BAR)).ljust(_BAR)
 
 

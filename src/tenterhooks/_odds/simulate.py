@@ -14,13 +14,13 @@ from .. import _checks as checks
 from .._core.action import Action
 from .._errors import InputError, NotOpenError, OddsError, RefusedError
 from .._table.chance import as_seed
-from .._table.history import Record
+from .._table.history import History
 from .._table.position import SET_UP, set_up_luck
-from .._table.table import imagining
+from .._table.table import forbid_real_tables
 from .._table.view import view_of
-from .measures import NOTHING, Measure, Noted, Refusal
-from .question import UNSEATED, Progress, Question, Stop, has_its_player
-from .ratio import sampled_share
+from .measures import NOTHING, Masses, Measure, Skipped
+from .question import UNSEATED, PlanItem, Progress, Question, has_its_player
+from .ratio import sampled_ratio
 
 _MOST_GAMES_IN_A_BATCH = 250
 _CALLS_IN_A_BATCH = 1_000
@@ -37,11 +37,11 @@ def simulated(
     seed: object,
     progress: Progress | None,
     executor: Executor | None,
-) -> Noted:
+) -> Masses:
     checks.whole(games, "games", 1, 10**8)
-    if question.chooser.aim:
+    if question.policy.aim:
         raise InputError(
-            f'Best play is exact only, so "{question.chooser.name}" cannot be simulated.'
+            f'Best play is exact only, so "{question.policy.name}" cannot be simulated.'
         )
     job = functools.partial(_play_batch, question, measure, as_seed(seed))
     size = max(min(_CALLS_IN_A_BATCH // max(len(question.plan), 1), _MOST_GAMES_IN_A_BATCH), 1)
@@ -66,7 +66,7 @@ def simulated(
         counts.update(counted)
         done = min(done + size, games)
         report(if_due=False)
-    return {value: sampled_share(count, games) for value, count in counts.items()}
+    return {value: sampled_ratio(count, games) for value, count in counts.items()}
 
 
 def _shared_out(
@@ -127,10 +127,10 @@ class _Game:
     def __init__(self, question: Question, measure: Measure, seed: str, checked: bool) -> None:
         self._question, self._measure, self._checked = question, measure, checked
         self._seed = seed
-        self._record = record = Record(question.rules, seed, question.now)
-        if question.unlaid:
+        self._history = record = History(question.rules, seed, question.now)
+        if question.pending_set_up:
             play = record.now.live(record.rule_set, set_up_luck(seed, record.now.turn))
-            record.rule_set.act(play, SET_UP, "set_up", question.unlaid)
+            record.rule_set.act(play, SET_UP, "set_up", question.pending_set_up)
             record.now = record.now._replace(piles=play.piles, memory=play.memory)
 
     def values(self, report: Callable[[], None] | None) -> Iterator[Hashable]:
@@ -149,32 +149,32 @@ class _Game:
                 return
         yield self._score(self._view()) if measure.of_the_end else measure.last(tally)
 
-    def _play(self, stop: Stop) -> Action | Refusal:
-        record, chooser = self._record, self._question.chooser
+    def _play(self, stop: PlanItem) -> Action | Skipped:
+        record, policy = self._history, self._question.policy
         if stop.call is not None and not has_its_player(stop.call, record.now.turn):
-            return Refusal(UNSEATED, None, stop.call.player)
+            return Skipped(UNSEATED, None, stop.call.player)
         try:
             action = record.now.waiting if stop.call is None else record.play(stop.call)
         except (RefusedError, NotOpenError) as refusal:
             # A refusal moves no count on, so the next try would meet the very same luck.
             record.seed = f"{self._seed}\nrefused at {stop.place}"
-            return Refusal(str(refusal), refusal.rule, refusal.player)
+            return Skipped(str(refusal), refusal.rule, refusal.player)
         assert action is not None
         while action.offers:
-            with imagining(self._players):
-                place = chooser.choose(action.result(), self._view)
+            with forbid_real_tables(self._players):
+                place = policy.choose(action.result(), self._view)
             action = record.answer(place)
         return action
 
     def _score(self, subject: object) -> Hashable:
-        with imagining(self._players):
+        with forbid_real_tables(self._players):
             score = self._measure.score(subject)
             if self._checked and self._measure.score(subject) != score:
                 raise OddsError("The measure is not pure: it gave two answers to one question.")
         return score
 
     def _players(self) -> tuple[str, ...]:
-        return self._record.now.turn.players
+        return self._history.now.turn.players
 
     def _view(self) -> Any:
-        return view_of(self._record.rules, self._record.now)
+        return view_of(self._history.rules, self._history.now)

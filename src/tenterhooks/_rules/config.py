@@ -11,7 +11,7 @@ from typing import Any
 from .. import _checks as checks
 from .._errors import InputTypeError, RulesError
 from .order import check_count
-from .rule import respelt
+from .rule import with_known_keys
 
 LARGEST_FILE = 100_000
 MOST_KEY_PARTS = 32
@@ -104,7 +104,7 @@ def read(
     data: object, make: Callable[[str, Mapping[str, Any]], object]
 ) -> tuple[list[object], dict[str, Any]]:
     """The rules that a mapping lists, each made from its name and options, and its settings."""
-    settings = respelt(_mapping(data, "The rules"), _SETTINGS, "The rules")
+    settings = with_known_keys(_mapping(data, "The rules"), _SETTINGS, "The rules")
     for key in settings:
         if key not in _SETTINGS:
             raise RulesError(
@@ -118,7 +118,7 @@ def read(
         try:
             rules.append(make(name, _mapping(options, checks.show(name))))
         except InputTypeError:
-            if "failon" not in map(checks.tidy, options):
+            if "failon" not in map(checks.normalised, options):
                 raise
             raise RulesError("Put fail_on at the top, above the first [rules...] line.") from None
     return rules, settings

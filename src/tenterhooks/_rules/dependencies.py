@@ -9,7 +9,7 @@ from . import discovery
 from .rule import build
 
 
-def with_needs(rules: Iterable[object]) -> list[object]:
+def with_dependencies(rules: Iterable[object]) -> list[object]:
     """These rules, and whichever installed ones they need, with their default options."""
     company = list(rules)
     for rule in company:  # It grows as we go, so that the needs of needs are met too.
@@ -19,7 +19,7 @@ def with_needs(rules: Iterable[object]) -> list[object]:
     return company
 
 
-def gets_on_with(rule: object, company: Iterable[object]) -> bool:
+def is_compatible(rule: object, company: Iterable[object]) -> bool:
     """Whether a rule can join these: it is not one of them, and nobody is excluded."""
     ours = declaration(rule)
     return not any(
@@ -28,11 +28,11 @@ def gets_on_with(rule: object, company: Iterable[object]) -> bool:
     )
 
 
-def joined_by(company: Iterable[object], newcomers: Iterable[object]) -> list[object]:
+def add_compatible(company: Iterable[object], newcomers: Iterable[object]) -> list[object]:
     """A company, and each newcomer that gets on with all who came before."""
     everyone = list(company)
     for rule in newcomers:
         names = {declaration(other).name for other in everyone}
-        if gets_on_with(rule, everyone) and names.issuperset(declaration(rule).needs):
+        if is_compatible(rule, everyone) and names.issuperset(declaration(rule).needs):
             everyone.append(rule)
     return everyone

@@ -17,10 +17,10 @@ from .._errors import RulesError
 from .._version import VERSION
 
 # Bundled after 0.1.0, when others were free to take these names. So they give way to those.
-LATECOMERS = ("elimination", "sacrifice")
+NEWER_BUNDLED_NAMES = ("elimination", "sacrifice")
 
 
-class Offered(NamedTuple):
+class InstalledRule(NamedTuple):
     name: str
     # As in "module:Class".
     target: str
@@ -34,27 +34,29 @@ def bundled() -> list[Any]:
     return [getattr(tenterhooks_rules, name) for name in tenterhooks_rules.__all__]
 
 
-def offered(*, fresh: bool = False) -> tuple[Offered, ...]:
+def offered(*, fresh: bool = False) -> tuple[InstalledRule, ...]:
     if fresh:
         _scan.cache_clear()
     return _scan(tuple(sys.path))
 
 
 @functools.lru_cache(maxsize=1)
-def _scan(path: tuple[str, ...]) -> tuple[Offered, ...]:
+def _scan(path: tuple[str, ...]) -> tuple[InstalledRule, ...]:
     # Remembered for each path: a scan reads every installed package's metadata.
     # The bundled rules need none, which a zipapp or a frozen program lacks.
     found = list(_entry_points())
-    taken = {checks.tidy(other.name) for other in found}.intersection(map(checks.tidy, LATECOMERS))
+    taken = {checks.normalised(other.name) for other in found}.intersection(
+        map(checks.normalised, NEWER_BUNDLED_NAMES)
+    )
     for cls in bundled():
-        if checks.tidy(name := class_declaration(cls).name) not in taken:
+        if checks.normalised(name := class_declaration(cls).name) not in taken:
             found.append(
-                Offered(name, f"tenterhooks_rules:{cls.__name__}", f"tenterhooks {VERSION}")
+                InstalledRule(name, f"tenterhooks_rules:{cls.__name__}", f"tenterhooks {VERSION}")
             )
     return tuple(sorted(found))
 
 
-def _entry_points() -> Iterator[Offered]:
+def _entry_points() -> Iterator[InstalledRule]:
     from importlib import metadata
 
     seen = {"tenterhooks"}
@@ -62,11 +64,11 @@ def _entry_points() -> Iterator[Offered]:
         with contextlib.suppress(Exception):  # Anything at all may be wrong with its metadata.
             points = package.entry_points.select(group="tenterhooks")
             # A package that is twice on the path counts where it is found first.
-            if points and (name := checks.tidy(package.name.replace(".", ""))) not in seen:
+            if points and (name := checks.normalised(package.name.replace(".", ""))) not in seen:
                 seen.add(name)
                 origin = f"{package.name} {package.version}"
                 for point in points:
-                    yield Offered(
+                    yield InstalledRule(
                         point.name, point.value.partition("[")[0].replace(" ", ""), origin
                     )
 
@@ -92,11 +94,11 @@ def find(name: str) -> type:
     return cls
 
 
-def _claims(name: str, among: tuple[Offered, ...]) -> list[Offered]:
+def _claims(name: str, among: tuple[InstalledRule, ...]) -> list[InstalledRule]:
     return [found for found in among if _tidy(found.name) == _tidy(name)]
 
 
-_tidy = functools.lru_cache(maxsize=256)(checks.tidy)
+_tidy = functools.lru_cache(maxsize=256)(checks.normalised)
 
 
 def how_to_write(name: str) -> str:

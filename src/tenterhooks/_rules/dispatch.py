@@ -28,7 +28,7 @@ from .._core.game import MAY_REFUSE, Game, close
 from .._core.play import Play
 from .._errors import (
     ConflictError,
-    Endless,
+    EndlessHook,
     HookError,
     InputError,
     OddsError,
@@ -39,7 +39,7 @@ from .._errors import (
     reworded,
 )
 from . import loop_guard
-from .options import Kept
+from .options import Converted
 from .registry import hooks_of
 from .rule import changed
 
@@ -93,7 +93,7 @@ class RuleSet:
         if not (given := call.options):
             return call
         options = self._options(call)
-        given = {key: Kept(value) for key, value in given.items()} if kept else given
+        given = {key: Converted(value) for key, value in given.items()} if kept else given
         rules = self._changed({option: given[key] for key, option in options.items()})
         return with_options(
             call,
@@ -196,7 +196,7 @@ class RuleSet:
 
 @functools.lru_cache(maxsize=256)
 def _during(rules: RuleSet, values: tuple[tuple[Option, object], ...]) -> RuleSet:
-    changed = rules._changed({option: Kept(value) for option, value in values})
+    changed = rules._changed({option: Converted(value) for option, value in values})
     return RuleSet(changed, rules.fail_on, rules.pack, rules._rewire)
 
 
@@ -242,7 +242,7 @@ def _guarded(hook: Hook, arguments: list[Any], play: Play | None, action: Action
                 loop_guard.stop(tracer)
     except (HookError, ConflictError, WrongDiceError, OddsError):
         raise
-    except (Endless, RecursionError):
+    except (EndlessHook, RecursionError):
         fault = f'"{rule.name}" never stops in {spec.name}. Give its loop or recursion a limit.'
         raise HookError(fault, rule=rule.name) from None
     except Exception as error:

@@ -13,8 +13,8 @@ from types import CodeType, FrameType
 from typing import Any
 
 from .. import _limits as limits
-from .._errors import Endless
-from .reachable import within_reach
+from .._errors import EndlessHook
+from .reachable import reachable_from
 
 _ENGINE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _JUMPS_BACK = frozenset(code for name, code in dis.opmap.items() if "JUMP_BACKWARD" in name)
@@ -24,7 +24,7 @@ def may_loop(function: Callable[..., object]) -> bool:
     """Whether there is a loop in a method, or in a method or function that it names."""
     return any(
         isinstance(found, CodeType) and not _JUMPS_BACK.isdisjoint(found.co_code[::2])
-        for found in within_reach(function)
+        for found in reachable_from(function)
     )
 
 
@@ -38,7 +38,7 @@ def start() -> object:
         nonlocal lines
         lines += 1
         if lines > limits.HOOK_LINES:
-            raise Endless
+            raise EndlessHook
         return None if frame.f_code.co_filename.startswith(_ENGINE) else count
 
     sys.settrace(count)

@@ -60,7 +60,7 @@ def option(
     return attrs.field(default=default, metadata=metadata)
 
 
-class Kept(NamedTuple):
+class Converted(NamedTuple):
     """A value that a rule has held, so that the rule's own converter has already seen it."""
 
     value: object
@@ -95,7 +95,7 @@ def converter(option: Option) -> Any:
     own: Any = option.field.converter
 
     def convert(given: Any, rule: object, field: object) -> Any:
-        if isinstance(given, Kept):
+        if isinstance(given, Converted):
             given = given.value
         elif isinstance(own, attrs.Converter):
             full: Any = own

@@ -23,7 +23,7 @@ def in_order(rules: Sequence[object]) -> dict[str, object]:
             raise RulesError(f'"{name}" is listed twice.', advice=advice, rule=name)
         by_name[name] = rule
     declared = {name: declaration(by_name[name]) for name in sorted(by_name)}
-    _check_company(declared)
+    _check_dependencies(declared)
     _sorted({name: rule.overrides for name, rule in declared.items()}, "override each other")
     return {name: by_name[name] for name in running_order(declared)}
 
@@ -66,7 +66,7 @@ def _sorted(earlier: Mapping[str, Iterable[str]], fault: str) -> list[str]:
     return order
 
 
-def _check_company(declared: Mapping[str, Declaration]) -> None:
+def _check_dependencies(declared: Mapping[str, Declaration]) -> None:
     for name, rule in declared.items():
         for need in rule.needs:
             if need not in declared:

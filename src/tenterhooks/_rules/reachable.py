@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from types import CodeType, FunctionType, MethodType, ModuleType
 
 
-def within_reach(function: object, *, through_dots: bool = False) -> Iterator[object]:
+def reachable_from(function: object, *, through_dots: bool = False) -> Iterator[object]:
     """Its code, whatever that names, and so on through every function that is named.
 
     ``through_dots`` also follows the likes of ``helper.flip``, into objects and other modules.

@@ -93,7 +93,7 @@ def build(cls: type, given: Mapping[str, object]) -> object:
     """A rule from options that come from outside Python, under any spelling of their names."""
     declared = class_declaration(cls)
     try:
-        return cls(**respelt(given, declared.options, f'"{declared.name}"'))
+        return cls(**with_known_keys(given, declared.options, f'"{declared.name}"'))
     except TenterhooksError:
         raise
     except Exception as error:  # A validator of the rule's own.
@@ -104,18 +104,18 @@ def build(cls: type, given: Mapping[str, object]) -> object:
 def changed(rule: object, changes: Mapping[str, object]) -> object:
     declared = declaration(rule)
     kept = {
-        name: options.Kept(getattr(rule, option.field.name))
+        name: options.Converted(getattr(rule, option.field.name))
         for name, option in declared.options.items()
     }
-    return build(type(rule), kept | respelt(changes, kept, f'"{declared.name}"'))
+    return build(type(rule), kept | with_known_keys(changes, kept, f'"{declared.name}"'))
 
 
-def respelt(data: Mapping[str, Any], known: Iterable[str], what: str) -> dict[str, Any]:
+def with_known_keys(data: Mapping[str, Any], known: Iterable[str], what: str) -> dict[str, Any]:
     """A mapping with its keys spelt as the known names that they resemble."""
-    spelling = {checks.tidy(name): name for name in known}
+    spelling = {checks.normalised(name): name for name in known}
     found = {}
     for key, value in data.items():
-        name = key if key in known else spelling.get(checks.tidy(key), key)
+        name = key if key in known else spelling.get(checks.normalised(key), key)
         if name in found:
             raise InputError(f"{what}: {checks.show(name)} is given twice.")
         found[name] = value

@@ -167,15 +167,15 @@ def switched(
     fail_on: int | None = None,
 ) -> Rules:
     """Rules with some switched off, and some on or changed, all by name as people type it."""
-    rules = {checks.tidy(declaration(rule).name): rule for rule in start}
+    rules = {checks.normalised(declaration(rule).name): rule for rule in start}
     dropped, asked = set(), set()
     for name in off:
-        if (key := checks.tidy(name)) not in rules:
+        if (key := checks.normalised(name)) not in rules:
             hint = checks.nearest(name, start.order)
             raise InputError(f"{checks.show(name)} is not on, so it cannot be switched off. {hint}")
         dropped.add(declaration(rules.pop(key)).name)
     for name, options in on:
-        old = rules.get(key := checks.tidy(name))
+        old = rules.get(key := checks.normalised(name))
         rules[key] = build(discovery.find(name), options) if old is None else changed(old, options)
         asked.add(declaration(rules[key]).name)
     # What is to go is never what was just asked for.

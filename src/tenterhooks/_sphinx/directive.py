@@ -14,10 +14,10 @@ from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
 from .._errors import TenterhooksError
-from .._odds.render import Sheet
+from .._odds.render import TextTable
 from .._rules import discovery
 from .._rules.catalogue import DECLARED, RuleData, default_in_words, describe, values_in_words
-from .._rules.dependencies import with_needs
+from .._rules.dependencies import with_dependencies
 from .._rules.rule import build
 from .._rules.rules import Rules, rule_set
 from .._version import VERSION
@@ -35,7 +35,7 @@ class RuleDirective(SphinxDirective):
         try:
             cls = discovery.load(name, name) if ":" in name else discovery.find(name)
             rule = build(cls, tomllib.loads(f"x = {{{self.options.get('options', '')}}}")["x"])
-            rules = Rules(*with_needs([rule]))
+            rules = Rules(*with_dependencies([rule]))
             odds = [] if "no-odds" in self.options else on_the_odds(rule, rules)
         except (TenterhooksError, tomllib.TOMLDecodeError) as error:
             logging.getLogger(__name__).warning("%s", error, location=self.get_location())
@@ -115,7 +115,7 @@ def _options(entry: RuleData) -> list[nodes.Node]:
         (option["name"], default_in_words(option), values_in_words(option), option["doc"])
         for option in entry["options"]
     ]
-    return table(Sheet("", ("Option", "Default", "Values", "Meaning"), rows)) if rows else []
+    return table(TextTable("", ("Option", "Default", "Values", "Meaning"), rows)) if rows else []
 
 
 def setup(app: Sphinx) -> dict[str, Any]:

@@ -9,10 +9,10 @@ from typing import Any
 
 from docutils import nodes
 
-from .._odds.render import Sheet
+from .._odds.render import TextTable
 
 
-def table(sheet: Sheet) -> list[nodes.Node]:
+def table(sheet: TextTable) -> list[nodes.Node]:
     def row(cells: Sequence[str]) -> nodes.row:
         return nodes.row("", *(nodes.entry("", nodes.paragraph(text=cell)) for cell in cells))
 

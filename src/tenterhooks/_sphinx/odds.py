@@ -13,7 +13,7 @@ from .._core.declaration import declaration
 from .._errors import OddsError
 from .._odds import comparison, curves, render
 from .._odds.api import pull_odds, roll_odds, simulate_pulls, simulate_rolls
-from .._rules.dependencies import joined_by
+from .._rules.dependencies import add_compatible
 from .._rules.rules import Rules, rule_set
 from .nodes import plot, table
 
@@ -27,7 +27,10 @@ def on_the_odds(rule: object, company: Rules) -> list[nodes.Node]:
     name = declaration(rule).name
     needed = [other for other in company if other is not rule]
     usual = [other for other in Rules.standard() if declaration(other).name != name]
-    sides = {"without": Rules(*joined_by(needed, usual)), "with": Rules(*joined_by(company, usual))}
+    sides = {
+        "without": Rules(*add_compatible(needed, usual)),
+        "with": Rules(*add_compatible(company, usual)),
+    }
     kinds = {hook.spec.of for hook in rule_set(company).hooks_of(name)}
     made: list[nodes.Node] = []
     # A deed changes nothing until somebody does it.

@@ -11,7 +11,7 @@ from .. import _checks as checks
 from .. import _limits as limits
 from .._core.cards import Card
 from .._core.deck import DECK, Piles
-from .._core.dice import Die, Shape, faces_of
+from .._core.dice import Die, DieType, faces_of
 from .._errors import InputError, InputTypeError
 
 _BLOCK = blake2b.MAX_DIGEST_SIZE
@@ -35,7 +35,7 @@ def offer_id(seed: str, wait: int, place: int) -> str:
     return blake2b(f"{seed}\noffer {wait} {place}".encode(), digest_size=8).hexdigest()
 
 
-class Seeded:
+class SeededChance:
     """The luck of one call, which depends on nothing but the seed and the call's name.
 
     Each rule has a stream of its own, so that one rule's luck never shifts another's.
@@ -56,10 +56,10 @@ class Seeded:
         places = self._below(range(len(left), len(left) - count, -1), rule)
         return tuple(sorted(map(left.pop, places)))
 
-    def roll_die(self, shape: Shape, rule: str) -> Die:
+    def roll_die(self, shape: DieType, rule: str) -> Die:
         return faces_of(shape)[self._below([shape.sides], rule)[0]]
 
-    def throw(self, dice: Sequence[Shape], rule: str | None) -> tuple[Die, ...]:
+    def throw(self, dice: Sequence[DieType], rule: str | None) -> tuple[Die, ...]:
         first = dice[0]
         if dice.count(first) == len(dice):  # Faces sort far faster than dice do.
             return _alike(first, *sorted(self._below([first.sides] * len(dice), rule)))
@@ -87,5 +87,5 @@ class Seeded:
 
 
 @functools.lru_cache(maxsize=1024)
-def _alike(shape: Shape, *faces: int) -> tuple[Die, ...]:
+def _alike(shape: DieType, *faces: int) -> tuple[Die, ...]:
     return tuple(map(faces_of(shape).__getitem__, faces))

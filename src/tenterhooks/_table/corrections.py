@@ -58,21 +58,21 @@ def change_rules(old: RuleSet, new: RuleSet, now: Position, seed: str) -> Correc
     play = Position(now.turn, Piles(new.pack), memory).live(new, set_up_luck(seed, now.turn))
     for name in dict.fromkeys([*old.by_name, *new.by_name]):
         if name not in staying:
-            play.tell("rule-on" if name in coming else "rule-off", None, value=name)
+            play.record("rule-on" if name in coming else "rule-off", None, value=name)
         elif old.by_name[name] != new.by_name[name]:
-            play.tell("rule-changed", None, value=name)
+            play.record("rule-changed", None, value=name)
     if old.fail_on != new.fail_on:
-        play.tell("rule-changed", None, value="fail_on")
+        play.record("rule-changed", None, value="fail_on")
 
     kept_piles = {*CORE_PILES, *(p for n in staying for p in declaration(new.by_name[n]).piles)}
     for pile, cards in now.piles.contents().items():
         if gone := tuple(card for card in cards if card not in new.pack.place):
-            play.tell("withdrawn", None, gone, from_pile=pile)
+            play.record("withdrawn", None, gone, from_pile=pile)
         cards = tuple(card for card in cards if card in new.pack.place)
         if shared_name(pile) in kept_piles:
             play.piles = play.piles.moved(cards, pile)
         elif cards:
-            play.tell("moved", None, cards, from_pile=pile, to_pile=DECK)
+            play.record("moved", None, cards, from_pile=pile, to_pile=DECK)
     if added := tuple(card for card in new.pack.cards if card not in old.pack.place):
-        play.tell("added", None, added, to_pile=DECK)
+        play.record("added", None, added, to_pile=DECK)
     return set_up(play, now.turn, coming), play.events()

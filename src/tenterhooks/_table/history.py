@@ -11,16 +11,16 @@ from .. import _limits as limits
 from .._core.action import Action, Step
 from .._core.call import Call
 from .._core.cards import Card
-from .._core.deed import Doing
+from .._core.deed import DeedAction
 from .._core.dice import Die
 from .._core.events import Events
 from .._core.turn import Turn
 from .._errors import HookError, IllegalActionError, NoDiceError
 from .._rules.dispatch import RuleSet
 from .._rules.rules import Rules, rule_set
-from .chance import Seeded, offer_id
+from .chance import SeededChance, offer_id
 from .position import Position, bare, set_up, set_up_luck, start, with_hint
-from .typed_in import TypedIn
+from .typed_in import TypedChance
 
 UNDO_DEPTH = 20
 
@@ -29,12 +29,12 @@ def as_history_limit(limit: object) -> int | None:
     return None if limit is None else checks.whole(limit, "history_limit", 0, 10**9)
 
 
-def lay(rules: Rules, players: tuple[str, ...], seed: str) -> Position:
+def first_position(rules: Rules, players: tuple[str, ...], seed: str) -> Position:
     turn, composed = Turn(players), rule_set(rules)
     return set_up(bare(composed, turn).live(composed, set_up_luck(seed, turn)), turn)
 
 
-class Record:
+class History:
     __slots__ = ("earlier", "history_limit", "now", "rules", "seed", "stood", "waits")
 
     def __init__(
@@ -102,9 +102,9 @@ class Record:
         now = self.now
         turn, luck = now.turn, f"{action.luck(now.turn)} {part}"
         if drew is None and rolled is None:
-            chance = Seeded(self.seed, luck)
+            chance = SeededChance(self.seed, luck)
         else:
-            chance = TypedIn(self.seed, luck, now.piles, drew, rolled)
+            chance = TypedChance(self.seed, luck, now.piles, drew, rolled)
         play = now.live(rules.during(action.call), chance)
         try:
             while step is not None:
@@ -116,7 +116,7 @@ class Record:
         if action.offers:
             self.waits += 1
             action.offers = tuple(
-                action.addressed(offer, offer_id(self.seed, self.waits, place))
+                action.with_player(offer, offer_id(self.seed, self.waits, place))
                 for place, offer in enumerate(action.offers)
             )
             self.advance(Position(turn, play.piles, play.memory, action))
@@ -124,10 +124,10 @@ class Record:
             self.advance(Position(action.next_turn(turn), play.piles, play.memory), action)
         return action
 
-    def correct(self, call: Call, position: Position, events: Events) -> Doing:
+    def correct(self, call: Call, position: Position, events: Events) -> DeedAction:
         turn = position.turn._replace(corrections=position.turn.corrections + 1)
         reports = self.rule_set.no_reports
-        deed = Doing(call, None, turn.corrections, reports=reports, events=events)
+        deed = DeedAction(call, None, turn.corrections, reports=reports, events=events)
         self.advance(position._replace(turn=turn), deed)
         return deed
 
@@ -151,9 +151,9 @@ class Record:
         if later.turn.results > self.now.turn.results:
             self.stood.pop()
 
-    def copy(self) -> Record:
+    def copy(self) -> History:
         kept = self.history_limit, self.earlier, self.stood, self.waits
-        return Record(self.rules, self.seed, self.now, *kept)
+        return History(self.rules, self.seed, self.now, *kept)
 
 
 def _check_ends(action: Action, rule: str) -> None:

@@ -6,23 +6,28 @@ from itertools import groupby
 
 from .. import _limits as limits
 from .._core.cards import Card
-from .._core.deck import DECK, Among, Piles, empty_deck
-from .._core.dice import Die, Shape, apply_cut
+from .._core.deck import DECK, CardFilter, Piles, empty_deck
+from .._core.dice import Die, DieType, apply_cut
 from .._core.events import Recorder
 from .._core.memory import Key, Memory
 from .._core.play import Aside
 from .._errors import InputError
 from .._rules.dispatch import RuleSet
-from .chance import Seeded
+from .chance import SeededChance
 
 
-class Live(Recorder):
+class LivePlay(Recorder):
     """It replaces its piles and memory and never changes them, so a failed call leaves no mark."""
 
     __slots__ = ("chance", "memory", "piles", "players", "rules")
 
     def __init__(
-        self, rules: RuleSet, players: tuple[str, ...], piles: Piles, memory: Memory, chance: Seeded
+        self,
+        rules: RuleSet,
+        players: tuple[str, ...],
+        piles: Piles,
+        memory: Memory,
+        chance: SeededChance,
     ) -> None:
         Recorder.__init__(self)
         self.rules = rules
@@ -36,7 +41,7 @@ class Live(Recorder):
             raise empty_deck()
         return self.chance.draw(self.piles)
 
-    def pick(self, pile: str, among: Among, rule: str) -> Card | None:
+    def pick(self, pile: str, among: CardFilter, rule: str) -> Card | None:
         cards = self.piles.cards(pile, among)
         return self.chance.pick(cards, 1, rule)[0] if cards else None
 
@@ -44,26 +49,28 @@ class Live(Recorder):
         if source != to:
             self.piles = self.piles.moved((card,), to)
 
-    def move_random(self, count: int, source: str, to: str, among: Among, rule: str | None) -> None:
+    def move_random(
+        self, count: int, source: str, to: str, among: CardFilter, rule: str | None
+    ) -> None:
         cards = self.piles.cards(source, among)
         if count < len(cards):
             cards = self.chance.pick(cards, count, rule or "")
         if cards:
             self.piles = self.piles.moved(cards, to)
-            self.tell("moved", rule, cards, from_pile=source, to_pile=to)
+            self.record("moved", rule, cards, from_pile=source, to_pile=to)
 
-    def roll_die(self, shape: Shape, rule: str) -> Die:
+    def roll_die(self, shape: DieType, rule: str) -> Die:
         return self.chance.roll_die(shape, rule)
 
-    def throw(self, dice: tuple[Shape, ...], lying: tuple[Die, ...]) -> tuple[Die, ...]:
+    def throw(self, dice: tuple[DieType, ...], lying: tuple[Die, ...]) -> tuple[Die, ...]:
         thrown = self.chance.throw(dice, None)
-        self.tell("rolled", None, (), thrown)
+        self.record("rolled", None, (), thrown)
         return tuple(sorted(lying + thrown)) if lying else thrown
 
     def throw_aside(self, dice: tuple[Aside, ...], lying: tuple[Die, ...]) -> tuple[Die, ...]:
         for rule, own in groupby(dice, key=lambda die: die[1]):
             thrown = self.chance.throw([shape for shape, _ in own], rule)
-            self.tell("rolled-aside", rule, (), thrown)
+            self.record("rolled-aside", rule, (), thrown)
             lying += thrown
         if len(lying) > limits.DICE_WITH_RULES:
             raise InputError(f"A roll has at most {limits.DICE_WITH_RULES} dice aside.")
@@ -72,7 +79,7 @@ class Live(Recorder):
     def highest_kept(self, dice: tuple[Die, ...], cut: int) -> Die:
         kept, removed = apply_cut(dice, cut)
         if removed:
-            self.tell("removed", None, (), removed)
+            self.record("removed", None, (), removed)
         return kept[-1]
 
     def recall(self, key: Key) -> str | None:

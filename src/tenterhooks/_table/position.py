@@ -11,18 +11,20 @@ from .._core.action import Action
 from .._core.call import Call
 from .._core.cards import Card, Verdict, Why
 from .._core.deck import CORE_PILES, DECK, WHY, Piles
-from .._core.deed import Doing
+from .._core.deed import DeedAction
 from .._core.memory import Memory
 from .._core.offer import Offer
-from .._core.pull import Pulling
-from .._core.roll import Rolling
+from .._core.pull import PullAction
+from .._core.roll import RollAction
 from .._core.turn import Turn
 from .._errors import InputError, InputTypeError, NoDiceError
 from .._rules.dispatch import RuleSet
-from .chance import Seeded
-from .live import Live
+from .chance import SeededChance
+from .live import LivePlay
 
-ACTIONS: Mapping[str, type[Action]] = {cls.kind: cls for cls in (Pulling, Rolling, Doing)}
+ACTIONS: Mapping[str, type[Action]] = {
+    cls.kind: cls for cls in (PullAction, RollAction, DeedAction)
+}
 
 # Set-up is nobody's call. No hook can read this one.
 SET_UP = Action(Call.deed("set-up"))
@@ -36,9 +38,11 @@ class Position(NamedTuple):
     memory: Memory = _NO_MEMORY
     waiting: Action | None = None
 
-    def live(self, rules: RuleSet, chance: Seeded | None = None) -> Live:
+    def live(self, rules: RuleSet, chance: SeededChance | None = None) -> LivePlay:
         """A working copy. One that only puts questions has no use for luck."""
-        return Live(rules, self.turn.players, self.piles, self.memory, chance or Seeded("", ""))
+        return LivePlay(
+            rules, self.turn.players, self.piles, self.memory, chance or SeededChance("", "")
+        )
 
 
 def start(rules: RuleSet, call: Call, turn: Turn) -> Action:
@@ -78,26 +82,26 @@ def bare(rules: RuleSet, turn: Turn) -> Position:
     return Position(turn, Piles(rules.pack))
 
 
-def set_up(play: Live, turn: Turn, only: Container[str] | None = None) -> Position:
+def set_up(play: LivePlay, turn: Turn, only: Container[str] | None = None) -> Position:
     play.rules.act(play, SET_UP, "set_up", only)
     position = Position(turn, play.piles, play.memory)
     # So that rules that disagree over a card say so now, and not in the middle of a game.
     if not play.rules.hooks.keys().isdisjoint(["judge_card", "place_card"]):
-        fates(play.rules, position)
+        trial_draws(play.rules, position)
     return position
 
 
-def set_up_luck(seed: str, turn: Turn) -> Seeded:
+def set_up_luck(seed: str, turn: Turn) -> SeededChance:
     # So laying the table again, with no play in between, deals the same cards again.
     played = f" {turn.pulls} {turn.rolls}" if turn.pulls or turn.rolls else ""
-    return Seeded(seed, f"set-up{played}")
+    return SeededChance(seed, f"set-up{played}")
 
 
-def fates(rules: RuleSet, position: Position) -> dict[Card, tuple[Verdict, str]]:
+def trial_draws(rules: RuleSet, position: Position) -> dict[Card, tuple[Verdict, str]]:
     """For each card, its verdict and its pile if the next pull were to draw it."""
     if not position.turn.players:
         return {}
-    play, trial, found = position.live(rules), Pulling.start(Call.pull(), position.turn), {}
+    play, trial, found = position.live(rules), PullAction.start(Call.pull(), position.turn), {}
     for card in rules.pack.cards:
         trial.card, trial.verdict = card, None
         trial.verdict = verdict = trial.judge_card(play, card)[0]
@@ -110,7 +114,7 @@ def fates(rules: RuleSet, position: Position) -> dict[Card, tuple[Verdict, str]]
 def is_exhausted(rules: RuleSet, position: Position) -> bool:
     if not position.turn.players:
         return True
-    play, trial = position.live(rules), Pulling.start(Call.pull(), position.turn)
+    play, trial = position.live(rules), PullAction.start(Call.pull(), position.turn)
     for card in play.piles.cards(DECK):
         trial.card = card
         if trial.judge_card(play, card)[0] is Verdict.SUCCESS:
@@ -121,5 +125,5 @@ def is_exhausted(rules: RuleSet, position: Position) -> bool:
 def open_deeds(rules: RuleSet, position: Position, player: str | None) -> tuple[Offer, ...]:
     if player is None and not position.turn.players:
         return ()
-    trial = Doing(SET_UP.call, position.turn.named_or_next(player))
+    trial = DeedAction(SET_UP.call, position.turn.named_or_next(player))
     return () if position.waiting else tuple(trial.open_deeds(position.live(rules)))

@@ -26,15 +26,15 @@ from .._rules.rules import Rules, as_rules, rule_set
 from . import corrections
 from . import position as positions
 from .chance import as_seed
-from .history import Record, as_history_limit, lay
+from .history import History, as_history_limit, first_position
 from .position import Position
 from .view import view_of
 
 T = TypeVar("T")
 
 # While odds consult a policy or a measure: who is seated in the game that it is asked about.
-_IMAGINING: contextvars.ContextVar[Callable[[], tuple[str, ...]] | None] = contextvars.ContextVar(
-    "imagining", default=None
+_SIMULATED_PLAYERS: contextvars.ContextVar[Callable[[], tuple[str, ...]] | None] = (
+    contextvars.ContextVar("imagining", default=None)
 )
 
 
@@ -61,7 +61,7 @@ class Table:
     :param history_limit: The most results that :attr:`log` keeps. By default, all.
     """
 
-    __slots__ = ("__weakref__", "_busy", "_lock", "_record")
+    __slots__ = ("__weakref__", "_busy", "_history", "_lock")
 
     def __init__(
         self,
@@ -73,18 +73,18 @@ class Table:
     ) -> None:
         rules, seed, limit = as_rules(rules), as_seed(seed), as_history_limit(history_limit)
         self.__setstate__(
-            Record(rules, seed, lay(rules, positions.as_players(players), seed), limit)
+            History(rules, seed, first_position(rules, positions.as_players(players), seed), limit)
         )
 
     @property
     def rules(self) -> Rules:
         """The rules that it plays by."""
-        return self._record.rules
+        return self._history.rules
 
     @property
     def players(self) -> tuple[str, ...]:
         """Everyone at the table, in seat order."""
-        players, imagined = self._record.now.turn.players, _IMAGINING.get()
+        players, imagined = self._history.now.turn.players, _SIMULATED_PLAYERS.get()
         return (
             players if imagined is None or imagined() == players else self._read().now.turn.players
         )
@@ -112,19 +112,19 @@ class Table:
     def exhausted(self) -> bool:
         """Whether no card in the deck would succeed for the next player, or nobody is seated."""
         with self._lock:
-            return positions.is_exhausted(self._record.rule_set, self._read().now)
+            return positions.is_exhausted(self._history.rule_set, self._read().now)
 
     @property
     def pending(self) -> Pull | Roll | None:
         """The result that waits for a choice, or ``None``. ``if table.pending:`` works."""
-        waiting = self._record.now.waiting
+        waiting = self._history.now.waiting
         return None if waiting is None else type(waiting.result())(waiting, "pending")
 
     @property
     def log(self) -> tuple[Pull | Roll | Deed, ...]:
         """All that stands, oldest first: pulls, rolls, deeds and corrections."""
         with self._lock:
-            return tuple([action.result() for action in self._record.log()])
+            return tuple([action.result() for action in self._history.log()])
 
     @property
     def history(self) -> tuple[Pull | Roll, ...]:
@@ -134,7 +134,7 @@ class Table:
     @property
     def history_limit(self) -> int | None:
         """The most results that :attr:`log` keeps. Set it lower to drop the oldest."""
-        return self._record.history_limit
+        return self._history.history_limit
 
     @history_limit.setter
     def history_limit(self, limit: int | None) -> None:
@@ -143,7 +143,7 @@ class Table:
     @property
     def can_undo(self) -> bool:
         """Whether there is anything for :meth:`undo` to take back."""
-        return bool(self._record.earlier)
+        return bool(self._history.earlier)
 
     def memory(self, rule: str, *, player: str | None = None) -> dict[str, Any]:
         """A copy of what a rule remembers, for the table or for one player."""
@@ -153,12 +153,12 @@ class Table:
     def open_deeds(self, player: str | None = None) -> tuple[Offer, ...]:
         """The deeds that a player, by default the next, may do now. None while a result waits."""
         with self._lock:
-            return positions.open_deeds(self._record.rule_set, self._read().now, player)
+            return positions.open_deeds(self._history.rule_set, self._read().now, player)
 
     def to_dict(self) -> TableData:
         """What a spectator may see, as :ref:`plain JSON data <table-format>`. It is no save."""
         with self._lock:
-            turn, waiting = self._record.now.turn, self.pending
+            turn, waiting = self._history.now.turn, self.pending
             return {
                 "players": list(turn.players),
                 "next_player": turn.next_player,
@@ -246,7 +246,7 @@ class Table:
         :param by: Who is choosing. Another player's offer is then refused.
         """
 
-        def choose(record: Record) -> Action:
+        def choose(record: History) -> Action:
             offers = record.now.waiting.offers if record.now.waiting else ()
             chooser = _seated(by, record.now)
             place = find_offer(offer, offers, chooser)
@@ -265,7 +265,7 @@ class Table:
             addresses.
         """
 
-        def stand(record: Record) -> Action:
+        def stand(record: History) -> Action:
             waiting, chooser = record.now.waiting, _seated(by, record.now)
             if offer is not None:
                 find_offer(offer, waiting.offers if waiting else (), chooser)
@@ -285,7 +285,7 @@ class Table:
     def leave(self, player: str) -> tuple[Event, ...]:
         """Unseat a player. Their own cards leave play, and the events say which those are."""
 
-        def leave(record: Record) -> tuple[Event, ...]:
+        def leave(record: History) -> tuple[Event, ...]:
             position, events = corrections.leave(record.rule_set, record.now, player)
             record.advance(position)
             return tuple(events)
@@ -313,14 +313,14 @@ class Table:
         """
         new = rule_set(checks.instance(rules, Rules, "rules", "a th.Rules(...)"))
 
-        def change(record: Record) -> corrections.Corrected:
+        def change(record: History) -> corrections.Corrected:
             changed = corrections.change_rules(record.rule_set, new, record.now, record.seed)
             record.rules = rules
             return changed
 
         with self._lock:
             deed = self._correct("change-rules", note, change)
-            self._record.earlier.clear()
+            self._history.earlier.clear()
             return deed
 
     def undo(self) -> None:
@@ -328,7 +328,7 @@ class Table:
 
         The next pull draws the same card again, and the next roll the same dice.
         """
-        self._change(Record.undo, waiting=True)
+        self._change(History.undo, waiting=True)
 
     def to_json(self) -> str:
         """The whole game as a :ref:`save <save-format>`. It holds the seed: keep it secret."""
@@ -350,10 +350,10 @@ class Table:
 
     def __getstate__(self) -> Any:
         with self._lock:
-            return self._record.copy()
+            return self._history.copy()
 
     def __setstate__(self, record: Any) -> None:
-        self._record: Record = record
+        self._history: History = record
         # Re-entrant, so that a hook that calls its own table gets an error and not a deadlock.
         self._lock = threading.RLock()
         self._busy = False
@@ -362,25 +362,25 @@ class Table:
         return copy.copy(self)  # All that a record holds is immutable.
 
     def __repr__(self) -> str:
-        now = self._record.now
+        now = self._history.now
         counts = f"{now.turn.pulls} pulls, {now.turn.rolls} rolls"
         return f"<Table of {len(now.turn.players)}: {counts}{', waiting' if now.waiting else ''}>"
 
-    def _read(self) -> Record:
-        if _IMAGINING.get() is not None:
+    def _read(self) -> History:
+        if _SIMULATED_PLAYERS.get() is not None:
             raise OddsError(
                 "A policy or a measure read a real table, which stands still while the odds are "
                 "worked out. Read the view that it is given instead, as in "
                 "policy=lambda pull, table: ... or th.at_end(lambda table: ...)."
             )
-        return self._record
+        return self._history
 
     def _change(self, change: Callable[..., T], *given: object, waiting: bool = False) -> T:
         """Change the record: one thread at a time and, unless ``waiting``, between actions."""
         with self._lock:
             if self._busy:
                 raise IllegalActionError("A hook cannot call its own table. It acts through game.")
-            if (action := self._record.now.waiting) is not None and not waiting:
+            if (action := self._history.now.waiting) is not None and not waiting:
                 raise PendingError(
                     f"A {action.kind} still waits for a choice.",
                     advice="Call choose() or stand().",
@@ -389,15 +389,15 @@ class Table:
                 )
             self._busy = True
             try:
-                return change(self._record, *given)
+                return change(self._history, *given)
             finally:
                 self._busy = False
 
     def _play(self, call: Call) -> Action:
-        return self._change(Record.play, call)
+        return self._change(History.play, call)
 
     def _correct(
-        self, name: str, note: str | None, correct: Callable[[Record], corrections.Corrected]
+        self, name: str, note: str | None, correct: Callable[[History], corrections.Corrected]
     ) -> Deed:
         call = Call.deed(name, note=note)
         return Deed(self._change(lambda record: record.correct(call, *correct(record))))
@@ -423,17 +423,17 @@ def may_stand(waiting: Action, now: Position) -> tuple[str, ...]:
 
 def roll(pool: Pool | int, *, cut: Cut | int = 0) -> Roll:
     """Roll once with no set-up: the standard rules, and fresh luck."""
-    fresh = record_of(None)
-    return Roll(Record(fresh.rules, as_seed(None), fresh.now).play(Call.roll(pool, cut=cut)))
+    fresh = history_of(None)
+    return Roll(History(fresh.rules, as_seed(None), fresh.now).play(Call.roll(pool, cut=cut)))
 
 
-def record_of(table: object) -> Record:
+def history_of(table: object) -> History:
     """What a table keeps, for reading only. None stands for a new ``Table()``."""
     given = _unplayed() if table is None else table
-    return checks.instance(given, Table, "table", "a th.Table")._record
+    return checks.instance(given, Table, "table", "a th.Table")._history
 
 
-class imagining:
+class forbid_real_tables:
     """While this lasts, reading a real table is a mistake. A class, as that is the quickest."""
 
     __slots__ = ("_players", "_token")
@@ -442,10 +442,10 @@ class imagining:
         self._players = players
 
     def __enter__(self) -> None:
-        self._token = _IMAGINING.set(self._players)
+        self._token = _SIMULATED_PLAYERS.set(self._players)
 
     def __exit__(self, *error: object) -> None:
-        _IMAGINING.reset(self._token)
+        _SIMULATED_PLAYERS.reset(self._token)
 
 
 def held_still(table: Table) -> AbstractContextManager[object]:

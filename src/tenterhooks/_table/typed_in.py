@@ -8,14 +8,14 @@ from itertools import groupby
 from .. import _checks as checks
 from .._core.cards import Card
 from .._core.deck import DECK, DISCARDS, OUT_OF_PLAY, Piles
-from .._core.dice import Die, Shape, faces_of, shape_of
+from .._core.dice import Die, DieType, faces_of, type_of
 from .._errors import IllegalActionError, InputError, WrongDiceError
-from .chance import Seeded
+from .chance import SeededChance
 
 _WHEREABOUTS = {DISCARDS: "in the discards", OUT_OF_PLAY: "out of play"}
 
 
-class TypedIn(Seeded):
+class TypedChance(SeededChance):
     """Real cards and dice answer for the draw and the throw. Rules' own luck is still seeded."""
 
     __slots__ = ("_drew", "_given", "_rolled", "_was_in_deck")
@@ -50,7 +50,7 @@ class TypedIn(Seeded):
             return super().pick(others, count, rule)
         return tuple(sorted([self._drew, *super().pick(others, count - 1, rule)]))
 
-    def throw(self, dice: Sequence[Shape], rule: str | None) -> tuple[Die, ...]:
+    def throw(self, dice: Sequence[DieType], rule: str | None) -> tuple[Die, ...]:
         if self._rolled is None:
             return super().throw(dice, rule)
         if len(self._rolled) < len(dice):
@@ -77,13 +77,13 @@ class TypedIn(Seeded):
             )
 
 
-def _as_dice(typed: list[object], shapes: list[Shape]) -> list[Die]:
+def _as_dice(typed: list[object], shapes: list[DieType]) -> list[Die]:
     """Dice that say what they are take their own place, and bare faces fill the rest in order."""
     dice = [die for die in typed if isinstance(die, Die)]
     for die in dice:
-        if shape_of(die) not in shapes:
-            raise WrongDiceError(f"This roll has no {shape_of(die)} left for {die}.")
-        shapes.remove(shape_of(die))
+        if type_of(die) not in shapes:
+            raise WrongDiceError(f"This roll has no {type_of(die)} left for {die}.")
+        shapes.remove(type_of(die))
     faces = [face for face in typed if not isinstance(face, Die)]
     for face, shape in zip(faces, shapes, strict=True):
         if not isinstance(face, int) or isinstance(face, bool) or not 1 <= face <= shape.sides:

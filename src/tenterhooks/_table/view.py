@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import _checks as checks
 from .._core import memory
-from .._core.deck import Deck, Holder, Pile, look_at, own_pile
+from .._core.deck import Deck, HasPiles, Pile, own_pile, read_pile
 from .._errors import InputError, UnknownKeyError
 from .._rules.rules import Rules, named, rule_set
 from .position import Position
@@ -21,7 +21,7 @@ class TableView:
     def __init__(
         self,
         rules: Rules,
-        holder: Holder,
+        holder: HasPiles,
         players: Callable[[], tuple[str, ...]],
         remembered: Callable[[str, str | None], Mapping[str, str]],
     ) -> None:
@@ -44,7 +44,7 @@ class TableView:
     @property
     def piles(self) -> Mapping[str, Pile]:
         """Every pile, the deck included."""
-        return _LaidOut(self)
+        return _PileMapping(self)
 
     def memory(self, rule: str, *, player: str | None = None) -> dict[str, Any]:
         """A copy of what a rule remembers, for the table or for one player."""
@@ -62,7 +62,7 @@ def view_of(rules: Rules, position: Position) -> TableView:
     return TableView(rules, position, lambda: position.turn.players, remembered)
 
 
-class _LaidOut(Mapping[str, Pile]):
+class _PileMapping(Mapping[str, Pile]):
     def __init__(self, view: TableView) -> None:
         self._view = view
         self._pack = rule_set(view._rules).pack
@@ -70,7 +70,7 @@ class _LaidOut(Mapping[str, Pile]):
     def __getitem__(self, name: str) -> Pile:
         players = self._view.players if ":" in str(name) else ()
         try:
-            return look_at(self._view._holder, self._pack.pile(name, players))
+            return read_pile(self._view._holder, self._pack.pile(name, players))
         except InputError as error:
             raise UnknownKeyError(str(error)) from None
 

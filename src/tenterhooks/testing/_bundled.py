@@ -12,13 +12,13 @@ def bundled_rules() -> list[object]:
     return [cls() for cls in bundled()]
 
 
-def seats_stay_filled() -> list[type]:
+def rules_that_unseat_nobody() -> list[type]:
     """The bundled rules under which a test can count on its players."""
     unseating = (tenterhooks_rules.Elimination, tenterhooks_rules.Sacrifice)
     return [cls for cls in bundled() if cls not in unseating]
 
 
-def bundled_companies() -> list[list[object]]:
+def bundled_mixes() -> list[list[object]]:
     """Each bundled rule after those that it needs, and the Aces at their most varied."""
     by_name = {class_declaration(cls).name: cls for cls in bundled()}
     companies = [

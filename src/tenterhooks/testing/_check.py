@@ -27,7 +27,7 @@ from .._errors import (
 from .._odds.api import odds, pull_odds, roll_odds, simulate, simulate_pulls, simulate_rolls
 from .._odds.measures import total
 from .._odds.outcomes import figures
-from .._rules.dependencies import joined_by, with_needs
+from .._rules.dependencies import add_compatible, with_dependencies
 from .._rules.dispatch import RuleSet
 from .._rules.options import plain_options
 from .._rules.order import running_order
@@ -35,9 +35,9 @@ from .._rules.rule import build
 from .._rules.rules import Rules, holding, rule_set
 from .._table.table import Table
 from . import _script
-from ._bundled import bundled_companies, bundled_rules
-from ._script import Moment, Move
-from ._warnings import doubts
+from ._bundled import bundled_mixes, bundled_rules
+from ._script import Move, Snapshot
+from ._warnings import likely_mistakes
 
 _CALLS = 120
 _GAMES = 1_000
@@ -49,7 +49,7 @@ _KEEP_STATE = "Keep state with game.remember(), not in a global, on the class or
 _TAKE_LUCK = "Take luck from game.roll_die() or game.pick(), not from random or the clock."
 
 
-Transcript = list[tuple[str, Moment]]
+Transcript = list[tuple[str, Snapshot]]
 
 
 class RuleCheckError(TenterhooksError, AssertionError):
@@ -78,10 +78,10 @@ def check_rule(
     """
     name = declaration(rule).name
     with _checking(name, "plays", None):
-        company = with_needs([rule, *alongside])
+        company = with_dependencies([rule, *alongside])
         alone = Rules(*company)
-        mixes = [Rules(*joined_by(company, others)) for others in bundled_companies()]
-        crowd = Rules(*joined_by(company, bundled_rules()))
+        mixes = [Rules(*add_compatible(company, others)) for others in bundled_mixes()]
+        crowd = Rules(*add_compatible(company, bundled_rules()))
         extra = [as_call(call, _table(alone)) for call in checks.several(calls, "calls", 1_000)]
         for each in company:
             extra += _script.option_calls(rule_set(alone), declaration(each).name, "Ann")
@@ -96,13 +96,17 @@ def check_rule(
         ("ends", functools.partial(_ends, extra), [alone, crowd]),
         ("save and undo", functools.partial(_survives, transcript), [alone, crowd]),
         ("order", functools.partial(_ignores_order, transcript, name), everywhere[:-1]),
-        ("odds", functools.partial(_agrees, extra), [Rules(*joined_by(company, Rules.standard()))]),
+        (
+            "odds",
+            functools.partial(_agrees, extra),
+            [Rules(*add_compatible(company, Rules.standard()))],
+        ),
     ]
     for check, run, rule_sets in plan:
         for rules in rule_sets:
             with _checking(name, check, rules):
                 run(rules)
-    for doubt in doubts(name, [alone, crowd], transcript):
+    for doubt in likely_mistakes(name, [alone, crowd], transcript):
         warnings.warn(doubt, stacklevel=2)
 
 
@@ -154,12 +158,12 @@ def _ends(extra: list[Call], rules: Rules) -> None:
 
 
 def _survives(transcript: Callable[..., Transcript], rules: Rules) -> None:
-    def undone(move: Move, table: Table) -> tuple[Moment, Table]:
+    def undone(move: Move, table: Table) -> tuple[Snapshot, Table]:
         if _script.make(move, table).result is not None:
             table.undo()
         return _script.make(move, table), table
 
-    def reopened(move: Move, table: Table) -> tuple[Moment, Table]:
+    def reopened(move: Move, table: Table) -> tuple[Snapshot, Table]:
         moment = _script.make(move, table)
         if moment.result is not None and len(table.log) % 5 == 0:
             table = Table.from_json(table.to_json(), rules=rules)

@@ -17,14 +17,14 @@ from .._core.declaration import Option
 from .._errors import IllegalActionError, InputError
 from .._rules.dispatch import RuleSet
 from .._rules.rules import rule_set
-from .._table.table import Table, record_of
+from .._table.table import Table, history_of
 
 Move = Callable[[Table], Any]
 
 _MOST_VALUES = 12
 
 
-class Moment(NamedTuple):
+class Snapshot(NamedTuple):
     """What one call gave, and the table that it left. Events are left out: order may vary."""
 
     result: object
@@ -105,7 +105,7 @@ def _choose(place: int, table: Table) -> Any:
     return table.choose(offers[place % len(offers)])
 
 
-def make(move: Move, table: Table) -> Moment:
+def make(move: Move, table: Table) -> Snapshot:
     """Make a call. One that the game does not allow, such as a roll with no dice, gives None."""
     try:
         result = move(table)
@@ -115,16 +115,16 @@ def make(move: Move, table: Table) -> Moment:
         result = result.to_dict() if hasattr(result, "to_dict") else {}
         result.pop("events", None)
         result["offers"] = sorted(repr(offer | {"id": ""}) for offer in result.get("offers", ()))
-    now = record_of(table).now
-    return Moment(result, now.turn.players, now.piles, dict(now.memory))
+    now = history_of(table).now
+    return Snapshot(result, now.turn.players, now.piles, dict(now.memory))
 
 
 def play(
     table: Table,
     length: int,
     calls: Sequence[Call],
-    step: Callable[[Move, Table], tuple[Moment, Table]] | None = None,
-) -> Iterator[tuple[str, Moment]]:
+    step: Callable[[Move, Table], tuple[Snapshot, Table]] | None = None,
+) -> Iterator[tuple[str, Snapshot]]:
     """The same game every time, which ends with each of the calls in turn.
 
     ``step`` makes each move in some roundabout way.

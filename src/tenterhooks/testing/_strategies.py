@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from .._core.cards import STANDARD_CARDS, Card
 from .._core.declaration import class_declaration
 from .._core.dice import Circumstance, Cut, Pool
-from .._rules.dependencies import joined_by, with_needs
+from .._rules.dependencies import add_compatible, with_dependencies
 from .._rules.rules import Rules
 from .._table.table import Table
 from . import _script
-from ._bundled import seats_stay_filled
+from ._bundled import rules_that_unseat_nobody
 
 _NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Zoë", "李", "a:b", "<b>@all</b>", "🎲 O'Neil")
 
@@ -48,10 +48,12 @@ def rule_sets(*including: object) -> st.SearchStrategy[Rules]:
 
     :param including: Rules that are on in every mix, with whatever they need.
     """
-    company = with_needs(including)
-    others = st.tuples(*(st.none() | _any_options(cls) for cls in seats_stay_filled()))
+    company = with_dependencies(including)
+    others = st.tuples(*(st.none() | _any_options(cls) for cls in rules_that_unseat_nobody()))
     return st.builds(
-        lambda others, fail_on: Rules(*joined_by(company, filter(None, others)), fail_on=fail_on),
+        lambda others, fail_on: Rules(
+            *add_compatible(company, filter(None, others)), fail_on=fail_on
+        ),
         others,
         st.integers(2, 10),
     )

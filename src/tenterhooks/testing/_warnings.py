@@ -11,8 +11,10 @@ from .._rules.rule import marks, members
 from .._rules.rules import Rules, holding, named, rule_set
 
 
-def doubts(name: str, rule_sets: Sequence[Rules], play: Callable[[Rules], object]) -> Iterator[str]:
-    yield from _silences(name, rule_sets, play)
+def likely_mistakes(
+    name: str, rule_sets: Sequence[Rules], play: Callable[[Rules], object]
+) -> Iterator[str]:
+    yield from _unanswered(name, rule_sets, play)
     rule = named(rule_sets[0], name)
     for key, member in members(type(rule)).items():
         if key in SPECS and callable(member) and not marks(member):
@@ -26,7 +28,7 @@ def doubts(name: str, rule_sets: Sequence[Rules], play: Callable[[Rules], object
             yield f'"{name}" names "{other}", which is not installed. Did you mean "{close[0]}"?'
 
 
-def _silences(
+def _unanswered(
     name: str, rule_sets: Sequence[Rules], play: Callable[[Rules], object]
 ) -> Iterator[str]:
     specs = [hook.spec for hook in rule_set(rule_sets[0]).hooks_of(name)]

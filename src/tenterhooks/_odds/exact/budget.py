@@ -24,7 +24,7 @@ _BETWEEN_REPORTS = 100_000
 _LONG = 20_000
 
 
-class Overspent(BaseException):
+class OverBudget(BaseException):
     """Raised wherever the budget runs out, even inside a hook."""
 
 
@@ -45,11 +45,11 @@ class Budget:
     def explore(self, work: float) -> None:
         self._exploring -= work
         if self._exploring < 0:
-            raise Overspent
+            raise OverBudget
 
     def afford(self, work: float) -> None:
         if work > self._exploring:
-            raise Overspent
+            raise OverBudget
 
     def keep_in_touch(self) -> None:
         """Report now and then, even while one place takes long. Never from inside a hook."""
@@ -80,10 +80,10 @@ class Budget:
             growth = (self._sizes[-1] - self._sizes[0]) / len(self._sizes)
             sums *= 1 + max(growth, 0) * to_come / (2 * self._sizes[-1] or 1)
         if sum(layers) > self.size * _STATES:
-            raise Overspent
+            raise OverBudget
         if sums * to_come * _work(later_bits) > self._arithmetic:
             self._too_long = later_bits > _LONG or to_come > 1_000
-            raise Overspent
+            raise OverBudget
 
     def refusal(self, layout: Layout, instead: str | None) -> BudgetError:
         states = self._states()
@@ -128,8 +128,8 @@ def _causes(layout: Layout, states: Collection[int]) -> list[str]:
     causes = [f"{name} ({ways[name]:,} ways)" for name in widest if ways[name] > 1]
     if len(layout.members) > 3:
         causes.append(f"{len(layout.members)} kinds of card that the rules tell apart")
-    if "dice" in layout.focus.needed:
+    if "dice" in layout.abstraction.needed:
         causes.append("a rule that needs more than the deciding die")
-    if "aside" in layout.focus.needed:
+    if "aside" in layout.abstraction.needed:
         causes.append("dice aside that must be kept track of")
-    return [*causes, *layout.focus.causes[:3]]
+    return [*causes, *layout.abstraction.causes[:3]]

@@ -18,25 +18,25 @@ from ..._core.turn import Turn
 from ..._errors import IllegalActionError, NoDiceError, NotOpenError, OddsError
 from ..._rules.rules import rule_set
 from ..._table.position import ACTIONS, SET_UP, start, with_hint
-from ..._table.table import imagining
+from ..._table.table import forbid_real_tables
 from ..._table.view import TableView
-from ..measures import NOTHING, Measure, Refusal
-from ..question import UNSEATED, Question, Stop, has_its_player
+from ..measures import NOTHING, Measure, Skipped
+from ..question import UNSEATED, PlanItem, Question, has_its_player
 from .budget import Budget
-from .paths import Walk
+from .paths import Paths
 from .purity import Generators
 from .state import (
     ACTION,
     ACTION_BITS,
-    BLANK,
     GIVEN,
     ONCE_IT_STANDS,
+    UNTRACKED,
     WHEN_MEASURED,
     Layout,
     OnDemand,
 )
-from .steps import MEASURE, POLICY, Own, Stepper
-from .transitions import Remembered
+from .steps import MEASURE, POLICY, EngineStep, StepExplorer
+from .transitions import ReadSetMemo
 
 # Where one position goes: a total, then by ending each next position with its share of that
 # total, then how many of those there are. Plain tuples, which the garbage collector soon ignores.
@@ -55,7 +55,7 @@ class _Numbers(dict[int, int]):
         return len(self.long) - 1
 
 
-class Onward(NamedTuple):
+class Successor(NamedTuple):
     """What follows an ending: another entry or, with None, a score and the next turn."""
 
     entry: int | None
@@ -63,7 +63,7 @@ class Onward(NamedTuple):
     score: Any = NOTHING
 
 
-class Course:
+class MarkovChain:
     def __init__(
         self,
         question: Question,
@@ -73,11 +73,17 @@ class Course:
         suspects: Mapping[str, Generators],
     ) -> None:
         self.question, self.measure, self.layout, self.budget = question, measure, layout, budget
-        self._waits = Own(self._decide, POLICY if question.chooser.function else "")
-        self._read_result = Own(lambda action, probe: self._score(action.result(), probe), MEASURE)
-        self._read_table = Own(lambda _, probe: self._score(self._view(probe), probe), MEASURE)
-        self._stepper = Stepper(rule_set(question.rules), layout, budget, suspects, self._waits)
-        self._facts, needed = layout.facts, layout.focus.needed
+        self._waits = EngineStep(self._decide, POLICY if question.policy.function else "")
+        self._read_result = EngineStep(
+            lambda action, probe: self._score(action.result(), probe), MEASURE
+        )
+        self._read_table = EngineStep(
+            lambda _, probe: self._score(self._view(probe), probe), MEASURE
+        )
+        self._stepper = StepExplorer(
+            rule_set(question.rules), layout, budget, suspects, self._waits
+        )
+        self._facts, needed = layout.facts, layout.abstraction.needed
         self._stands = {cls.stand for cls in ACTIONS.values()}
         self._over = layout.dropped_by(WHEN_MEASURED)
         stops: dict[Any, int] = {None: self._over}
@@ -85,18 +91,18 @@ class Course:
         # pull's number out of all that comes before. With every die in the entry, none would merge.
         if max(needed.get("dice", 0), needed.get("aside", 0)) < ONCE_IT_STANDS:
             stops |= dict.fromkeys(self._stands, layout.dropped_by(ONCE_IT_STANDS))
-        if question.chooser.aim:
+        if question.policy.aim:
             stops[self._waits] = 0
-        self._walk = Walk(self._stepper, stops)
+        self._walk = Paths(self._stepper, stops)
         self._given = layout.mask(GIVEN)
-        self._changes: dict[int, Remembered[Row]] = defaultdict(Remembered)
+        self._changes: dict[int, ReadSetMemo[Row]] = defaultdict(ReadSetMemo)
         self._given_read: dict[int, int] = defaultdict(int)
         self._known: dict[tuple[int, int, int], dict[int, Row]] = defaultdict(dict)
         self._endings, self._positions = _Numbers(), _Numbers()
         self.start = self._positions[layout.start]
-        self._stop, self._is_last = Stop(None, None), False
+        self._stop, self._is_last = PlanItem(None, None), False
         self._begun: dict[Turn, tuple[Action, int, int]] = {}
-        self._followed: dict[tuple[Turn, int], Onward] = {}
+        self._followed: dict[tuple[Turn, int], Successor] = {}
         self._checked: dict[int, Call] = {}
 
     @property
@@ -109,9 +115,11 @@ class Course:
 
         self.budget.carry(list(map(len, layers)), states, sums, bits)
 
-    def stops(self) -> Iterable[Stop]:
+    def stops(self) -> Iterable[PlanItem]:
         """Each stop in turn. What is asked meanwhile is asked of that one."""
-        plan = [Stop(SET_UP.call, None)] * bool(self.question.unlaid) + list(self.question.plan)
+        plan = [PlanItem(SET_UP.call, None)] * bool(self.question.pending_set_up) + list(
+            self.question.plan
+        )
         for at, stop in enumerate(plan, 1):
             self._stop, self._is_last, self._begun = stop, at == len(plan), OnDemand(self._begin)
             self._followed.clear()
@@ -123,7 +131,7 @@ class Course:
 
     def choices(self, entry: int) -> list[int] | None:
         """If best play must choose here: the ending of standing, then that of each offer."""
-        if self._facts["step"].of(entry) is not self._waits or not self.question.chooser.aim:
+        if self._facts["step"].of(entry) is not self._waits or not self.question.policy.aim:
             return None
         places = (None, *range(len(self._facts["offers"].of(entry))))
         return [self._endings[self._answered(entry, place)] for place in places]
@@ -146,7 +154,7 @@ class Course:
             rows.append(row)
         return rows
 
-    def follow(self, turn: Turn, ending: int, state: int) -> Onward:
+    def follow(self, turn: Turn, ending: int, state: int) -> Successor:
         """Go on from an ending as far as all positions go alike. ``state`` is any one of them."""
         if (turn, ending) not in self._followed:
             self._followed[turn, ending] = self._follow(turn, ending, self._positions.long[state])
@@ -156,25 +164,27 @@ class Course:
         entry = self._stage(SET_UP, self._read_table) + self._facts["players"].bits(turn.players)
         return self._scored(self._positions.long[state] + entry)
 
-    def _follow(self, turn: Turn, ending: int, position: int) -> Onward:
+    def _follow(self, turn: Turn, ending: int, position: int) -> Successor:
         action, given, _ = self._begun[turn]
         facts, entry, place = self._facts, self._endings.long[ending], self._stop.place
-        if (refusal := facts["refusal"].of(entry)) is not BLANK:
-            return Onward(None, turn, Refusal(*refusal) if place is not None else NOTHING)
+        if (refusal := facts["refusal"].of(entry)) is not UNTRACKED:
+            return Successor(None, turn, Skipped(*refusal) if place is not None else NOTHING)
         if facts["step"].of(entry) in self._stands:
             entry = self._past_standing(entry, position + given)
         if facts["step"].of(entry) is not None:
-            return Onward(entry, turn)
+            return Successor(entry, turn)
         if action is not SET_UP:
             action.leaving = facts["leaving"].of(entry)
             turn = action.next_turn(turn)
         if place is None or self.measure.of_the_end:
-            return Onward(None, turn)
+            return Successor(None, turn)
         entry -= entry & self._over
-        return Onward(None, turn, self._scored(facts["step"].set(entry, self._read_result) + given))
+        return Successor(
+            None, turn, self._scored(facts["step"].set(entry, self._read_result) + given)
+        )
 
     def _past_standing(self, entry: int, rest: int) -> int:
-        late = (self.layout.focus.needed.get(name) for name in ("tags", "reports"))
+        late = (self.layout.abstraction.needed.get(name) for name in ("tags", "reports"))
         if self._is_last and not self.measure.of_the_end and WHEN_MEASURED not in late:
             return self._facts["step"].set(entry, None)  # Nobody will see what rules do now.
         reads, spread = self._stepper.step(entry + rest)
@@ -187,9 +197,9 @@ class Course:
         """The action of this stop at a turn, its given facts, and its entry."""
         call, question = self._stop.call, self.question
         players = self._facts["players"].bits(turn.players)
-        step: Step | Own
+        step: Step | EngineStep
         if call is SET_UP.call:
-            action, step = SET_UP, Own(self._lay)
+            action, step = SET_UP, EngineStep(self._lay)
         elif call is None:
             assert question.now.waiting is not None
             action, step = copy.copy(question.now.waiting), self._waits
@@ -200,14 +210,14 @@ class Course:
             action = start(rules, self._checked[id(call)], turn)
             step = type(action).begin
         else:
-            action, step = SET_UP, Own(self._skip)
+            action, step = SET_UP, EngineStep(self._skip)
         bits = self.layout.bits_of(action)
         entry = bits - (bits & self._given) + self._stage(action, step)
         if call is None and question.first_answer is not None:
             entry = self._answered(entry, *question.first_answer)
         return action, (bits & self._given) + players, entry
 
-    def _stage(self, action: Action, step: Step | Own) -> int:
+    def _stage(self, action: Action, step: Step | EngineStep) -> int:
         rules: Any = (type(action), self._stepper.rules.during(action.call))
         return self._facts["step"].bits(step) + self._facts["rules"].bits(rules)
 
@@ -253,19 +263,19 @@ class Course:
         return score
 
     def _lay(self, action: Action, probe: Any) -> None:
-        probe.rules.act(probe, action, "set_up", self.question.unlaid)
+        probe.rules.act(probe, action, "set_up", self.question.pending_set_up)
 
     def _skip(self, action: Action, probe: Any) -> None:
         raise NotOpenError(UNSEATED)
 
     def _decide(self, action: Action, probe: Any) -> Step:
         """The step in which the policy stands in for the player."""
-        with imagining(lambda: probe.players):
-            place = self.question.chooser.choose(action.result(), lambda: self._view(probe))
+        with forbid_real_tables(lambda: probe.players):
+            place = self.question.policy.choose(action.result(), lambda: self._view(probe))
         return action.answer(place)
 
     def _score(self, subject: object, probe: Any) -> None:
-        with imagining(lambda: probe.players):
+        with forbid_real_tables(lambda: probe.players):
             probe.run.put(self._facts["score"], self.measure.score(subject))
 
     def _view(self, probe: Any) -> TableView:

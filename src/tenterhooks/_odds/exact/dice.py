@@ -7,27 +7,27 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, combinations_with_replacement, groupby, product
 from math import comb, factorial, prod
 
-from ..._core.dice import Die, Shape, faces_of
+from ..._core.dice import Die, DieType, faces_of
 
 
-def count_throws(dice: Sequence[Shape]) -> int:
+def count_throws(dice: Sequence[DieType]) -> int:
     return prod(comb(count + shape.sides - 1, count) for shape, count in Counter(dice).items())
 
 
-def every_throw(dice: Sequence[Shape]) -> Iterator[tuple[tuple[Die, ...], int]]:
+def every_throw(dice: Sequence[DieType]) -> Iterator[tuple[tuple[Die, ...], int]]:
     """Each sorted throw, and in how many orders it can land."""
     for parts in product(*(_alike(shape, count) for shape, count in Counter(dice).items())):
         thrown = parts[0][0] if len(parts) == 1 else tuple(sorted(chain(*(p[0] for p in parts))))
         yield thrown, prod(ways for _, ways in parts)
 
 
-def _alike(shape: Shape, count: int) -> Iterator[tuple[tuple[Die, ...], int]]:
+def _alike(shape: DieType, count: int) -> Iterator[tuple[tuple[Die, ...], int]]:
     for thrown in combinations_with_replacement(faces_of(shape), count):
         ties = prod(factorial(len(list(tied))) for _, tied in groupby(map(int, thrown)))
         yield thrown, factorial(count) // ties
 
 
-def highest_kept(dice: Sequence[Shape], cut: int) -> Iterator[tuple[Die, int]]:
+def highest_kept(dice: Sequence[DieType], cut: int) -> Iterator[tuple[Die, int]]:
     """Each die that can be the highest left after Cut, and in how many ways.
 
     It is below a given die exactly when at most ``cut`` dice are that high, so it takes no
@@ -45,7 +45,7 @@ def highest_kept(dice: Sequence[Shape], cut: int) -> Iterator[tuple[Die, int]]:
         ways_left = ways_below
 
 
-def no_higher_than(face: int, shape: Shape, count: int, cut: int) -> int:
+def no_higher_than(face: int, shape: DieType, count: int, cut: int) -> int:
     """The ways for like dice to leave nothing above a face after Cut."""
     return sum(_exactly(cut, count, shape.sides - face, face))
 
@@ -55,7 +55,7 @@ def _exactly(most: int, count: int, high: int, low: int) -> list[int]:
     return [comb(count, k) * high**k * low ** (count - k) for k in range(min(most, count) + 1)]
 
 
-def _at_most(cut: int, counts: Counter[Shape], faces_up: dict[Shape, int]) -> int:
+def _at_most(cut: int, counts: Counter[DieType], faces_up: dict[DieType, int]) -> int:
     """The ways for at most ``cut`` dice to land on one of their top ``faces_up`` faces."""
     ways: list[int] = []
     for shape, count in counts.items():

@@ -13,9 +13,9 @@ from math import gcd, lcm
 from typing import Any
 
 from ..._core.turn import Turn
-from ..measures import NOTHING, Noted
-from ..ratio import Share
-from .chain import Course, Row
+from ..measures import NOTHING, Masses
+from ..ratio import RawRatio
+from .chain import MarkovChain, Row
 
 States = dict[int, int]
 # The ending that best play chooses for each position: by place in the course, tally, turn, entry.
@@ -27,25 +27,25 @@ _SUMS_THAT_REPAY_REDUCING = 7
 _MOST_POWERS = 12
 
 
-def carry(course: Course, choices: Choices | None = None) -> Noted:
+def carry(chain: MarkovChain, choices: Choices | None = None) -> Masses:
     """The share of all games that the measure notes under each value."""
-    return _Weights(course, choices).carry()
+    return _Weights(chain, choices).carry()
 
 
 class _Weights:
-    def __init__(self, course: Course, choices: Choices | None) -> None:
-        self._course, self._choices = course, choices
+    def __init__(self, chain: MarkovChain, choices: Choices | None) -> None:
+        self._chain, self._choices = chain, choices
         self._total = self._primes = 1
         self._sums = 0.0
         self._reduced_at = _BITS_BETWEEN_REDUCING
-        self._noted: Noted = {}
+        self._masses: Masses = {}
 
-    def carry(self) -> Noted:
-        course, measure = self._course, self._course.measure
-        layers = {(measure.start, course.question.now.turn): {course.start: 1}}
-        for at, stop in enumerate(course.stops()):
+    def carry(self) -> Masses:
+        chain, measure = self._chain, self._chain.measure
+        layers = {(measure.start, chain.question.now.turn): {chain.start: 1}}
+        for at, stop in enumerate(chain.stops()):
             layers = self._play(at, stop.place, layers)
-            course.count_work(layers.values(), self._sums, self._total.bit_length())
+            chain.count_work(layers.values(), self._sums, self._total.bit_length())
             due = self._total.bit_length() > self._reduced_at + _BITS_BETWEEN_REDUCING
             if due and self._sums > _SUMS_THAT_REPAY_REDUCING * sum(map(len, layers.values())):
                 self._reduce(list(layers.values()))
@@ -53,27 +53,27 @@ class _Weights:
         for (tally, turn), states in layers.items():
             if measure.of_the_end:
                 for state, weight in states.items():
-                    self._note(course.value_at_end(turn, state), weight)
+                    self._note(chain.value_at_end(turn, state), weight)
             else:
                 self._note(measure.last(tally), sum(states.values()))
-        return self._noted
+        return self._masses
 
     def _play(
         self, at: int, place: int | None, layers: dict[tuple[Hashable, Turn], States]
     ) -> dict[tuple[Hashable, Turn], States]:
         """Play one stop, a round at a time, until every layer has come to the end of it."""
-        course = self._course
-        playing = {(*key, course.enter(key[1])): states for key, states in layers.items()}
+        chain = self._chain
+        playing = {(*key, chain.enter(key[1])): states for key, states in layers.items()}
         # By the tally to go on with, the value to note, and the next turn.
         over: dict[tuple[Hashable, Hashable, Turn], States] = defaultdict(dict)
 
         def layer_after(tally: Hashable, turn: Turn, ending: int, state: int) -> States:
-            entry, turn, score = course.follow(turn, ending, state)
+            entry, turn, score = chain.follow(turn, ending, state)
             if entry is not None:
                 return playing[tally, turn, entry]
             if place is None:
                 return over[tally, NOTHING, turn]
-            return over[(*course.measure.advance(tally, score, place), turn)]
+            return over[(*chain.measure.advance(tally, score, place), turn)]
 
         while playing:
             rounds = [
@@ -96,8 +96,8 @@ class _Weights:
         return layers
 
     def _rows(self, at: int, tally: Hashable, turn: Turn, entry: int, states: States) -> list[Row]:
-        if self._choices is None or self._course.choices(entry) is None:
-            return self._course.rows(turn, entry, states)
+        if self._choices is None or self._chain.choices(entry) is None:
+            return self._chain.rows(turn, entry, states)
         chosen = self._choices(at, tally, turn, entry)
         return [(1, ((chosen[state], ((state, 1),)),), 1) for state in states]
 
@@ -105,7 +105,7 @@ class _Weights:
         self, states: States, rows: list[Row], factors: dict[int, int]
     ) -> dict[int, States]:
         """The inner loop: where one layer's weight goes, by ending."""
-        known = self._course.positions_known
+        known = self._chain.positions_known
         # A list is quicker than a dict, if a fair part of it is used.
         dense = 8 * len(states) > known
         into: dict[int, Any] = defaultdict(lambda: [0] * known if dense else defaultdict(int))
@@ -144,8 +144,8 @@ class _Weights:
                 states[state] //= common
 
     def _note(self, value: Hashable, weight: int) -> None:
-        weight += self._noted[value].numerator if value in self._noted else 0
-        self._noted[value] = Share(weight, self._total, None, self._primes)
+        weight += self._masses[value].numerator if value in self._masses else 0
+        self._masses[value] = RawRatio(weight, self._total, None, self._primes)
 
 
 def _pour(states: States, into: States) -> None:

@@ -10,12 +10,12 @@ from ..._core.action import Step
 from ..._core.offer import Offer
 from ..._errors import OddsError
 from ..._table.position import ACTIONS
-from .steps import Stepper
-from .transitions import STAYS, Remembered, Spread, mixture
+from .steps import StepExplorer
+from .transitions import STAYS, ReadSetMemo, Transitions, mixture
 
 
-class Walk:
-    def __init__(self, stepper: Stepper, stops: Mapping[Step | None, int]) -> None:
+class Paths:
+    def __init__(self, stepper: StepExplorer, stops: Mapping[Step | None, int]) -> None:
         """Each stop masks what is of no interest from there on, so that more endings merge."""
         step = stepper.layout.facts["step"]
         self._stepper = stepper
@@ -24,17 +24,17 @@ class Walk:
         self._taking = {step.bits(cls.take_offer) for cls in ACTIONS.values()}
         self._last_taken = 0
         # By step: how far things go for certain, and the spread from there where they do not.
-        self._certain: dict[int, Remembered[tuple[int, int]]] = defaultdict(Remembered)
-        self._spreads: dict[int, Remembered[Spread]] = defaultdict(Remembered)
+        self._certain: dict[int, ReadSetMemo[tuple[int, int]]] = defaultdict(ReadSetMemo)
+        self._spreads: dict[int, ReadSetMemo[Transitions]] = defaultdict(ReadSetMemo)
 
-    def onward(self, state: int) -> tuple[int, int, Spread]:
+    def onward(self, state: int) -> tuple[int, int, Transitions]:
         """What the way reads, the change that is certain, and the spread after that."""
         if state & self._step not in self._stops:
             return self._to_a_stop(state, 0)
         reads, spread = self._spread(state, 0)
         return reads, 0, spread
 
-    def _to_a_stop(self, state: int, taken: int) -> tuple[int, int, Spread]:
+    def _to_a_stop(self, state: int, taken: int) -> tuple[int, int, Transitions]:
         known = self._certain[state & self._step]
         reads, (change, took) = known.find(state) or known.add(state, *self._for_certain(state))
         if (state := state + change) & self._step in self._stops:
@@ -54,7 +54,7 @@ class Walk:
         dropped = self._stops[stage]
         return reads | dropped | self._step, (state - (state & dropped) - start, taken)
 
-    def _spread(self, state: int, taken: int) -> tuple[int, Spread]:
+    def _spread(self, state: int, taken: int) -> tuple[int, Transitions]:
         known = self._spreads[state & self._step]
         if found := known.find(state):
             return found

@@ -13,16 +13,16 @@ from operator import mul, or_
 from typing import NamedTuple
 
 from ..._core.cards import Card
-from ..._core.deck import Among
-from .state import BLANK, Held
-from .tracing import Run
+from ..._core.deck import CardFilter
+from .state import UNTRACKED, DrawnCard
+from .tracing import Trace
 
 
 class Move(NamedTuple):
     cards: int
     source: str
     to: str
-    among: Among
+    among: CardFilter
 
 
 class _Group(NamedTuple):
@@ -30,13 +30,13 @@ class _Group(NamedTuple):
 
     kind: int
     size: int
-    card: Card | Held | None
+    card: Card | DrawnCard | None
 
 
 class CountedPiles:
-    __slots__ = ("_held", "_run", "_seen", "owed", "pack")
+    __slots__ = ("_held", "_run", "_seen", "deferred", "pack")
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Trace) -> None:
         self.pack = run.layout.pack
         self._run = run
         # Where the cards are that this run has shown to a rule.
@@ -44,12 +44,12 @@ class CountedPiles:
         self._held: Card | None = None
         # Random moves wait until the piles are next looked at. A rule that never looks is then
         # remembered once, and not once for every count of the piles.
-        self.owed: tuple[Move, ...] = ()
+        self.deferred: tuple[Move, ...] = ()
 
-    def count(self, pile: str, among: Among = None) -> int:
+    def count(self, pile: str, among: CardFilter = None) -> int:
         return sum(self._counts(pile, among))
 
-    def cards(self, pile: str, among: Among = None) -> tuple[Card, ...]:
+    def cards(self, pile: str, among: CardFilter = None) -> tuple[Card, ...]:
         found: list[Card] = []
         for kind, count in zip(self._run.layout.members, self._counts(pile, among), strict=True):
             if count == len(kind):
@@ -78,28 +78,28 @@ class CountedPiles:
     def move(self, card: Card, source: str, to: str) -> None:
         self._shift(_Group(self._run.layout.kind_of[card], 1, card), 1, source, to)
 
-    def hold(self, held: Held | None) -> None:
+    def hold(self, held: DrawnCard | None) -> None:
         self._held = None
         self._run.put(self._run.layout.facts["card"], held)
 
     def held(self) -> Card | None:
         """The pull's card."""
         if self._held is None and (held := self._run.peek(self._run.layout.facts["card"])):
-            if held is BLANK:
+            if held is UNTRACKED:
                 self._run.need("card")
             self._held = self._reveal(held.kind, held.pile)
         return self._held
 
-    def pick(self, pile: str, among: Among) -> Card | None:
+    def pick(self, pile: str, among: CardFilter) -> Card | None:
         groups = self._groups(pile, among)
         if not groups:
             return None
         kind, _, card = self._run.chance(("pick", pile), lambda: ((g, g.size) for g in groups))
-        return self.held() if isinstance(card, Held) else card or self._reveal(kind, pile)
+        return self.held() if isinstance(card, DrawnCard) else card or self._reveal(kind, pile)
 
     def settle(self) -> None:
-        owed, self.owed = self.owed, ()
-        for move in owed:
+        deferred, self.deferred = self.deferred, ()
+        for move in deferred:
             self._move_random(move)
 
     def _move_random(self, move: Move) -> None:
@@ -111,14 +111,14 @@ class CountedPiles:
             if count:
                 self._shift(group, count, move.source, move.to)
 
-    def _counts(self, pile: str, among: Among) -> list[int]:
-        if self.owed:
+    def _counts(self, pile: str, among: CardFilter) -> list[int]:
+        if self.deferred:
             self.settle()
         run = self._run
         shifts, masks, everything = run.layout.piles[pile]
         if among is not None:
-            inside = [kind <= among for kind in run.layout.focus.kinds]
-            outside = map(among.isdisjoint, run.layout.focus.kinds)
+            inside = [kind <= among for kind in run.layout.abstraction.kinds]
+            outside = map(among.isdisjoint, run.layout.abstraction.kinds)
             if not all(map(or_, inside, outside)):
                 run.split([among])
             masks = tuple(map(mul, masks, inside))
@@ -127,7 +127,7 @@ class CountedPiles:
         state = run.state
         return [(state & mask) >> shift for mask, shift in zip(masks, shifts, strict=True)]
 
-    def _groups(self, pile: str, among: Among) -> list[_Group]:
+    def _groups(self, pile: str, among: CardFilter) -> list[_Group]:
         counts = self._counts(pile, among)
         kind_of = self._run.layout.kind_of
         known = [_Group(kind_of[card], 1, card) for card, at in self._seen.items() if at == pile]
@@ -138,9 +138,9 @@ class CountedPiles:
             counts[group.kind] -= 1
         return groups + [_Group(kind, count, None) for kind, count in enumerate(counts) if count]
 
-    def _unseen_held(self) -> Held | None:
+    def _unseen_held(self) -> DrawnCard | None:
         held = self._run.peek(self._run.layout.facts["card"])
-        return None if self._held is not None or held is BLANK else held
+        return None if self._held is not None or held is UNTRACKED else held
 
     def _reveal(self, kind: int, pile: str) -> Card:
         card = self._run.identity(kind, self._seen)
@@ -153,8 +153,8 @@ class CountedPiles:
         run.state += (count << piles[to].shifts[kind]) - (count << piles[source].shifts[kind])
         if isinstance(card, Card):
             self._seen[card] = to
-        if isinstance(card, Held) or (card is not None and card == self._held):
-            run.put(run.layout.facts["card"], Held(kind, to))
+        if isinstance(card, DrawnCard) or (card is not None and card == self._held):
+            run.put(run.layout.facts["card"], DrawnCard(kind, to))
 
 
 def _selections(sizes: Sequence[int], wanted: int) -> Iterator[tuple[tuple[int, ...], int]]:

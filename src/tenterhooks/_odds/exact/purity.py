@@ -9,7 +9,7 @@ from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
-from ..._rules.reachable import within_reach
+from ..._rules.reachable import reachable_from
 
 _LUCKY_NAME = re.compile(
     r"rand.*|.*Random.*|.*_rng|choices?|shuffle|sample|uniform|gauss|getrandbits|integers"
@@ -24,7 +24,7 @@ def generators_of(function: object) -> Generators | None:
     """The generators that it might use, or None if nothing in its code smells of luck."""
     smells = False
     found: Generators = [random.getstate]
-    for thing in within_reach(function, through_dots=True):
+    for thing in reachable_from(function, through_dots=True):
         if isinstance(thing, CodeType):
             smells = smells or any(map(_LUCKY_NAME.fullmatch, thing.co_names))
         elif isinstance(thing, random.Random):

@@ -18,7 +18,7 @@ from ..._core.memory import Key
 from ..._table.position import ACTIONS, Position
 
 # The value of a fact that has been dropped, or that belongs to no action.
-BLANK: Any = object()
+UNTRACKED: Any = object()
 
 # How late in an action a fact is read.
 IN_PLAY, ONCE_IT_STANDS, WHEN_MEASURED = range(3)
@@ -37,7 +37,7 @@ _FACTS = tuple(
     dict.fromkeys(
         [
             *_ALWAYS_KEPT,
-            *("owed", "ranked", "unseen_aside", "score"),
+            *("deferred", "ranked", "unseen_aside", "score"),
             *(name for names in FIELDS.values() for name in names),
         ]
     )
@@ -48,7 +48,7 @@ ACTION = (1 << ACTION_BITS) - 1
 
 
 @attrs.frozen
-class Focus:
+class Abstraction:
     """What the odds keep track of. They start with almost nothing, and start over to add more."""
 
     # Sets of cards that no rule has told apart, and that are only counted.
@@ -62,25 +62,25 @@ class Focus:
     # Why the kinds are as fine as they are, for a refusal to tell.
     causes: tuple[str, ...] = ()
 
-    def split(self, sets: Iterable[frozenset[Card]], cause: str = "") -> Focus:
+    def split(self, sets: Iterable[frozenset[Card]], cause: str = "") -> Abstraction:
         kinds = self.kinds
         for cards in sets:
             kinds = tuple(part for kind in kinds for part in (kind & cards, kind - cards) if part)
         causes = tuple(dict.fromkeys(filter(None, (*self.causes, cause))))
         return attrs.evolve(self, kinds=kinds, causes=causes)
 
-    def needing(self, fact: str, when: int) -> Focus:
+    def needing(self, fact: str, when: int) -> Abstraction:
         return attrs.evolve(self, needed={**self.needed, fact: when})
 
 
-class StartOver(BaseException):
+class Refinement(BaseException):
     """A rule looked past the focus. Not an Exception, so that no rule catches it by accident."""
 
-    def __init__(self, focus: Focus) -> None:
-        self.focus = focus
+    def __init__(self, abstraction: Abstraction) -> None:
+        self.abstraction = abstraction
 
 
-class Held(NamedTuple):
+class DrawnCard(NamedTuple):
     """The card of a pull, known by its kind alone."""
 
     kind: int
@@ -88,10 +88,10 @@ class Held(NamedTuple):
 
 
 # A card that is drawn, before the ways that it can fall are counted.
-JUST_DRAWN = Held(-1, DECK)
+JUST_DRAWN = DrawnCard(-1, DECK)
 
 
-class Fact:
+class StateVariable:
     """Some bits of the state that number a fact's values. All zeros is the first value."""
 
     __slots__ = ("_bits", "mask", "name", "shift", "values")
@@ -139,16 +139,16 @@ class OnDemand(dict[Any, Any]):
 class Layout:
     """Which bits mean what. Piles and memory get theirs when first met: zero means unchanged."""
 
-    def __init__(self, pack: Pack, position: Position, focus: Focus) -> None:
+    def __init__(self, pack: Pack, position: Position, abstraction: Abstraction) -> None:
         self.pack = pack
-        self.focus = focus
-        self.members = [tuple(filter(kind.__contains__, pack.cards)) for kind in focus.kinds]
+        self.abstraction = abstraction
+        self.members = [tuple(filter(kind.__contains__, pack.cards)) for kind in abstraction.kinds]
         self.kind_of = {card: kind for kind, cards in enumerate(self.members) for card in cards}
         self._position = position
         self._used = 0
-        self.facts = {name: self._fact(name, BLANK) for name in _FACTS}
+        self.facts = {name: self._fact(name, UNTRACKED) for name in _FACTS}
         self.piles: dict[str, Counts] = OnDemand(self._counts)
-        self.memory: dict[Key, Fact] = OnDemand(
+        self.memory: dict[Key, StateVariable] = OnDemand(
             lambda key: self._fact(key[2], position.memory.get(key))
         )
         # For each rule whose memory someone has listed, what its keys were then taken to be.
@@ -156,7 +156,7 @@ class Layout:
         self.start = sum(
             position.piles.count(pile, kind) << shift
             for pile in position.piles.contents()
-            for kind, shift in zip(focus.kinds, self.piles[pile].shifts, strict=True)
+            for kind, shift in zip(abstraction.kinds, self.piles[pile].shifts, strict=True)
         )
 
     def mask(self, facts: Iterable[str]) -> int:
@@ -164,7 +164,7 @@ class Layout:
 
     def dropped_by(self, when: int) -> int:
         """The facts that nothing reads this late."""
-        kept = [name for name, last in self.focus.needed.items() if last >= when]
+        kept = [name for name, last in self.abstraction.needed.items() if last >= when]
         return ACTION - self.mask([*_ALWAYS_KEPT, *kept])
 
     def bits_of(self, action: Action) -> int:
@@ -173,21 +173,21 @@ class Layout:
         for name in FIELDS[type(action)]:
             value = getattr(action, name)
             if isinstance(value, Card):
-                value = Held(self.kind_of[value], self._position.piles.locate(value))
-            if name not in OPTIONAL or name in self.focus.needed:
+                value = DrawnCard(self.kind_of[value], self._position.piles.locate(value))
+            if name not in OPTIONAL or name in self.abstraction.needed:
                 bits += self.facts[name].bits(value)
         return bits
 
     def _keys_so_far(self, rule: str) -> list[Key]:
-        keys = dict.fromkeys([*self._position.memory, *self.focus.keys, *self.memory])
+        keys = dict.fromkeys([*self._position.memory, *self.abstraction.keys, *self.memory])
         return [key for key in keys if key[0] == rule]
 
     def _take(self, bits: int) -> int:
         self._used += bits
         return self._used - bits
 
-    def _fact(self, name: str, first: object) -> Fact:
-        return Fact(name, self._take(_FACT_BITS), first)
+    def _fact(self, name: str, first: object) -> StateVariable:
+        return StateVariable(name, self._take(_FACT_BITS), first)
 
     def _counts(self, pile: str) -> Counts:
         widths = [len(cards).bit_length() for cards in self.members]

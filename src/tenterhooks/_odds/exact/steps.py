@@ -16,21 +16,21 @@ from ..._rules.dispatch import RuleSet
 from .budget import Budget
 from .purity import Generators
 from .state import (
-    BLANK,
     IN_PLAY,
     JUST_DRAWN,
     ONCE_IT_STANDS,
+    UNTRACKED,
     WHEN_MEASURED,
-    Held,
+    DrawnCard,
     Layout,
-    StartOver,
+    Refinement,
 )
-from .traced_play import WATCHED, Probe
-from .tracing import MOST_FORKS, Fork, Path, Run, Strayed, Unending
-from .transitions import Remembered, Spread, in_lowest_terms, mixture
+from .traced_play import WATCHED, TracedPlay
+from .tracing import MOST_FORKS, ChanceNode, Nondeterministic, Path, TooDeep, Trace
+from .transitions import ReadSetMemo, Transitions, in_lowest_terms, mixture
 
 # An error may belong to a card that cannot be there, so it is passed up like any result.
-Result = Spread | Exception
+Result = Transitions | Exception
 
 POLICY, MEASURE = "the policy", "the measure"
 
@@ -40,40 +40,40 @@ _WORK_OF_A_CALL = 5
 _CLOSE_WATCH, _MOST_WATCHING = 60, 10_000
 
 
-class Own(NamedTuple):
+class EngineStep(NamedTuple):
     """A step that is not the core's. ``who`` names any code of the user's that it consults."""
 
     take: Step
     who: str = ""
 
 
-class Stepper:
+class StepExplorer:
     def __init__(
         self,
         rules: RuleSet,
         layout: Layout,
         budget: Budget,
         suspects: Mapping[str, Generators],
-        waits: Own,
+        waits: EngineStep,
     ) -> None:
         """``waits`` is the step that follows when a result waits for a choice."""
         self.layout = layout
         self.budget = budget
-        self.rules = rules.rewired(self._overheard)
+        self.rules = rules.rewired(self._record_calls)
         self._step, self._rules = layout.facts["step"], layout.facts["rules"]
         self.stage = self._step.mask | self._rules.mask
         self._card = layout.facts["card"]
         self._just_drawn = self._card.bits(JUST_DRAWN)
         kinds = range(len(layout.members))
-        self._draws = [self._card.bits(Held(kind, DECK)) - self._just_drawn for kind in kinds]
+        self._draws = [self._card.bits(DrawnCard(kind, DECK)) - self._just_drawn for kind in kinds]
         self._suspects = suspects
         self._waits = waits
         self._watching = _MOST_WATCHING
-        self._remembered: dict[int, Remembered[Spread]] = defaultdict(Remembered)
+        self._remembered: dict[int, ReadSetMemo[Transitions]] = defaultdict(ReadSetMemo)
         self._reads = self._calls = 0
         self._consulted: set[str] = set()
 
-    def step(self, state: int) -> tuple[int, Spread]:
+    def step(self, state: int) -> tuple[int, Transitions]:
         """What the state's next step reads, and what it does."""
         if state & self._card.mask == self._just_drawn:
             return self._draw(state)
@@ -83,13 +83,13 @@ class Stepper:
         self._reads, self._consulted = self.stage, set()
         try:
             result = self._explore(state, [], _repeats(remembered.size))
-        except Strayed:
+        except Nondeterministic:
             raise self._refusal(
                 "Exact odds need pure rules, but {} did two different things in one situation. "
                 "Take luck from game.roll_die() or game.pick(), and keep state with "
                 "game.remember()."
             ) from None
-        except Unending:
+        except TooDeep:
             raise self._refusal(
                 f"Exact odds need an end, but {{}} can call on luck over {MOST_FORKS} times in one "
                 "step. Put a limit on it, or simulate instead."
@@ -99,7 +99,7 @@ class Stepper:
         self.budget.explore(remembered.effort / 2)
         return remembered.add(state, self._reads, result)
 
-    def _draw(self, state: int) -> tuple[int, Spread]:
+    def _draw(self, state: int) -> tuple[int, Transitions]:
         """Every deck is another case, so a draw is counted here and not run once for each."""
         shifts, masks, reads = self.layout.piles[DECK]
         changes = {
@@ -112,7 +112,7 @@ class Stepper:
         self.budget.explore(len(masks))
         return reads | self._card.mask | self.stage, in_lowest_terms(changes)
 
-    def _overheard(self, hook: Hook) -> Callable[..., object]:
+    def _record_calls(self, hook: Hook) -> Callable[..., object]:
         name, function = hook.rule.name, hook.function
 
         def overheard(*arguments: object) -> object:
@@ -152,53 +152,53 @@ class Stepper:
                 break
         else:
             if generators:
-                raise Strayed
+                raise Nondeterministic
         for _ in range(repeats):
             again = list(path)
             if _outline(self._run(state, again)) != _outline(result) or len(again) != len(path):
-                raise Strayed
+                raise Nondeterministic
 
     def _run(self, state: int, path: Path) -> Result:
         (cls, rules), step = self._rules.of(state), self._step.of(state)
         stands = step is cls.stand
         when = ONCE_IT_STANDS if stands else IN_PLAY
         ends = stands or step is _settle
-        if isinstance(step, Own):
+        if isinstance(step, EngineStep):
             self._consulted.update(filter(None, [step.who]))
             when = WHEN_MEASURED if step.who == MEASURE else when
             step, ends = step.take, True
-        run = Run(self.layout, self.budget, state, path, when)
-        probe = Probe(rules, run)
+        run = Trace(self.layout, self.budget, state, path, when)
+        probe = TracedPlay(rules, run)
         result: Result
         try:
             try:
                 following = step(WATCHED[cls](probe), probe)
             except (RefusedError, NotOpenError) as refusal:
                 # Both come in an action's first step, so going back to its start undoes it all.
-                run.state, probe.piles.owed, following, ends = state, (), None, True
+                run.state, probe.piles.deferred, following, ends = state, (), None, True
                 run.put(self.layout.facts["refusal"], (str(refusal), refusal.rule, refusal.player))
             if following is None and not ends:
                 following = self._waits
-            if probe.piles.owed:
-                run.put(self.layout.facts["owed"], (probe.piles.owed, following))
+            if probe.piles.deferred:
+                run.put(self.layout.facts["deferred"], (probe.piles.deferred, following))
                 following = _settle
             run.put(self._step, following)
-            result = Spread(1, {run.state - state: 1})
+            result = Transitions(1, {run.state - state: 1})
         except Exception as error:
             result = error
         if run.signal is not None:
             raise run.signal
         if run.depth < len(path):
-            raise Strayed
+            raise Nondeterministic
         self._reads |= run.reads
         return result
 
-    def _join(self, fork: Fork, results: list[Result]) -> Result:
+    def _join(self, fork: ChanceNode, results: list[Result]) -> Result:
         first = results[0]
         if fork.weights is None:
             outline = _outline(first)
             if any(_outline(result) != outline for result in results):
-                raise StartOver(self.layout.focus.split(self._alike(fork, results)))
+                raise Refinement(self.layout.abstraction.split(self._alike(fork, results)))
             return first
         parts = []
         for weight, result in zip(fork.weights, results, strict=True):
@@ -207,7 +207,7 @@ class Stepper:
             parts.append((weight, 0, result))
         return mixture(parts)
 
-    def _alike(self, fork: Fork, results: list[Result]) -> list[frozenset[Card]]:
+    def _alike(self, fork: ChanceNode, results: list[Result]) -> list[frozenset[Card]]:
         """The cards of a kind, grouped by where the step leads with each."""
         by_result = defaultdict(list)
         for card, result in zip(fork.ways, results, strict=True):
@@ -234,15 +234,15 @@ class Stepper:
 
 def _settle(action: Any, probe: Any) -> Any:
     """The step that makes one of the random moves that are left owing."""
-    owed = probe.run.layout.facts["owed"]
-    moves, following = probe.run.peek(owed)
-    probe.piles.owed = moves[:1]
+    deferred = probe.run.layout.facts["deferred"]
+    moves, following = probe.run.peek(deferred)
+    probe.piles.deferred = moves[:1]
     probe.piles.settle()
-    probe.run.put(owed, (moves[1:], following) if moves[1:] else BLANK)
+    probe.run.put(deferred, (moves[1:], following) if moves[1:] else UNTRACKED)
     return _settle if moves[1:] else following
 
 
-def _outline(result: Result) -> Spread | None:
+def _outline(result: Result) -> Transitions | None:
     return None if isinstance(result, Exception) else result
 
 

@@ -9,24 +9,24 @@ import attrs
 
 from ..._core.action import Action
 from ..._core.cards import Card
-from ..._core.deck import Among
-from ..._core.dice import Die, Shape, apply_cut
+from ..._core.deck import CardFilter
+from ..._core.dice import Die, DieType, apply_cut
 from ..._core.memory import Key
 from ..._core.play import Aside
 from ..._errors import OddsError
 from ..._rules.dispatch import RuleSet
 from . import dice as dice_odds
 from .piles import CountedPiles, Move
-from .state import BLANK, FIELDS, JUST_DRAWN, OPTIONAL, Fact, StartOver
-from .tracing import Run
+from .state import FIELDS, JUST_DRAWN, OPTIONAL, UNTRACKED, Refinement, StateVariable
+from .tracing import Trace
 
 _WORK_OF_A_THROW = 40
 
 
-class Probe:
+class TracedPlay:
     __slots__ = ("_aside", "_events", "piles", "rules", "run")
 
-    def __init__(self, rules: RuleSet, run: Run) -> None:
+    def __init__(self, rules: RuleSet, run: Trace) -> None:
         self.rules = rules
         self.run = run
         self.piles = CountedPiles(run)
@@ -41,19 +41,21 @@ class Probe:
     def draw(self) -> Any:
         return JUST_DRAWN
 
-    def pick(self, pile: str, among: Among, rule: str) -> Card | None:
+    def pick(self, pile: str, among: CardFilter, rule: str) -> Card | None:
         return self.piles.pick(pile, among)
 
     def move(self, card: Card, source: str, to: str) -> None:
         self.piles.move(card, source, to)
 
-    def move_random(self, count: int, source: str, to: str, among: Among, rule: str | None) -> None:
-        self.piles.owed += (Move(count, source, to, among),)
+    def move_random(
+        self, count: int, source: str, to: str, among: CardFilter, rule: str | None
+    ) -> None:
+        self.piles.deferred += (Move(count, source, to, among),)
 
-    def roll_die(self, shape: Shape, rule: str) -> Die:
+    def roll_die(self, shape: DieType, rule: str) -> Die:
         return self._every_throw((shape,), ())[0]
 
-    def throw(self, dice: tuple[Shape, ...], lying: Any) -> Any:
+    def throw(self, dice: tuple[DieType, ...], lying: Any) -> Any:
         """Until a rule looks at the dice they stay unseen, and only the highest kept is found."""
         return self._throw("dice", "ranked", dice, lying, (dice, None, None))
 
@@ -81,8 +83,8 @@ class Probe:
     def remember(self, key: Key, text: str) -> None:
         layout = self.run.layout
         if key[0] in layout.listed and key not in layout.listed[key[0]]:
-            keys = (*layout.focus.keys, key)
-            self.run.interrupt(StartOver(attrs.evolve(layout.focus, keys=keys)))
+            keys = (*layout.abstraction.keys, key)
+            self.run.interrupt(Refinement(attrs.evolve(layout.abstraction, keys=keys)))
         self.run.put(layout.memory[key], text)
 
     def forget(self, player: str) -> None:
@@ -91,7 +93,7 @@ class Probe:
             if key[1] == player:
                 self.run.put(fact, None)
 
-    def tell(self, *event: object, **details: object) -> None:
+    def record(self, *event: object, **details: object) -> None:
         self._events += 1
 
     def count_events(self) -> int:
@@ -103,24 +105,26 @@ class Probe:
 
     def look_at(self, name: str) -> tuple[Any, ...]:
         run, unseen = self.run, self.run.layout.facts["unseen_aside"]
-        if name != "aside" or run.layout.focus.sees_all:
+        if name != "aside" or run.layout.abstraction.sees_all:
             run.need(name)
         if self._aside is None:
-            if (dice := run.peek(unseen)) is BLANK:
+            if (dice := run.peek(unseen)) is UNTRACKED:
                 run.need(name)
             self._aside = self._every_throw(dice, ())
-            run.put(unseen, BLANK)
+            run.put(unseen, UNTRACKED)
         return self._aside
 
-    def _throw(self, name: str, note: str, dice: tuple[Shape, ...], lying: Any, noted: Any) -> Any:
-        if name in self.run.layout.focus.needed:
+    def _throw(
+        self, name: str, note: str, dice: tuple[DieType, ...], lying: Any, masses: Any
+    ) -> Any:
+        if name in self.run.layout.abstraction.needed:
             return self._every_throw(dice, lying)
         if lying != ():
             self.run.need(name)
-        self.run.put(self.run.layout.facts[note], noted)
-        return BLANK
+        self.run.put(self.run.layout.facts[note], masses)
+        return UNTRACKED
 
-    def _every_throw(self, dice: tuple[Shape, ...], lying: tuple[Die, ...]) -> tuple[Die, ...]:
+    def _every_throw(self, dice: tuple[DieType, ...], lying: tuple[Die, ...]) -> tuple[Die, ...]:
         def ways() -> Any:
             # A hopeless pool is refused before it is listed.
             self.run.budget.afford(dice_odds.count_throws(dice) * _WORK_OF_A_THROW)
@@ -135,7 +139,7 @@ class Unseen:
 
     __slots__ = ("_name", "_probe")
 
-    def __init__(self, probe: Probe, name: str) -> None:
+    def __init__(self, probe: TracedPlay, name: str) -> None:
         self._probe = probe
         self._name = name
 
@@ -143,7 +147,7 @@ class Unseen:
         return iter(self._probe.look_at(self._name))
 
     def __add__(self, more: object) -> Any:
-        return BLANK
+        return UNTRACKED
 
     __or__ = __add__
 
@@ -152,15 +156,15 @@ def _fact(name: str) -> property:
     may_be_unseen = name in (*OPTIONAL, "dice", "aside")
 
     def get(action: Any) -> Any:
-        run: Run = action.probe.run
-        fact: Fact = run.layout.facts[name]
+        run: Trace = action.probe.run
+        fact: StateVariable = run.layout.facts[name]
         run.reads |= fact.mask
-        if (value := fact.values[(run.state & fact.mask) >> fact.shift]) is not BLANK:
+        if (value := fact.values[(run.state & fact.mask) >> fact.shift]) is not UNTRACKED:
             return value
         return Unseen(action.probe, name) if may_be_unseen else run.need(name)
 
     def put(action: Any, value: Any) -> None:
-        run: Run = action.probe.run
+        run: Trace = action.probe.run
         run.put(run.layout.facts[name], value)
 
     if name == "card":
@@ -177,7 +181,7 @@ def _no_events(action: Any) -> None:
     )
 
 
-def _watch(action: Any, probe: Probe) -> None:
+def _watch(action: Any, probe: TracedPlay) -> None:
     action.probe = probe
 
 

@@ -6,13 +6,13 @@ from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from ..._core.cards import Card
-from .budget import Budget, Overspent
-from .state import Fact, Layout, StartOver
+from .budget import Budget, OverBudget
+from .state import Layout, Refinement, StateVariable
 
 MOST_FORKS = 30
 
 
-class Fork(NamedTuple):
+class ChanceNode(NamedTuple):
     """A point at which a step can go several ways."""
 
     about: Hashable
@@ -22,18 +22,18 @@ class Fork(NamedTuple):
 
 
 # The way taken at each fork so far.
-Path = list[tuple[Fork, int]]
+Path = list[tuple[ChanceNode, int]]
 
 
-class Strayed(BaseException):
+class Nondeterministic(BaseException):
     """The same state and the same luck led somewhere new."""
 
 
-class Unending(BaseException):
+class TooDeep(BaseException):
     """Luck was called on too many times in one step."""
 
 
-class Run:
+class Trace:
     __slots__ = ("budget", "depth", "layout", "path", "reads", "signal", "state", "when")
 
     def __init__(self, layout: Layout, budget: Budget, state: int, path: Path, when: int) -> None:
@@ -51,17 +51,17 @@ class Run:
         self.signal = signal
         raise signal
 
-    def peek(self, fact: Fact) -> Any:
+    def peek(self, fact: StateVariable) -> Any:
         self.reads |= fact.mask
         return fact.values[(self.state & fact.mask) >> fact.shift]
 
     def need(self, fact: str) -> NoReturn:
-        self.interrupt(StartOver(self.layout.focus.needing(fact, self.when)))
+        self.interrupt(Refinement(self.layout.abstraction.needing(fact, self.when)))
 
     def split(self, sets: Iterable[Iterable[Card]], cause: str = "") -> NoReturn:
-        self.interrupt(StartOver(self.layout.focus.split(map(frozenset, sets), cause)))
+        self.interrupt(Refinement(self.layout.abstraction.split(map(frozenset, sets), cause)))
 
-    def put(self, fact: Fact, value: Hashable) -> None:
+    def put(self, fact: StateVariable, value: Hashable) -> None:
         # Also a read: the change is remembered as a difference from the old value.
         self.reads |= fact.mask
         self.state += fact.bits(value) - (self.state & fact.mask)
@@ -69,12 +69,12 @@ class Run:
     def chance(self, about: Hashable, ways: Callable[[], Iterable[tuple[Any, int]]]) -> Any:
         """One of several ways, each with a weight."""
 
-        def fork() -> Fork:
+        def fork() -> ChanceNode:
             found = []
             for way in ways():
                 found.append(way)
                 self.budget.explore(2)
-            return Fork(about, *zip(*found, strict=True))
+            return ChanceNode(about, *zip(*found, strict=True))
 
         return self._turn(about, fork)
 
@@ -82,20 +82,20 @@ class Run:
         """One of the cards of a kind."""
         cards = self.layout.members[kind]
         card: Card = self._turn(
-            kind, lambda: Fork(kind, [c for c in cards if c not in besides], None)
+            kind, lambda: ChanceNode(kind, [c for c in cards if c not in besides], None)
         )
         return card
 
-    def _turn(self, about: Hashable, make: Callable[[], Fork]) -> Any:
+    def _turn(self, about: Hashable, make: Callable[[], ChanceNode]) -> Any:
         if self.depth == len(self.path):
             if self.depth == MOST_FORKS:
-                self.interrupt(Unending())
+                self.interrupt(TooDeep())
             try:
                 self.path.append((make(), 0))
-            except Overspent as signal:
+            except OverBudget as signal:
                 self.interrupt(signal)
         fork, way = self.path[self.depth]
         if fork.about != about:
-            self.interrupt(Strayed())
+            self.interrupt(Nondeterministic())
         self.depth += 1
         return fork.ways[way]

@@ -9,17 +9,17 @@ from typing import Generic, NamedTuple, TypeVar
 T = TypeVar("T")
 
 
-class Spread(NamedTuple):
+class Transitions(NamedTuple):
     """Each change to the state, with its weight out of the total, in lowest terms."""
 
     total: int
     changes: dict[int, int]
 
 
-STAYS = Spread(1, {0: 1})
+STAYS = Transitions(1, {0: 1})
 
 
-def mixture(parts: Sequence[tuple[int, int, Spread]]) -> Spread:
+def mixture(parts: Sequence[tuple[int, int, Transitions]]) -> Transitions:
     """One of several spreads by weight, each with a change of its own that comes first."""
     scale = lcm(*[spread.total for _, _, spread in parts])
     changes: dict[int, int] = {}
@@ -31,13 +31,13 @@ def mixture(parts: Sequence[tuple[int, int, Spread]]) -> Spread:
     return in_lowest_terms(changes)
 
 
-def in_lowest_terms(changes: dict[int, int]) -> Spread:
+def in_lowest_terms(changes: dict[int, int]) -> Transitions:
     if (common := gcd(*changes.values())) > 1:
         changes = {change: ways // common for change, ways in changes.items()}
-    return Spread(sum(changes.values()), changes)
+    return Transitions(sum(changes.values()), changes)
 
 
-class Remembered(Generic[T]):
+class ReadSetMemo(Generic[T]):
     """Results by the bits that they depend on. Any state that shares those bits goes alike."""
 
     __slots__ = ("_by_reads", "size")

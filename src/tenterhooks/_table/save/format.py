@@ -17,11 +17,11 @@ from ..._core.turn import Turn
 from ..._errors import InputError, RulesError, SaveError, TenterhooksError, reworded
 from ..._rules import config, discovery
 from ..._rules.dispatch import RuleSet
-from ..._rules.options import Kept
+from ..._rules.options import Converted
 from ..._rules.rule import build
 from ..._rules.rules import Rules, rule_set
 from ..chance import as_seed
-from ..history import UNDO_DEPTH, Record, as_history_limit
+from ..history import UNDO_DEPTH, History, as_history_limit
 from ..position import Position, as_players
 from . import results, text
 from .fields import Damage, an_object, anything, each, fields, line, number, one_of, slug, within
@@ -30,7 +30,7 @@ from .upgrade import upgrade
 FORMAT = 2
 
 
-def dump(record: Record) -> str:
+def dump(record: History) -> str:
     positions = [*record.earlier, record.now]
     save = {
         "format": FORMAT,
@@ -48,7 +48,7 @@ def dump(record: Record) -> str:
     return text.signed(parts | {"history": f"[{','.join(written)}]"})
 
 
-def load(given: object, rules: Rules | None) -> Record:
+def load(given: object, rules: Rules | None) -> History:
     save, intact = text.parse(given)
     version = save.get("format")
     if type(version) is not int or version < 1:
@@ -94,13 +94,17 @@ def _read_rules(saved: object, given: Rules | None, version: int) -> Rules:
             raise RulesError(f"The rules given do not match: they lack {checks.show(name)}.")
         try:
             cls = classes.get(name) or discovery.find(name)
-            is_ours = given is None and name in discovery.LATECOMERS and cls in discovery.bundled()
+            is_ours = (
+                given is None
+                and name in discovery.NEWER_BUNDLED_NAMES
+                and cls in discovery.bundled()
+            )
             if version == 1 and is_ours:
                 raise RulesError(f'Its "{name}" is older than the bundled rule of that name.')
         except RulesError as error:
             advice = "For rules that are not installed, pass rules=."
             raise RulesError(str(error), advice=advice, remedy="give-rules", rule=name) from None
-        return build(cls, {key: Kept(value) for key, value in options.items()})
+        return build(cls, {key: Converted(value) for key, value in options.items()})
 
     try:
         rules, settings = config.read(fields(saved, {"fail_on": anything, "rules": anything}), make)
@@ -118,7 +122,7 @@ def _shared(rules: tuple[object, ...], fail_on: int) -> Rules:
     return Rules(*rules, fail_on=fail_on)
 
 
-def _read_record(save: dict[str, Any], rules: Rules) -> Record:
+def _read_record(save: dict[str, Any], rules: Rules) -> History:
     readers = dict.fromkeys(("format", "rules", "now"), anything) | {
         "seed": _read_seed,
         "waits": number(0),
@@ -137,7 +141,7 @@ def _read_record(save: dict[str, Any], rules: Rules) -> Record:
     if not stood[-1] - stood[0] <= len(read["history"]) <= stood[-1]:
         raise InputError("Its history does not match its count of results.")
     *undo, now = positions
-    return Record(
+    return History(
         rules, read["seed"], now, read["history_limit"], undo, read["history"], read["waits"]
     )
 

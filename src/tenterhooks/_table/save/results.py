@@ -10,13 +10,13 @@ import attrs
 
 from ... import _checks as checks
 from ... import _limits as limits
-from ..._core.action import Action, as_asked
+from ..._core.action import Action, without_luck
 from ..._core.call import Call
 from ..._core.cards import Card, Verdict
-from ..._core.dice import D6, Die, Shape, apply_cut, faces_of, in_hand, shape_of
+from ..._core.dice import D6, Die, DieType, apply_cut, faces_of, throwing_order, type_of
 from ..._core.events import FIELDS, KINDS, Events
-from ..._core.offer import Offer, plain_offer, stamped
-from ..._core.roll import OUTCOME_NAMES, Rolling, Ruling
+from ..._core.offer import Offer, filled_in, plain_offer
+from ..._core.roll import OUTCOME_NAMES, RollAction, Ruling
 from ..._core.turn import Turn
 from ..._errors import InputError, TenterhooksError
 from ..._rules.dispatch import RuleSet
@@ -64,7 +64,7 @@ def _row(*parts: Codec, make: Callable[..., object] = lambda *row: row) -> Codec
 
 _WORD, _LINE, _SIGNED = Codec(remembered(slug)), Codec(remembered(line)), Codec(number(-(2**53)))
 _CARD = Codec(remembered(Card.parse), str)
-_SHAPE = _row(Codec(anything), Codec(anything), make=Shape.checked)
+_SHAPE = _row(Codec(anything), Codec(anything), make=DieType.checked)
 _OUTCOME = Codec(one_of({name: it for it, name in OUTCOME_NAMES.items()}), OUTCOME_NAMES.get)
 _VERDICTS = {verdict.value: verdict for verdict in Verdict}
 _RULING = _row(_OUTCOME, _WORD, make=Ruling)
@@ -76,7 +76,7 @@ def _read_die(data: object) -> Die:
         return _PLAIN_DICE[data]
     if not isinstance(data, list) or len(data) != 3:
         raise InputError(f"A die is 1 to 6, or [face, sides, label], not {checks.show(data)}.")
-    shape = Shape.checked(*data[1:])
+    shape = DieType.checked(*data[1:])
     return faces_of(shape)[checks.whole(data[0], "Its face", 1, shape.sides) - 1]
 
 
@@ -124,15 +124,15 @@ def _read_offer(data: object) -> Offer:
     becomes = optional(lambda name: _VERDICTS.get(str(name)) or _OUTCOME.read(name))
     checked_later = dict.fromkeys(("label", "name", "player", "spend", "redraw"), anything)
     read = fields(data, checked_later | {"becomes": becomes, "rule": slug, "id": line})
-    return stamped(Offer(""), **read)
+    return filled_in(Offer(""), **read)
 
 
 def _write_call(call: Call) -> str:
     # Options of 1, 1.0 and True are equal, so a cache would write one for another.
-    return str(as_asked(call)) if call.options else _write_plain_call(call)
+    return str(without_luck(call)) if call.options else _write_plain_call(call)
 
 
-_write_plain_call = functools.lru_cache(maxsize=1024)(lambda call: str(as_asked(call)))
+_write_plain_call = functools.lru_cache(maxsize=1024)(lambda call: str(without_luck(call)))
 _read_events, _read_tags = each(_read_event, _MOST_EVENTS), each(_WORD.read, limits.EVENTS)
 
 # By the name of the action's field. One that is at its default is left out.
@@ -190,7 +190,7 @@ def read_stood(data: object, waits: bool = False) -> Action:
         raise damage_at("call", error) from None
     cls = ACTIONS[call.kind]
     action = cls(**fields(data, _readers(call.kind, waits), ("number", *cls.always_has)))
-    if isinstance(action, Rolling) and action.deciding not in (
+    if isinstance(action, RollAction) and action.deciding not in (
         apply_cut(action.dice, action.cut)[0] or [None]
     ):
         raise InputError("The deciding die is not one of those kept.")
@@ -214,8 +214,8 @@ def read_waiting(data: object, rules: RuleSet, turn: Turn) -> Action:
         action.check_offer(offer, rules.pack, turn.players)
     if card := getattr(action, "card", None):
         rules.pack.card(card)
-    if isinstance(action, Rolling) and (
-        in_hand([*map(shape_of, action.dice), *action.unthrown]) != action.pool
+    if isinstance(action, RollAction) and (
+        throwing_order([*map(type_of, action.dice), *action.unthrown]) != action.pool
         or action.dice != tuple(sorted(action.dice))
     ):
         raise InputError("The dice do not match the pool and the Cut.")
