@@ -9,7 +9,7 @@ import attrs
 
 import tenterhooks as th
 from tenterhooks._cli.main import parser
-from tenterhooks._core.events import KINDS
+from tenterhooks._table.results import KINDS
 
 MODULES = ["tenterhooks", "tenterhooks.hookspecs", "tenterhooks.testing", "tenterhooks_rules"]
 # Only the engine makes these, so their constructors are private.

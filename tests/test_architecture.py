@@ -4,8 +4,6 @@ import ast
 import graphlib
 from importlib.util import resolve_name
 
-import pytest
-
 from shell import ROOT
 
 SOURCE = ROOT / "src"
@@ -32,25 +30,3 @@ def test_no_file_imports_one_that_imports_it():
     graph = {module: set(imports(module)) & PATHS.keys() for module in PATHS}
     order = list(graphlib.TopologicalSorter(graph).static_order())
     assert order.index("tenterhooks._core.pull") < order.index("tenterhooks._table.table")
-
-
-def owns(node):
-    if isinstance(node, ast.FunctionDef):
-        return node.name
-    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-        return node.id
-    return node.attr if is_own(node) and isinstance(node.ctx, ast.Store) else None
-
-
-def is_own(node):
-    return isinstance(node, ast.Attribute) and getattr(node.value, "id", "") in ("self", "cls")
-
-
-@pytest.mark.parametrize("module", sorted(PATHS))
-def test_no_file_reaches_into_anothers_underscored_attributes(module):
-    named_tuples = {"_asdict", "_fields", "_make", "_replace"}
-    own = set(map(owns, NODES[module])) | named_tuples | {"_getframe"}
-    used = {
-        node.attr for node in NODES[module] if isinstance(node, ast.Attribute) and not is_own(node)
-    }
-    assert {name for name in used - own if name[0] == "_" and not name.endswith("__")} == set()

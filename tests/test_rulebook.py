@@ -10,7 +10,7 @@ import tenterhooks as th
 import tenterhooks_rules
 from shell import ROOT, run
 from tenterhooks import hookspecs
-from tenterhooks._core.events import KINDS
+from tenterhooks._table.results import KINDS
 
 
 def found(pattern, pages):

@@ -6,7 +6,6 @@ Write a rule once, and get live play, exact odds, saving, undo and a rulebook pa
 import importlib as _importlib
 import typing as _typing
 
-from ._core.call import Call
 from ._core.cards import Card, Rank, Suit, Verdict, Why
 from ._core.deck import DECK, DISCARDS, OUT_OF_PLAY, Deck, Pile, own_pile
 from ._core.deed import Deed
@@ -36,6 +35,7 @@ from ._errors import (
 from ._rules.options import option
 from ._rules.rule import hookimpl, rule
 from ._rules.rules import Rules
+from ._table.call import Call
 from ._table.table import Table, roll
 from ._table.view import TableView
 from ._version import VERSION as _VERSION

@@ -10,14 +10,17 @@ from typing import Any, NamedTuple
 import attrs
 
 from .. import _checks as checks
-from .._core import call as calls
-from .._core.call import Call
 from .._core.declaration import Option, class_declaration, declaration
-from .._core.notation import USAGE, Reader, Vocabulary, folded
-from .._core.result import Result, pile_name, spaced, told
+from .._core.deed import Deed
+from .._core.pull import Pull
+from .._core.roll import Roll
 from .._errors import IllegalActionError, InputError, StaleOfferError
 from .._rules import discovery
 from .._rules.rules import Rules, switched
+from .._table import call as calls
+from .._table.call import Call
+from .._table.notation import USAGE, Reader, Vocabulary, folded
+from .._table.results import describe, pile_name, spaced
 from .reply import Button, Columns
 from .speaker import Speaker
 
@@ -61,8 +64,8 @@ def _number(reader: Reader, usual: int) -> int:
     return int(found[0]) if found else usual
 
 
-def shown(speaker: Speaker, result: Result) -> list[str]:
-    lines = [told(result, speaker.name)]
+def shown(speaker: Speaker, result: Pull | Roll | Deed) -> list[str]:
+    lines = [describe(result, speaker.name)]
     if result.pending:
         lines += [f"  choose {at}: {offer.label}" for at, offer in enumerate(result.offers, 1)]
         lines += ["  stand", speaker.awaited()]
@@ -185,7 +188,7 @@ def _status(speaker: Speaker, words: str) -> list[str]:
 def _history(speaker: Speaker, words: str) -> list[str]:
     count = _number(_reader(speaker, "history", words), _USUAL_HISTORY)
     log = speaker.table.log[-checks.whole(count, "The number of results", 1, _MOST_HISTORY) :]
-    return [told(result, speaker.name) for result in log] or ["Nothing stands yet."]
+    return [describe(result, speaker.name) for result in log] or ["Nothing stands yet."]
 
 
 @_command("rules [on RULE [OPTIONS] | off RULE | fail_on RANK]", "Show the rules, or change them.")

@@ -10,9 +10,10 @@ import attrs
 
 from .. import _checks as checks
 from .. import _limits as limits
-from .._core import notation
-from .._core.call import vocabulary
 from .._errors import IllegalActionError
+from .._table import notation
+from .._table.call import vocabulary
+from .._table.results import offer_label
 from .._table.table import Table
 from .reply import Button
 
@@ -79,12 +80,7 @@ class Speaker:
         if (waiting := self.table.pending) is None:
             return self.extra_buttons
         buttons = [
-            Button(
-                offer.label
-                if offer.player in (None, waiting.player)
-                else checks.printable(f"{self.name(offer.player or '')}: {offer.label}"),
-                f"choose {offer.id}",
-            )
+            Button(checks.printable(offer_label(offer, waiting, self.name)), f"choose {offer.id}")
             for offer in waiting.offers
         ]
         return [*buttons, Button("Stand", f"stand {waiting.offers[0].id}")]

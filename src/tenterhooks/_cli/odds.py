@@ -12,13 +12,13 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from .. import _checks as checks
-from .._core.call import Call
 from .._errors import InputError, SaveError
 from .._odds import api, comparison, curves, distribution, render
 from .._odds.measures import Measure, at_end, total, until
 from .._odds.policy import BEST
 from .._odds.question import LONGEST_PLAN, Question
 from .._rules.rules import Rules, rule_set
+from .._table.call import Call
 from . import flags, terminal
 from .save_file import SaveFile
 

@@ -3,26 +3,58 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import attrs
 
 from .. import _checks as checks
 from .. import _limits as limits
 from .._errors import IllegalActionError, InputError
-from .call import Call
 from .cards import Card, Verdict, Why
 from .deck import OUT_OF_PLAY, USUAL_PILE, Pack, own_pile, usual_verdict
+from .declaration import Kind
+from .dice import Cut, Die, Pool, as_cut, as_pool
 from .events import NO_EVENTS, Events
 from .offer import Offer, filled_in
 from .play import Play
-from .turn import Turn
 
 # A step is a method of an action. It returns the next, or None when the result waits or stands.
 Step = Callable[[Any, Play], Any]
 
+Options = tuple[tuple[str, Any], ...]
 
-def without_luck(call: Call) -> Call:
+_NO_POOL, _NO_CUT = as_pool(0), as_cut(0)
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class Request:
+    """What the host asked for. The public ``Call`` adds constructors and the notation."""
+
+    #: ``"pull"``, ``"roll"`` or ``"deed"``.
+    kind: Kind
+    #: Who makes it, if it says.
+    player: str | None = None
+    #: The name of a deed.
+    name: str = ""
+    #: The pool of a roll.
+    pool: Pool = _NO_POOL
+    #: The Cut of a roll.
+    cut: Cut = _NO_CUT
+    #: The real card that was drawn.
+    drew: Card | None = None
+    #: The real dice that were thrown.
+    rolled: tuple[int | Die, ...] | None = None
+    #: Any words that go with it.
+    note: str | None = None
+    _options: Options = ()
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The options that it sets, for this call alone."""
+        return dict(self._options)
+
+
+def without_luck(call: Request) -> Request:
     """A call without who it fell to and how its luck fell, which an action's fields hold."""
     return attrs.evolve(call, player=None, drew=None, rolled=None)
 
@@ -38,7 +70,7 @@ class Action:
     # The fields that are never None once it waits or stands.
     always_has: ClassVar[tuple[str, ...]] = ()
 
-    call: Call = attrs.field(eq=without_luck)
+    call: Request = attrs.field(eq=without_luck)
     player: str | None = None
     number: int = 0
     tags: frozenset[str] = frozenset()
@@ -49,19 +81,6 @@ class Action:
     offers: tuple[Offer, ...] = attrs.field(default=(), eq=False)
     chosen: Offer | None = attrs.field(default=None, eq=False)
     leaving: tuple[str, ...] = attrs.field(default=(), eq=False)
-
-    @classmethod
-    def start(cls, call: Call, turn: Turn) -> Self:
-        """The action that a call sets off."""
-        raise NotImplementedError
-
-    def luck(self, turn: Turn) -> str:
-        """What its luck is keyed on."""
-        raise NotImplementedError
-
-    def counted(self, turn: Turn) -> Turn:
-        """The turn once it stands."""
-        raise NotImplementedError
 
     def result(self) -> Any:
         """What a table hands back for it."""
@@ -158,12 +177,6 @@ class Action:
         """Whoever was unseated leaves, now that every rule has acted."""
         for player in self.leaving:
             clear_seat(play, player)
-
-    def next_turn(self, turn: Turn) -> Turn:
-        turn = self.counted(turn)
-        for player in self.leaving:
-            turn = turn.without(player)
-        return turn
 
     @classmethod
     def check_offer(cls, offer: Offer, pack: Pack, players: tuple[str, ...]) -> None:

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import functools
-import operator
 from collections.abc import Callable, Iterable, Iterator, Set
-from itertools import compress
 from typing import Any, Final, Protocol
 
 from .. import _checks as checks
@@ -93,67 +91,6 @@ class PileContents(Protocol):
     def count(self, pile: str, among: CardFilter = None) -> int: ...
     def cards(self, pile: str, among: CardFilter = None) -> tuple[Card, ...]: ...
     def locate(self, card: Card) -> str: ...
-
-
-_ONLY = [bytes(code) + b"\1" + bytes(255 - code) for code in range(256)]
-
-
-class Piles:
-    """The pile that each card is in, so that none can be lost or doubled. It never changes.
-
-    It is one byte a card, which is small enough to keep for every step of undo.
-    """
-
-    __slots__ = ("_names", "_where", "pack")
-
-    def __init__(self, pack: Pack, names: tuple[str, ...] = (DECK,), where: bytes = b"") -> None:
-        self.pack = pack
-        self._names = names
-        self._where = where or bytes(len(pack.cards))
-
-    def count(self, pile: str, among: CardFilter = None) -> int:
-        if among is not None:
-            return len(self.cards(pile, among))
-        return self._where.count(self._names.index(pile)) if pile in self._names else 0
-
-    def cards(self, pile: str, among: CardFilter = None) -> tuple[Card, ...]:
-        if pile not in self._names:
-            return ()
-        cards = compress(self.pack.cards, self._where.translate(_ONLY[self._names.index(pile)]))
-        return tuple(cards if among is None else filter(among.__contains__, cards))
-
-    def locate(self, card: Card) -> str:
-        return self._names[self._where[self.pack.place[card]]]
-
-    def contents(self) -> dict[str, tuple[Card, ...]]:
-        """Each pile that holds a card."""
-        return {name: cards for name in sorted(self._names) if (cards := self.cards(name))}
-
-    def differences(self, other: Piles | None) -> dict[str, tuple[Card, ...]]:
-        """By pile, the cards that lie elsewhere in the other. With no other, all of them."""
-        if other is None:
-            return self.contents()
-        found: dict[str, tuple[Card, ...]] = {}
-        if other is not self:
-            here = map(self._names.__getitem__, self._where)
-            there = map(other._names.__getitem__, other._where)
-            for card in compress(self.pack.cards, map(operator.ne, here, there)):
-                found[self.locate(card)] = (*found.get(self.locate(card), ()), card)
-        return found
-
-    def moved(self, cards: Iterable[Card], to: str) -> Piles:
-        names, where = self._names, bytearray(self._where)
-        if to not in names:
-            # Players come and go, so the number of an empty pile is used again in time.
-            free = len(names) if len(names) < 256 else min(set(range(256)).difference(where))
-            names = (*names[:free], to, *names[free + 1 :])
-        code = names.index(to)
-        for card in cards:
-            where[self.pack.place[card]] = code
-        return Piles(self.pack, names, bytes(where))
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Piles) and self.contents() == other.contents()
 
 
 class HasPiles(Protocol):

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Literal, Self
+from typing import ClassVar, Literal, cast
 
 import attrs
 
 from .. import _checks as checks
+from .._data import DeedData
 from .._errors import InputTypeError, NotOpenError
+from .._output import as_data
 from .action import Action, Step
-from .call import Call
 from .offer import Offer
 from .play import Play
-from .result import Names, Result, ResultData, pile_name, spaced
-from .turn import Turn
+from .result import Result
 
 
 @attrs.define(weakref_slot=False)
@@ -41,25 +41,8 @@ class DeedAction(Action):
         """It stands at once."""
         self.remove_leavers(play)
 
-    @classmethod
-    def start(cls, call: Call, turn: Turn) -> Self:
-        return cls(call, turn.named_or_next(call.player), dict(turn.deeds).get(call.name, 0) + 1)
-
-    def luck(self, turn: Turn) -> str:
-        return f"deed {self.call.name} {self.number}"
-
-    def counted(self, turn: Turn) -> Turn:
-        deeds = dict(turn.deeds) | {self.call.name: self.number}
-        return turn._replace(deeds=tuple(sorted(deeds.items())))
-
     def result(self) -> Deed:
         return Deed(self)
-
-
-class DeedData(ResultData):
-    kind: Literal["deed"]
-    name: str
-    player: str | None
 
 
 class Deed(Result):
@@ -79,23 +62,7 @@ class Deed(Result):
 
     def to_dict(self) -> DeedData:
         """The deed as :ref:`plain JSON data <result-format>`."""
-        return {"kind": "deed", "name": self.name, "player": self.player, **self._plain()}
+        return cast(DeedData, as_data(self))
 
     def __bool__(self) -> bool:
         raise InputTypeError("A deed is neither true nor false: read its tags or reports.")
-
-    def _story(self, names: Names) -> str:
-        if self.player is not None:
-            return f"{names(self.player)} does {self.name}{self._asked(names)}{self._spent()}"
-        if self.name == "reset":
-            return "The host lays the table afresh"
-        changes = [str(event) for event in self.events if event.kind.startswith("rule-")] or [
-            f"moved {spaced(e.cards)} from {pile_name(e.from_pile or '', names)} "
-            f"to {pile_name(e.to_pile or '', names)}"
-            for e in self.events
-        ]
-        return f"The host {', '.join(changes) or 'changed nothing'}"
-
-    def _aftermath(self, names: Names) -> str:
-        # Set-up may deal cards face down, so a correction keeps that to its events.
-        return "" if self.player is None else super()._aftermath(names)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import enum
 import functools
 from collections.abc import Iterable
-from typing import NamedTuple, TypedDict, TypeVar
+from typing import NamedTuple, TypeVar
 
 import attrs
 
@@ -48,16 +48,6 @@ class Die:
 
     def __repr__(self) -> str:
         return f"<Die {self}>"
-
-
-class DieData(TypedDict):
-    face: int
-    sides: int
-    label: str
-
-
-def plain_die(die: Die) -> DieData:
-    return {"face": die.face, "sides": die.sides, "label": die.label}
 
 
 class DieType(NamedTuple):

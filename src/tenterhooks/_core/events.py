@@ -5,75 +5,14 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any, Literal, NotRequired, TypedDict, cast
+from typing import Any
 
 import attrs
 
+from .._data import EventKind
+from .._output import as_text
 from .cards import Card
-from .dice import Die, DieData, plain_die
-
-EventKind = Literal[
-    "drew",
-    "judged",
-    "placed",
-    "moved",
-    "picked",
-    "offered",
-    "forbade",
-    "chose",
-    "spent",
-    "tagged",
-    "remembered",
-    "advantage-capped",
-    "pool-changed",
-    "cut-changed",
-    "no-dice",
-    "rolled",
-    "rerolled",
-    "removed",
-    "die-chosen",
-    "rolled-aside",
-    "shifted",
-    "reported",
-    "unseated",
-    "rule-on",
-    "rule-off",
-    "rule-changed",
-    "added",
-    "withdrawn",
-]
-
-# The sentence that tells each kind.
-KINDS: dict[EventKind, str] = {
-    "drew": "drew {cards}",
-    "judged": "{things}{value}",
-    "placed": "{cards} goes to {to_pile}",
-    "moved": "moved {cards} from {from_pile} to {to_pile}",
-    "picked": "picked {cards} from {from_pile}",
-    "offered": "offered {value}",
-    "forbade": "forbade {value}",
-    "chose": "chose {value}",
-    "spent": "spent {cards} from {from_pile}",
-    "tagged": "tagged {value}",
-    "remembered": "remembered {value}",
-    "advantage-capped": "Advantage {value} was capped",
-    "pool-changed": "changed the pool by {value}",
-    "cut-changed": "changed the Cut by {value}",
-    "no-dice": "no die would be left",
-    "rolled": "rolled {dice}",
-    "rerolled": "picked up {dice} to roll again",
-    "removed": "Cut removed {dice}",
-    "die-chosen": "{dice} decides",
-    "rolled-aside": "rolled {dice} aside",
-    "shifted": "shifted the outcome by {value}",
-    "reported": "reported {value}",
-    "unseated": "unseated {value}",
-    "rule-on": "switched on {value}",
-    "rule-off": "switched off {value}",
-    "rule-changed": "changed {value}",
-    "added": "added {cards} to {to_pile}",
-    "withdrawn": "took {cards} out of the game from {from_pile}",
-}
+from .dice import Die
 
 
 @attrs.frozen(repr=False)
@@ -96,35 +35,10 @@ class Event:
     value: str | int | None = attrs.field(default=None, kw_only=True)
 
     def __str__(self) -> str:
-        cards, dice = " ".join(map(str, self.cards)), " ".join(map(str, self.dice))
-        told = KINDS[self.kind].format(
-            cards=cards,
-            dice=dice or "every die",
-            things=f"{cards or dice} is a " if cards or dice else "the result is a ",
-            from_pile=self.from_pile,
-            to_pile=self.to_pile,
-            value=self.value,
-        )
-        return told if self.rule is None else f"{told} ({self.rule})"
+        return as_text(self)
 
     def __repr__(self) -> str:
         return f"<Event {self.kind}: {self}>"
-
-
-class EventData(TypedDict):
-    kind: EventKind
-    rule: str | None
-    cards: NotRequired[list[str]]
-    dice: NotRequired[list[DieData]]
-    from_pile: NotRequired[str]
-    to_pile: NotRequired[str]
-    value: NotRequired[str | int]
-
-
-def plain_event(event: Event) -> EventData:
-    plain: Any = attrs.asdict(event, recurse=False)
-    plain |= {"cards": list(map(str, event.cards)), "dice": list(map(plain_die, event.dice))}
-    return cast(EventData, {k: v for k, v in plain.items() if k == "rule" or v not in ([], None)})
 
 
 FIELDS = tuple(field.name for field in attrs.fields(Event))

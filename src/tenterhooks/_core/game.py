@@ -8,13 +8,12 @@ from typing import Any, NoReturn
 from .. import _checks as checks
 from .. import _limits as limits
 from .._errors import EndlessHook, IllegalActionError, InputError, RefusedError
-from . import memory
 from .action import Action
 from .cards import Card, Verdict, Why
 from .deck import WHY, Deck, Pile, read_pile
 from .declaration import Hook, declaration
 from .dice import Die, DieType, leaves_a_die
-from .play import Play
+from .play import Key, Play
 from .pull import PullAction, PullInPlay
 from .roll import RollAction, RollInPlay
 
@@ -97,8 +96,7 @@ class Game:
         Changing the copy changes nothing: pass it to :meth:`remember` again. With ``rule``, the
         key is one that a needed rule ``shares``.
         """
-        text = self._play.recall(self._key(key, player, rule))
-        return default if text is None else memory.decode(text)
+        return self._play.recall(self._key(key, player, rule), default)
 
     def remember(
         self, key: str, value: object, *, player: str | None = None, rule: str | None = None
@@ -111,7 +109,7 @@ class Game:
         when they leave. ``rule`` is as in :meth:`recall`.
         """
         own = self._allow("remember")
-        self._play.remember(self._key(key, player, rule), memory.encode(value))
+        self._play.remember(self._key(key, player, rule), value)
         self._play.record("remembered", own, value=key)
 
     def tag(self, tag: str) -> None:
@@ -283,7 +281,7 @@ class Game:
     def _pile(self, name: object) -> str:
         return self._play.piles.pack.pile(name, self._play.players)
 
-    def _key(self, key: str, player: str | None, rule: str | None) -> memory.Key:
+    def _key(self, key: str, player: str | None, rule: str | None) -> Key:
         if player is not None:
             player = checks.seated(player, self._play.players)
         key, own = checks.line(key, "A key"), self._hook.rule.name

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any, TypedDict
-
 import attrs
 
 from .. import _checks as checks
@@ -41,25 +39,8 @@ class Offer:
     id: str = attrs.field(default="", init=False, eq=False)
 
 
-class OfferData(TypedDict):
-    label: str
-    name: str
-    player: str | None
-    spend: str | None
-    redraw: bool
-    becomes: str | None
-    rule: str
-    id: str
-
-
 _FIELDS = tuple(field.name for field in attrs.fields(Offer))
 _SLOTS = [(name, vars(Offer)[name].__set__) for name in _FIELDS]
-
-
-def plain_offer(offer: Offer) -> OfferData:
-    plain: Any = {name: getattr(offer, name) for name in _FIELDS}
-    plain["becomes"] = offer.becomes and offer.becomes.name.lower()
-    return plain  # type: ignore[no-any-return]
 
 
 def filled_in(offer: Offer, **changes: object) -> Offer:

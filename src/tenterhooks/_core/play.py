@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
+from .._data import EventKind
 from .cards import Card
 from .deck import CardFilter, PileContents
 from .declaration import Hook
 from .dice import Die, DieType
-from .events import EventKind
-from .memory import Key
 
 # A die that is to be thrown aside, and the rule whose luck throws it.
 Aside = tuple[DieType, str]
+
+# Where a value is remembered: the rule, the player (None for the whole table) and the name.
+Key = tuple[str, str | None, str]
 
 
 class Rulebook(Protocol):
@@ -66,8 +68,8 @@ class Play(Protocol):
     def throw_aside(self, dice: tuple[Aside, ...], lying: tuple[Die, ...]) -> tuple[Die, ...]: ...
     def highest_kept(self, dice: tuple[Die, ...], cut: int) -> Die: ...
 
-    def recall(self, key: Key) -> str | None: ...
-    def remember(self, key: Key, text: str) -> None: ...
+    def recall(self, key: Key, default: Any) -> Any: ...
+    def remember(self, key: Key, value: object) -> None: ...
     def forget(self, player: str) -> None: ...
 
     def record(

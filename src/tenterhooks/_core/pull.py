@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Literal, Self
+from typing import ClassVar, Literal, cast
 
 import attrs
 
+from .._data import PullData
+from .._output import as_data
 from .action import Action, InPlay, Step, known
-from .call import Call
 from .cards import Card, Verdict
 from .deck import DECK, WHY
 from .play import Play
-from .result import Names, Result, ResultData, spaced
-from .turn import Turn
+from .result import Result
 
 
 @attrs.define(weakref_slot=False)
@@ -66,17 +66,6 @@ class PullAction(Action):
         play.rules.act(play, self, "after_pull")
         self.remove_leavers(play)
 
-    @classmethod
-    def start(cls, call: Call, turn: Turn) -> Self:
-        return cls(call, turn.named_or_next(call.player), turn.pulls_since_reset + 1)
-
-    def luck(self, turn: Turn) -> str:
-        return f"pull {turn.pulls + 1}"
-
-    def counted(self, turn: Turn) -> Turn:
-        players, _, pulls, *rest = turn
-        return Turn._make((players, players.index(self.player) + 1, pulls + 1, *rest))
-
     def result(self) -> Pull:
         return Pull(self)
 
@@ -110,14 +99,6 @@ class PullInPlay(_Drawn):
     __slots__ = ()
 
 
-class PullData(ResultData):
-    kind: Literal["pull"]
-    player: str
-    card: str
-    verdict: str | None
-    provisional: str | None
-
-
 class Pull(Result, _Drawn):
     """The result of a pull. ``str()`` is one line for a chat.
 
@@ -144,25 +125,4 @@ class Pull(Result, _Drawn):
 
     def to_dict(self) -> PullData:
         """The pull as :ref:`plain JSON data <result-format>`."""
-        verdict = self.provisional.verdict.value
-        return {
-            "kind": "pull",
-            "player": self.player,
-            "card": str(self.card),
-            # As with the object, what waits cannot be mistaken for what stands.
-            "verdict": None if self.pending else verdict,
-            "provisional": verdict if self.pending else None,
-            **self._plain(),
-        }
-
-    def _story(self, names: Names) -> str:
-        story: list[str] = []
-        for event in self.events:
-            if event.kind == "spent":
-                story.append(f"spends {spaced(event.cards)}")
-            elif event.kind == "drew" and story:
-                story.append(f"redraws {spaced(event.cards)}")
-            elif event.kind == "drew":
-                story.append(f"pulls {spaced(event.cards)}{self._asked(names)}")
-        verdict = self.provisional.verdict
-        return f"{names(self.player)} {', '.join(story)}: {verdict}{self._rules_involved()}"
+        return cast(PullData, as_data(self))

@@ -2,36 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import Any, Self, TypedDict
+from typing import Any, Self
 
 from .. import _checks as checks
 from .._errors import InputTypeError, PendingError, UnknownKeyError
+from .._output import as_text
 from .action import Action, InPlay
-from .declaration import as_json
-from .events import Event, EventData, plain_event
-from .notation import write_value
-from .offer import Offer, OfferData, plain_offer
-
-# From a player's name to what they are called where the result is told.
-Names = Callable[[str], str]
-
-_MOST_CARDS_NAMED = 6
-_SHAPING = {
-    *("judged", "no-dice", "pool-changed", "cut-changed"),
-    *("rerolled", "die-chosen", "shifted"),
-}
-
-
-class ResultData(TypedDict):
-    number: int
-    tags: list[str]
-    reports: dict[str, int]
-    options: dict[str, Any]
-    note: str | None
-    taken: list[str]
-    offers: list[OfferData]
-    events: list[EventData]
+from .events import Event
+from .offer import Offer
 
 
 class _Reports(dict[str, int]):
@@ -94,18 +72,6 @@ class Result(InPlay):
         """All that happened, in order, each with the rule behind it."""
         return tuple(self._action.events)
 
-    def _plain(self) -> ResultData:
-        return {
-            "number": self.number,
-            "tags": sorted(self.tags),
-            "reports": dict(self.reports),
-            "options": {key: as_json(value) for key, value in self.options.items()},
-            "note": self.note,
-            "taken": list(self.taken),
-            "offers": list(map(plain_offer, self.offers)),
-            "events": list(map(plain_event, self.events)),
-        }
-
     def _check_stands(self) -> None:
         if self.pending:
             kind = self._action.kind
@@ -115,34 +81,8 @@ class Result(InPlay):
                 player=self.player,
             )
 
-    def _story(self, names: Names) -> str:
-        """The sentence that tells it, up to its tags."""
-        raise NotImplementedError
-
-    def _asked(self, names: Names) -> str:
-        options = [
-            key
-            if value is True
-            else f"{key} {write_value(names(value) if isinstance(value, str) else value)}"
-            for key, value in self.options.items()
-        ]
-        return f" with {', '.join(options)}" if options else ""
-
-    def _spent(self) -> str:
-        return "".join(f", spends {spaced(e.cards)}" for e in self.events if e.kind == "spent")
-
-    def _rules_involved(self) -> str:
-        """The rules that had a hand in the result, so that a surprising one explains itself."""
-        events = self.events
-        last_draw = max((at for at, event in enumerate(events) if event.kind == "drew"), default=0)
-        rules = dict.fromkeys(e.rule for e in events[last_draw:] if e.rule and e.kind in _SHAPING)
-        return f" ({', '.join(rules)})" if rules else ""
-
-    def _aftermath(self, names: Names) -> str:
-        return "".join(_consequence(event, names) for event in self.events)
-
     def __str__(self) -> str:
-        return told(self, str)
+        return as_text(self)
 
     def __repr__(self) -> str:
         return f"<{self._action.kind.title()} {self.number}: {self}>"
@@ -160,39 +100,3 @@ class Result(InPlay):
 
     def __hash__(self) -> int:
         return hash((self.number, self.player, self._action.events))
-
-
-def told(result: Result, names: Names) -> str:
-    """A result as one line for a chat."""
-    marks = [*sorted(result.tags), *(f"{name} {n}" for name, n in result.reports.items() if n)]
-    line = ", ".join([result._story(names), *marks])
-    if result.pending:
-        line += " so far. Waiting: " + " / ".join(
-            offer.label
-            if offer.player in (None, result.player)
-            else f"{names(offer.player or '')}: {offer.label}"
-            for offer in result.offers
-        )
-    else:
-        line += "." + result._aftermath(names)
-    return line if result.note is None else f"{line} # {result.note}"
-
-
-def _consequence(event: Event, names: Names) -> str:
-    rule = f" ({event.rule})" if event.rule else ""
-    if event.kind == "unseated":
-        return f" {names(str(event.value))} is out{rule}."
-    if event.kind != "moved":
-        return ""
-    count = len(event.cards)
-    cards = spaced(event.cards) if count <= _MOST_CARDS_NAMED else f"{count} cards"
-    return f" Moved {cards} to {pile_name(event.to_pile or '', names)}{rule}."
-
-
-def pile_name(pile: str, names: Names) -> str:
-    shared, colon, player = pile.partition(":")
-    return f"{shared}:{names(player)}" if colon else shared
-
-
-def spaced(things: Iterable[object]) -> str:
-    return " ".join(map(str, things))

@@ -3,33 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, ClassVar, Literal, NamedTuple, Self
+from typing import Any, ClassVar, Literal, NamedTuple, cast
 
 import attrs
 
 from .. import _checks as checks
+from .._data import RollData
 from .._errors import InputError, NoDiceError
+from .._output import as_data
 from .action import Action, InPlay, Step, known
-from .call import Call
 from .dice import (
     D6,
     MOST_ADVANTAGE,
     Die,
-    DieData,
     DieType,
     Outcome,
     Pool,
     apply_cut,
     leaves_a_die,
     plain_dice,
-    plain_die,
     shifted,
     throwing_order,
     type_of,
 )
 from .play import Aside, Play
-from .result import Names, Result, ResultData, spaced
-from .turn import Turn
+from .result import Result
 
 OUTCOME_NAMES = {outcome: outcome.name.lower() for outcome in Outcome}
 
@@ -193,17 +191,6 @@ class RollAction(Action):
         else:
             raise InputError(f"{checks.show(die)} is not one of roll.dice or roll.aside.")
 
-    @classmethod
-    def start(cls, call: Call, turn: Turn) -> Self:
-        player = None if call.player is None else checks.seated(call.player, turn.players)
-        return cls(call, player, turn.rolls + 1)
-
-    def luck(self, turn: Turn) -> str:
-        return f"roll {self.number}"
-
-    def counted(self, turn: Turn) -> Turn:
-        return Turn._make((*turn[:3], turn.rolls + 1, *turn[4:]))
-
     def result(self) -> Roll:
         return Roll(self)
 
@@ -299,21 +286,6 @@ class RollInPlay(_Dice):
         return max(len(self._action.pool) - int(self._action.lost), 0)
 
 
-class RollData(ResultData):
-    kind: Literal["roll"]
-    player: str | None
-    pool: dict[str, int]
-    cut: int
-    asked_cut: int
-    cut_reasons: list[str]
-    kept: list[DieData]
-    removed: list[DieData]
-    aside: list[DieData]
-    deciding: DieData | None
-    outcome: str | None
-    provisional: str | None
-
-
 class Roll(Result, _Dice):
     """The result of a roll. ``str()`` is one line for a chat.
 
@@ -341,35 +313,4 @@ class Roll(Result, _Dice):
 
     def to_dict(self) -> RollData:
         """The roll as :ref:`plain JSON data <result-format>`."""
-        outcome = OUTCOME_NAMES[self.provisional.outcome]
-        return {
-            "kind": "roll",
-            "player": self.player,
-            "pool": attrs.asdict(self.pool),
-            "cut": self.cut,
-            "asked_cut": self.asked_cut,
-            "cut_reasons": list(self.cut_reasons),
-            "kept": list(map(plain_die, self.kept)),
-            "removed": list(map(plain_die, self.removed)),
-            "aside": list(map(plain_die, self.aside)),
-            "deciding": None if self.deciding is None else plain_die(self.deciding),
-            "outcome": None if self.pending else outcome,
-            "provisional": outcome if self.pending else None,
-            **self._plain(),
-        }
-
-    def _story(self, names: Names) -> str:
-        asked = pool_and_cut(self._action.call)
-        if self.cut_reasons:
-            asked += f" ({', '.join(self.cut_reasons)})"
-        shown = f"[{spaced(self.kept)}]" if self.kept else "no dice"
-        for word, dice in (("cut", self.removed), ("aside", self.aside)):
-            shown += f", {word} [{spaced(dice)}]" if dice else ""
-        who = "Rolled" if self.player is None else f"{names(self.player)} rolls"
-        outcome = f"{self.provisional.outcome}{self._rules_involved()}"
-        return f"{who} {asked}{self._asked(names)}: {shown}{self._spent()}: {outcome}"
-
-
-def pool_and_cut(call: Call) -> str:
-    cut = f" at Cut {call.cut.dice}" if call.cut.dice else ""
-    return checks.counted(int(call.pool), "die", "dice") + cut
+        return cast(RollData, as_data(self))

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from typing import Any
 
-from .._core.call import Call
 from .._core.dice import D6, Cut, Outcome, Pool, leaves_a_die
 from .._core.offer import Offer
 from .._errors import IllegalActionError, InputError
 from .._rules.rules import Rules, rule_set
+from .._table.call import Call
 from .._table.table import Table
 from . import ratio
 from .curves import FailureCount, PullOdds

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from typing import Any, TypedDict
+from typing import Any
 
 import attrs
 
 from .. import _checks as checks
+from .._data import PullOddsData
 from .._errors import InputError, UnknownKeyError
 from . import plots, ratio, render
 from .measures import NOTHING, Masses, Measure
@@ -93,15 +94,6 @@ class Curve(Mapping[int, Any]):
     def __repr__(self) -> str:
         ends = {n: render.percent(self._shares[n - 1]) for n in (1, len(self))}
         return f"<Curve {self.name}: {' ... '.join(f'{n}: {it}' for n, it in ends.items())}>"
-
-
-class PullOddsData(TypedDict):
-    pulls: list[dict[str, Any]]
-    median_first_failure: int | None
-    expected_failures: float
-    no_failure: float
-    mean_first_failure: float | None
-    mean_first_failure_at_least: float
 
 
 class PullOdds(render.OddsResult):

@@ -5,21 +5,15 @@ from __future__ import annotations
 import contextlib
 import numbers
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from typing import Any, TypedDict
+from typing import Any
 
 from .. import _checks as checks
 from .._core.declaration import as_json, plain
+from .._data import DistributionData
 from .._errors import InputTypeError
 from . import plots, ratio, render
 from .measures import Masses
 from .ratio import Ratio, RawRatio
-
-
-class DistributionData(TypedDict):
-    about: str
-    games: int | None
-    mean: float | None
-    rows: list[dict[str, Any]]
 
 
 class Distribution(render.OddsResult, Mapping[Any, Ratio]):

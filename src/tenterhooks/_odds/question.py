@@ -9,15 +9,15 @@ from numbers import Number
 from typing import Any, NamedTuple, NoReturn
 
 from .. import _checks as checks
-from .._core.call import Call, as_call, check_no_real_luck
 from .._core.dice import Cut, Pool, as_cut
-from .._core.roll import pool_and_cut
-from .._core.turn import Turn
 from .._errors import InputError, InputTypeError
 from .._rules.rules import Rules, as_rules, rule_set
+from .._table.call import Call, as_call, check_no_real_luck
 from .._table.chance import SeededChance
 from .._table.position import SET_UP, Position, as_players, bare, set_up
+from .._table.results import pool_and_cut
 from .._table.table import history_of
+from .._table.turn import Turn
 from .policy import ResolvedPolicy, resolve_policy
 
 LONGEST_PLAN = 10_000
@@ -128,7 +128,9 @@ class Question(NamedTuple):
         options = "".join(f", {key} {value!r}" for key, value in call.options.items())
         whose = f" for {call.player}" if call.player else ""
         policy *= "offer_on_roll" in rule_set(self.rules).hooks
-        return f"{pool_and_cut(call)}{options}{whose}; {self.rules}{policy}"
+        return (
+            f"{pool_and_cut(int(call.pool), call.cut.dice)}{options}{whose}; {self.rules}{policy}"
+        )
 
 
 def has_its_player(call: Call, turn: Turn) -> bool:

@@ -7,46 +7,15 @@ import inspect
 import json
 import re
 import typing
-from typing import Any, TypedDict
+from typing import Any
 
 import attrs
 
 from .._core.declaration import Option, as_json, class_declaration, plain
+from .._data import OptionData, RuleData
 from .._errors import RulesError
 from . import discovery
 from .rule import marks, members
-
-
-class OptionData(TypedDict):
-    name: str
-    type: str
-    required: bool
-    default: Any
-    at_least: float | None
-    at_most: float | None
-    choices: list[Any] | None
-    per: str | None
-    doc: str
-
-
-class RuleData(TypedDict):
-    name: str
-    origin: str
-    error: str | None
-    summary: str
-    text: str
-    options: list[OptionData]
-    needs: list[str]
-    excludes: list[str]
-    before: list[str]
-    after: list[str]
-    overrides: list[str]
-    piles: list[str]
-    tags: list[str]
-    reports: list[str]
-    deeds: list[str]
-    shares: list[str]
-
 
 # What a rule declares by name, and what a reader calls it.
 DECLARED = {

@@ -7,11 +7,12 @@ import re
 from collections.abc import Callable, Container, Iterable, Mapping
 from typing import Any, get_args
 
+import attrs
+
 from .. import _checks as checks
 from .. import _limits as limits
 from .._core import answers
-from .._core.action import Action
-from .._core.call import Call, with_options
+from .._core.action import Action, Request
 from .._core.cards import STANDARD_CARDS
 from .._core.deck import Pack
 from .._core.declaration import (
@@ -85,7 +86,7 @@ class RuleSet:
         hooks = (hook for name in SPECS for hook in self.hooks.get(name, ()))
         return [hook for hook in hooks if hook.rule.name == rule]
 
-    def checked(self, call: Call, *, kept: bool = False) -> Call:
+    def checked(self, call: Request, *, kept: bool = False) -> Request:
         """The call with its options checked, and in the one form that results and saves hold."""
         if call.name and call.name not in self.deeds:
             hint = checks.nearest(call.name, self.deeds)
@@ -95,17 +96,15 @@ class RuleSet:
         options = self._options(call)
         given = {key: Converted(value) for key, value in given.items()} if kept else given
         rules = self._changed({option: given[key] for key, option in options.items()})
-        return with_options(
-            call,
-            {
-                f"{o.rule}.{o.name}" if "." in key else o.name: plain(
-                    getattr(rules[o.rule], o.field.name)
-                )
-                for key, o in options.items()
-            },
-        )
+        canonical = {
+            f"{o.rule}.{o.name}" if "." in key else o.name: plain(
+                getattr(rules[o.rule], o.field.name)
+            )
+            for key, o in options.items()
+        }
+        return attrs.evolve(call, options=tuple(sorted(canonical.items())))
 
-    def during(self, call: Call) -> RuleSet:
+    def during(self, call: Request) -> RuleSet:
         """The rules as they are for one checked call."""
         if not (self.options and (given := call.options)):
             return self
@@ -157,7 +156,7 @@ class RuleSet:
             if only is None or hook.rule.name in only:
                 _call(hook, play, action, given)
 
-    def _options(self, call: Call) -> dict[str, Option]:
+    def _options(self, call: Request) -> dict[str, Option]:
         found = {key: find_option(key, call.kind, self.options) for key in call.options}
         if len(set(found.values())) < len(found):
             raise InputError(f"One option is given twice, among {checks.listed(found)}.")

@@ -17,8 +17,8 @@ import attrs
 from .. import _checks as checks
 from .._core.cards import RANK_SPELLINGS, SUIT_SPELLINGS, Card, Rank, Suit
 from .._core.declaration import Option, as_json, declaration, plain
-from .._core.notation import RESERVED
 from .._errors import InputError, InputTypeError, RulesError
+from .._table.notation import RESERVED
 
 T = TypeVar("T")
 

@@ -13,10 +13,11 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
+from .._data import RuleData
 from .._errors import TenterhooksError
 from .._odds.render import TextTable
 from .._rules import discovery
-from .._rules.catalogue import DECLARED, RuleData, default_in_words, describe, values_in_words
+from .._rules.catalogue import DECLARED, default_in_words, describe, values_in_words
 from .._rules.dependencies import with_dependencies
 from .._rules.rule import build
 from .._rules.rules import Rules, rule_set

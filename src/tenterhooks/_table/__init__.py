@@ -1,1 +1,8 @@
-"""Live play: seats, seeds, results, history, undo and saves."""
+"""Live play: a table with its seats, seed, history, undo and saves.
+
+``table.py`` is the public ``Table``. It keeps a ``History``, which plays each ``Call`` by running
+the core's steps on a ``LivePlay``, and stores the outcome as a new, immutable ``Position``.
+"""
+
+# Importing this registers the text and JSON of results.
+from . import results  # noqa: F401

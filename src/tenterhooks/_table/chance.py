@@ -10,9 +10,10 @@ from hashlib import blake2b
 from .. import _checks as checks
 from .. import _limits as limits
 from .._core.cards import Card
-from .._core.deck import DECK, Piles
+from .._core.deck import DECK
 from .._core.dice import Die, DieType, faces_of
 from .._errors import InputError, InputTypeError
+from .piles import Piles
 
 _BLOCK = blake2b.MAX_DIGEST_SIZE
 

@@ -6,11 +6,12 @@ from .. import _checks as checks
 from .. import _limits as limits
 from .._core.action import clear_seat
 from .._core.cards import Card
-from .._core.deck import CORE_PILES, DECK, Piles, shared_name
+from .._core.deck import CORE_PILES, DECK, shared_name
 from .._core.declaration import declaration
 from .._core.events import Events
 from .._errors import IllegalActionError
 from .._rules.dispatch import RuleSet
+from .piles import Piles
 from .position import Position, as_players, set_up, set_up_luck
 
 Corrected = tuple[Position, Events]

@@ -9,17 +9,17 @@ import attrs
 from .. import _checks as checks
 from .. import _limits as limits
 from .._core.action import Action, Step
-from .._core.call import Call
 from .._core.cards import Card
 from .._core.deed import DeedAction
 from .._core.dice import Die
 from .._core.events import Events
-from .._core.turn import Turn
 from .._errors import HookError, IllegalActionError, NoDiceError
 from .._rules.dispatch import RuleSet
 from .._rules.rules import Rules, rule_set
+from .call import Call
 from .chance import SeededChance, offer_id
 from .position import Position, bare, set_up, set_up_luck, start, with_hint
+from .turn import Turn
 from .typed_in import TypedChance
 
 UNDO_DEPTH = 20
@@ -100,7 +100,7 @@ class History:
     ) -> Action:
         """Take steps on a working copy, and keep the copy only if all goes well."""
         now = self.now
-        turn, luck = now.turn, f"{action.luck(now.turn)} {part}"
+        turn, luck = now.turn, f"{now.turn.luck_key(action)} {part}"
         if drew is None and rolled is None:
             chance = SeededChance(self.seed, luck)
         else:
@@ -121,7 +121,7 @@ class History:
             )
             self.advance(Position(turn, play.piles, play.memory, action))
         else:
-            self.advance(Position(action.next_turn(turn), play.piles, play.memory), action)
+            self.advance(Position(turn.after(action), play.piles, play.memory), action)
         return action
 
     def correct(self, call: Call, position: Position, events: Events) -> DeedAction:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from itertools import groupby
+from typing import Any
 
 from .. import _limits as limits
 from .._core.cards import Card
-from .._core.deck import DECK, CardFilter, Piles, empty_deck
+from .._core.deck import DECK, CardFilter, empty_deck
 from .._core.dice import Die, DieType, apply_cut
 from .._core.events import Recorder
-from .._core.memory import Key, Memory
-from .._core.play import Aside
+from .._core.play import Aside, Key
 from .._errors import InputError
 from .._rules.dispatch import RuleSet
 from .chance import SeededChance
+from .memory import Memory, decode, encode
+from .piles import Piles
 
 
 class LivePlay(Recorder):
@@ -82,11 +84,11 @@ class LivePlay(Recorder):
             self.record("removed", None, (), removed)
         return kept[-1]
 
-    def recall(self, key: Key) -> str | None:
-        return self.memory.get(key)
+    def recall(self, key: Key, default: Any) -> Any:
+        return decode(self.memory[key]) if key in self.memory else default
 
-    def remember(self, key: Key, text: str) -> None:
-        self.memory = {**self.memory, key: text}
+    def remember(self, key: Key, value: object) -> None:
+        self.memory = {**self.memory, key: encode(value)}
         if len(self.memory) > limits.MEMORY_KEYS:
             raise InputError(f"A table remembers at most {limits.MEMORY_KEYS:,} values.")
 

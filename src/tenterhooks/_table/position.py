@@ -3,31 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Container, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from .. import _checks as checks
 from .. import _limits as limits
-from .._core.action import Action
-from .._core.call import Call
+from .._core.action import Action, Request
 from .._core.cards import Card, Verdict, Why
-from .._core.deck import CORE_PILES, DECK, WHY, Piles
+from .._core.deck import CORE_PILES, DECK, WHY
 from .._core.deed import DeedAction
-from .._core.memory import Memory
 from .._core.offer import Offer
 from .._core.pull import PullAction
 from .._core.roll import RollAction
-from .._core.turn import Turn
 from .._errors import InputError, InputTypeError, NoDiceError
 from .._rules.dispatch import RuleSet
+from .call import Call
 from .chance import SeededChance
 from .live import LivePlay
+from .memory import Memory
+from .piles import Piles
+from .turn import Turn
 
 ACTIONS: Mapping[str, type[Action]] = {
     cls.kind: cls for cls in (PullAction, RollAction, DeedAction)
 }
 
 # Set-up is nobody's call. No hook can read this one.
-SET_UP = Action(Call.deed("set-up"))
+SET_UP_CALL = Call.deed("set-up")
+SET_UP = Action(SET_UP_CALL)
 
 _NO_MEMORY: Memory = {}
 
@@ -45,8 +47,8 @@ class Position(NamedTuple):
         )
 
 
-def start(rules: RuleSet, call: Call, turn: Turn) -> Action:
-    action = ACTIONS[call.kind].start(call, turn)
+def start(rules: RuleSet, call: Request, turn: Turn) -> Action:
+    action = turn.start(call)
     action.reports = rules.no_reports
     return action
 
@@ -97,11 +99,15 @@ def set_up_luck(seed: str, turn: Turn) -> SeededChance:
     return SeededChance(seed, f"set-up{played}")
 
 
+def _next_pull(turn: Turn) -> PullAction:
+    return cast(PullAction, turn.start(Call.pull()))
+
+
 def trial_draws(rules: RuleSet, position: Position) -> dict[Card, tuple[Verdict, str]]:
     """For each card, its verdict and its pile if the next pull were to draw it."""
     if not position.turn.players:
         return {}
-    play, trial, found = position.live(rules), PullAction.start(Call.pull(), position.turn), {}
+    play, trial, found = position.live(rules), _next_pull(position.turn), {}
     for card in rules.pack.cards:
         trial.card, trial.verdict = card, None
         trial.verdict = verdict = trial.judge_card(play, card)[0]
@@ -114,7 +120,7 @@ def trial_draws(rules: RuleSet, position: Position) -> dict[Card, tuple[Verdict,
 def is_exhausted(rules: RuleSet, position: Position) -> bool:
     if not position.turn.players:
         return True
-    play, trial = position.live(rules), PullAction.start(Call.pull(), position.turn)
+    play, trial = position.live(rules), _next_pull(position.turn)
     for card in play.piles.cards(DECK):
         trial.card = card
         if trial.judge_card(play, card)[0] is Verdict.SUCCESS:
@@ -125,5 +131,5 @@ def is_exhausted(rules: RuleSet, position: Position) -> bool:
 def open_deeds(rules: RuleSet, position: Position, player: str | None) -> tuple[Offer, ...]:
     if player is None and not position.turn.players:
         return ()
-    trial = DeedAction(SET_UP.call, position.turn.named_or_next(player))
+    trial = DeedAction(SET_UP_CALL, position.turn.named_or_next(player))
     return () if position.waiting else tuple(trial.open_deeds(position.live(rules)))

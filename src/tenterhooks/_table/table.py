@@ -8,23 +8,24 @@ import functools
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, Self, TypedDict, TypeVar
+from typing import Any, Self, TypeVar
 
 from .. import _checks as checks
 from .._core.action import Action
-from .._core.call import Call, as_call, as_drew, as_rolled
 from .._core.cards import Card
 from .._core.deck import Deck, Pile
 from .._core.deed import Deed
 from .._core.dice import Cut, Die, Pool
 from .._core.events import Event
 from .._core.offer import Offer, find_offer
-from .._core.pull import Pull, PullData
-from .._core.roll import Roll, RollData
+from .._core.pull import Pull
+from .._core.roll import Roll
+from .._data import TableData
 from .._errors import IllegalActionError, OddsError, PendingError, StaleOfferError
 from .._rules.rules import Rules, as_rules, rule_set
 from . import corrections
 from . import position as positions
+from .call import Call, as_call, as_drew, as_rolled
 from .chance import as_seed
 from .history import History, as_history_limit, first_position
 from .position import Position
@@ -36,17 +37,6 @@ T = TypeVar("T")
 _SIMULATED_PLAYERS: contextvars.ContextVar[Callable[[], tuple[str, ...]] | None] = (
     contextvars.ContextVar("imagining", default=None)
 )
-
-
-class TableData(TypedDict):
-    players: list[str]
-    next_player: str | None
-    piles: dict[str, int]
-    pulls: int
-    rolls: int
-    pending: PullData | RollData | None
-    can_undo: bool
-    rules: dict[str, Any]
 
 
 class Table:

@@ -7,10 +7,11 @@ from itertools import groupby
 
 from .. import _checks as checks
 from .._core.cards import Card
-from .._core.deck import DECK, DISCARDS, OUT_OF_PLAY, Piles
+from .._core.deck import DECK, DISCARDS, OUT_OF_PLAY
 from .._core.dice import Die, DieType, faces_of, type_of
 from .._errors import IllegalActionError, InputError, WrongDiceError
 from .chance import SeededChance
+from .piles import Piles
 
 _WHEREABOUTS = {DISCARDS: "in the discards", OUT_OF_PLAY: "out of play"}
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from .. import _checks as checks
-from .._core import memory
 from .._core.deck import Deck, HasPiles, Pile, own_pile, read_pile
 from .._errors import InputError, UnknownKeyError
 from .._rules.rules import Rules, named, rule_set
+from .memory import decode
 from .position import Position
 
 
@@ -52,7 +52,7 @@ class TableView:
         kept = self._remembered(
             rule, player if player is None else checks.seated(player, self.players)
         )
-        return {key: memory.decode(kept[key]) for key in sorted(kept)}
+        return {key: decode(kept[key]) for key in sorted(kept)}
 
 
 def view_of(rules: Rules, position: Position) -> TableView:

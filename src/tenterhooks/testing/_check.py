@@ -14,7 +14,6 @@ from typing import Any
 import attrs
 
 from .. import _checks as checks
-from .._core.call import Call, as_call, has_real_luck
 from .._core.declaration import declaration
 from .._errors import (
     BudgetError,
@@ -33,6 +32,7 @@ from .._rules.options import plain_options
 from .._rules.order import running_order
 from .._rules.rule import build
 from .._rules.rules import Rules, holding, rule_set
+from .._table.call import Call, as_call, has_real_luck
 from .._table.table import Table
 from . import _script
 from ._bundled import bundled_mixes, bundled_rules

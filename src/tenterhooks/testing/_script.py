@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from .._core.call import Call, with_options
 from .._core.declaration import Option
 from .._errors import IllegalActionError, InputError
 from .._rules.dispatch import RuleSet
 from .._rules.rules import rule_set
+from .._table.call import Call, with_options
 from .._table.table import Table, history_of
 
 Move = Callable[[Table], Any]

@@ -9,7 +9,7 @@ from math import lcm
 from typing import Any
 
 from ... import _limits as limits
-from ..._core.turn import Turn
+from ..._table.turn import Turn
 from ..measures import NOTHING, Measure
 from .chain import MarkovChain, Row
 from .forward import Choices

@@ -12,13 +12,12 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from ..._core.action import Action, Step
-from ..._core.call import Call
-from ..._core.turn import Turn
+from ..._core.action import Action, Request, Step
 from ..._errors import IllegalActionError, NoDiceError, NotOpenError, OddsError
 from ..._rules.rules import rule_set
-from ..._table.position import ACTIONS, SET_UP, start, with_hint
+from ..._table.position import ACTIONS, SET_UP, SET_UP_CALL, start, with_hint
 from ..._table.table import forbid_real_tables
+from ..._table.turn import Turn
 from ..._table.view import TableView
 from ..measures import NOTHING, Measure, Skipped
 from ..question import UNSEATED, PlanItem, Question, has_its_player
@@ -103,7 +102,7 @@ class MarkovChain:
         self._stop, self._is_last = PlanItem(None, None), False
         self._begun: dict[Turn, tuple[Action, int, int]] = {}
         self._followed: dict[tuple[Turn, int], Successor] = {}
-        self._checked: dict[int, Call] = {}
+        self._checked: dict[int, Request] = {}
 
     @property
     def positions_known(self) -> int:
@@ -117,7 +116,7 @@ class MarkovChain:
 
     def stops(self) -> Iterable[PlanItem]:
         """Each stop in turn. What is asked meanwhile is asked of that one."""
-        plan = [PlanItem(SET_UP.call, None)] * bool(self.question.pending_set_up) + list(
+        plan = [PlanItem(SET_UP_CALL, None)] * bool(self.question.pending_set_up) + list(
             self.question.plan
         )
         for at, stop in enumerate(plan, 1):
@@ -175,7 +174,7 @@ class MarkovChain:
             return Successor(entry, turn)
         if action is not SET_UP:
             action.leaving = facts["leaving"].of(entry)
-            turn = action.next_turn(turn)
+            turn = turn.after(action)
         if place is None or self.measure.of_the_end:
             return Successor(None, turn)
         entry -= entry & self._over
@@ -198,7 +197,7 @@ class MarkovChain:
         call, question = self._stop.call, self.question
         players = self._facts["players"].bits(turn.players)
         step: Step | EngineStep
-        if call is SET_UP.call:
+        if call is SET_UP_CALL:
             action, step = SET_UP, EngineStep(self._lay)
         elif call is None:
             assert question.now.waiting is not None

@@ -12,7 +12,7 @@ from itertools import compress
 from math import gcd, lcm
 from typing import Any
 
-from ..._core.turn import Turn
+from ..._table.turn import Turn
 from ..measures import NOTHING, Masses
 from ..ratio import RawRatio
 from .chain import MarkovChain, Row

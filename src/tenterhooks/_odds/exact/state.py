@@ -14,7 +14,7 @@ import attrs
 from ..._core.action import Action
 from ..._core.cards import Card
 from ..._core.deck import DECK, Pack
-from ..._core.memory import Key
+from ..._core.play import Key
 from ..._table.position import ACTIONS, Position
 
 # The value of a fact that has been dropped, or that belongs to no action.

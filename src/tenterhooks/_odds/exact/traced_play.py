@@ -11,10 +11,10 @@ from ..._core.action import Action
 from ..._core.cards import Card
 from ..._core.deck import CardFilter
 from ..._core.dice import Die, DieType, apply_cut
-from ..._core.memory import Key
-from ..._core.play import Aside
+from ..._core.play import Aside, Key
 from ..._errors import OddsError
 from ..._rules.dispatch import RuleSet
+from ..._table.memory import decode, encode
 from . import dice as dice_odds
 from .piles import CountedPiles, Move
 from .state import FIELDS, JUST_DRAWN, OPTIONAL, UNTRACKED, Refinement, StateVariable
@@ -76,16 +76,16 @@ class TracedPlay:
             run.need("dice")
         return die  # type: ignore[no-any-return]
 
-    def recall(self, key: Key) -> str | None:
-        text: str | None = self.run.peek(self.run.layout.memory[key])
-        return text
+    def recall(self, key: Key, default: Any) -> Any:
+        text = self.run.peek(self.run.layout.memory[key])
+        return default if text is None else decode(text)
 
-    def remember(self, key: Key, text: str) -> None:
+    def remember(self, key: Key, value: object) -> None:
         layout = self.run.layout
         if key[0] in layout.listed and key not in layout.listed[key[0]]:
             keys = (*layout.abstraction.keys, key)
             self.run.interrupt(Refinement(attrs.evolve(layout.abstraction, keys=keys)))
-        self.run.put(layout.memory[key], text)
+        self.run.put(layout.memory[key], encode(value))
 
     def forget(self, player: str) -> None:
         # Nobody can read it any more, so this is only so that more states merge.
@@ -101,7 +101,9 @@ class TracedPlay:
 
     def remembered(self, rule: str, player: str | None) -> dict[str, str]:
         keys = (key for key in self.run.layout.listed[rule] if key[1] == player)
-        return {key[2]: text for key in keys if (text := self.recall(key)) is not None}
+        return {
+            key[2]: text for key in keys if (text := self.run.peek(self.run.layout.memory[key]))
+        }
 
     def look_at(self, name: str) -> tuple[Any, ...]:
         run, unseen = self.run, self.run.layout.facts["unseen_aside"]

@@ -10,19 +10,21 @@ from typing import Any
 
 from ... import _checks as checks
 from ... import _limits as limits
-from ..._core import memory
-from ..._core.deck import Pack, Piles
+from ..._core.deck import Pack
 from ..._core.declaration import declaration
-from ..._core.turn import Turn
+from ..._core.play import Key
 from ..._errors import InputError, RulesError, SaveError, TenterhooksError, reworded
 from ..._rules import config, discovery
 from ..._rules.dispatch import RuleSet
 from ..._rules.options import Converted
 from ..._rules.rule import build
 from ..._rules.rules import Rules, rule_set
+from .. import memory
 from ..chance import as_seed
 from ..history import UNDO_DEPTH, History, as_history_limit
+from ..piles import Piles
 from ..position import Position, as_players
+from ..turn import Turn
 from . import results, text
 from .fields import Damage, an_object, anything, each, fields, line, number, one_of, slug, within
 from .upgrade import upgrade
@@ -229,9 +231,7 @@ def _seated(player: object, players: tuple[str, ...]) -> str | None:
     return None if player is None else checks.seated(player, players)
 
 
-def _read_remembered(
-    rules: RuleSet, players: tuple[str, ...], data: object
-) -> tuple[memory.Key, str]:
+def _read_remembered(rules: RuleSet, players: tuple[str, ...], data: object) -> tuple[Key, str]:
     read = fields(data, {"rule": anything, "player": anything, "key": line, "json": _read_value})
     within("rule", one_of(rules.by_name), read["rule"])
     return (read["rule"], _seated(read["player"], players), read["key"]), read["json"]

@@ -10,17 +10,18 @@ import attrs
 
 from ... import _checks as checks
 from ... import _limits as limits
-from ..._core.action import Action, without_luck
-from ..._core.call import Call
+from ..._core.action import Action, Request, without_luck
 from ..._core.cards import Card, Verdict
 from ..._core.dice import D6, Die, DieType, apply_cut, faces_of, throwing_order, type_of
-from ..._core.events import FIELDS, KINDS, Events
-from ..._core.offer import Offer, filled_in, plain_offer
+from ..._core.events import FIELDS, Events
+from ..._core.offer import Offer, filled_in
 from ..._core.roll import OUTCOME_NAMES, RollAction, Ruling
-from ..._core.turn import Turn
 from ..._errors import InputError, TenterhooksError
 from ..._rules.dispatch import RuleSet
+from ..call import Call
 from ..position import ACTIONS, start
+from ..results import KINDS, offer_data
+from ..turn import Turn
 from .fields import (
     Damage,
     Reader,
@@ -127,7 +128,7 @@ def _read_offer(data: object) -> Offer:
     return filled_in(Offer(""), **read)
 
 
-def _write_call(call: Call) -> str:
+def _write_call(call: Request) -> str:
     # Options of 1, 1.0 and True are equal, so a cache would write one for another.
     return str(without_luck(call)) if call.options else _write_plain_call(call)
 
@@ -144,7 +145,7 @@ _CODECS = {
     "taken": _list_of(_WORD, limits.OFFERS_TAKEN),
     "reports": _list_of(_row(_WORD, _SIGNED), _MOST_EVENTS),
     "events": Codec(lambda data: Events.of(_read_events(data)), _write_events),
-    "offers": _list_of(Codec(_read_offer, plain_offer), _MOST_EVENTS),
+    "offers": _list_of(Codec(_read_offer, offer_data), _MOST_EVENTS),
     "leaving": _list_of(_LINE, limits.PLAYERS),
     "card": _CARD,
     "verdict": Codec(one_of(_VERDICTS), str),

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ..._core.call import Call
 from ..._core.dice import Cut, Pool
 from ..._core.events import FIELDS
 from ..._errors import InputError
+from ..call import Call
 from .fields import an_object, anything, each, fields, optional
 
 Save = dict[str, Any]

@@ -10,12 +10,11 @@ from typing import Any
 
 from .. import _checks as checks
 from .. import _limits as limits
+from .._core.cards import Card, Rank, Suit, Verdict
+from .._core.dice import Outcome
+from .._core.play import Key
 from .._errors import InputError, InputTypeError
-from .cards import Card, Rank, Suit, Verdict
-from .dice import Outcome
 
-# The rule, the player (None for the whole table) and the rule's own key.
-Key = tuple[str, str | None, str]
 Memory = Mapping[Key, str]
 
 _ENUMS = {kind.__name__.lower(): kind for kind in (Rank, Suit, Verdict, Outcome)}

@@ -10,15 +10,12 @@ import attrs
 
 from .. import _checks as checks
 from .. import _limits as limits
+from .._core.action import Options, Request
+from .._core.cards import Card
+from .._core.declaration import Kind, find_option, per_call_options, plain
+from .._core.dice import Cut, Die, Pool, as_cut, as_pool
 from .._errors import InputError, InputTypeError
 from . import notation
-from .cards import Card
-from .declaration import Kind, find_option, per_call_options, plain
-from .dice import Cut, Die, Pool, as_cut, as_pool
-
-_NO_POOL, _NO_CUT = as_pool(0), as_cut(0)
-
-Options = tuple[tuple[str, Any], ...]
 
 
 class Seating(Protocol):
@@ -31,7 +28,7 @@ class Seating(Protocol):
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Call:
+class Call(Request):
     """A pull, a roll or a deed, not yet made. ``str()`` is its :ref:`notation <notation>`.
 
     Make one with :meth:`pull`, :meth:`roll`, :meth:`deed` or :meth:`parse`. Their arguments are
@@ -41,28 +38,7 @@ class Call:
     roll 4 cut 2 thorns 1 by Bo # climb
     """
 
-    #: ``"pull"``, ``"roll"`` or ``"deed"``.
-    kind: Kind
-    #: Who makes it, if it says.
-    player: str | None = None
-    #: The name of a deed.
-    name: str = ""
-    #: The pool of a roll.
-    pool: Pool = _NO_POOL
-    #: The Cut of a roll.
-    cut: Cut = _NO_CUT
-    #: The real card that was drawn.
-    drew: Card | None = None
-    #: The real dice that were thrown.
-    rolled: tuple[int | Die, ...] | None = None
-    #: Any words that go with it.
-    note: str | None = None
     _options: Options = attrs.field(default=(), eq=plain)
-
-    @property
-    def options(self) -> dict[str, Any]:
-        """The options that it sets, for this call alone."""
-        return dict(self._options)
 
     @staticmethod
     def pull(

@@ -1,0 +1,273 @@
+"""Turns results into JSON data and into one-line sentences for a chat.
+
+These are the implementations behind ``to_dict()`` and ``str()`` of a pull, a roll, a deed and
+an event.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import cast
+
+import attrs
+
+from .. import _checks as checks
+from .._core.declaration import as_json
+from .._core.deed import Deed
+from .._core.dice import Die
+from .._core.events import Event
+from .._core.offer import Offer
+from .._core.pull import Pull
+from .._core.result import Result
+from .._core.roll import OUTCOME_NAMES, Roll
+from .._data import (
+    DeedData,
+    DieData,
+    EventData,
+    EventKind,
+    OfferData,
+    PullData,
+    ResultData,
+    RollData,
+)
+from .._output import as_data, as_text
+from .notation import write_value
+
+# Maps a seated player to the name that people see.
+Names = Callable[[str], str]
+
+# The sentence that describes each kind of event.
+KINDS: dict[EventKind, str] = {
+    "drew": "drew {cards}",
+    "judged": "{things}{value}",
+    "placed": "{cards} goes to {to_pile}",
+    "moved": "moved {cards} from {from_pile} to {to_pile}",
+    "picked": "picked {cards} from {from_pile}",
+    "offered": "offered {value}",
+    "forbade": "forbade {value}",
+    "chose": "chose {value}",
+    "spent": "spent {cards} from {from_pile}",
+    "tagged": "tagged {value}",
+    "remembered": "remembered {value}",
+    "advantage-capped": "Advantage {value} was capped",
+    "pool-changed": "changed the pool by {value}",
+    "cut-changed": "changed the Cut by {value}",
+    "no-dice": "no die would be left",
+    "rolled": "rolled {dice}",
+    "rerolled": "picked up {dice} to roll again",
+    "removed": "Cut removed {dice}",
+    "die-chosen": "{dice} decides",
+    "rolled-aside": "rolled {dice} aside",
+    "shifted": "shifted the outcome by {value}",
+    "reported": "reported {value}",
+    "unseated": "unseated {value}",
+    "rule-on": "switched on {value}",
+    "rule-off": "switched off {value}",
+    "rule-changed": "changed {value}",
+    "added": "added {cards} to {to_pile}",
+    "withdrawn": "took {cards} out of the game from {from_pile}",
+}
+
+# Events of these kinds change how a result comes out, so its sentence names their rules.
+_AFFECTS_RESULT = {
+    *("judged", "no-dice", "pool-changed", "cut-changed"),
+    *("rerolled", "die-chosen", "shifted"),
+}
+_MOST_CARDS_NAMED = 6
+
+
+@as_data.register
+def _pull_data(pull: Pull) -> PullData:
+    verdict = pull.provisional.verdict.value
+    return {
+        "kind": "pull",
+        "player": pull.player,
+        "card": str(pull.card),
+        # A waiting result has no verdict yet, so that nobody mistakes it for a final one.
+        "verdict": None if pull.pending else verdict,
+        "provisional": verdict if pull.pending else None,
+        **_common_data(pull),
+    }
+
+
+@as_data.register
+def _roll_data(roll: Roll) -> RollData:
+    outcome = OUTCOME_NAMES[roll.provisional.outcome]
+    return {
+        "kind": "roll",
+        "player": roll.player,
+        "pool": attrs.asdict(roll.pool),
+        "cut": roll.cut,
+        "asked_cut": roll.asked_cut,
+        "cut_reasons": list(roll.cut_reasons),
+        "kept": list(map(_die_data, roll.kept)),
+        "removed": list(map(_die_data, roll.removed)),
+        "aside": list(map(_die_data, roll.aside)),
+        "deciding": None if roll.deciding is None else _die_data(roll.deciding),
+        "outcome": None if roll.pending else outcome,
+        "provisional": outcome if roll.pending else None,
+        **_common_data(roll),
+    }
+
+
+@as_data.register
+def _deed_data(deed: Deed) -> DeedData:
+    return {"kind": "deed", "name": deed.name, "player": deed.player, **_common_data(deed)}
+
+
+def _common_data(result: Result) -> ResultData:
+    return {
+        "number": result.number,
+        "tags": sorted(result.tags),
+        "reports": dict(result.reports),
+        "options": {key: as_json(value) for key, value in result.options.items()},
+        "note": result.note,
+        "taken": list(result.taken),
+        "offers": list(map(offer_data, result.offers)),
+        "events": list(map(_event_data, result.events)),
+    }
+
+
+def _die_data(die: Die) -> DieData:
+    return {"face": die.face, "sides": die.sides, "label": die.label}
+
+
+def offer_data(offer: Offer) -> OfferData:
+    becomes = offer.becomes and offer.becomes.name.lower()
+    return cast(OfferData, attrs.asdict(offer) | {"becomes": becomes})
+
+
+def _event_data(event: Event) -> EventData:
+    data = attrs.asdict(event, recurse=False)
+    data |= {"cards": list(map(str, event.cards)), "dice": list(map(_die_data, event.dice))}
+    return cast(EventData, {k: v for k, v in data.items() if k == "rule" or v not in ([], None)})
+
+
+@as_text.register
+def _describe_event(event: Event) -> str:
+    cards, dice = spaced(event.cards), spaced(event.dice)
+    text = KINDS[event.kind].format(
+        cards=cards,
+        dice=dice or "every die",
+        things=f"{cards or dice} is a " if cards or dice else "the result is a ",
+        from_pile=event.from_pile,
+        to_pile=event.to_pile,
+        value=event.value,
+    )
+    return text + _credit(event)
+
+
+@as_text.register(Result)
+def describe(result: Pull | Roll | Deed, names: Names = str) -> str:
+    """Describe a result in one line: what happened, its tags and reports, and what followed."""
+    if result.kind == "pull":
+        opening = _describe_pull(result, names)
+    elif result.kind == "roll":
+        opening = _describe_roll(result, names)
+    else:
+        opening = _describe_deed(result, names)
+    reports = (f"{name} {amount}" for name, amount in result.reports.items() if amount)
+    line = ", ".join([opening, *sorted(result.tags), *reports])
+    if result.pending:
+        labels = (offer_label(offer, result, names) for offer in result.offers)
+        line += f" so far. Waiting: {' / '.join(labels)}"
+    elif result.kind == "deed" and result.player is None:
+        line += "."  # Set-up may deal cards face down, so a correction does not list its moves.
+    else:
+        line += "." + "".join(_consequence(event, names) for event in result.events)
+    return line if result.note is None else f"{line} # {result.note}"
+
+
+def offer_label(offer: Offer, result: Result, names: Names) -> str:
+    """Return an offer's label, after its player's name if that is not whoever is acting."""
+    if offer.player is None or offer.player == result.player:
+        return offer.label
+    return f"{names(offer.player)}: {offer.label}"
+
+
+def _describe_pull(pull: Pull, names: Names) -> str:
+    parts: list[str] = []
+    for event in pull.events:
+        if event.kind == "spent":
+            parts.append(f"spends {spaced(event.cards)}")
+        elif event.kind == "drew" and parts:
+            parts.append(f"redraws {spaced(event.cards)}")
+        elif event.kind == "drew":
+            parts.append(f"pulls {spaced(event.cards)}{_options(pull, names)}")
+    verdict = f"{pull.provisional.verdict}{_rules_involved(pull)}"
+    return f"{names(pull.player)} {', '.join(parts)}: {verdict}"
+
+
+def _describe_roll(roll: Roll, names: Names) -> str:
+    asked = pool_and_cut(int(roll.pool), roll.asked_cut)
+    if roll.cut_reasons:
+        asked += f" ({', '.join(roll.cut_reasons)})"
+    shown = f"[{spaced(roll.kept)}]" if roll.kept else "no dice"
+    for word, dice in (("cut", roll.removed), ("aside", roll.aside)):
+        shown += f", {word} [{spaced(dice)}]" if dice else ""
+    who = "Rolled" if roll.player is None else f"{names(roll.player)} rolls"
+    outcome = f"{roll.provisional.outcome}{_rules_involved(roll)}"
+    return f"{who} {asked}{_options(roll, names)}: {shown}{_spent(roll)}: {outcome}"
+
+
+def _describe_deed(deed: Deed, names: Names) -> str:
+    if deed.player is not None:
+        return f"{names(deed.player)} does {deed.name}{_options(deed, names)}{_spent(deed)}"
+    if deed.name == "reset":
+        return "The host lays the table afresh"
+    changes = [str(event) for event in deed.events if event.kind.startswith("rule-")] or [
+        f"moved {spaced(event.cards)} from {pile_name(event.from_pile or '', names)} "
+        f"to {pile_name(event.to_pile or '', names)}"
+        for event in deed.events
+    ]
+    return f"The host {', '.join(changes) or 'changed nothing'}"
+
+
+def _options(result: Result, names: Names) -> str:
+    options = [
+        key
+        if value is True
+        else f"{key} {write_value(names(value) if isinstance(value, str) else value)}"
+        for key, value in result.options.items()
+    ]
+    return f" with {', '.join(options)}" if options else ""
+
+
+def _spent(result: Result) -> str:
+    return "".join(f", spends {spaced(e.cards)}" for e in result.events if e.kind == "spent")
+
+
+def _rules_involved(result: Result) -> str:
+    """Name the rules that affected the result, so that a surprising one explains itself."""
+    events = result.events
+    last_draw = max((at for at, event in enumerate(events) if event.kind == "drew"), default=0)
+    rules = (e.rule for e in events[last_draw:] if e.rule and e.kind in _AFFECTS_RESULT)
+    listed = ", ".join(dict.fromkeys(rules))
+    return f" ({listed})" if listed else ""
+
+
+def _consequence(event: Event, names: Names) -> str:
+    if event.kind == "unseated":
+        return f" {names(str(event.value))} is out{_credit(event)}."
+    if event.kind != "moved":
+        return ""
+    count = len(event.cards)
+    cards = spaced(event.cards) if count <= _MOST_CARDS_NAMED else f"{count} cards"
+    return f" Moved {cards} to {pile_name(event.to_pile or '', names)}{_credit(event)}."
+
+
+def _credit(event: Event) -> str:
+    return "" if event.rule is None else f" ({event.rule})"
+
+
+def pool_and_cut(dice: int, cut: int) -> str:
+    return checks.counted(dice, "die", "dice") + (f" at Cut {cut}" if cut else "")
+
+
+def pile_name(pile: str, names: Names) -> str:
+    shared, colon, player = pile.partition(":")
+    return f"{shared}:{names(player)}" if colon else shared
+
+
+def spaced(things: Iterable[object]) -> str:
+    return " ".join(map(str, things))
