@@ -205,24 +205,14 @@ MISBEHAVIOUR = [
 ]
 
 
-@pytest.fixture
-def untraced():
-    """The guard on loops stands aside for a coverage tool, which would then wait for ever."""
-    tracer = sys.gettrace()
-    sys.settrace(None)
-    yield
-    sys.settrace(tracer)
-
-
-@pytest.mark.usefixtures("untraced")
 @pytest.mark.parametrize(("hook", "function", "cause"), MISBEHAVIOUR)
 def test_a_hook_that_misbehaves_is_named_and_changes_nothing(hook, function, cause):
-    table = table_of(house("rogue", **{hook: function}))
+    table, tracer = table_of(house("rogue", **{hook: function})), sys.gettrace()
     with refused(table, th.HookError, cause) as caught:
         table.pull("Bo") if hook.endswith(("pull", "card")) else table.roll(2, cut=1)
     assert '"rogue"' in str(caught.value)
     assert hook in str(caught.value)
-    assert sys.gettrace() is None
+    assert sys.gettrace() is tracer
 
 
 def test_an_offer_that_never_stops_is_cut_off_and_the_player_can_still_stand():
@@ -249,7 +239,6 @@ def test_a_hook_that_calls_its_own_table_gets_an_error():
         table.pull()
 
 
-@pytest.mark.usefixtures("untraced")
 def test_a_debugger_started_in_a_hook_stays_on():
     def debugger(frame, event, argument):
         return None
@@ -258,5 +247,8 @@ def test_a_debugger_started_in_a_hook_stays_on():
         for _ in range(2):
             sys.settrace(debugger)
 
+    before = sys.gettrace()
     table_of(house(after_pull=hook)).pull()
-    assert sys.gettrace() is debugger
+    after = sys.gettrace()
+    sys.settrace(before)
+    assert after is debugger

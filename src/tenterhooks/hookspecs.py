@@ -1,32 +1,135 @@
 """The hooks that a rule may implement, in the order in which they come up.
 
-A method takes only the arguments that it wants, by name. A *question* returns an answer, or
-``None`` to leave it to the others. An *effect* acts through ``game`` and returns ``None``.
+A rule's method takes only the arguments that it wants, by name. A *question* returns an answer,
+or ``None`` to leave it to other rules and the default. An *effect* changes the game through
+``game`` and returns ``None``. Each question is declared with the function that checks its answer.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
-from ._core import answers as _answers
+import pluggy
+
+from . import _checks as checks
+from . import _limits as limits
+from ._core.action import Kind
 from ._core.cards import Card, Verdict, Why
-from ._core.declaration import SPECS as _SPECS
-from ._core.declaration import effect as _effect
-from ._core.declaration import question as _question
 from ._core.dice import Die, FreshDice, Outcome
 from ._core.game import Game
-from ._core.offer import Offer
+from ._core.offer import Offer, filled_in
 from ._core.pull import PullInPlay
 from ._core.roll import RollInPlay
+from ._errors import InputError
+
+_F = TypeVar("_F", bound=Callable[..., object])
+_T = TypeVar("_T")
+
+# Takes a rule's answer and the rule's Game. Returns the answer in its standard form, or raises.
+_Check = Callable[[Any, Game], Any]
 
 
-@_question("pull", _answers.cards, reserved=True)
+class _Spec(NamedTuple):
+    """What the engine knows about one hook."""
+
+    name: str
+    function: Callable[..., object]
+    arguments: tuple[str, ...]
+    # The kind of action that the hook belongs to, or None if it is not just one.
+    kind: Kind | None
+    # None for an effect.
+    check: _Check | None
+    # Whether a method of this name without @th.hookimpl is an error. For a hook newer than 0.1.0
+    # it is only a warning, because a released rule may have a helper with that name.
+    reserved: bool
+
+
+_SPECS: dict[str, _Spec] = {}
+_hookspec = pluggy.HookspecMarker("tenterhooks")
+
+
+def _hook(
+    kind: Kind | None, check: _Check | None = None, *, reserved: bool = False
+) -> Callable[[_F], _F]:
+    """Declare a hook: a question if it has a check for its answer, and otherwise an effect."""
+
+    def declare(function: _F) -> _F:
+        name, code = function.__name__, function.__code__
+        arguments = code.co_varnames[: code.co_argcount]
+        _SPECS[name] = _Spec(name, function, arguments, kind, check, reserved)
+        return _hookspec(function)
+
+    return declare
+
+
+def _one_of(*types: type) -> _Check:
+    expected = f"a {', '.join(f'th.{each.__name__}' for each in types)} or None"
+    return lambda answer, game: checks.instance(answer, cast(Any, types), "Its answer", expected)
+
+
+def _one_or_more(answer: Any, item_type: type[_T], most: int) -> list[_T]:
+    several = isinstance(answer, Iterable) and not isinstance(answer, str)
+    items = list(islice(answer, most + 1)) if several else [answer]
+    if len(items) > most:
+        raise InputError(f"Its answer has more than {most} items.")
+    expected = f"a th.{item_type.__name__}, a list of them or None"
+    return [checks.instance(item, item_type, "Its answer", expected) for item in items]
+
+
+def _check_bool(answer: object, game: Game) -> bool:
+    return checks.instance(answer, bool, "Its answer", "True, False or None")
+
+
+def _check_steps(answer: object, game: Game) -> int:
+    return checks.whole(answer, "Its answer", -limits.REPORT, limits.REPORT)
+
+
+def _check_cards(answer: object, game: Game) -> list[Card]:
+    return _one_or_more(answer, Card, limits.CARDS)
+
+
+def _check_pile(answer: object, game: Game) -> str:
+    return game._pile(answer)
+
+
+def _check_early_cut(answer: object, game: Game) -> int:
+    return checks.whole(answer, "Its answer", 0, cast(RollInPlay, game.roll).cut)
+
+
+def _check_kept_die(answer: object, game: Game) -> Die:
+    die = checks.instance(answer, Die, "Its answer", "one of roll.kept or None")
+    if die not in cast(RollInPlay, game.roll).kept:
+        raise InputError(f"Its answer must be one of roll.kept, and {die} is not.")
+    return die
+
+
+def _check_offers(answer: object, game: Game) -> list[Offer]:
+    offers: list[Offer] = []
+    for made in _one_or_more(answer, Offer, limits.OFFERS_AT_ONCE):
+        offer = filled_in(made, name=made.name or game._rule, rule=game._rule, id="")
+        game._action.check_offer(offer, game._play)
+        if any((other.name, other.player) == (offer.name, offer.player) for other in offers):
+            raise InputError(f'Two of its offers are called "{offer.name}". Give each a name=.')
+        offers.append(offer)
+    return offers
+
+
+def _check_deeds(answer: object, game: Game) -> list[Offer]:
+    offers = _check_offers(answer, game)
+    for offer in offers:
+        if offer.name not in (game._rule, *game._play.declared(game._rule, "deeds")):
+            raise InputError(f'The deed "{offer.name}" is not in its @th.rule(..., deeds=[...]).')
+    return offers
+
+
+@_hook("pull", _check_cards, reserved=True)
 def extra_cards() -> Card | Iterable[Card] | None:
     """Question: which cards join the standard 52? Every rule's cards start in the deck."""
 
 
-@_effect(None, reserved=True)
+@_hook(None, reserved=True)
 def set_up(game: Game) -> None:
     """Effect: the table is being laid, or this rule is joining it.
 
@@ -34,12 +137,12 @@ def set_up(game: Game) -> None:
     """
 
 
-@_effect("pull")
+@_hook("pull")
 def before_pull(pull: PullInPlay, game: Game, player: str) -> None:
     """Effect: a pull is about to draw its first card. This is the place to refuse it."""
 
 
-@_question("pull", _answers.a(Verdict), reserved=True)
+@_hook("pull", _one_of(Verdict), reserved=True)
 def judge_card(card: Card, game: Game, player: str | None) -> Verdict | None:
     """Question: does this card succeed? By default, ranks up to ``fail_on`` fail.
 
@@ -48,7 +151,7 @@ def judge_card(card: Card, game: Game, player: str | None) -> Verdict | None:
     """
 
 
-@_question("pull", _answers.pile, reserved=True)
+@_hook("pull", _check_pile, reserved=True)
 def place_card(card: Card, why: Why, game: Game, player: str | None) -> str | None:
     """Question: to which pile does this card go?
 
@@ -57,7 +160,7 @@ def place_card(card: Card, why: Why, game: Game, player: str | None) -> str | No
     """
 
 
-@_question("pull", _answers.offers, reserved=True)
+@_hook("pull", _check_offers, reserved=True)
 def offer_on_pull(pull: PullInPlay, game: Game, player: str) -> Offer | Iterable[Offer] | None:
     """Question: what may the player do about this card? Every rule's offers are open together.
 
@@ -65,17 +168,17 @@ def offer_on_pull(pull: PullInPlay, game: Game, player: str) -> Offer | Iterable
     """
 
 
-@_effect("pull", reserved=True)
+@_hook("pull", reserved=True)
 def after_pull(pull: PullInPlay, game: Game, player: str) -> None:
     """Effect: the pull stands. It runs once a pull, however many redraws there were."""
 
 
-@_effect("roll", reserved=True)
+@_hook("roll", reserved=True)
 def before_roll(roll: RollInPlay, game: Game, player: str | None) -> None:
     """Effect: add dice, remove dice, change the Cut or refuse the roll."""
 
 
-@_question("roll", _answers.early_cut, reserved=True)
+@_hook("roll", _check_early_cut, reserved=True)
 def cut_before_roll(roll: RollInPlay, game: Game, player: str | None) -> int | None:
     """Question: how much of the Cut takes dice away now, before the throw? By default, none.
 
@@ -84,12 +187,12 @@ def cut_before_roll(roll: RollInPlay, game: Game, player: str | None) -> int | N
     """
 
 
-@_question("roll", _answers.a(Outcome, FreshDice), reserved=True)
+@_hook("roll", _one_of(Outcome, FreshDice), reserved=True)
 def no_dice(roll: RollInPlay, game: Game, player: str | None) -> Outcome | FreshDice | None:
     """Question: no die would be left, so what happens? With no answer, the roll is an error."""
 
 
-@_effect("roll", reserved=True)
+@_hook("roll", reserved=True)
 def after_throw(roll: RollInPlay, game: Game, player: str | None) -> None:
     """Effect: the dice have landed. Reroll some or add more, without asking the player.
 
@@ -98,17 +201,17 @@ def after_throw(roll: RollInPlay, game: Game, player: str | None) -> None:
     """
 
 
-@_question("roll", _answers.kept_die, reserved=True)
+@_hook("roll", _check_kept_die, reserved=True)
 def choose_die(roll: RollInPlay, game: Game, player: str | None) -> Die | None:
     """Question: which of ``roll.kept`` decides? By default, the highest."""
 
 
-@_question("roll", _answers.a(Outcome), reserved=True)
+@_hook("roll", _one_of(Outcome), reserved=True)
 def judge_roll(die: Die, roll: RollInPlay, game: Game, player: str | None) -> Outcome | None:
     """Question: what does the deciding die mean? By default, ``Outcome.of(die)``."""
 
 
-@_question("roll", _answers.steps)
+@_hook("roll", _check_steps)
 def shift_outcome(roll: RollInPlay, game: Game, player: str | None) -> int | None:
     """Question: by how many steps does the outcome go up, or down? Every rule's answers add up.
 
@@ -117,7 +220,7 @@ def shift_outcome(roll: RollInPlay, game: Game, player: str | None) -> int | Non
     """
 
 
-@_question("roll", _answers.offers, reserved=True)
+@_hook("roll", _check_offers, reserved=True)
 def offer_on_roll(
     roll: RollInPlay, game: Game, player: str | None
 ) -> Offer | Iterable[Offer] | None:
@@ -127,12 +230,12 @@ def offer_on_roll(
     """
 
 
-@_effect("roll", reserved=True)
+@_hook("roll", reserved=True)
 def after_roll(roll: RollInPlay, game: Game, player: str | None) -> None:
     """Effect: the roll stands. This is the place to tag it."""
 
 
-@_question(None, _answers.yes_or_no, reserved=True)
+@_hook(None, _check_bool, reserved=True)
 def forbid_offer(
     offer: Offer, pull: PullInPlay | None, roll: RollInPlay | None, game: Game, player: str | None
 ) -> bool | None:
@@ -142,7 +245,7 @@ def forbid_offer(
     """
 
 
-@_effect(None, reserved=True)
+@_hook(None, reserved=True)
 def offer_taken(
     offer: Offer, pull: PullInPlay | None, roll: RollInPlay | None, game: Game, player: str | None
 ) -> None:
@@ -152,7 +255,7 @@ def offer_taken(
     """
 
 
-@_question("deed", _answers.deeds)
+@_hook("deed", _check_deeds)
 def offer_deed(game: Game, player: str) -> Offer | Iterable[Offer] | None:
     """Question: what may this player do between actions? Every rule's deeds are open together.
 
@@ -160,10 +263,10 @@ def offer_deed(game: Game, player: str) -> Offer | Iterable[Offer] | None:
     """
 
 
-@_effect("deed")
+@_hook("deed")
 def do_deed(offer: Offer, game: Game, player: str) -> None:
     """Effect: a deed was chosen and paid for. It runs only for the rule that offered it."""
 
 
-if not TYPE_CHECKING:  # They cannot read a computed list, and need none.
+if not TYPE_CHECKING:  # Type checkers cannot read a computed __all__.
     __all__ = list(_SPECS)

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import attrs
 
 from .. import _checks as checks
-from .._core.declaration import Option, class_declaration, declaration
 from .._core.deed import Deed
 from .._core.pull import Pull
 from .._core.roll import Roll
 from .._errors import IllegalActionError, InputError, StaleOfferError
 from .._rules import discovery
+from .._rules.declaration import Option, class_declaration, declaration
 from .._rules.rules import Rules, switched
 from .._table import call as calls
 from .._table.call import Call

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from .. import _checks as checks
 from .._errors import HookError, InputError, Remedy, TenterhooksError, message_for
-from .._table.table import Table, held_still, history_of
+from .._table.table import Table, history_of
 from .commands import COMMANDS
 from .reply import Reply, reply
 from .speaker import Speaker
@@ -49,7 +49,7 @@ def respond(
 
 def interpret(speaker: Speaker, message: str, *, for_authors: bool = False) -> Reply:
     """``for_authors`` shows a broken rule's fault as Python has it."""
-    with held_still(speaker.table):
+    with speaker.table._lock:
         record = history_of(speaker.table)
         before, ok = record.now, True
         try:

@@ -60,6 +60,9 @@ def parser() -> argparse.ArgumentParser:
     playing.add_argument(
         "--save", metavar="FILE", help="go on from this file, and keep it up to date"
     )
+    playing.add_argument(
+        "--trace", action="store_true", help="print each hook call: the rule, the hook, its answer"
+    )
     flags.add_table_flags(playing)
     return top
 

@@ -17,7 +17,7 @@ from .._odds import api, comparison, curves, distribution, render
 from .._odds.measures import Measure, at_end, total, until
 from .._odds.policy import BEST
 from .._odds.question import LONGEST_PLAN, Question
-from .._rules.rules import Rules, rule_set
+from .._rules.rules import Rules
 from .._table.call import Call
 from . import flags, terminal
 from .save_file import SaveFile
@@ -146,7 +146,7 @@ def _measured(what: str, given: argparse.Namespace, sides: dict[str, _Side]) -> 
 
 def _measure(what: str, given: argparse.Namespace, sides: dict[str, _Side]) -> Measure:
     for side in sides.values():
-        rules = rule_set(side.rules)
+        rules = side.rules._set
         known = {"tag": rules.tags, "report": dict(rules.no_reports)}.get(what)
         if what == "pile":
             rules.pack.pile(given.name, side.players)

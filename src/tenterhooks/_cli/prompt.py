@@ -16,7 +16,7 @@ from .._chat.speaker import Speaker
 from .._errors import IllegalActionError, InputError, TenterhooksError
 from .._odds.exact.budget import USUAL_BUDGET
 from .._rules import discovery
-from .._rules.rules import rule_set
+from .._rules.rules import as_rules
 from .._table.table import Table
 from . import flags, terminal
 from .save_file import SaveFile
@@ -27,7 +27,7 @@ _BY_SIGHT = r"\s*(undo|choose|stand|\d+\s*$|\d+\s+(drew|rolled))"
 
 
 def run(given: argparse.Namespace) -> int:
-    file = None if given.save is None else SaveFile(given.save)
+    file = None if given.save is None else SaveFile(given.save, _trace if given.trace else None)
     table = _opened(given, file)
     prompt, slipped = _Prompt(table, file), False
     players = ", ".join(table.players) or "nobody"
@@ -46,10 +46,15 @@ def run(given: argparse.Namespace) -> int:
     return int(slipped and not sys.stdin.isatty())
 
 
+def _trace(line: str) -> None:
+    print(f"  [{line}]")
+
+
 def _opened(given: argparse.Namespace, file: SaveFile | None) -> Table:
     rules = flags.rules(given)
     while file is None or (table := file.read()) is None:
-        table = Table(rules, players=flags.players(given), seed=given.seed)
+        start = as_rules(rules).traced(_trace) if given.trace else rules
+        table = Table(start, players=flags.players(given), seed=given.seed)
         if file is None or file.write(table):  # Otherwise another prompt has just made it.
             return table
     if rules not in (None, table.rules):
@@ -117,7 +122,7 @@ class _Prompt:
     def _complete(self, typed: str, turn: int) -> str | None:
         import readline
 
-        table, rules = self._table, rule_set(self._table.rules)
+        table, rules = self._table, self._table.rules._set
         words = [*COMMANDS, *_ENDS]
         if readline.get_line_buffer()[: readline.get_begidx()].strip():
             words = [*table.players, *table.piles, *rules.deeds, "by", "cut", "drew", "rolled"]

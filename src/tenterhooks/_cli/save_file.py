@@ -6,7 +6,7 @@ import contextlib
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from .._errors import SaveError, reworded
@@ -15,7 +15,8 @@ from .._table.table import Table
 
 
 class SaveFile:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, trace: Callable[[str], object] | None = None) -> None:
+        self._trace = trace
         self.path = Path(path)
         # What the file held when it was last read or written here.
         self._seen: bytes | None = None
@@ -26,6 +27,8 @@ class SaveFile:
             table = None if data is None else Table.from_json(data)
         except SaveError as error:
             raise reworded(error, SaveError, f"{self.path}: ") from None
+        if table is not None and self._trace is not None:
+            table._history.rules = table.rules.traced(self._trace)
         self._seen = data
         return table
 

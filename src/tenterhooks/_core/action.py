@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import attrs
 
@@ -11,17 +11,18 @@ from .. import _checks as checks
 from .. import _limits as limits
 from .._errors import IllegalActionError, InputError
 from .cards import Card, Verdict, Why
-from .deck import OUT_OF_PLAY, USUAL_PILE, Pack, own_pile, usual_verdict
-from .declaration import Kind
+from .deck import OUT_OF_PLAY, USUAL_PILE, own_pile, usual_verdict
 from .dice import Cut, Die, Pool, as_cut, as_pool
 from .events import NO_EVENTS, Events
 from .offer import Offer, filled_in
-from .play import Play
+from .play import Play, checked_pile
 
 # A step is a method of an action. It returns the next, or None when the result waits or stands.
 Step = Callable[[Any, Play], Any]
 
 Options = tuple[tuple[str, Any], ...]
+
+Kind = Literal["pull", "roll", "deed"]
 
 _NO_POOL, _NO_CUT = as_pool(0), as_cut(0)
 
@@ -100,12 +101,12 @@ class Action:
 
     def judge_card(self, play: Play, card: Card) -> tuple[Verdict, str | None]:
         """Whether a card succeeds, and the rule that says so."""
-        verdict, rule = play.rules.ask(play, self, "judge_card", card=card)
-        return verdict or usual_verdict(card, play.rules.fail_on), rule
+        verdict, rule = play.ask("judge_card", self, card=card)
+        return verdict or usual_verdict(card, play.fail_on), rule
 
     def pile_for(self, play: Play, card: Card, why: Why) -> tuple[str, str | None]:
         """Where a card goes, and the rule that says so."""
-        pile, rule = play.rules.ask(play, self, "place_card", card=card, why=why)
+        pile, rule = play.ask("place_card", self, card=card, why=why)
         return pile or USUAL_PILE[why], rule
 
     def place(self, play: Play, card: Card, why: Why, source: str) -> None:
@@ -117,21 +118,21 @@ class Action:
         """The offers that are made and can be paid for."""
         return [
             offer
-            for offers, _ in play.rules.collect(play, self, hook)
+            for offers, _ in play.collect(hook, self)
             for offer in offers
             if offer.spend is None or play.piles.count(offer.spend)
         ]
 
     def make_offers(self, play: Play, hook: str) -> bool:
         """Open every offer that no rule forbids, and say whether there is one."""
-        if hook not in play.rules.hooks:
+        if hook not in play.hooks:
             return False
         offers = []
         for offer in self.affordable_offers(play, hook):
             forbidden, rule = None, None
-            if "forbid_offer" in play.rules.hooks:
+            if "forbid_offer" in play.hooks:
                 given = self.with_player(offer)
-                forbidden, rule = play.rules.ask(play, self, "forbid_offer", offer=given)
+                forbidden, rule = play.ask("forbid_offer", self, offer=given)
             if forbidden:
                 play.record("forbade", rule, value=offer.name)
             else:
@@ -159,9 +160,11 @@ class Action:
         self.taken += (offer.name,)
         play.record("chose", offer.rule, value=offer.name)
         self.pay(play, offer)
-        if hooks := play.rules.hooks.get("offer_taken"):
-            knowing = [h.rule.name for h in hooks if offer.rule in (h.rule.name, *h.rule.needs)]
-            play.rules.act(play, self, "offer_taken", only=knowing, offer=self.with_player(offer))
+        if rules := play.hooks.get("offer_taken"):
+            knowing = [
+                rule for rule in rules if offer.rule in (rule, *play.declared(rule, "needs"))
+            ]
+            play.act("offer_taken", self, only=knowing, offer=self.with_player(offer))
         return offer
 
     def pay(self, play: Play, offer: Offer) -> None:
@@ -179,11 +182,11 @@ class Action:
             clear_seat(play, player)
 
     @classmethod
-    def check_offer(cls, offer: Offer, pack: Pack, players: tuple[str, ...]) -> None:
+    def check_offer(cls, offer: Offer, play: Play) -> None:
         checks.line(offer.label, "An offer's label")
         checks.slug(offer.name, "An offer's name")
-        player = None if offer.player is None else checks.seated(offer.player, players)
-        spend = None if offer.spend is None else pack.pile(offer.spend, players)
+        player = None if offer.player is None else checks.seated(offer.player, play.players)
+        spend = None if offer.spend is None else checked_pile(play, offer.spend)
         if (player, spend) != (offer.player, offer.spend):
             raise InputError("An offer must spell a player's name just as game.players does.")
         if checks.instance(offer.redraw, bool, "redraw", "True or False") and not cls.can_redraw:

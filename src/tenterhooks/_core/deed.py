@@ -34,7 +34,7 @@ class DeedAction(Action):
             raise NotOpenError(f'"{name}" is not open to {checks.show(player)} now.', player=player)
         play.record("chose", offer.rule, value=name)
         self.pay(play, offer)
-        play.rules.act(play, self, "do_deed", only=[offer.rule], offer=offer)
+        play.act("do_deed", self, only=[offer.rule], offer=offer)
         return DeedAction.stand
 
     def stand(self, play: Play) -> None:

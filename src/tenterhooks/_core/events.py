@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
@@ -41,7 +40,7 @@ class Event:
         return f"<Event {self.kind}: {self}>"
 
 
-FIELDS = tuple(field.name for field in attrs.fields(Event))
+EVENT_FIELDS = tuple(field.name for field in attrs.fields(Event))
 
 
 class Events:
@@ -62,10 +61,10 @@ class Events:
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """Each event's fields, in the order of ``FIELDS``."""
-        return zip(*[iter(self._flat)] * len(FIELDS), strict=True)
+        return zip(*[iter(self._flat)] * len(EVENT_FIELDS), strict=True)
 
     def __iter__(self) -> Iterator[Event]:
-        return (Event(**dict(zip(FIELDS, row, strict=True))) for row in self.rows())
+        return (Event(**dict(zip(EVENT_FIELDS, row, strict=True))) for row in self.rows())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Events) and self._flat == other._flat
@@ -75,34 +74,3 @@ class Events:
 
 
 NO_EVENTS = Events()
-
-# The same few events happen again and again, at every table.
-_shared = functools.lru_cache(maxsize=2048)(Events)
-
-
-class Recorder:
-    """Takes events down as they happen."""
-
-    __slots__ = ("_recorded",)
-
-    def __init__(self) -> None:
-        self._recorded: list[object] = []
-
-    def record(
-        self,
-        kind: EventKind,
-        rule: str | None,
-        cards: tuple[Card, ...] = (),
-        dice: tuple[Die, ...] = (),
-        from_pile: str | None = None,
-        to_pile: str | None = None,
-        value: str | int | None = None,
-    ) -> None:
-        self._recorded += (kind, rule, cards, dice, from_pile, to_pile, value)
-
-    def count_events(self) -> int:
-        return len(self._recorded) // len(FIELDS)
-
-    def events(self, earlier: Events = NO_EVENTS) -> Events:
-        flat = earlier._flat + tuple(self._recorded)
-        return _shared(flat) if len(flat) < 20 * len(FIELDS) else Events(flat)

@@ -11,9 +11,8 @@ from .._errors import EndlessHook, IllegalActionError, InputError, RefusedError
 from .action import Action
 from .cards import Card, Verdict, Why
 from .deck import WHY, Deck, Pile, read_pile
-from .declaration import Hook, declaration
 from .dice import Die, DieType, leaves_a_die
-from .play import Key, Play
+from .play import Key, Play, checked_pile
 from .pull import PullAction, PullInPlay
 from .roll import RollAction, RollInPlay
 
@@ -28,12 +27,14 @@ class Game:
     A ``where`` is a test of one card, and is put to every card in the game.
     """
 
-    __slots__ = ("_action", "_hook", "_open", "_play")
+    __slots__ = ("_action", "_hook", "_is_effect", "_open", "_play", "_rule")
 
-    def __init__(self, play: Play, action: Action, hook: Hook) -> None:
+    def __init__(self, play: Play, action: Action, rule: str, hook: str, is_effect: bool) -> None:
         self._play = play
         self._action = action
+        self._rule = rule
         self._hook = hook
+        self._is_effect = is_effect
         self._open = True
 
     @property
@@ -60,7 +61,7 @@ class Game:
     @property
     def fail_on(self) -> int:
         """The highest rank that fails under the core rules."""
-        return self._play.rules.fail_on
+        return self._play.fail_on
 
     @property
     def deck(self) -> Deck:
@@ -73,9 +74,9 @@ class Game:
 
     def rule(self, name: str) -> Any:
         """A rule that this one ``needs``, to read its options as they are for this call."""
-        if name not in self._hook.rule.needs:
+        if name not in self._play.declared(self._rule, "needs"):
             raise InputError(f"To read {checks.show(name)}, list it in @th.rule(..., needs=[...]).")
-        return self._play.rules.by_name[name]
+        return self._play.rule(name)
 
     def verdict_on(self, card: Card | str) -> Verdict:
         """How a card would be judged if it were drawn now."""
@@ -232,21 +233,20 @@ class Game:
 
     def _allow(self, method: str, hooks: tuple[str, ...] = ()) -> str:
         """The name of the rule, if it may do this here: in these hooks, or else in any effect."""
-        spec = self._hook.spec
         if not self._open:
             raise IllegalActionError("A game is good only during the hook that it was given to.")
-        if hooks and spec.name not in hooks:
+        if hooks and self._hook not in hooks:
             raise IllegalActionError(f"game.{method}() works only in {checks.listed(hooks, 'or')}.")
-        if spec.check is not None:
+        if not self._is_effect:
             raise IllegalActionError(
-                f"game.{method}() works only in an effect, and {spec.name} is a question."
+                f"game.{method}() works only in an effect, and {self._hook} is a question."
             )
         if self._play.count_events() > limits.EVENTS:
             raise EndlessHook
-        return self._hook.rule.name
+        return self._rule
 
     def _acting(self, method: str) -> str:
-        if self._hook.spec.name == "set_up":
+        if self._hook == "set_up":
             raise IllegalActionError(f"game.{method}() works only in a pull, a roll or a deed.")
         return self._allow(method)
 
@@ -257,7 +257,7 @@ class Game:
         return rule, self._action
 
     def _land_dice(self) -> None:
-        if self._hook.spec.name in _BEFORE_THROW:
+        if self._hook in _BEFORE_THROW:
             raise IllegalActionError(
                 "The dice are not thrown yet. roll.size says how many there are."
             )
@@ -268,7 +268,7 @@ class Game:
             roll.land(self._play)
 
     def _declared(self, name: str, what: str) -> None:
-        declared = getattr(self._hook.rule, f"{what}s")
+        declared = self._play.declared(self._rule, f"{what}s")
         if name not in declared:
             raise InputError(
                 f"The {what} {checks.show(name)} is not in its @th.rule(..., {what}s=[...]), which "
@@ -279,20 +279,18 @@ class Game:
         return self._play.piles.pack.card(card)
 
     def _pile(self, name: object) -> str:
-        return self._play.piles.pack.pile(name, self._play.players)
+        return checked_pile(self._play, name)
 
     def _key(self, key: str, player: str | None, rule: str | None) -> Key:
         if player is not None:
             player = checks.seated(player, self._play.players)
-        key, own = checks.line(key, "A key"), self._hook.rule.name
-        if rule not in (None, own) and key not in declaration(self.rule(rule or "")).shares:
+        key, own = checks.line(key, "A key"), self._rule
+        if rule is None or rule == own:
+            return own, player, key
+        self.rule(rule)
+        if key not in self._play.declared(rule, "shares"):
             raise InputError(
                 f'"{rule}" does not share {checks.show(key)}. It would have to list it in its '
                 "@th.rule(..., shares=[...])."
             )
-        return rule or own, player, key
-
-
-def close(game: Game) -> None:
-    """The hook is over. A rule that kept its game can change nothing with it."""
-    game._open = False
+        return rule, player, key

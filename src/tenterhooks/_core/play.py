@@ -1,77 +1,116 @@
-"""All that the steps need from outside. Live play and exact odds each provide it."""
+"""``Play``: everything that the steps of an action need from the layers above.
+
+The steps hold no cards, players or random numbers themselves. They ask a ``Play`` for them.
+A live table provides one that uses its seed or typed-in cards and dice. Exact odds provide one
+that tries every possible card and die. That is why a rule written once works in both.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import Any, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Container, Mapping
+from typing import Any
 
 from .._data import EventKind
 from .cards import Card
 from .deck import CardFilter, PileContents
-from .declaration import Hook
 from .dice import Die, DieType
-
-# A die that is to be thrown aside, and the rule whose luck throws it.
-Aside = tuple[DieType, str]
 
 # Where a value is remembered: the rule, the player (None for the whole table) and the name.
 Key = tuple[str, str | None, str]
 
-
-class Rulebook(Protocol):
-    """The rules that are on. Each method takes the play, the action and the name of a hook."""
-
-    @property
-    def fail_on(self) -> int: ...
-    @property
-    def by_name(self) -> Mapping[str, object]: ...
-    @property
-    def hooks(self) -> Mapping[str, tuple[Hook, ...]]:
-        """Each hook that any rule has, with its methods in the order that they run."""
-
-    @property
-    def ask(self) -> Callable[..., tuple[Any, str | None]]:
-        """The one answer to a question and the rule behind it, or two Nones."""
-
-    @property
-    def collect(self) -> Callable[..., list[tuple[Any, str]]]:
-        """Every answer to a question whose answers add up, each with its rule."""
-
-    @property
-    def act(self) -> Callable[..., None]:
-        """Run an effect for each rule in turn, or ``only`` for some."""
+# A die waiting to be thrown aside, and the name of the rule that added it.
+Aside = tuple[DieType, str]
 
 
-class Play(Protocol):
-    """A working copy of the game, and the only way in for luck."""
+class Play(ABC):
+    """A working copy of the game, on which one call is played out."""
+
+    __slots__ = ("fail_on", "hooks")
+
+    # The highest rank that fails by default.
+    fail_on: int
+    # For each hook that is implemented, the names of its rules in running order.
+    hooks: Mapping[str, tuple[str, ...]]
 
     @property
-    def rules(self) -> Rulebook: ...
-    @property
-    def players(self) -> tuple[str, ...]: ...
-    @property
-    def piles(self) -> PileContents: ...
+    @abstractmethod
+    def players(self) -> tuple[str, ...]:
+        """Everyone at the table, in seat order."""
 
+    @property
+    @abstractmethod
+    def piles(self) -> PileContents:
+        """Which cards are in which pile."""
+
+    @abstractmethod
+    def ask(self, hook: str, action: Any, **arguments: object) -> tuple[Any, str | None]:
+        """Ask a question. Return the one answer and its rule, or two Nones if no rule answers."""
+
+    @abstractmethod
+    def collect(self, hook: str, action: Any) -> list[tuple[Any, str]]:
+        """Ask a question whose answers add up. Return every answer with its rule."""
+
+    @abstractmethod
+    def act(
+        self, hook: str, action: Any, only: Container[str] | None = None, **arguments: object
+    ) -> None:
+        """Run an effect for each rule in turn, or ``only`` for the rules named."""
+
+    @abstractmethod
+    def rule(self, name: str) -> object:
+        """Return a rule, with any options that were set for this call."""
+
+    @abstractmethod
+    def declared(self, rule: str, keyword: str) -> tuple[str, ...]:
+        """Return the names that a rule lists under a keyword of ``@th.rule``, such as ``tags``."""
+
+    @abstractmethod
     def draw(self) -> Card:
-        """Any card of the deck, where it stays for now. An empty deck is an error."""
+        """Choose a random card of the deck, without moving it. An empty deck is an error."""
 
-    def pick(self, pile: str, among: CardFilter, rule: str) -> Card | None: ...
-    def move(self, card: Card, source: str, to: str) -> None: ...
+    @abstractmethod
+    def pick(self, pile: str, among: CardFilter, rule: str) -> Card | None:
+        """Choose a random card of a pile, without moving it."""
+
+    @abstractmethod
+    def move(self, card: Card, source: str, to: str) -> None:
+        """Move one card. The caller records the event."""
+
+    @abstractmethod
     def move_random(
         self, count: int, source: str, to: str, among: CardFilter, rule: str | None
-    ) -> None: ...
+    ) -> None:
+        """Move up to ``count`` random cards, and record which they were."""
 
-    def roll_die(self, shape: DieType, rule: str) -> Die: ...
-    def throw(self, dice: tuple[DieType, ...], lying: tuple[Die, ...]) -> tuple[Die, ...]:
-        """These dice as they land, among those that lie there already, ascending."""
+    @abstractmethod
+    def roll_die(self, shape: DieType, rule: str) -> Die:
+        """Throw one die for a rule's own use."""
 
-    def throw_aside(self, dice: tuple[Aside, ...], lying: tuple[Die, ...]) -> tuple[Die, ...]: ...
+    @abstractmethod
+    def throw(self, dice: tuple[DieType, ...], landed: tuple[Die, ...]) -> tuple[Die, ...]:
+        """Throw dice of the pool. Return them with those already landed, lowest first."""
+
+    @abstractmethod
+    def throw_aside(self, dice: tuple[Aside, ...], landed: tuple[Die, ...]) -> tuple[Die, ...]:
+        """Throw dice aside. Return them with those already landed, lowest first."""
+
+    @abstractmethod
     def highest_kept(self, dice: tuple[Die, ...], cut: int) -> Die: ...
 
-    def recall(self, key: Key, default: Any) -> Any: ...
-    def remember(self, key: Key, value: object) -> None: ...
-    def forget(self, player: str) -> None: ...
+    @abstractmethod
+    def recall(self, key: Key, default: Any) -> Any:
+        """Return a copy of a remembered value."""
 
+    @abstractmethod
+    def remember(self, key: Key, value: object) -> None:
+        """Store a value. One that could not be saved is an error."""
+
+    @abstractmethod
+    def forget(self, player: str) -> None:
+        """Drop everything that is remembered for a player."""
+
+    @abstractmethod
     def record(
         self,
         kind: EventKind,
@@ -81,5 +120,15 @@ class Play(Protocol):
         from_pile: str | None = None,
         to_pile: str | None = None,
         value: str | int | None = None,
-    ) -> None: ...
-    def count_events(self) -> int: ...
+    ) -> None:
+        """Record an event. The arguments are the fields of ``Event``."""
+
+    @abstractmethod
+    def count_events(self) -> int:
+        """Return how many events have been recorded, so that an endless hook can be stopped."""
+
+
+def checked_pile(play: Play, name: object) -> str:
+    """Check the name of a pile, and return it as the table spells it."""
+    # Exact odds must tell apart whatever is read, so the players are read only for an own pile.
+    return play.piles.pack.pile(name, play.players if ":" in str(name) else ())

@@ -27,7 +27,7 @@ class PullAction(Action):
 
     def begin(self, play: Play) -> Step:
         """Before the first draw, rules may act, or refuse the pull."""
-        play.rules.act(play, self, "before_pull")
+        play.act("before_pull", self)
         return PullAction.draw
 
     def draw(self, play: Play) -> Step:
@@ -63,7 +63,7 @@ class PullAction(Action):
 
     def stand(self, play: Play) -> None:
         """4. The result stands. 5. Rules that act after a pull do so."""
-        play.rules.act(play, self, "after_pull")
+        play.act("after_pull", self)
         self.remove_leavers(play)
 
     def result(self) -> Pull:

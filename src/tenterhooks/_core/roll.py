@@ -69,17 +69,17 @@ class RollAction(Action):
         if asked.pool.advantage > MOST_ADVANTAGE:
             play.record("advantage-capped", None, value=asked.pool.advantage)
         self.pool, self.cut = plain_dice(int(asked.pool)), asked.cut.dice
-        if "before_roll" in play.rules.hooks:
-            play.rules.act(play, self, "before_roll")
+        if "before_roll" in play.hooks:
+            play.act("before_roll", self)
             self.pool, self.lost, self.cut = self.pool[self.lost :], 0, max(self.cut, 0)
-        if self.cut and "cut_before_roll" in play.rules.hooks:
+        if self.cut and "cut_before_roll" in play.hooks:
             self._cut_early(play)
         self.unthrown = self.pool
         return RollAction.throw
 
     def _cut_early(self, play: Play) -> None:
         """2. A rule may apply Cut now, to dice that are not yet rolled."""
-        cut, rule = play.rules.ask(play, self, "cut_before_roll")
+        cut, rule = play.ask("cut_before_roll", self)
         if cut:
             left, gone = apply_cut(tuple(sorted(self.pool)), cut)
             play.record("pool-changed", rule, value=-len(gone))
@@ -95,7 +95,7 @@ class RollAction(Action):
 
     def no_dice(self, play: Play) -> Step:
         """With no die left, a rule must decide."""
-        answer, rule = play.rules.ask(play, self, "no_dice")
+        answer, rule = play.ask("no_dice", self)
         if answer is None:
             raise NoDiceError(
                 f"No die would be left of a pool of {len(self.pool)} at Cut {max(self.cut, 0)}, "
@@ -112,25 +112,24 @@ class RollAction(Action):
 
     def judge(self, play: Play) -> Step:
         """4. Rules may reroll or add dice. 5. Cut removes the highest. 6. The next decides."""
-        rules = play.rules
-        if self.just_thrown and "after_throw" in rules.hooks:
-            rules.act(play, self, "after_throw")
+        if self.just_thrown and "after_throw" in play.hooks:
+            play.act("after_throw", self)
             self.land(play)
         self.just_thrown = False
         die = play.highest_kept(self.dice, self.cut)
-        if "choose_die" in rules.hooks:
-            chosen, rule = rules.ask(play, self, "choose_die")
+        if "choose_die" in play.hooks:
+            chosen, rule = play.ask("choose_die", self)
             if chosen is not None:
                 die = chosen
                 play.record("die-chosen", rule, (), (die,))
         self.deciding = die
-        outcome, self.judged_by = rules.ask(play, self, "judge_roll", die=die)
+        outcome, self.judged_by = play.ask("judge_roll", self, die=die)
         self.outcome = outcome or Outcome.of(die)
-        return RollAction.shift if "shift_outcome" in rules.hooks else RollAction.settle
+        return RollAction.shift if "shift_outcome" in play.hooks else RollAction.settle
 
     def shift(self, play: Play) -> Step:
         """7. Rules may shift the outcome. The shifts add up."""
-        shifts = [shift for shift in play.rules.collect(play, self, "shift_outcome") if shift[0]]
+        shifts = [shift for shift in play.collect("shift_outcome", self) if shift[0]]
         for steps, rule in shifts:
             play.record("shifted", rule, value=steps)
         if shifts:
@@ -159,7 +158,7 @@ class RollAction(Action):
 
     def stand(self, play: Play) -> None:
         """9. The result stands, and rules that act after a roll do so."""
-        play.rules.act(play, self, "after_roll")
+        play.act("after_roll", self)
         self.remove_leavers(play)
 
     def land(self, play: Play) -> None:

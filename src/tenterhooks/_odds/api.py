@@ -10,9 +10,10 @@ from typing import Any
 from .._core.dice import D6, Cut, Outcome, Pool, leaves_a_die
 from .._core.offer import Offer
 from .._errors import IllegalActionError, InputError
-from .._rules.rules import Rules, rule_set
+from .._rules.rules import Rules
 from .._table.call import Call
 from .._table.table import Table
+from ..hookspecs import _SPECS
 from . import ratio
 from .curves import FailureCount, PullOdds
 from .distribution import Distribution
@@ -181,7 +182,7 @@ def roll_odds(
     ways = _closed_form(question) or endings(
         solve(question, OutcomeAndTags(), size, report, "simulate_rolls")
     )
-    return RollOdds(question.about_roll, None, rule_set(question.rules).tags, ways)
+    return RollOdds(question.about_roll, None, question.rules._set.tags, ways)
 
 
 def simulate_rolls(
@@ -202,7 +203,7 @@ def simulate_rolls(
     """Estimate what :func:`roll_odds` gives. The other arguments are as in :func:`simulate`."""
     question = _reading(table, rules, players, policy).over_roll(pool, cut, player, options)
     masses = simulated(question, OutcomeAndTags(), games, seed, as_progress(progress), executor)
-    return RollOdds(question.about_roll, games, rule_set(question.rules).tags, endings(masses))
+    return RollOdds(question.about_roll, games, question.rules._set.tags, endings(masses))
 
 
 def _reading(table: object, rules: object, players: object, policy: object) -> Question:
@@ -224,8 +225,8 @@ def _distribution(
 
 def _closed_form(question: Question) -> dict[RollResult, int] | None:
     """A roll that no rule has a hand in is decided by its highest kept die and the core."""
-    call, hooks = question.plan[0].call, rule_set(question.rules).hooks_in["roll"]
-    if call is None or not hooks <= {"no_dice"}:
+    call, hooks = question.plan[0].call, question.rules._set.hooks
+    if call is None or any(_SPECS[hook].kind == "roll" and hook != "no_dice" for hook in hooks):
         return None
     size, cut = int(call.pool), call.cut.dice
     if not leaves_a_die(size, cut):

@@ -8,9 +8,9 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any
 
 from .. import _checks as checks
-from .._core.declaration import as_json, plain
 from .._data import DistributionData
 from .._errors import InputTypeError
+from .._rules.declaration import as_json, plain
 from . import plots, ratio, render
 from .measures import Masses
 from .ratio import Ratio, RawRatio

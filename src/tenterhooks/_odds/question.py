@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, NoReturn
 from .. import _checks as checks
 from .._core.dice import Cut, Pool, as_cut
 from .._errors import InputError, InputTypeError
-from .._rules.rules import Rules, as_rules, rule_set
+from .._rules.rules import Rules, as_rules
 from .._table.call import Call, as_call, check_no_real_luck
 from .._table.chance import SeededChance
 from .._table.position import SET_UP, Position, as_players, bare, set_up
@@ -102,7 +102,7 @@ class Question(NamedTuple):
     def _checked(self, given: object) -> Call:
         call = as_call(given, self)
         check_no_real_luck(call)
-        rule_set(self.rules).checked(call)
+        self.rules._set.checked(call)
         if call.player is not None:
             checks.seated(call.player, self.players)
         return call
@@ -127,7 +127,7 @@ class Question(NamedTuple):
             return f"The roll that waits; {self.rules}{policy}"
         options = "".join(f", {key} {value!r}" for key, value in call.options.items())
         whose = f" for {call.player}" if call.player else ""
-        policy *= "offer_on_roll" in rule_set(self.rules).hooks
+        policy *= "offer_on_roll" in self.rules._set.hooks
         return (
             f"{pool_and_cut(int(call.pool), call.cut.dice)}{options}{whose}; {self.rules}{policy}"
         )
@@ -162,13 +162,13 @@ def _set_up_until_chance(
     rules: Rules, players: tuple[str, ...]
 ) -> tuple[Position, tuple[str, ...]]:
     """Set-up as far as it goes with no luck, which is far cheaper played than counted."""
-    composed = rule_set(rules)
-    position, names = bare(composed, Turn(players)), rules.order
+    ruleset = rules._set
+    position, names = bare(ruleset, Turn(players)), rules.order
     for at, name in enumerate(names):
-        play = position.live(composed, luck := _NoChance("", ""))
+        play = position.live(ruleset, luck := _NoChance("", ""))
         with contextlib.suppress(_NeedsChance):
-            composed.act(play, SET_UP, "set_up", [name])
+            play.act("set_up", SET_UP, [name])
         if luck.asked:
             return position, names[at:]
         position = position._replace(piles=play.piles, memory=play.memory)
-    return set_up(position.live(composed), position.turn, ()), ()
+    return set_up(position.live(ruleset), position.turn, ()), ()

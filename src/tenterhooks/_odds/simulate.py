@@ -129,8 +129,8 @@ class _Game:
         self._seed = seed
         self._history = record = History(question.rules, seed, question.now)
         if question.pending_set_up:
-            play = record.now.live(record.rule_set, set_up_luck(seed, record.now.turn))
-            record.rule_set.act(play, SET_UP, "set_up", question.pending_set_up)
+            play = record.now.live(record.rules._set, set_up_luck(seed, record.now.turn))
+            play.act("set_up", SET_UP, question.pending_set_up)
             record.now = record.now._replace(piles=play.piles, memory=play.memory)
 
     def values(self, report: Callable[[], None] | None) -> Iterator[Hashable]:

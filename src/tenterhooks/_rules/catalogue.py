@@ -11,11 +11,11 @@ from typing import Any
 
 import attrs
 
-from .._core.declaration import Option, as_json, class_declaration, plain
 from .._data import OptionData, RuleData
 from .._errors import RulesError
 from . import discovery
-from .rule import marks, members
+from .declaration import Option, as_json, class_declaration, plain
+from .rule import hookimpl_flags, members
 
 # What a rule declares by name, and what a reader calls it.
 DECLARED = {
@@ -52,7 +52,7 @@ def catalogue() -> list[RuleData]:
 def describe(cls: type) -> RuleData:
     declared = class_declaration(cls)
     names = {key: list(getattr(declared, key)) for key in DECLARED}
-    marked = ((name, marks(member)) for name, member in members(cls).items())
+    marked = ((name, hookimpl_flags(member)) for name, member in members(cls).items())
     if any(mark and "offer_deed" in (name, mark.get("specname")) for name, mark in marked):
         names["deeds"] = names["deeds"] or [declared.name]
     options = list(map(_option, declared.options.values()))

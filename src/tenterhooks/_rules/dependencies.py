@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from .._core.declaration import declaration
 from . import discovery
+from .declaration import declaration
 from .rule import build
 
 

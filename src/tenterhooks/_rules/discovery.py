@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from .. import _checks as checks
-from .._core.declaration import class_declaration, is_rule_class
 from .._errors import RulesError
 from .._version import VERSION
+from .declaration import class_declaration, is_rule_class
 
 # Bundled after 0.1.0, when others were free to take these names. So they give way to those.
 NEWER_BUNDLED_NAMES = ("elimination", "sacrifice")

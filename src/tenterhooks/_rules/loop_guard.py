@@ -1,12 +1,13 @@
-"""Stopping a hook that loops for ever, with no thread, signal or clock.
+"""Stops a hook that loops for ever, by counting the lines that it runs.
 
-Tracing slows a call several times over, so only hooks with a loop in their code are traced.
-Lines are what is counted, so a loop all on one line may be missed, and a bare ``except`` inside
-the loop swallows the stop.
+Counting needs no thread, signal or clock, so it gives the same verdict on every machine. It slows
+a call several times over, so only hooks with a loop in their code are counted. A loop written all
+on one line may be missed, and a bare ``except`` inside a loop swallows the stop.
 """
 
+from __future__ import annotations
+
 import dis
-import os
 import sys
 from collections.abc import Callable
 from types import CodeType, FrameType
@@ -14,37 +15,57 @@ from typing import Any
 
 from .. import _limits as limits
 from .._errors import EndlessHook
-from .reachable import reachable_from
+from .reachable import is_own_code, package_of, reachable_from
 
-_ENGINE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _JUMPS_BACK = frozenset(code for name, code in dis.opmap.items() if "JUMP_BACKWARD" in name)
 
 
 def may_loop(function: Callable[..., object]) -> bool:
-    """Whether there is a loop in a method, or in a method or function that it names."""
+    """Say whether there is a loop in a method, or in the code of its author's that it uses."""
     return any(
         isinstance(found, CodeType) and not _JUMPS_BACK.isdisjoint(found.co_code[::2])
         for found in reachable_from(function)
     )
 
 
-def start() -> object:
-    """Raise Endless once too many lines have run. None if something is watching already."""
-    if sys.gettrace() is not None:
-        return None
-    lines = 0
+class LoopGuard:
+    """A context manager that raises ``EndlessHook`` once a hook has run too many lines.
 
-    def count(frame: FrameType, event: str, arg: object) -> Any:
-        nonlocal lines
-        lines += 1
-        if lines > limits.HOOK_LINES:
-            raise EndlessHook
-        return None if frame.f_code.co_filename.startswith(_ENGINE) else count
+    Only the rule's own lines count, not those of the engine or of a library that it calls. Any
+    debugger or coverage tool that is already tracing goes on getting its events.
+    """
 
-    sys.settrace(count)
-    return count
+    def __init__(self, method: object) -> None:
+        self._package = package_of(method)
+        self._lines = 0
 
+    def __enter__(self) -> None:
+        self._previous = previous = sys.gettrace()
+        # Inside another hook, skip that hook's guard: these lines are not its own.
+        self._other: Any = previous._other if isinstance(previous, LoopGuard) else previous
+        sys.settrace(self)
 
-def stop(tracer: object) -> None:
-    if sys.gettrace() is tracer:  # Otherwise the hook has started a debugger.
-        sys.settrace(None)
+    def __exit__(self, *error: object) -> None:
+        # Python unsets a tracer that raises. Any other tracer is a debugger that the hook started.
+        if sys.gettrace() in (self, None):
+            sys.settrace(self._previous)
+
+    def __call__(self, frame: FrameType, event: str, argument: object) -> Any:
+        """Return the tracer for a function that has just been entered."""
+        other = None
+        if self._other is not None:
+            other = self._other(frame, event, argument)
+            sys.settrace(self)  # The tracer of coverage.py installs itself again when called.
+        if not is_own_code(frame.f_globals, self._package):
+            return other
+
+        def count(frame: FrameType, event: str, argument: object) -> Any:
+            nonlocal other
+            self._lines += 1
+            if self._lines > limits.HOOK_LINES:
+                raise EndlessHook
+            if other is not None:
+                other = other(frame, event, argument)
+            return count
+
+        return count

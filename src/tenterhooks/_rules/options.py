@@ -16,9 +16,9 @@ import attrs
 
 from .. import _checks as checks
 from .._core.cards import RANK_SPELLINGS, SUIT_SPELLINGS, Card, Rank, Suit
-from .._core.declaration import Option, as_json, declaration, plain
 from .._errors import InputError, InputTypeError, RulesError
 from .._table.notation import RESERVED
+from .declaration import Option, as_json, declaration, plain
 
 T = TypeVar("T")
 

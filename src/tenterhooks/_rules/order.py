@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from .. import _checks as checks
 from .. import _limits as limits
-from .._core.declaration import Declaration, declaration
 from .._errors import RulesError
 from . import discovery
+from .declaration import Declaration, declaration
 
 
 def in_order(rules: Sequence[object]) -> dict[str, object]:

@@ -1,19 +1,19 @@
-"""What a function's code can be seen to use, without running it."""
+"""Finds the code and the objects that a function can reach, without running it."""
 
 import contextlib
 import functools
 import inspect
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from types import CodeType, FunctionType, MethodType, ModuleType
 
 
-def reachable_from(function: object, *, through_dots: bool = False) -> Iterator[object]:
-    """Its code, whatever that names, and so on through every function that is named.
-
-    ``through_dots`` also follows the likes of ``helper.flip``, into objects and other modules.
+def reachable_from(function: object) -> Iterator[object]:
+    """Yield a function's code and everything that it names, and so on through its author's
+    functions.
     """
     owner = type(getattr(function, "__self__", None))
+    package = package_of(function)
     todo: list[object] = [function]
     seen: dict[int, object] = {}
     while todo:
@@ -22,7 +22,7 @@ def reachable_from(function: object, *, through_dots: bool = False) -> Iterator[
             continue
         seen[id(found)] = found
         yield found
-        if isinstance(found, FunctionType):
+        if isinstance(found, FunctionType) and is_own_code(found.__globals__, package):
             codes = list(_with_inner(found.__code__))
             yield from codes
             names = {name for code in codes for name in code.co_names}
@@ -32,7 +32,7 @@ def reachable_from(function: object, *, through_dots: bool = False) -> Iterator[
                 with contextlib.suppress(ValueError):  # The cell may be empty.
                     named.append(cell.cell_contents)
             todo += named
-            for thing in filter(_is_the_users, named) if through_dots else ():
+            for thing in filter(_is_the_users, named):
                 todo += [inspect.getattr_static(thing, name, None) for name in names]
         elif isinstance(found, MethodType):
             todo += [found.__func__, found.__self__]
@@ -40,7 +40,7 @@ def reachable_from(function: object, *, through_dots: bool = False) -> Iterator[
             todo.append(found.fget)
         elif isinstance(found, functools.partial):
             todo += [found.func, *found.args]
-        elif callable(found) and not isinstance(found, type | ModuleType):
+        if callable(found) and not isinstance(found, type | ModuleType):
             todo += [getattr(found, name, None) for name in ("__wrapped__", "__self__")]
 
 
@@ -56,3 +56,21 @@ def _with_inner(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _with_inner(constant)
+
+
+def package_of(function: object) -> str:
+    """Return the name of the top-level package in which a function was defined."""
+    return str(getattr(function, "__module__", "")).partition(".")[0]
+
+
+def is_own_code(module: Mapping[str, object], package: str) -> bool:
+    """Say whether a module, given by its globals, belongs to the author of a package's rule.
+
+    That is the package itself, and any module that is not a library: not Tenterhooks, not part of
+    Python, and not installed.
+    """
+    top = str(module.get("__name__")).partition(".")[0]
+    if top == package:
+        return True
+    is_installed = "-packages" in str(module.get("__file__"))
+    return not (is_installed or top == "tenterhooks" or top in sys.stdlib_module_names)

@@ -13,9 +13,9 @@ import attrs
 import pluggy
 
 from .. import _checks as checks
-from .._core.declaration import MARK, Declaration, Option, class_declaration, declaration
 from .._errors import InputError, InputTypeError, RulesError, TenterhooksError
 from . import options
+from .declaration import MARK, Declaration, Option, class_declaration, declaration
 
 T = TypeVar("T")
 
@@ -78,7 +78,7 @@ def rule(
 
     def decorate(cls: type[T]) -> type[T]:
         _annotate_fields(cls)
-        _expose_wrapped_hooks(cls)
+        _refuse_cached_hooks(cls)
         found: dict[str, Option] = {}
         setattr(cls, MARK, attrs.evolve(declared, options=found))
         transformer = functools.partial(_checked_fields, name, nearby, found)
@@ -132,7 +132,7 @@ def members(cls: type) -> dict[str, Any]:
     }
 
 
-def marks(member: object) -> dict[str, Any] | None:
+def hookimpl_flags(member: object) -> dict[str, Any] | None:
     """What ``@th.hookimpl`` says of a method, on whichever side of other decorators it stands."""
     for layer in (member, *(getattr(member, name, None) for name in ("__func__", "fget", "func"))):
         if isinstance(found := getattr(layer, "tenterhooks_impl", None), dict):
@@ -140,19 +140,11 @@ def marks(member: object) -> dict[str, Any] | None:
     return None
 
 
-def _expose_wrapped_hooks(cls: type) -> None:
-    """pluggy sees only true functions, and the likes of ``functools.cache`` give something else."""
+def _refuse_cached_hooks(cls: type) -> None:
+    """Refuse a hook that is a cached_property. Later is too late, because attrs hides those."""
     for name, member in members(cls).items():
-        inner = getattr(member, "__func__", member)
-        if marks(member) and isinstance(member, functools.cached_property):  # attrs would hide it.
+        if isinstance(member, functools.cached_property) and hookimpl_flags(member):
             raise RulesError(f"{name} is a cached_property. Hooks are plain methods.")
-        if marks(member) and hasattr(inner, "__wrapped__") and not inspect.isfunction(inner):
-            function = hookimpl(**marks(member) or {})(_forwarding(inner))
-            setattr(cls, name, function if inner is member else type(member)(function))
-
-
-def _forwarding(wrapped: Callable[..., object]) -> Callable[..., object]:
-    return functools.wraps(wrapped)(lambda *arguments, **named: wrapped(*arguments, **named))
 
 
 def _annotate_fields(cls: type) -> None:

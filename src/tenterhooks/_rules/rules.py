@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import attrs
 
 from .. import _checks as checks
-from .._core.declaration import declaration
 from .._errors import InputError, InputTypeError, RulesError, TenterhooksError, reworded
 from . import config, discovery
-from .dispatch import RuleSet
+from .declaration import declaration
+from .dispatch import trace_line
 from .options import plain_options
 from .order import in_order
 from .rule import build, changed
+from .ruleset import RuleSet
 
 USUAL_FAIL_ON = 4
 
@@ -43,8 +44,8 @@ class Rules:
         fail_on = checks.whole(fail_on, "fail_on", 2, 10)
         self._hold(RuleSet(in_order(rules), fail_on))
 
-    def _hold(self, composed: RuleSet) -> Rules:
-        self.__attrs_init__(composed.fail_on, tuple(composed.by_name.values()), composed)
+    def _hold(self, ruleset: RuleSet) -> Rules:
+        self.__attrs_init__(ruleset.fail_on, tuple(ruleset.by_name.values()), ruleset)
         return self
 
     @staticmethod
@@ -81,20 +82,42 @@ class Rules:
 
     def plus(self, *rules: object) -> Rules:
         """These rules and some more."""
-        return Rules(*self, *rules, fail_on=self.fail_on)
+        return self._replaced([*self, *rules])
 
     def without(self, *names: str) -> Rules:
         """These rules, less the ones named."""
         for name in names:
             named(self, name)
         kept = (rule for rule in self if declaration(rule).name not in names)
-        return Rules(*kept, fail_on=self.fail_on)
+        return self._replaced(kept)
 
     def with_options(self, name: str, /, **options: object) -> Rules:
         """These rules, with some options of one of them changed."""
         old = named(self, name)
         rules = (changed(rule, options) if rule is old else rule for rule in self)
-        return Rules(*rules, fail_on=self.fail_on)
+        return self._replaced(rules)
+
+    def traced(self, write: Callable[[str], object]) -> Rules:
+        """The same rules, which call ``write`` with one line for each hook call.
+
+        A line gives the rule, the hook and its answer, even ``None``. Traced rules equal untraced
+        ones and save the same. Rules made from them, as by :meth:`plus`, are traced too.
+
+        >>> table = th.Table(th.Rules.standard().without("ace-redraw").traced(print))
+        >>> roll = table.roll(0)
+        zero-dice-fail: no_dice() -> Disaster
+        """
+        if not callable(write):
+            raise InputTypeError(
+                f"traced takes a function such as print, not {checks.show(write)}."
+            )
+        ruleset = RuleSet(self._set.by_name, self.fail_on, lambda *call: write(trace_line(*call)))
+        return from_ruleset(ruleset)
+
+    def _replaced(self, rules: Iterable[object], fail_on: int | None = None) -> Rules:
+        """Build other rules, with the same trace and by default the same ``fail_on``."""
+        fail_on = self.fail_on if fail_on is None else checks.whole(fail_on, "fail_on", 2, 10)
+        return from_ruleset(RuleSet(in_order(list(rules)), fail_on, self._set.dispatcher.monitor))
 
     @property
     def order(self) -> tuple[str, ...]:
@@ -144,13 +167,9 @@ def as_rules(rules: object) -> Rules:
     return rules
 
 
-def rule_set(rules: Rules) -> RuleSet:
-    return rules._set
-
-
-def holding(composed: RuleSet) -> Rules:
-    """Rules that run just as this set does."""
-    return Rules.__new__(Rules)._hold(composed)
+def from_ruleset(ruleset: RuleSet) -> Rules:
+    """Make ``Rules`` that keep a rule set's order and monitor."""
+    return Rules.__new__(Rules)._hold(ruleset)
 
 
 def named(rules: Rules, name: str) -> object:
@@ -185,4 +204,4 @@ def switched(
             if rule.name not in asked and (clash := others.intersection(getattr(rule, relation))):
                 fault = f'"{rule.name}" {relation} "{min(clash)}":'
                 raise RulesError(fault, advice="take it out.", remedy="drop-rule", rule=rule.name)
-    return Rules(*rules.values(), fail_on=start.fail_on if fail_on is None else fail_on)
+    return start._replaced(rules.values(), fail_on)

@@ -20,7 +20,7 @@ from .._rules import discovery
 from .._rules.catalogue import DECLARED, default_in_words, describe, values_in_words
 from .._rules.dependencies import with_dependencies
 from .._rules.rule import build
-from .._rules.rules import Rules, rule_set
+from .._rules.rules import Rules
 from .._version import VERSION
 from .nodes import table
 from .odds import on_the_odds
@@ -101,7 +101,7 @@ def _declared(entry: RuleData, cls: type, rules: Rules) -> nodes.paragraph:
         "Name": [entry["name"]],
         "Class": [_public_name(cls)],
         **{label: entry[key] for key, label in DECLARED.items()},  # type: ignore[literal-required]
-        "Hooks": [hook.spec.name for hook in rule_set(rules).hooks_of(entry["name"])],
+        "Hooks": [spec.name for spec in rules._set.hooks_of(entry["name"])],
     }
     told = nodes.paragraph()
     for label, names in facts.items():

@@ -9,12 +9,12 @@ from typing import Any
 
 from docutils import nodes
 
-from .._core.declaration import declaration
 from .._errors import OddsError
 from .._odds import comparison, curves, render
 from .._odds.api import pull_odds, roll_odds, simulate_pulls, simulate_rolls
+from .._rules.declaration import declaration
 from .._rules.dependencies import add_compatible
-from .._rules.rules import Rules, rule_set
+from .._rules.rules import Rules
 from .nodes import plot, table
 
 _PULLS = (1, 5, 10, 20, 35)
@@ -31,7 +31,7 @@ def on_the_odds(rule: object, company: Rules) -> list[nodes.Node]:
         "without": Rules(*add_compatible(needed, usual)),
         "with": Rules(*add_compatible(company, usual)),
     }
-    kinds = {hook.spec.of for hook in rule_set(company).hooks_of(name)}
+    kinds = {spec.kind for spec in company._set.hooks_of(name)}
     made: list[nodes.Node] = []
     # A deed changes nothing until somebody does it.
     if "pull" in kinds or (None in kinds and "roll" not in kinds):

@@ -10,11 +10,11 @@ import attrs
 
 from .. import _checks as checks
 from .. import _limits as limits
-from .._core.action import Options, Request
+from .._core.action import Kind, Options, Request
 from .._core.cards import Card
-from .._core.declaration import Kind, find_option, per_call_options, plain
 from .._core.dice import Cut, Die, Pool, as_cut, as_pool
 from .._errors import InputError, InputTypeError
+from .._rules.declaration import find_option, per_call_options, plain
 from . import notation
 
 

@@ -7,10 +7,10 @@ from .. import _limits as limits
 from .._core.action import clear_seat
 from .._core.cards import Card
 from .._core.deck import CORE_PILES, DECK, shared_name
-from .._core.declaration import declaration
 from .._core.events import Events
 from .._errors import IllegalActionError
-from .._rules.dispatch import RuleSet
+from .._rules.declaration import declaration
+from .._rules.ruleset import RuleSet
 from .piles import Piles
 from .position import Position, as_players, set_up, set_up_luck
 
@@ -53,7 +53,7 @@ def reset(rules: RuleSet, now: Position, seed: str) -> Corrected:
 def change_rules(old: RuleSet, new: RuleSet, now: Position, seed: str) -> Corrected:
     staying = old.by_name.keys() & new.by_name.keys()
     coming = new.by_name.keys() - staying
-    if any(hook.rule.name in coming for hook in new.hooks.get("set_up", ())):
+    if coming.intersection(new.hooks.get("set_up", ())):
         now.turn.named_or_next(None)
     memory = {key: text for key, text in now.memory.items() if key[0] in staying}
     play = Position(now.turn, Piles(new.pack), memory).live(new, set_up_luck(seed, now.turn))

@@ -14,8 +14,8 @@ from .._core.deed import DeedAction
 from .._core.dice import Die
 from .._core.events import Events
 from .._errors import HookError, IllegalActionError, NoDiceError
-from .._rules.dispatch import RuleSet
-from .._rules.rules import Rules, rule_set
+from .._rules.rules import Rules
+from .._rules.ruleset import RuleSet
 from .call import Call
 from .chance import SeededChance, offer_id
 from .position import Position, bare, set_up, set_up_luck, start, with_hint
@@ -30,8 +30,8 @@ def as_history_limit(limit: object) -> int | None:
 
 
 def first_position(rules: Rules, players: tuple[str, ...], seed: str) -> Position:
-    turn, composed = Turn(players), rule_set(rules)
-    return set_up(bare(composed, turn).live(composed, set_up_luck(seed, turn)), turn)
+    turn, ruleset = Turn(players), rules._set
+    return set_up(bare(ruleset, turn).live(ruleset, set_up_luck(seed, turn)), turn)
 
 
 class History:
@@ -56,10 +56,6 @@ class History:
         self.waits = waits
         self.limit_history(history_limit)
 
-    @property
-    def rule_set(self) -> RuleSet:
-        return rule_set(self.rules)
-
     def limit_history(self, limit: int | None) -> None:
         self.history_limit = limit
         if limit is not None:
@@ -71,7 +67,7 @@ class History:
         return self.stood[0 if limit is None else max(len(self.stood) - limit, 0) :]
 
     def play(self, call: Call) -> Action:
-        rules = rule_set(self.rules)
+        rules = self.rules._set
         action = start(rules, rules.checked(call), self.now.turn)
         return self._run(rules, action, type(action).begin, 0, call.drew, call.rolled)
 
@@ -87,7 +83,7 @@ class History:
         step = action.answer(place)
         if place is not None:
             _check_ends(action, action.offers[place].rule)
-        return self._run(rule_set(self.rules), action, step, len(action.taken) + 1, drew, rolled)
+        return self._run(self.rules._set, action, step, len(action.taken) + 1, drew, rolled)
 
     def _run(
         self,
@@ -126,7 +122,7 @@ class History:
 
     def correct(self, call: Call, position: Position, events: Events) -> DeedAction:
         turn = position.turn._replace(corrections=position.turn.corrections + 1)
-        reports = self.rule_set.no_reports
+        reports = self.rules._set.no_reports
         deed = DeedAction(call, None, turn.corrections, reports=reports, events=events)
         self.advance(position._replace(turn=turn), deed)
         return deed

@@ -9,19 +9,23 @@ from .. import _limits as limits
 from .._core.cards import Card
 from .._core.deck import DECK, CardFilter, empty_deck
 from .._core.dice import Die, DieType, apply_cut
-from .._core.events import Recorder
+from .._core.events import EVENT_FIELDS, NO_EVENTS, Events
 from .._core.play import Aside, Key
+from .._data import EventKind
 from .._errors import InputError
-from .._rules.dispatch import RuleSet
+from .._rules.ruleset import PlayWithRules, RuleSet
 from .chance import SeededChance
 from .memory import Memory, decode, encode
 from .piles import Piles
 
 
-class LivePlay(Recorder):
+class LivePlay(PlayWithRules):
     """It replaces its piles and memory and never changes them, so a failed call leaves no mark."""
 
-    __slots__ = ("chance", "memory", "piles", "players", "rules")
+    __slots__ = ("_recorded", "chance", "memory", "piles", "players")
+
+    piles: Piles
+    players: tuple[str, ...]
 
     def __init__(
         self,
@@ -31,8 +35,8 @@ class LivePlay(Recorder):
         memory: Memory,
         chance: SeededChance,
     ) -> None:
-        Recorder.__init__(self)
-        self.rules = rules
+        super().__init__(rules)
+        self._recorded: list[object] = []
         self.players = players
         self.piles = piles
         self.memory = memory
@@ -64,19 +68,19 @@ class LivePlay(Recorder):
     def roll_die(self, shape: DieType, rule: str) -> Die:
         return self.chance.roll_die(shape, rule)
 
-    def throw(self, dice: tuple[DieType, ...], lying: tuple[Die, ...]) -> tuple[Die, ...]:
+    def throw(self, dice: tuple[DieType, ...], landed: tuple[Die, ...]) -> tuple[Die, ...]:
         thrown = self.chance.throw(dice, None)
         self.record("rolled", None, (), thrown)
-        return tuple(sorted(lying + thrown)) if lying else thrown
+        return tuple(sorted(landed + thrown)) if landed else thrown
 
-    def throw_aside(self, dice: tuple[Aside, ...], lying: tuple[Die, ...]) -> tuple[Die, ...]:
+    def throw_aside(self, dice: tuple[Aside, ...], landed: tuple[Die, ...]) -> tuple[Die, ...]:
         for rule, own in groupby(dice, key=lambda die: die[1]):
             thrown = self.chance.throw([shape for shape, _ in own], rule)
             self.record("rolled-aside", rule, (), thrown)
-            lying += thrown
-        if len(lying) > limits.DICE_WITH_RULES:
+            landed += thrown
+        if len(landed) > limits.DICE_WITH_RULES:
             raise InputError(f"A roll has at most {limits.DICE_WITH_RULES} dice aside.")
-        return tuple(sorted(lying))
+        return tuple(sorted(landed))
 
     def highest_kept(self, dice: tuple[Die, ...], cut: int) -> Die:
         kept, removed = apply_cut(dice, cut)
@@ -94,3 +98,21 @@ class LivePlay(Recorder):
 
     def forget(self, player: str) -> None:
         self.memory = {key: text for key, text in self.memory.items() if key[1] != player}
+
+    def record(
+        self,
+        kind: EventKind,
+        rule: str | None,
+        cards: tuple[Card, ...] = (),
+        dice: tuple[Die, ...] = (),
+        from_pile: str | None = None,
+        to_pile: str | None = None,
+        value: str | int | None = None,
+    ) -> None:
+        self._recorded += (kind, rule, cards, dice, from_pile, to_pile, value)
+
+    def count_events(self) -> int:
+        return len(self._recorded) // len(EVENT_FIELDS)
+
+    def events(self, earlier: Events = NO_EVENTS) -> Events:
+        return Events(earlier._flat + tuple(self._recorded))

@@ -13,9 +13,9 @@ import attrs
 from .. import _checks as checks
 from .. import _limits as limits
 from .._core.cards import Card
-from .._core.declaration import Option, plain
 from .._core.dice import Cut, Die, Pool, as_pool
 from .._errors import InputError
+from .._rules.declaration import Option, plain
 
 USAGE = {
     "pull": "pull [PLAYER] [OPTIONS] [drew CARD] [# NOTE]",

@@ -15,7 +15,7 @@ from .._core.offer import Offer
 from .._core.pull import PullAction
 from .._core.roll import RollAction
 from .._errors import InputError, InputTypeError, NoDiceError
-from .._rules.dispatch import RuleSet
+from .._rules.ruleset import RuleSet
 from .call import Call
 from .chance import SeededChance
 from .live import LivePlay
@@ -85,10 +85,10 @@ def bare(rules: RuleSet, turn: Turn) -> Position:
 
 
 def set_up(play: LivePlay, turn: Turn, only: Container[str] | None = None) -> Position:
-    play.rules.act(play, SET_UP, "set_up", only)
+    play.act("set_up", SET_UP, only)
     position = Position(turn, play.piles, play.memory)
     # So that rules that disagree over a card say so now, and not in the middle of a game.
-    if not play.rules.hooks.keys().isdisjoint(["judge_card", "place_card"]):
+    if not play.hooks.keys().isdisjoint(["judge_card", "place_card"]):
         trial_draws(play.rules, position)
     return position
 

@@ -12,7 +12,6 @@ from typing import cast
 import attrs
 
 from .. import _checks as checks
-from .._core.declaration import as_json
 from .._core.deed import Deed
 from .._core.dice import Die
 from .._core.events import Event
@@ -31,6 +30,7 @@ from .._data import (
     RollData,
 )
 from .._output import as_data, as_text
+from .._rules.declaration import as_json
 from .notation import write_value
 
 # Maps a seated player to the name that people see.

@@ -7,7 +7,6 @@ import copy
 import functools
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager
 from typing import Any, Self, TypeVar
 
 from .. import _checks as checks
@@ -22,7 +21,7 @@ from .._core.pull import Pull
 from .._core.roll import Roll
 from .._data import TableData
 from .._errors import IllegalActionError, OddsError, PendingError, StaleOfferError
-from .._rules.rules import Rules, as_rules, rule_set
+from .._rules.rules import Rules, as_rules
 from . import corrections
 from . import position as positions
 from .call import Call, as_call, as_drew, as_rolled
@@ -102,7 +101,7 @@ class Table:
     def exhausted(self) -> bool:
         """Whether no card in the deck would succeed for the next player, or nobody is seated."""
         with self._lock:
-            return positions.is_exhausted(self._history.rule_set, self._read().now)
+            return positions.is_exhausted(self._history.rules._set, self._read().now)
 
     @property
     def pending(self) -> Pull | Roll | None:
@@ -143,7 +142,7 @@ class Table:
     def open_deeds(self, player: str | None = None) -> tuple[Offer, ...]:
         """The deeds that a player, by default the next, may do now. None while a result waits."""
         with self._lock:
-            return positions.open_deeds(self._history.rule_set, self._read().now, player)
+            return positions.open_deeds(self._history.rules._set, self._read().now, player)
 
     def to_dict(self) -> TableData:
         """What a spectator may see, as :ref:`plain JSON data <table-format>`. It is no save."""
@@ -276,7 +275,7 @@ class Table:
         """Unseat a player. Their own cards leave play, and the events say which those are."""
 
         def leave(record: History) -> tuple[Event, ...]:
-            position, events = corrections.leave(record.rule_set, record.now, player)
+            position, events = corrections.leave(record.rules._set, record.now, player)
             record.advance(position)
             return tuple(events)
 
@@ -284,7 +283,9 @@ class Table:
 
     def move(self, card: Card | str, to: str, *, note: str | None = None) -> Deed:
         """Put a card in any pile, from wherever it is."""
-        return self._correct("move", note, lambda r: corrections.move(r.rule_set, r.now, card, to))
+        return self._correct(
+            "move", note, lambda r: corrections.move(r.rules._set, r.now, card, to)
+        )
 
     def reset(self, *, note: str | None = None) -> Deed:
         """Lay the table afresh for those seated now, as for a new act.
@@ -292,7 +293,9 @@ class Table:
         Every card comes back, rules forget and set up again, and pulls are numbered from 1. The
         log stays, and luck goes on from where it was.
         """
-        return self._correct("reset", note, lambda r: corrections.reset(r.rule_set, r.now, r.seed))
+        return self._correct(
+            "reset", note, lambda r: corrections.reset(r.rules._set, r.now, r.seed)
+        )
 
     def change_rules(self, rules: Rules, *, note: str | None = None) -> Deed:
         """Play on under other rules. Undo cannot reach back past this.
@@ -301,10 +304,10 @@ class Table:
         One that comes adds its cards and sets up. One that stays keeps its piles and memory, even
         if its options change.
         """
-        new = rule_set(checks.instance(rules, Rules, "rules", "a th.Rules(...)"))
+        new = checks.instance(rules, Rules, "rules", "a th.Rules(...)")._set
 
         def change(record: History) -> corrections.Corrected:
-            changed = corrections.change_rules(record.rule_set, new, record.now, record.seed)
+            changed = corrections.change_rules(record.rules._set, new, record.now, record.seed)
             record.rules = rules
             return changed
 
@@ -436,11 +439,6 @@ class forbid_real_tables:
 
     def __exit__(self, *error: object) -> None:
         _SIMULATED_PLAYERS.reset(self._token)
-
-
-def held_still(table: Table) -> AbstractContextManager[object]:
-    """Keeps other threads off the table."""
-    return table._lock
 
 
 # One will do for everyone: setting up the standard rules takes no luck.

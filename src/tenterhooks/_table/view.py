@@ -8,7 +8,7 @@ from typing import Any
 from .. import _checks as checks
 from .._core.deck import Deck, HasPiles, Pile, own_pile, read_pile
 from .._errors import InputError, UnknownKeyError
-from .._rules.rules import Rules, named, rule_set
+from .._rules.rules import Rules, named
 from .memory import decode
 from .position import Position
 
@@ -65,7 +65,7 @@ def view_of(rules: Rules, position: Position) -> TableView:
 class _PileMapping(Mapping[str, Pile]):
     def __init__(self, view: TableView) -> None:
         self._view = view
-        self._pack = rule_set(view._rules).pack
+        self._pack = view._rules._set.pack
 
     def __getitem__(self, name: str) -> Pile:
         players = self._view.players if ":" in str(name) else ()

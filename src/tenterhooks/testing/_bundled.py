@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import tenterhooks_rules
 
-from .._core.declaration import class_declaration
+from .._rules.declaration import class_declaration
 from .._rules.discovery import bundled
 
 

@@ -14,7 +14,6 @@ from typing import Any
 import attrs
 
 from .. import _checks as checks
-from .._core.declaration import declaration
 from .._errors import (
     BudgetError,
     ConflictError,
@@ -26,12 +25,13 @@ from .._errors import (
 from .._odds.api import odds, pull_odds, roll_odds, simulate, simulate_pulls, simulate_rolls
 from .._odds.measures import total
 from .._odds.outcomes import figures
+from .._rules.declaration import declaration
 from .._rules.dependencies import add_compatible, with_dependencies
-from .._rules.dispatch import RuleSet
 from .._rules.options import plain_options
 from .._rules.order import running_order
 from .._rules.rule import build
-from .._rules.rules import Rules, holding, rule_set
+from .._rules.rules import Rules, from_ruleset
+from .._rules.ruleset import RuleSet
 from .._table.call import Call, as_call, has_real_luck
 from .._table.table import Table
 from . import _script
@@ -84,7 +84,7 @@ def check_rule(
         crowd = Rules(*add_compatible(company, bundled_rules()))
         extra = [as_call(call, _table(alone)) for call in checks.several(calls, "calls", 1_000)]
         for each in company:
-            extra += _script.option_calls(rule_set(alone), declaration(each).name, "Ann")
+            extra += _script.option_calls(alone._set, declaration(each).name, "Ann")
     everywhere = list(dict.fromkeys([alone, *mixes, crowd]))
 
     def transcript(rules: Rules, step: Any = None) -> Transcript:
@@ -185,9 +185,9 @@ def _survives(transcript: Callable[..., Transcript], rules: Rules) -> None:
 
 def _ignores_order(transcript: Callable[..., Transcript], name: str, rules: Rules) -> None:
     def effects(rule: str) -> set[str]:
-        hooks = rule_set(rules).hooks_of(rule)
+        hooks = rules._set.hooks_of(rule)
         # Only one rule ever does a deed.
-        return {hook.spec.name for hook in hooks if not hook.spec.check and hook.spec.of != "deed"}
+        return {spec.name for spec in hooks if not spec.check and spec.kind != "deed"}
 
     for other in rules.order:
         if other != name and effects(name) & effects(other):
@@ -202,14 +202,14 @@ def _ignores_order(transcript: Callable[..., Transcript], name: str, rules: Rule
 
 def _reordered(rules: Rules, earlier: str, later: str) -> Rules | None:
     """The rules with one before another, or None if they declare otherwise."""
-    by_name = rule_set(rules).by_name
+    by_name = rules._set.by_name
     declared = {name: declaration(rule) for name, rule in by_name.items()}
     declared[later] = attrs.evolve(declared[later], after=(*declared[later].after, earlier))
     try:
         order = running_order(declared)
     except RulesError:
         return None
-    return holding(RuleSet({name: by_name[name] for name in order}, rules.fail_on))
+    return from_ruleset(RuleSet({name: by_name[name] for name in order}, rules.fail_on))
 
 
 def _agrees(extra: list[Call], rules: Rules) -> None:

@@ -12,10 +12,9 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from .._core.declaration import Option
 from .._errors import IllegalActionError, InputError
-from .._rules.dispatch import RuleSet
-from .._rules.rules import rule_set
+from .._rules.declaration import Option
+from .._rules.ruleset import RuleSet
 from .._table.call import Call, with_options
 from .._table.table import Table, history_of
 
@@ -91,7 +90,7 @@ def _call(
     if calls and luck.random() < 0.4:
         call = luck.choice(calls)
         return call if call.player is None else attrs.evolve(call, player=player)
-    if rule_set(table.rules).deeds and luck.random() < 0.1 and (deeds := table.open_deeds(player)):
+    if table.rules._set.deeds and luck.random() < 0.1 and (deeds := table.open_deeds(player)):
         return Call.deed(luck.choice(sorted(deed.name for deed in deeds)), player=player)
     if chance < 0.6:
         return Call.pull(player)

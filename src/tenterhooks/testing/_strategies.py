@@ -8,8 +8,8 @@ from typing import Any
 from hypothesis import strategies as st
 
 from .._core.cards import STANDARD_CARDS, Card
-from .._core.declaration import class_declaration
 from .._core.dice import Circumstance, Cut, Pool
+from .._rules.declaration import class_declaration
 from .._rules.dependencies import add_compatible, with_dependencies
 from .._rules.rules import Rules
 from .._table.table import Table

@@ -5,10 +5,12 @@ from __future__ import annotations
 import difflib
 from collections.abc import Callable, Iterator, Sequence
 
-from .._core.declaration import SPECS, Hook, declaration
 from .._rules import discovery
-from .._rules.rule import marks, members
-from .._rules.rules import Rules, holding, named, rule_set
+from .._rules.declaration import declaration
+from .._rules.rule import hookimpl_flags, members
+from .._rules.rules import Rules, from_ruleset, named
+from .._rules.ruleset import RuleSet
+from ..hookspecs import _SPECS
 
 
 def likely_mistakes(
@@ -17,7 +19,7 @@ def likely_mistakes(
     yield from _unanswered(name, rule_sets, play)
     rule = named(rule_sets[0], name)
     for key, member in members(type(rule)).items():
-        if key in SPECS and callable(member) and not marks(member):
+        if key in _SPECS and callable(member) and not hookimpl_flags(member):
             yield f'"{name}" has a method {key} without @th.hookimpl, so it is no hook.'
     declared = declaration(rule)
     known = {*rule_sets[0].order, *(found.name for found in discovery.offered())} - {name}
@@ -31,19 +33,15 @@ def likely_mistakes(
 def _unanswered(
     name: str, rule_sets: Sequence[Rules], play: Callable[[Rules], object]
 ) -> Iterator[str]:
-    specs = [hook.spec for hook in rule_set(rule_sets[0]).hooks_of(name)]
+    specs = rule_sets[0]._set.hooks_of(name)
     silent = {spec.name for spec in specs if spec.check} - {"extra_cards", "forbid_offer"}
 
-    def overheard(hook: Hook) -> Callable[..., object]:
-        def function(*arguments: object) -> object:
-            if (answer := hook.function(*arguments)) is not None:
-                silent.discard(hook.spec.name)
-            return answer
-
-        return function if hook.rule.name == name else hook.function
+    def monitor(rule: str, hook: str, arguments: object, answer: object) -> None:
+        if rule == name and answer is not None:
+            silent.discard(hook)
 
     for rules in rule_sets:
-        play(holding(rule_set(rules).rewired(overheard)))
+        play(from_ruleset(RuleSet(rules._set.by_name, rules.fail_on, monitor)))
     for hook in sorted(silent):
         yield (
             f'"{name}" never answered {hook} in these games. If it should have, look at its test: '

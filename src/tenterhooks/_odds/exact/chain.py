@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 
 from ..._core.action import Action, Request, Step
 from ..._errors import IllegalActionError, NoDiceError, NotOpenError, OddsError
-from ..._rules.rules import rule_set
 from ..._table.position import ACTIONS, SET_UP, SET_UP_CALL, start, with_hint
 from ..._table.table import forbid_real_tables
 from ..._table.turn import Turn
@@ -79,9 +78,7 @@ class MarkovChain:
         self._read_table = EngineStep(
             lambda _, probe: self._score(self._view(probe), probe), MEASURE
         )
-        self._stepper = StepExplorer(
-            rule_set(question.rules), layout, budget, suspects, self._waits
-        )
+        self._stepper = StepExplorer(question.rules._set, layout, budget, suspects, self._waits)
         self._facts, needed = layout.facts, layout.abstraction.needed
         self._stands = {cls.stand for cls in ACTIONS.values()}
         self._over = layout.dropped_by(WHEN_MEASURED)
@@ -203,7 +200,7 @@ class MarkovChain:
             assert question.now.waiting is not None
             action, step = copy.copy(question.now.waiting), self._waits
         elif has_its_player(call, turn):
-            rules = rule_set(question.rules)
+            rules = question.rules._set
             if id(call) not in self._checked:
                 self._checked[id(call)] = rules.checked(call)
             action = start(rules, self._checked[id(call)], turn)
@@ -262,7 +259,7 @@ class MarkovChain:
         return score
 
     def _lay(self, action: Action, probe: Any) -> None:
-        probe.rules.act(probe, action, "set_up", self.question.pending_set_up)
+        probe.act("set_up", action, self.question.pending_set_up)
 
     def _skip(self, action: Action, probe: Any) -> None:
         raise NotOpenError(UNSEATED)

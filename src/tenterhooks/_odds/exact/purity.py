@@ -24,7 +24,7 @@ def generators_of(function: object) -> Generators | None:
     """The generators that it might use, or None if nothing in its code smells of luck."""
     smells = False
     found: Generators = [random.getstate]
-    for thing in reachable_from(function, through_dots=True):
+    for thing in reachable_from(function):
         if isinstance(thing, CodeType):
             smells = smells or any(map(_LUCKY_NAME.fullmatch, thing.co_names))
         elif isinstance(thing, random.Random):

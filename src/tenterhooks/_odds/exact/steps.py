@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ... import _checks as checks
 from ..._core.action import Step
 from ..._core.cards import Card
 from ..._core.deck import DECK, empty_deck
-from ..._core.declaration import Hook
 from ..._errors import NotOpenError, OddsError, RefusedError
-from ..._rules.dispatch import RuleSet
+from ..._rules.ruleset import RuleSet
 from .budget import Budget
 from .purity import Generators
 from .state import (
@@ -59,7 +58,7 @@ class StepExplorer:
         """``waits`` is the step that follows when a result waits for a choice."""
         self.layout = layout
         self.budget = budget
-        self.rules = rules.rewired(self._record_calls)
+        self.rules = rules
         self._step, self._rules = layout.facts["step"], layout.facts["rules"]
         self.stage = self._step.mask | self._rules.mask
         self._card = layout.facts["card"]
@@ -111,16 +110,6 @@ class StepExplorer:
             raise empty_deck()
         self.budget.explore(len(masks))
         return reads | self._card.mask | self.stage, in_lowest_terms(changes)
-
-    def _record_calls(self, hook: Hook) -> Callable[..., object]:
-        name, function = hook.rule.name, hook.function
-
-        def overheard(*arguments: object) -> object:
-            self._consulted.add(name)
-            self._calls += 1
-            return function(*arguments)
-
-        return overheard
 
     def _explore(self, state: int, path: Path, repeats: int = 0) -> Result:
         """Go on from these turns, and try every other way at each new fork on the way back."""
@@ -186,6 +175,9 @@ class StepExplorer:
             result = Transitions(1, {run.state - state: 1})
         except Exception as error:
             result = error
+        finally:
+            self._consulted.update(probe.called)
+        self._calls += len(probe.called)
         if run.signal is not None:
             raise run.signal
         if run.depth < len(path):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any
 
 import attrs
@@ -13,7 +13,8 @@ from ..._core.deck import CardFilter
 from ..._core.dice import Die, DieType, apply_cut
 from ..._core.play import Aside, Key
 from ..._errors import OddsError
-from ..._rules.dispatch import RuleSet
+from ..._rules.dispatch import Answer
+from ..._rules.ruleset import PlayWithRules, RuleSet
 from ..._table.memory import decode, encode
 from . import dice as dice_odds
 from .piles import CountedPiles, Move
@@ -23,11 +24,14 @@ from .tracing import Trace
 _WORK_OF_A_THROW = 40
 
 
-class TracedPlay:
-    __slots__ = ("_aside", "_events", "piles", "rules", "run")
+class TracedPlay(PlayWithRules):
+    __slots__ = ("_aside", "_events", "called", "piles", "run")
+
+    piles: CountedPiles
 
     def __init__(self, rules: RuleSet, run: Trace) -> None:
-        self.rules = rules
+        super().__init__(rules)
+        self.called: list[str] = []
         self.run = run
         self.piles = CountedPiles(run)
         self._aside: tuple[Die, ...] | None = None
@@ -37,6 +41,12 @@ class TracedPlay:
     def players(self) -> tuple[str, ...]:
         players: tuple[str, ...] = self.run.peek(self.run.layout.facts["players"])
         return players
+
+    def _call(
+        self, hook: str, action: Action, only: Container[str] | None, arguments: dict[str, object]
+    ) -> list[Answer]:
+        self.called += [rule for rule in self.hooks[hook] if only is None or rule in only]
+        return super()._call(hook, action, only, arguments)
 
     def draw(self) -> Any:
         return JUST_DRAWN
@@ -55,14 +65,14 @@ class TracedPlay:
     def roll_die(self, shape: DieType, rule: str) -> Die:
         return self._every_throw((shape,), ())[0]
 
-    def throw(self, dice: tuple[DieType, ...], lying: Any) -> Any:
+    def throw(self, dice: tuple[DieType, ...], landed: Any) -> Any:
         """Until a rule looks at the dice they stay unseen, and only the highest kept is found."""
-        return self._throw("dice", "ranked", dice, lying, (dice, None, None))
+        return self._throw("dice", "ranked", dice, landed, (dice, None, None))
 
-    def throw_aside(self, dice: tuple[Aside, ...], lying: Any) -> Any:
+    def throw_aside(self, dice: tuple[Aside, ...], landed: Any) -> Any:
         """If just one step looks at them they land there, so that they never multiply the pool."""
         shapes = tuple(shape for shape, _ in dice)
-        return self._throw("aside", "unseen_aside", shapes, lying, shapes)
+        return self._throw("aside", "unseen_aside", shapes, landed, shapes)
 
     def highest_kept(self, dice: Any, cut: int) -> Die:
         if not isinstance(dice, Unseen):
@@ -117,23 +127,23 @@ class TracedPlay:
         return self._aside
 
     def _throw(
-        self, name: str, note: str, dice: tuple[DieType, ...], lying: Any, masses: Any
+        self, name: str, note: str, dice: tuple[DieType, ...], landed: Any, masses: Any
     ) -> Any:
         if name in self.run.layout.abstraction.needed:
-            return self._every_throw(dice, lying)
-        if lying != ():
+            return self._every_throw(dice, landed)
+        if landed != ():
             self.run.need(name)
         self.run.put(self.run.layout.facts[note], masses)
         return UNTRACKED
 
-    def _every_throw(self, dice: tuple[DieType, ...], lying: tuple[Die, ...]) -> tuple[Die, ...]:
+    def _every_throw(self, dice: tuple[DieType, ...], landed: tuple[Die, ...]) -> tuple[Die, ...]:
         def ways() -> Any:
             # A hopeless pool is refused before it is listed.
             self.run.budget.afford(dice_odds.count_throws(dice) * _WORK_OF_A_THROW)
             return dice_odds.every_throw(dice)
 
         thrown: tuple[Die, ...] = self.run.chance(dice, ways)
-        return tuple(sorted(lying + thrown)) if lying else thrown
+        return tuple(sorted(landed + thrown)) if landed else thrown
 
 
 class Unseen:

@@ -11,14 +11,14 @@ from typing import Any
 from ... import _checks as checks
 from ... import _limits as limits
 from ..._core.deck import Pack
-from ..._core.declaration import declaration
 from ..._core.play import Key
 from ..._errors import InputError, RulesError, SaveError, TenterhooksError, reworded
 from ..._rules import config, discovery
-from ..._rules.dispatch import RuleSet
+from ..._rules.declaration import declaration
 from ..._rules.options import Converted
 from ..._rules.rule import build
-from ..._rules.rules import Rules, rule_set
+from ..._rules.rules import Rules
+from ..._rules.ruleset import RuleSet
 from .. import memory
 from ..chance import as_seed
 from ..history import UNDO_DEPTH, History, as_history_limit
@@ -132,10 +132,10 @@ def _read_record(save: dict[str, Any], rules: Rules) -> History:
         "undo": each(anything, UNDO_DEPTH),
         "history": each(results.read_stood, text.LARGEST_SAVE),
     }
-    read, composed = fields(save, readers), rule_set(rules)
-    positions = [within("now", functools.partial(_read_position, composed, None), read["now"])]
+    read, ruleset = fields(save, readers), rules._set
+    positions = [within("now", functools.partial(_read_position, ruleset, None), read["now"])]
     for at, data in reversed(list(enumerate(read["undo"]))):
-        earlier = functools.partial(_read_position, composed, positions[0])
+        earlier = functools.partial(_read_position, ruleset, positions[0])
         positions.insert(0, within(f"undo[{at}]", earlier, data))
     stood = [position.turn.results for position in positions]
     if any(later - earlier not in (0, 1) for earlier, later in pairwise(stood)):

@@ -13,13 +13,13 @@ from ... import _limits as limits
 from ..._core.action import Action, Request, without_luck
 from ..._core.cards import Card, Verdict
 from ..._core.dice import D6, Die, DieType, apply_cut, faces_of, throwing_order, type_of
-from ..._core.events import FIELDS, Events
+from ..._core.events import EVENT_FIELDS, Events
 from ..._core.offer import Offer, filled_in
 from ..._core.roll import OUTCOME_NAMES, RollAction, Ruling
 from ..._errors import InputError, TenterhooksError
-from ..._rules.dispatch import RuleSet
+from ..._rules.ruleset import RuleSet
 from ..call import Call
-from ..position import ACTIONS, start
+from ..position import ACTIONS, bare, start
 from ..results import KINDS, offer_data
 from ..turn import Turn
 from .fields import (
@@ -100,8 +100,8 @@ _read_kind = one_of({kind: kind for kind in KINDS})
 
 
 def _read_event(data: object) -> tuple[object, ...]:
-    if not isinstance(data, list) or len(data) != len(FIELDS):
-        raise InputError(f"An event is a list of {len(FIELDS)}, not {checks.show(data)}.")
+    if not isinstance(data, list) or len(data) != len(EVENT_FIELDS):
+        raise InputError(f"An event is a list of {len(EVENT_FIELDS)}, not {checks.show(data)}.")
     kind, rule, cards, dice, source, to, value = data
     return (
         _read_kind(kind),
@@ -209,10 +209,10 @@ def read_waiting(data: object, rules: RuleSet, turn: Turn) -> Action:
     action.leaving = tuple(dict.fromkeys(action.leaving))
     if action.number != start(rules, action.call, turn).number:
         raise InputError(f"The pending {action.kind} is not the next one.")
-    rules.checked(action.call, kept=True)
+    rules.checked(action.call, converted=True)
     for offer in action.offers:
         within("offers", one_of(rules.by_name), offer.rule)
-        action.check_offer(offer, rules.pack, turn.players)
+        action.check_offer(offer, bare(rules, turn).live(rules))
     if card := getattr(action, "card", None):
         rules.pack.card(card)
     if isinstance(action, RollAction) and (

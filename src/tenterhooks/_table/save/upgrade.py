@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..._core.dice import Cut, Pool
-from ..._core.events import FIELDS
+from ..._core.events import EVENT_FIELDS
 from ..._errors import InputError
 from ..call import Call
 from .fields import an_object, anything, each, fields, optional
@@ -32,8 +32,8 @@ _die, _ruling = _row("face", "sides", "label"), optional(_row("outcome", "rule")
 
 
 def _event(data: object) -> list[Any]:
-    event = fields(data, _as_is(*FIELDS) | {"dice": _list_of(_die)}, ("kind", "rule"))
-    return list(map(({"cards": [], "dice": []} | event).get, FIELDS))
+    event = fields(data, _as_is(*EVENT_FIELDS) | {"dice": _list_of(_die)}, ("kind", "rule"))
+    return list(map(({"cards": [], "dice": []} | event).get, EVENT_FIELDS))
 
 
 _RESULT = _as_is("kind", "number", "player", "tags", "taken", "offers", "provisional") | {

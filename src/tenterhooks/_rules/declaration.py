@@ -4,50 +4,14 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any
 
 import attrs
-import pluggy
 
 from .. import _checks as checks
+from .._core.action import Kind
+from .._core.cards import Card
 from .._errors import InputError, InputTypeError
-from .cards import Card
-
-F = TypeVar("F", bound=Callable[..., object])
-
-Kind = Literal["pull", "roll", "deed"]
-
-
-class Spec(NamedTuple):
-    name: str
-    # The kind of action that it belongs to, if it is just one.
-    of: Kind | None
-    # Checks the answer to a question. An effect has none.
-    check: Callable[..., Any] | None
-    # Whether an unmarked method of this name is a mistake. It is not for a hook that came after
-    # 0.1.0, since a released rule may have such a helper.
-    reserved: bool
-
-
-# Filled by hookspecs, in the order of play.
-SPECS: dict[str, Spec] = {}
-
-_hookspec = pluggy.HookspecMarker("tenterhooks")
-
-
-def question(
-    of: Kind | None, check: Callable[..., Any] | None, *, reserved: bool = False
-) -> Callable[[F], F]:
-    def declare(function: F) -> F:
-        SPECS[function.__name__] = Spec(function.__name__, of, check, reserved)
-        return _hookspec(function)
-
-    return declare
-
-
-def effect(of: Kind | None, *, reserved: bool = False) -> Callable[[F], F]:
-    return question(of, None, reserved=reserved)
-
 
 # Where a rule's class keeps its Declaration.
 MARK = "__tenterhooks__"
@@ -81,16 +45,6 @@ class Declaration:
     reports: tuple[str, ...]
     shares: tuple[str, ...]
     options: Mapping[str, Option] = attrs.field(factory=dict)
-
-
-class Hook(NamedTuple):
-    """One rule's method for one hook."""
-
-    spec: Spec
-    rule: Declaration
-    function: Callable[..., object]
-    arguments: tuple[str, ...]
-    may_loop: bool
 
 
 def is_rule_class(cls: object) -> bool:
