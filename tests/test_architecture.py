@@ -6,10 +6,10 @@ from importlib.util import resolve_name
 
 from shell import ROOT
 
-SOURCE = ROOT / "src"
 PATHS = {
-    ".".join(path.relative_to(SOURCE).with_suffix("").parts).removesuffix(".__init__"): path
-    for path in SOURCE.rglob("*.py")
+    ".".join(path.relative_to(folder).with_suffix("").parts).removesuffix(".__init__"): path
+    for folder in (ROOT / "src", ROOT / "plugins")
+    for path in folder.rglob("*.py")
 }
 NODES = {name: list(ast.walk(ast.parse(path.read_text("utf-8")))) for name, path in PATHS.items()}
 
@@ -29,4 +29,10 @@ def imports(module):
 def test_no_file_imports_one_that_imports_it():
     graph = {module: set(imports(module)) & PATHS.keys() for module in PATHS}
     order = list(graphlib.TopologicalSorter(graph).static_order())
+    assert order.index("tenterhooks") < order.index("tenterhooks_rules")
     assert order.index("tenterhooks._core.pull") < order.index("tenterhooks._table.table")
+
+
+def test_every_module_of_the_engine_opens_with_a_docstring():
+    engine = [name for name in PATHS if name.partition(".")[0] == "tenterhooks"]
+    assert [name for name in engine if not ast.get_docstring(NODES[name][0])] == []

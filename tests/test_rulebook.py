@@ -10,6 +10,7 @@ import tenterhooks as th
 import tenterhooks_rules
 from shell import ROOT, run
 from tenterhooks import hookspecs
+from tenterhooks._rules.discovery import BUNDLED
 from tenterhooks._table.results import KINDS
 
 
@@ -21,6 +22,7 @@ def found(pattern, pages):
 def test_every_bundled_rule_has_an_entry_point_an_entry_an_example_and_a_source():
     points = distribution("tenterhooks").entry_points.select(group="tenterhooks")
     assert {point.attr for point in points} == set(tenterhooks_rules.__all__)
+    assert {point.name: point.value for point in points} == BUNDLED
     assert found(r"\{tenterhooks-rule\} (\S+)\n\n```python", "rulebook/*.md") == points.names
     assert all(":Source:" in point.load().__doc__ for point in points)
 

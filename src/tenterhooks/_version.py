@@ -1,2 +1,3 @@
-# Written out, since a zipapp or a frozen program has no package metadata to read it from.
+"""The version, written out because a zipapp or a frozen program has no metadata to read."""
+
 VERSION = "0.2.0"

@@ -7,16 +7,36 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import importlib
+import operator
 import sys
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from .. import _checks as checks
 from .._errors import RulesError
 from .._version import VERSION
 from .declaration import class_declaration, is_rule_class
 
-# Bundled after 0.1.0, when others were free to take these names. So they give way to those.
+# The bundled rules import this package as any plugin does, so they are named here and imported on
+# demand. They are entry points too, but a zipapp or a frozen program has no metadata to list those.
+BUNDLED = {
+    "ace-redraw": "tenterhooks_rules:AceRedraw",
+    "ace-reshuffle": "tenterhooks_rules:AceReshuffle",
+    "blades-zero-dice": "tenterhooks_rules:BladesZeroDice",
+    "criticals": "tenterhooks_rules:Criticals",
+    "elimination": "tenterhooks_rules:Elimination",
+    "fame-and-doubt": "tenterhooks_rules:FameAndDoubt",
+    "penalty": "tenterhooks_rules:Penalty",
+    "reseed": "tenterhooks_rules:Reseed",
+    "restack": "tenterhooks_rules:Restack",
+    "sacrifice": "tenterhooks_rules:Sacrifice",
+    "twists": "tenterhooks_rules:Twists",
+    "wildsea-zero-dice": "tenterhooks_rules:WildseaZeroDice",
+    "zero-dice-fail": "tenterhooks_rules:ZeroDiceFail",
+}
+
+# These were bundled after 0.1.0. If another package took one of the names first, it keeps it.
 NEWER_BUNDLED_NAMES = ("elimination", "sacrifice")
 
 
@@ -27,11 +47,9 @@ class InstalledRule(NamedTuple):
     origin: str
 
 
-def bundled() -> list[Any]:
-    # Imported here, as the bundled rules import this package like anyone else's would.
-    import tenterhooks_rules
-
-    return [getattr(tenterhooks_rules, name) for name in tenterhooks_rules.__all__]
+def bundled(name: str) -> type:
+    """Import a bundled rule's class, without the cost of searching the installed packages."""
+    return load(BUNDLED[name], f'"{name}"')
 
 
 def offered(*, fresh: bool = False) -> tuple[InstalledRule, ...]:
@@ -42,17 +60,12 @@ def offered(*, fresh: bool = False) -> tuple[InstalledRule, ...]:
 
 @functools.lru_cache(maxsize=1)
 def _scan(path: tuple[str, ...]) -> tuple[InstalledRule, ...]:
-    # Remembered for each path: a scan reads every installed package's metadata.
-    # The bundled rules need none, which a zipapp or a frozen program lacks.
+    # The path is only a cache key. A scan is slow, because it reads every package's metadata.
     found = list(_entry_points())
-    taken = {checks.normalised(other.name) for other in found}.intersection(
-        map(checks.normalised, NEWER_BUNDLED_NAMES)
-    )
-    for cls in bundled():
-        if checks.normalised(name := class_declaration(cls).name) not in taken:
-            found.append(
-                InstalledRule(name, f"tenterhooks_rules:{cls.__name__}", f"tenterhooks {VERSION}")
-            )
+    taken = {checks.normalised(other.name) for other in found}
+    for name, target in BUNDLED.items():
+        if not (name in NEWER_BUNDLED_NAMES and checks.normalised(name) in taken):
+            found.append(InstalledRule(name, target, f"tenterhooks {VERSION}"))
     return tuple(sorted(found))
 
 
@@ -108,10 +121,10 @@ def how_to_write(name: str) -> str:
 
 
 def load(target: str, what: str) -> type:
-    import pkgutil
-
+    """Import the rule class at ``"module:Class"``. ``what`` names it in an error."""
+    module, _, path = target.partition(":") if ":" in target else target.rpartition(".")
     try:
-        cls: type = pkgutil.resolve_name(target)
+        cls: type = operator.attrgetter(path)(importlib.import_module(module))
     except (Exception, SystemExit) as error:
         raise RulesError(f"{what} cannot be imported: {type(error).__name__}: {error}") from error
     if not is_rule_class(cls):

@@ -20,6 +20,7 @@ from .rule import build, changed
 from .ruleset import RuleSet
 
 USUAL_FAIL_ON = 4
+_STANDARD = ("ace-redraw", "zero-dice-fail")
 
 
 @attrs.frozen(init=False, repr=False, match_args=False)
@@ -153,10 +154,7 @@ class Rules:
 
 @functools.cache
 def _standard(fail_on: int) -> Rules:
-    # Imported here, as the bundled rules import this package like anyone else's would.
-    from tenterhooks_rules import AceRedraw, ZeroDiceFail
-
-    return Rules(AceRedraw(), ZeroDiceFail(), fail_on=fail_on)
+    return Rules(*(discovery.bundled(name)() for name in _STANDARD), fail_on=fail_on)
 
 
 def as_rules(rules: object) -> Rules:

@@ -1,28 +1,24 @@
-"""The bundled rules, as company for a rule under test."""
+"""Mixes of the bundled rules, to play together with a rule under test."""
 
 from __future__ import annotations
 
-import tenterhooks_rules
-
 from .._rules.declaration import class_declaration
-from .._rules.discovery import bundled
+from .._rules.discovery import BUNDLED, bundled
 
 
 def bundled_rules() -> list[object]:
-    return [cls() for cls in bundled()]
+    return [bundled(name)() for name in BUNDLED]
 
 
 def rules_that_unseat_nobody() -> list[type]:
-    """The bundled rules under which a test can count on its players."""
-    unseating = (tenterhooks_rules.Elimination, tenterhooks_rules.Sacrifice)
-    return [cls for cls in bundled() if cls not in unseating]
+    """List the bundled rules under which a test can rely on its players staying."""
+    return [bundled(name) for name in BUNDLED if name not in ("elimination", "sacrifice")]
 
 
 def bundled_mixes() -> list[list[object]]:
-    """Each bundled rule after those that it needs, and the Aces at their most varied."""
-    by_name = {class_declaration(cls).name: cls for cls in bundled()}
-    companies = [
-        [by_name[name]() for name in (*class_declaration(cls).needs, name)]
-        for name, cls in by_name.items()
+    """List each bundled rule after those that it needs, and the Aces with every option on."""
+    mixes = [
+        [bundled(each)() for each in (*class_declaration(bundled(name)).needs, name)]
+        for name in BUNDLED
     ]
-    return [*companies, [tenterhooks_rules.AceRedraw(multiple=True, personal=True)]]
+    return [*mixes, [bundled("ace-redraw")(multiple=True, personal=True)]]

@@ -99,7 +99,7 @@ def _read_rules(saved: object, given: Rules | None, version: int) -> Rules:
             is_ours = (
                 given is None
                 and name in discovery.NEWER_BUNDLED_NAMES
-                and cls in discovery.bundled()
+                and cls is discovery.bundled(name)
             )
             if version == 1 and is_ours:
                 raise RulesError(f'Its "{name}" is older than the bundled rule of that name.')
