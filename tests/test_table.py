@@ -6,6 +6,7 @@ import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy
 import pytest
 
 import tenterhooks as th
@@ -336,3 +337,42 @@ def test_tables_and_rules_pickle_and_copy(clone):
     chosen = twin.choose("ace-redraw")
     assert table.pending
     assert table.choose("ace-redraw") == chosen == clone(chosen)
+
+
+class Index:
+    """An integer in the way that operator.index asks for, and in no other."""
+
+    def __init__(self, value):
+        self.value = value
+
+    def __index__(self):
+        return self.value
+
+
+@pytest.mark.parametrize("integer", [numpy.int64, numpy.uint8, Index])
+def test_any_kind_of_integer_plays_the_same_game_as_an_int(integer):
+    def game(n):
+        def change(game):
+            game.add_dice(n(2), sides=n(8))
+            game.remove_dice(n(1))
+            game.change_cut(n(1))
+
+        fresh = th.FreshDice(n(2), cut=n(1))
+        rule = house(before_roll=change, no_dice=lambda: fresh)
+        rules = th.Rules(rule, Reseed(every=n(2)), fail_on=n(3))
+        table = th.Table(rules, players=n(3), seed=n(7), history_limit=n(9))
+        table.roll(n(4), cut=n(1))
+        table.roll(th.Pool(skill=n(2)), cut=th.Cut(n(9)), rolled=[n(3), th.Die(n(4), sides=n(6))])
+        odds = th.simulate_pulls(n(2), table=table, games=n(5), seed=n(1))
+        failures = th.odds(th.total(lambda pull: not pull.success), over=n(2), table=table)
+        results = [result.to_dict() for result in table.log]
+        return table.to_json(), json.dumps([results, odds.to_dict(), failures.to_dict()])
+
+    assert game(integer) == game(int)
+
+
+@pytest.mark.parametrize("value", [True, numpy.bool_(True), 2.0, numpy.float64(2)])
+def test_a_bool_or_a_float_is_no_integer(value):
+    for make in (th.roll, lambda n: th.Rules(fail_on=n), lambda n: th.Table(seed=n)):
+        with pytest.raises(th.InputTypeError, match="whole number"):
+            make(value)

@@ -1,5 +1,6 @@
 """Checks on what callers hand in, and the wording that their errors share."""
 
+import operator
 import re
 import reprlib
 import unicodedata
@@ -52,15 +53,28 @@ def instance(value: object, kind: type[T], what: str, expected: str) -> T:
     return value
 
 
+def plain_int(value: Any) -> Any:
+    """Convert an integer of another library, such as NumPy, to an int. Leave anything else."""
+    try:
+        return value if isinstance(value, int) else operator.index(value)
+    except TypeError:
+        return value
+
+
 def whole(value: object, what: str, low: int, high: int) -> int:
-    """A true int within bounds. A bool, a float or a numeral in text is refused."""
+    """Return a value as a plain int within bounds. A bool, a float or text is refused."""
     if type(value) is int and low <= value <= high:
         return value
-    if not isinstance(value, int) or isinstance(value, bool):
+    if not isinstance(number := plain_int(value), int) or isinstance(number, bool):
         raise InputTypeError(f"{what} must be a whole number, not {show(value)}.")
-    if not low <= value <= high:
-        raise InputError(f"{what} must be from {low:,} to {high:,}, not {show(value)}.")
-    return int(value)
+    if not low <= number <= high:
+        raise InputError(f"{what} must be from {low:,} to {high:,}, not {show(number)}.")
+    return int(number)
+
+
+def whole_field(frozen: object, field: str, what: str, low: int, high: int) -> None:
+    """Check a field of a frozen object with ``whole``, and store it as a plain int."""
+    object.__setattr__(frozen, field, whole(getattr(frozen, field), what, low, high))
 
 
 def line(value: object, what: str, longest: int = limits.NAME_LENGTH) -> str:

@@ -33,8 +33,8 @@ class Die:
     label: str = attrs.field(default="", kw_only=True)
 
     def __attrs_post_init__(self) -> None:
-        DieType.checked(self.sides, self.label)
-        checks.whole(self.face, f"The face of a d{self.sides}", 1, self.sides)
+        object.__setattr__(self, "sides", DieType.checked(self.sides, self.label).sides)
+        checks.whole_field(self, "face", f"The face of a d{self.sides}", 1, self.sides)
 
     def __int__(self) -> int:
         return self.face
@@ -149,10 +149,10 @@ class Pool:
     extra: int = 0
 
     def __attrs_post_init__(self) -> None:
-        checks.whole(self.reputation, "Reputation", 0, 1)
-        checks.whole(self.skill, "Skill", 0, 3)
-        checks.whole(self.advantage, "Advantage", 0, limits.POOL)
-        checks.whole(self.extra, "Extra dice", 0, limits.POOL)
+        checks.whole_field(self, "reputation", "Reputation", 0, 1)
+        checks.whole_field(self, "skill", "Skill", 0, 3)
+        checks.whole_field(self, "advantage", "Advantage", 0, limits.POOL)
+        checks.whole_field(self, "extra", "Extra dice", 0, limits.POOL)
         checks.whole(int(self), "A pool", 0, limits.POOL)
 
     def __int__(self) -> int:
@@ -214,9 +214,10 @@ class FreshDice:
     at_best: Outcome = attrs.field(default=Outcome.VICTORY, kw_only=True)
 
     def __attrs_post_init__(self) -> None:
-        checks.whole(self.dice, "The number of fresh dice", 1, limits.POOL)
+        checks.whole_field(self, "dice", "The number of fresh dice", 1, limits.POOL)
         checks.instance(self.at_best, Outcome, "at_best", "an Outcome")
-        if checks.whole(self.cut, "Cut", 0, limits.CUT) >= self.dice:
+        checks.whole_field(self, "cut", "Cut", 0, limits.CUT)
+        if self.cut >= self.dice:
             raise InputError("The Cut of fresh dice must leave one of them.")
 
 

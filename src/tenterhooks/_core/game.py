@@ -204,19 +204,19 @@ class Game:
             roll.add_aside(added, rule)
         elif added:
             roll.add(added)
-            self._play.record("pool-changed", rule, value=count)
+            self._play.record("pool-changed", rule, value=len(added))
 
     def remove_dice(self, count: int = 1) -> None:
         """Take dice out of the pool, plain six-sided ones first. In ``before_roll``."""
         rule, roll = self._rolling("remove_dice", ("before_roll",))
-        if checks.whole(count, "The dice to remove", 0, limits.DICE_WITH_RULES):
+        if count := checks.whole(count, "The dice to remove", 0, limits.DICE_WITH_RULES):
             roll.lost += count
             self._play.record("pool-changed", rule, value=-count)
 
     def change_cut(self, by: int) -> None:
         """Add to the Cut; ``by`` may be negative. In ``before_roll`` or ``offer_taken``."""
         rule, roll = self._rolling("change_cut", ("before_roll", "offer_taken"))
-        if checks.whole(by, "The change of Cut", -limits.CUT, limits.CUT):
+        if by := checks.whole(by, "The change of Cut", -limits.CUT, limits.CUT):
             roll.cut += by
             self._play.record("cut-changed", rule, value=by)
 

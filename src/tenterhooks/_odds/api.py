@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from typing import Any
 
+from .. import _checks as checks
 from .._core.dice import D6, Cut, Outcome, Pool, leaves_a_die
 from .._core.offer import Offer
 from .._errors import IllegalActionError, InputError
@@ -83,6 +84,7 @@ def simulate(
     :param executor: Shares out the games. The answer is the same for any number of workers.
     """
     question = Question.of(table, rules, players, policy).over(over)
+    games = checks.whole(games, "games", 1, 10**8)
     masses = simulated(question, as_measure(measure), games, seed, as_progress(progress), executor)
     return _distribution(question, measure, games, masses)
 
@@ -136,7 +138,7 @@ def pull_odds(
     masses = solve(
         question, FailureCount(), as_budget(budget), as_progress(progress), "simulate_pulls"
     )
-    return PullOdds(question.about_table, None, masses, pulls)
+    return PullOdds(question.about_table, None, masses, question.places)
 
 
 def simulate_pulls(
@@ -153,10 +155,11 @@ def simulate_pulls(
 ) -> PullOdds:
     """Estimate what :func:`pull_odds` gives. The other arguments are as in :func:`simulate`."""
     question = _reading(table, rules, players, policy).over(pulls, least=1)
+    games = checks.whole(games, "games", 1, 10**8)
     masses = simulated(
         question, FailureCount(most=math.inf), games, seed, as_progress(progress), executor
     )
-    return PullOdds(question.about_table, games, masses, pulls)
+    return PullOdds(question.about_table, games, masses, question.places)
 
 
 def roll_odds(
@@ -202,6 +205,7 @@ def simulate_rolls(
 ) -> RollOdds:
     """Estimate what :func:`roll_odds` gives. The other arguments are as in :func:`simulate`."""
     question = _reading(table, rules, players, policy).over_roll(pool, cut, player, options)
+    games = checks.whole(games, "games", 1, 10**8)
     masses = simulated(question, OutcomeAndTags(), games, seed, as_progress(progress), executor)
     return RollOdds(question.about_roll, games, question.rules._set.tags, endings(masses))
 

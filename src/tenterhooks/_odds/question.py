@@ -67,7 +67,7 @@ class Question(NamedTuple):
         waiting = self.now.waiting
         if not least and isinstance(over, str) and over.strip().isdecimal():
             raise InputError(f'Give {over} with no quotes for pulls, or "roll {over}" for a roll.')
-        if isinstance(over, Number) or least:
+        if isinstance(checks.plain_int(over), Number) or least:
             count = checks.whole(over, "The number of pulls", least, LONGEST_PLAN)
             pull = Call.pull()
             first = int(bool(count) and waiting is not None and waiting.kind == pull.kind)

@@ -38,7 +38,6 @@ def simulated(
     progress: Progress | None,
     executor: Executor | None,
 ) -> Masses:
-    checks.whole(games, "games", 1, 10**8)
     if question.policy.aim:
         raise InputError(
             f'Best play is exact only, so "{question.policy.name}" cannot be simulated.'

@@ -122,9 +122,9 @@ def _reader(annotation: Any, what: str) -> Reader:
     if annotation in _SIMPLE:
         return _SIMPLE[annotation]
     if isinstance(annotation, enum.EnumMeta):
-        return lambda value, what: _member(annotation, value, what)
+        return lambda value, what: _member(annotation, checks.plain_int(value), what)
     if origin is typing.Literal and all(type(part) in (str, int, bool) for part in parts):
-        return lambda value, what: _literal(parts, value, what)
+        return lambda value, what: _literal(parts, checks.plain_int(value), what)
     if origin in (typing.Union, types.UnionType) and len(parts) == 2 and type(None) in parts:
         read = _reader(next(part for part in parts if part is not type(None)), what)
         return lambda value, what: None if value is None else read(value, what)
@@ -138,7 +138,7 @@ def _reader(annotation: Any, what: str) -> Reader:
 
 
 def _float(value: Any, what: str) -> float:
-    if not isinstance(value, int | float) or isinstance(value, bool):
+    if not isinstance(value := checks.plain_int(value), int | float) or isinstance(value, bool):
         raise InputTypeError(f"{what} must be a number, not {checks.show(value)}.")
     if abs(value) > 1e300 or math.isnan(value):
         raise InputError(f"{what} must be finite, not {checks.show(value)}.")

@@ -149,7 +149,9 @@ def as_drew(drew: Card | str | None) -> Card | None:
 
 
 def as_rolled(rolled: object) -> tuple[int | Die, ...] | None:
-    return None if rolled is None else checks.several(rolled, "rolled", limits.EVENTS)
+    if rolled is None:
+        return None
+    return tuple(map(checks.plain_int, checks.several(rolled, "rolled", limits.EVENTS)))
 
 
 def _as_options(options: object) -> Options:
@@ -163,7 +165,7 @@ def _as_options(options: object) -> Options:
 def _frozen(value: object) -> object:
     if isinstance(value, list | tuple):
         return tuple(map(_frozen, value))
-    return frozenset(value) if isinstance(value, set) else value
+    return frozenset(value) if isinstance(value, set) else checks.plain_int(value)
 
 
 def with_options(call: Call, options: Mapping[str, Any]) -> Call:

@@ -22,6 +22,7 @@ def as_seed(seed: object) -> str:
     """A seed as it is saved. No error quotes it: it is the table's one secret."""
     if seed is None:
         return secrets.token_hex(16)
+    seed = checks.plain_int(seed)
     if not isinstance(seed, int | str) or isinstance(seed, bool):
         raise InputTypeError(f"A seed must be a whole number or text, not a {type(seed).__name__}.")
     try:

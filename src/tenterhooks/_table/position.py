@@ -58,7 +58,7 @@ def with_hint(error: NoDiceError) -> NoDiceError:
 
 
 def as_players(players: object) -> tuple[str, ...]:
-    if isinstance(players, int):
+    if isinstance(checks.plain_int(players), int):
         count = checks.whole(players, "The number of players", 1, limits.PLAYERS)
         return _NUMBERED[:count]
     if isinstance(players, str):
