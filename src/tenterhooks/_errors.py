@@ -8,14 +8,25 @@ Remedy = Literal["answer", "add-rule", "budget", "drop-rule", "give-rules", "sim
 
 
 class TenterhooksError(Exception):
-    """The base of every error raised on purpose. A table that raises one is left as it was."""
+    """The base of every error raised on purpose. A table that raises one is left as it was.
 
-    #: The name of the rule concerned, if there is one.
+    :ivar rule: The name of the rule concerned, or ``None``.
+    :ivar player: The name of the player concerned, or ``None``.
+    :ivar card: The :class:`Card` concerned, or ``None``.
+    """
+
+    # Tracebacks print an error's module, and this is where users import it from.
+    __module__ = "tenterhooks"
+
     rule: str | None
-    #: The name of the player concerned, if there is one.
     player: str | None
-    #: The :class:`Card` concerned, or ``None``.
     card: Any
+    # Whether a plan skips a call that raises this error. Any other error stops the odds.
+    _skips_call: bool = False
+
+    def __init_subclass__(cls) -> None:
+        if cls.__module__ == __name__:
+            cls.__module__ = "tenterhooks"
 
     def __init__(
         self,
@@ -44,9 +55,17 @@ class InputTypeError(InputError, TypeError):
 
 
 class UnknownKeyError(InputError, KeyError):
-    """Also a KeyError, which is what a mapping's ``get`` and ``in`` expect."""
+    """An ``InputError`` that is also a ``KeyError``, as a mapping's ``get`` and ``in`` expect."""
 
+    __qualname__ = "InputError"  # This class is private, so tracebacks name its public base.
     __str__ = InputError.__str__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unknown_key, self.args  # pickle could not find the class by its borrowed name.
+
+
+def _unknown_key(*arguments: object) -> UnknownKeyError:
+    return UnknownKeyError(*arguments)
 
 
 class WrongDiceError(InputError):
@@ -54,9 +73,10 @@ class WrongDiceError(InputError):
 
     If a rule throws more dice, such as to reroll 1s, ask for them and make the same call again
     with their faces added at the end.
+
+    :ivar missing: How many more faces are needed now, or 0 if the fault is something else.
     """
 
-    #: How many more faces are needed now, or 0 if the fault is another.
     missing: int = 0
 
 
@@ -71,9 +91,7 @@ class NoDiceError(IllegalActionError):
 class RefusedError(IllegalActionError):
     """A rule said no with :meth:`Game.refuse`. The message is the rule's own words."""
 
-
-class NotOpenError(IllegalActionError):
-    """The deed is not open to this player now."""
+    _skips_call = True
 
 
 class StaleOfferError(IllegalActionError):
@@ -135,3 +153,10 @@ def reworded(error: TenterhooksError, kind: type[E], before: str = "", rule: str
         advice=error._advice,
         remedy=error._remedy,
     )
+
+
+def not_open(message: str, player: str | None = None) -> IllegalActionError:
+    """Make the error for a call that its player cannot make now. A plan skips such a call."""
+    error = IllegalActionError(message, player=player)
+    error._skips_call = True
+    return error

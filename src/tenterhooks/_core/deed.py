@@ -8,7 +8,7 @@ import attrs
 
 from .. import _checks as checks
 from .._data import DeedData
-from .._errors import InputTypeError, NotOpenError
+from .._errors import InputTypeError, not_open
 from .._output import as_data
 from .action import Action, Step
 from .offer import Offer
@@ -31,7 +31,7 @@ class DeedAction(Action):
         name, player = self.call.name, self.player
         offer = next((offer for offer in self.open_deeds(play) if offer.name == name), None)
         if offer is None:
-            raise NotOpenError(f'"{name}" is not open to {checks.show(player)} now.', player=player)
+            raise not_open(f'"{name}" is not open to {checks.show(player)} now.', player=player)
         play.record("chose", offer.rule, value=name)
         self.pay(play, offer)
         play.act("do_deed", self, only=[offer.rule], offer=offer)

@@ -12,7 +12,7 @@ from typing import Any
 
 from .. import _checks as checks
 from .._core.action import Action
-from .._errors import InputError, NotOpenError, OddsError, RefusedError
+from .._errors import IllegalActionError, InputError, OddsError
 from .._table.chance import as_seed
 from .._table.history import History
 from .._table.position import SET_UP, set_up_luck
@@ -154,7 +154,9 @@ class _Game:
             return Skipped(UNSEATED, None, stop.call.player)
         try:
             action = record.now.waiting if stop.call is None else record.play(stop.call)
-        except (RefusedError, NotOpenError) as refusal:
+        except IllegalActionError as refusal:
+            if not refusal._skips_call:
+                raise
             # A refusal moves no count on, so the next try would meet the very same luck.
             record.seed = f"{self._seed}\nrefused at {stop.place}"
             return Skipped(str(refusal), refusal.rule, refusal.player)

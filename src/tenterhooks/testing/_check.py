@@ -55,6 +55,8 @@ Transcript = list[tuple[str, Snapshot]]
 class RuleCheckError(TenterhooksError, AssertionError):
     """A rule failed :func:`check_rule`. The message says which check, and how to mend the rule."""
 
+    __module__ = "tenterhooks.testing"
+
 
 class _Failed(Exception):
     """A check's own finding."""

@@ -13,7 +13,7 @@ from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from ..._core.action import Action, Request, Step
-from ..._errors import IllegalActionError, NoDiceError, NotOpenError, OddsError
+from ..._errors import IllegalActionError, NoDiceError, OddsError, not_open
 from ..._table.position import ACTIONS, SET_UP, SET_UP_CALL, start, with_hint
 from ..._table.table import forbid_real_tables
 from ..._table.turn import Turn
@@ -262,7 +262,7 @@ class MarkovChain:
         probe.act("set_up", action, self.question.pending_set_up)
 
     def _skip(self, action: Action, probe: Any) -> None:
-        raise NotOpenError(UNSEATED)
+        raise not_open(UNSEATED)
 
     def _decide(self, action: Action, probe: Any) -> Step:
         """The step in which the policy stands in for the player."""

@@ -10,7 +10,7 @@ from ... import _checks as checks
 from ..._core.action import Step
 from ..._core.cards import Card
 from ..._core.deck import DECK, empty_deck
-from ..._errors import NotOpenError, OddsError, RefusedError
+from ..._errors import IllegalActionError, OddsError
 from ..._rules.ruleset import RuleSet
 from .budget import Budget
 from .purity import Generators
@@ -162,7 +162,9 @@ class StepExplorer:
         try:
             try:
                 following = step(WATCHED[cls](probe), probe)
-            except (RefusedError, NotOpenError) as refusal:
+            except IllegalActionError as refusal:
+                if not refusal._skips_call:
+                    raise
                 # Both come in an action's first step, so going back to its start undoes it all.
                 run.state, probe.piles.deferred, following, ends = state, (), None, True
                 run.put(self.layout.facts["refusal"], (str(refusal), refusal.rule, refusal.player))
