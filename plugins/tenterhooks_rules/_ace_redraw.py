@@ -46,7 +46,7 @@ class AceRedraw:
 
     @th.hookimpl
     def offer_on_pull(self, game: th.Game, pull: th.PullInPlay) -> th.Offer | None:
-        if pull.success or (not self.multiple and "ace-redraw" in pull.taken):
+        if pull.success or (not self.multiple and game.rule_name in pull.taken):
             return None
         return th.Offer("Spend an Ace to redraw", spend=aces_at_hand(self, game), redraw=True)
 

@@ -11,8 +11,8 @@ class DarkDice:
     times: int = th.option(default=3, at_least=1, doc="How many dark dice one roll may gain.")
 
     @th.hookimpl
-    def offer_on_roll(self, roll):
-        if roll.taken.count("dark-dice") < self.times:
+    def offer_on_roll(self, game, roll):
+        if roll.taken.count(game.rule_name) < self.times:
             return th.Offer("Add a dark die and reroll")
 
     @th.hookimpl

@@ -48,6 +48,11 @@ class Game:
         return self._action.player
 
     @property
+    def rule_name(self) -> str:
+        """The name of the rule whose hook this is. Unlike a literal, it is right in a subclass."""
+        return self._rule
+
+    @property
     def pull(self) -> PullInPlay | None:
         """The pull under way, if there is one."""
         return PullInPlay(self._action) if isinstance(self._action, PullAction) else None

@@ -16,6 +16,10 @@ from .._errors import InputError, InputTypeError
 # Where a rule's class keeps its Declaration.
 MARK = "__tenterhooks__"
 
+# The keywords of @th.rule. Those that name other rules are its relations.
+RELATIONS = ("needs", "excludes", "before", "after", "overrides")
+KEYWORDS = (*RELATIONS, "piles", "tags", "reports", "deeds", "shares")
+
 
 @attrs.frozen(eq=False)
 class Option:

@@ -10,7 +10,7 @@ import operator
 import types
 import typing
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Final, Literal, NamedTuple, TypeVar
 
 import attrs
 
@@ -71,6 +71,7 @@ def declare(rule: str, field: attrs.Attribute[Any], annotation: object) -> Optio
     what = f'Option "{name}" of "{rule}"'
     if field.metadata.get("per") and RESERVED.fullmatch(name):
         raise RulesError(f"{what} is named like a word of the notation. Rename it.", rule=rule)
+    annotation = _unaliased(type(field.default) if annotation is Final else annotation)
     read = _reader(annotation, what)
     low, high = field.metadata.get("at_least"), field.metadata.get("at_most")
 
@@ -92,7 +93,10 @@ def declare(rule: str, field: attrs.Attribute[Any], annotation: object) -> Optio
 
 
 def converter(option: Option) -> Any:
+    """Make the attrs converter that runs the rule's own converter, if any, and then our check."""
     own: Any = option.field.converter
+    # An inherited field already has the parent rule's check around its own converter.
+    own = getattr(getattr(own, "converter", None), "own", own)
 
     def convert(given: Any, rule: object, field: object) -> Any:
         if isinstance(given, Converted):
@@ -104,6 +108,7 @@ def converter(option: Option) -> Any:
             given = own(given)
         return option.read(given)
 
+    convert.own = own  # type: ignore[attr-defined]
     return attrs.Converter(convert, takes_self=True, takes_field=True)
 
 
@@ -115,6 +120,20 @@ def plain_options(rule: object) -> dict[str, Any]:
         if (value := getattr(rule, option.field.name)) is not None
         or option.field.default is not None
     }
+
+
+def _unaliased(annotation: Any) -> Any:
+    """Replace each ``Final``, ``NewType`` and ``type`` alias with the type that it stands for."""
+    for attribute in ("__supertype__", "__value__"):
+        if hasattr(annotation, attribute):
+            return _unaliased(getattr(annotation, attribute))
+    origin, parts = typing.get_origin(annotation), typing.get_args(annotation)
+    if origin in (Final, typing.Annotated):
+        return _unaliased(parts[0])
+    if origin is Literal or (plain_parts := tuple(map(_unaliased, parts))) == parts:
+        return annotation
+    is_union = origin in (typing.Union, types.UnionType)
+    return functools.reduce(operator.or_, plain_parts) if is_union else origin[plain_parts]
 
 
 def _reader(annotation: Any, what: str) -> Reader:

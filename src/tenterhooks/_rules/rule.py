@@ -15,7 +15,15 @@ import pluggy
 from .. import _checks as checks
 from .._errors import InputError, InputTypeError, RulesError, TenterhooksError
 from . import options
-from .declaration import MARK, Declaration, Option, class_declaration, declaration
+from .declaration import (
+    KEYWORDS,
+    MARK,
+    RELATIONS,
+    Declaration,
+    Option,
+    class_declaration,
+    declaration,
+)
 
 T = TypeVar("T")
 
@@ -25,26 +33,34 @@ _A_FIELD: Any = type(attrs.field())
 _MOST_NAMES = 100
 
 
+class _Inherited(tuple[str, ...]):
+    """The default of each keyword of ``rule``. Unlike ``()``, it takes the parent rule's value."""
+
+
+_INHERITED = _Inherited()
+
+
 @typing.dataclass_transform(
     kw_only_default=True, frozen_default=True, field_specifiers=(options.option, attrs.field)
 )
 def rule(
     name: str,
     *,
-    needs: str | Iterable[str] = (),
-    excludes: str | Iterable[str] = (),
-    before: str | Iterable[str] = (),
-    after: str | Iterable[str] = (),
-    overrides: str | Iterable[str] = (),
-    piles: str | Iterable[str] = (),
-    tags: str | Iterable[str] = (),
-    reports: str | Iterable[str] = (),
-    deeds: str | Iterable[str] = (),
-    shares: str | Iterable[str] = (),
+    needs: str | Iterable[str] = _INHERITED,
+    excludes: str | Iterable[str] = _INHERITED,
+    before: str | Iterable[str] = _INHERITED,
+    after: str | Iterable[str] = _INHERITED,
+    overrides: str | Iterable[str] = _INHERITED,
+    piles: str | Iterable[str] = _INHERITED,
+    tags: str | Iterable[str] = _INHERITED,
+    reports: str | Iterable[str] = _INHERITED,
+    deeds: str | Iterable[str] = _INHERITED,
+    shares: str | Iterable[str] = _INHERITED,
 ) -> Callable[[type[T]], type[T]]:
     """Make a class a rule: frozen and keyword-only, with its annotated fields as its options.
 
-    The class's docstring is its rulebook entry. Each keyword takes one name or several.
+    The class's docstring is its rulebook entry. Each keyword takes one name or several. A subclass
+    of a rule inherits each keyword that it does not give again.
 
     :param name: What files and events call it: lower-case words joined by hyphens.
     :param needs: Rules that must be on too. It can read their options.
@@ -60,33 +76,53 @@ def rule(
     """
     if isinstance(name, type):
         raise InputTypeError(f'@th.rule needs a name: write @th.rule("...") on {name.__name__}.')
-    declared = Declaration(
-        name=checks.slug(name, "A rule's name"),
-        needs=_names(needs, "needs"),
-        excludes=_names(excludes, "excludes"),
-        before=_names(before, "before"),
-        after=_names(after, "after"),
-        overrides=_names(overrides, "overrides"),
-        piles=_names(piles, "piles"),
-        tags=_names(tags, "tags"),
-        reports=_names(reports, "reports"),
-        deeds=_names(deeds, "deeds"),
-        shares=_names(shares, "shares", checks.line),
-    )
-    # The caller's names, for annotations that are text and mention something defined near by.
-    nearby = dict(sys._getframe(1).f_locals)
+    name = checks.slug(name, "A rule's name")
+    given = {"needs": needs, "excludes": excludes, "before": before, "after": after}
+    given |= {"overrides": overrides, "piles": piles, "tags": tags, "reports": reports}
+    given |= {"deeds": deeds, "shares": shares}
+    stated: dict[str, Any] = {
+        keyword: _names(names, keyword, checks.line if keyword == "shares" else checks.slug)
+        for keyword, names in given.items()
+        if names is not _INHERITED
+    }
+    # An annotation written as text may name something that is local to the caller.
+    caller_names = dict(sys._getframe(1).f_locals)
 
     def decorate(cls: type[T]) -> type[T]:
-        _annotate_fields(cls)
+        _refuse_other_decorators(name, cls)
         _refuse_cached_hooks(cls)
+        _annotate_fields(cls)
         found: dict[str, Option] = {}
-        setattr(cls, MARK, attrs.evolve(declared, options=found))
-        transformer = functools.partial(_checked_fields, name, nearby, found)
+        setattr(cls, MARK, Declaration(name=name, options=found, **_inherited(name, cls) | stated))
+        transformer = functools.partial(_option_fields, name, caller_names, found)
         made = attrs.frozen(cls, kw_only=True, field_transformer=transformer)
         made.__init__ = _checked_init(name, made)  # type: ignore[method-assign]
         return made
 
     return decorate
+
+
+def _inherited(name: str, cls: type) -> dict[str, Any]:
+    """Gather what the rules among a class's bases declare."""
+    parents = [class_declaration(base) for base in cls.__bases__ if hasattr(base, MARK)]
+    inherited = {}
+    for keyword in KEYWORDS:
+        names = {each for parent in parents for each in getattr(parent, keyword)}
+        # A subclass may take the name of a rule that its parent needs or excludes.
+        inherited[keyword] = tuple(sorted(names - {name} if keyword in RELATIONS else names))
+    return inherited
+
+
+def _refuse_other_decorators(name: str, cls: type) -> None:
+    """Refuse a dataclass or an attrs class whose generated methods would clash with ours."""
+    own = vars(cls)
+    for marker, decorator in (("__dataclass_fields__", "@dataclass"), ("__attrs_attrs__", "attrs")):
+        if marker in own and ("__setattr__" in own or (own[marker] and "__init__" in own)):
+            raise RulesError(
+                f'"{name}" already has a {decorator} decorator. Remove that one: @th.rule makes '
+                "the class frozen, with its annotated fields as options.",
+                rule=name,
+            )
 
 
 def build(cls: type, given: Mapping[str, object]) -> object:
@@ -167,27 +203,39 @@ def _names(
     return tuple(sorted({check(name, f"A name in {what}") for name in given}))
 
 
-def _checked_fields(
+def _option_fields(
     name: str,
-    nearby: dict[str, Any],
+    caller_names: dict[str, Any],
     found: dict[str, Option],
     cls: type,
     fields: list[attrs.Attribute[Any]],
 ) -> list[attrs.Attribute[Any]]:
+    """Give each field a converter that checks its value, and list its Option in ``found``."""
     nested = {key: member for key, member in members(cls).items() if isinstance(member, type)}
-    try:
-        annotations = typing.get_type_hints(cls, localns=nearby | {cls.__name__: cls} | nested)
-    except (NameError, AttributeError) as error:
-        fault = f'The options of "{name}" have an unknown type: {error}.'
-        raise RulesError(fault, rule=name) from None
+    scope = caller_names | {cls.__name__: cls} | nested
     checked = []
     for field in fields:
         if field.init:
-            option = options.declare(name, field, annotations.get(field.name, field.type))
+            option = options.declare(name, field, _annotation(name, cls, field, scope))
             found[option.name] = option
             field = field.evolve(converter=options.converter(option))
         checked.append(field)
     return checked
+
+
+def _annotation(name: str, cls: type, field: attrs.Attribute[Any], scope: dict[str, Any]) -> object:
+    """Evaluate one option's annotation. Others, such as a ClassVar, may be for type checkers."""
+    owner = next((it for it in cls.__mro__ if field.name in inspect.get_annotations(it)), cls)
+    holder = type("Holder", (), {"__annotations__": {"it": field.type}})
+    holder.__module__ = owner.__module__
+    try:
+        return typing.get_type_hints(holder, localns=scope)["it"]
+    except (NameError, AttributeError) as error:
+        raise RulesError(
+            f'Option "{field.name}" of "{name}" has an unknown type: {error}. An option is checked '
+            "at run time, so import its type outside TYPE_CHECKING.",
+            rule=name,
+        ) from None
 
 
 def _checked_init(name: str, cls: type) -> Callable[..., None]:
@@ -205,7 +253,20 @@ def _checked_init(name: str, cls: type) -> Callable[..., None]:
         for key, option in known.items():
             if option.field.default is attrs.NOTHING and key not in given:
                 raise InputTypeError(f'"{name}" needs its option "{key}".', rule=name)
-        init(self, **given)
+        try:
+            init(self, **given)
+            if hasattr(self, "__post_init__"):  # attrs does not know the name that dataclasses use.
+                self.__post_init__()
+            is_whole = all(hasattr(self, option.field.name) for option in known.values())
+        except attrs.exceptions.FrozenInstanceError:
+            is_whole = False
+        if not is_whole:
+            raise RulesError(
+                f'"{name}" sets up its own attributes, but a rule is frozen. In place of __init__, '
+                'annotate each option in the class, as in "cards: int = 2". Make a derived value '
+                "a property, and keep state with game.remember().",
+                rule=name,
+            )
 
     return checked
 
@@ -213,6 +274,6 @@ def _checked_init(name: str, cls: type) -> Callable[..., None]:
 def _no_such_option(cls: type, key: str) -> str:
     declared = class_declaration(cls)
     hint = checks.nearest(key, declared.options)
-    if key in vars(cls):
+    if hasattr(cls, key) or hasattr(cls, "__attrs_init__"):  # The second has its own __init__.
         hint = f'To make it one, annotate it in the class, as in "{key}: int = ...".'
     return f'"{declared.name}" has no option {checks.show(key)}. {hint}'
