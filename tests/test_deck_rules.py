@@ -1,5 +1,8 @@
 """The bundled rules for the deck."""
 
+import copy
+import json
+
 import pytest
 
 import tenterhooks as th
@@ -189,3 +192,45 @@ def test_restack_waits_for_the_failure_to_stand_and_acts_before_reseed():
     assert len(table.piles["discards"]) == 0
     assert [event.rule for event in told(table.stand(), "moved")] == ["restack", "reseed"]
     assert len(table.piles["discards"]) == 1
+
+
+def six_players_with_two_aces_spent():
+    table = table_of(AceRedraw(), players=6)
+    for ace in ("As", "Ah"):
+        table.move(ace, th.OUT_OF_PLAY)
+    return table
+
+
+def with_a_player_gone(table):
+    table.leave("Player 6")
+    return table
+
+
+def switched_on_and_off(table):
+    table.change_rules(table.rules.plus(AceReshuffle()))
+    table.move("Kh", th.DISCARDS)
+    table.change_rules(table.rules.without("ace-reshuffle"))
+    return table
+
+
+def saved_with_no_note_of_the_kings(table):
+    save = json.loads(table.to_json())
+    del save["checksum"]
+    save["now"]["memory"] = []
+    return th.Table.from_json(json.dumps(save))
+
+
+@pytest.mark.parametrize(
+    "meanwhile",
+    [copy.copy, with_a_player_gone, switched_on_and_off, saved_with_no_note_of_the_kings],
+)
+def test_reshuffle_switched_on_in_mid_game_knows_which_kings_were_set_aside(meanwhile):
+    table = meanwhile(six_players_with_two_aces_spent())
+    table.change_rules(table.rules.plus(AceReshuffle()))
+    for card in ("Ad", "Ac", "Kh"):
+        table.move(card, th.DECK)
+    table.pull(drew="2s")
+    table.choose("ace-redraw", drew="Kh")
+    table.pull(drew="Kd")
+    assert "Ks" in table.deck
+    assert (spelt(table.piles["aces"]), spelt(table.piles["discards"])) == (["K♥"], ["K♦"])

@@ -1,10 +1,12 @@
 import tenterhooks as th
 
 ACE_PILE = "aces"
-SET_ASIDE_ORDER = [th.Card(rank, suit) for rank in (th.Rank.ACE, th.Rank.KING) for suit in th.Suit]
+SET_ASIDE_ORDER = tuple(
+    th.Card(rank, suit) for rank in (th.Rank.ACE, th.Rank.KING) for suit in th.Suit
+)
 
 
-@th.rule("ace-redraw", piles=ACE_PILE)
+@th.rule("ace-redraw", piles=ACE_PILE, shares="set-aside")
 class AceRedraw:
     """A player whose card fails may spend an Ace to draw again.
 
@@ -43,6 +45,8 @@ class AceRedraw:
         for dealt, card in enumerate(SET_ASIDE_ORDER[:aces]):
             owner = players[dealt % len(players)] if self.personal else None
             game.move(card, th.own_pile(ACE_PILE, owner))
+        if aces > len(th.Suit):  # Later on, nothing else would show which Kings count as Aces.
+            game.remember("set-aside", aces)
 
     @th.hookimpl
     def offer_on_pull(self, game: th.Game, pull: th.PullInPlay) -> th.Offer | None:

@@ -17,9 +17,8 @@ class AceReshuffle:
 
     @th.hookimpl
     def set_up(self, game: th.Game) -> None:
-        # Remembered, as players may come and go after the Kings are set aside.
-        piles = (th.own_pile(ACE_PILE, owner) for owner in (None, *game.players))
-        game.remember("set-aside", sum(len(game.pile(pile)) for pile in piles))
+        set_aside = game.recall("set-aside", rule="ace-redraw")
+        game.remember("set-aside", _count_set_aside(game) if set_aside is None else set_aside)
 
     @th.hookimpl
     def judge_card(self, game: th.Game, card: th.Card) -> th.Verdict | None:
@@ -36,3 +35,14 @@ def _counts_as_ace(card: th.Card, game: th.Game) -> bool:
     if card.rank is th.Rank.KING:
         return card in SET_ASIDE_ORDER[: game.recall("set-aside")]
     return card.rank is th.Rank.ACE
+
+
+def _count_set_aside(game: th.Game) -> int:
+    """Count the Aces at hand and spent, as a game saved before 0.3.0 has no note of them."""
+    piles = (th.own_pile(ACE_PILE, owner) for owner in (None, *game.players))
+    at_hand = sum(len(game.pile(pile)) for pile in piles)
+    dealt = game.rule("ace-redraw").aces or len(game.players)
+    if at_hand >= dealt:
+        return at_hand
+    spent = game.pile(th.OUT_OF_PLAY).count(lambda card: card in SET_ASIDE_ORDER)
+    return min(at_hand + spent, dealt)
