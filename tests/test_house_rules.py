@@ -244,7 +244,8 @@ def test_an_unmarked_helper_with_a_newer_hooks_name_still_loads():
         def judge_roll(self, die):
             return self.shift_outcome(th.Outcome.of(die))
 
-    assert table_of(Old()).roll(1, rolled=[1]).outcome is STRUGGLE
+    with pytest.warns(UserWarning, match="shift_outcome without @th"):
+        assert table_of(Old()).roll(1, rolled=[1]).outcome is STRUGGLE
     with pytest.warns(UserWarning, match="shift_outcome without @th"):
         check_rule(Old())
 

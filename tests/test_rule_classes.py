@@ -120,3 +120,11 @@ def test_an_option_whose_type_is_not_imported_is_told_to_import_it():
         @th.rule("lazy")
         class Lazy:
             rate: Decimal = 1
+
+
+@pytest.mark.parametrize("hook", ["before_pull", "shift_outcome", "offer_deed", "do_deed"])
+def test_an_unmarked_newer_hook_loads_with_a_warning_at_the_users_line(hook):
+    rule = th.rule("forgot")(type("Forgot", (), {hook: lambda self: None}))()
+    with pytest.warns(UserWarning, match=f'"forgot" has a method {hook} without') as caught:
+        assert rule in th.Rules.standard().plus(rule)
+    assert caught[0].filename == __file__

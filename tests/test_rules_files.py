@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import tenterhooks as th
 from mutation import mutated
+from shell import run
 from support import DATA, examples
 from tenterhooks import testing
 from tenterhooks_rules import AceRedraw, Reseed, ZeroDiceFail
@@ -203,3 +204,14 @@ def test_a_rule_that_had_a_newly_bundled_name_first_keeps_it(package):
     )
     sys.path.append("")  # What is installed is remembered for each path.
     assert "mine" in {type(rule).__module__ for rule in th.Table.from_json(json.dumps(save)).rules}
+
+
+def test_a_file_with_only_fail_on_warns_that_the_standard_rules_are_off(tmp_path, recwarn):
+    path = tmp_path / "house.toml"
+    path.write_text("fail_on = 3")
+    with pytest.warns(UserWarning, match="the standard rules are off"):
+        assert th.Rules.from_file(path) == th.Rules(fail_on=3)
+    shown = run(["tenterhooks", "odds", "--pulls", "1", "--rules", path]).stderr
+    assert shown.startswith("tenterhooks: warning: These settings list no rules")
+    path.write_text("fail_on = 3\n[rules]")
+    assert (th.Rules.from_file(path), len(recwarn)) == (th.Rules(fail_on=3), 0)

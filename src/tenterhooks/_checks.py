@@ -3,7 +3,9 @@
 import operator
 import re
 import reprlib
+import sys
 import unicodedata
+import warnings
 from collections.abc import Iterable, Mapping, Set
 from itertools import islice
 from typing import Any, TypeVar
@@ -148,3 +150,11 @@ def composed(name: str) -> str:
 def normalised(name: str) -> str:
     """``Ace_Redraw``, ``ace redraw`` and ``AceRedraw`` all come to one thing."""
     return re.sub(r"[\s_-]", "", name).lower()
+
+
+def warn(message: str) -> None:
+    """Issue a warning that points at the user's line, however deep in the library it arises."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "tenterhooks":
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)

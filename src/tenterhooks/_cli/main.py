@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -69,6 +70,7 @@ def parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     terminal.prepare()
+    warnings.showwarning = lambda message, *_, **__: terminal.complain(f"warning: {message}")
     given = parser().parse_args(arguments)
     try:
         status: int = given.run(given)

@@ -111,6 +111,11 @@ def read(
                 f"There is no setting {checks.show(key)}. {checks.nearest(key, _SETTINGS)} "
                 "A rule is switched on with a line such as [rules.reseed]."
             )
+    if settings and "rules" not in settings:
+        checks.warn(
+            "These settings list no rules, so the standard rules are off. To keep them, add "
+            "[rules.ace-redraw] and [rules.zero-dice-fail]. For the bare core, add [rules]."
+        )
     listed = _mapping(settings.pop("rules", {}), '"rules"')
     check_count(len(listed))
     rules = []

@@ -20,6 +20,7 @@ from .rule import hookimpl_flags, members
 
 # With these pluggy flags, the game would depend on the order in which rules are listed.
 _ORDERING_FLAGS = ("tryfirst", "trylast", "wrapper", "hookwrapper")
+_WARNED_OF = [name for name, spec in _SPECS.items() if not spec.reserved]
 
 
 class HookMethod(NamedTuple):
@@ -44,6 +45,18 @@ def hook_methods(rule: object) -> list[HookMethod]:
             name = declaration(rule).name
             raise RulesError(f'"{name}" {error}', rule=name) from None
     return methods
+
+
+def warn_of_unmarked_hooks(rule: object) -> None:
+    """Warn of a method that is named like one of the newer hooks but lacks ``@th.hookimpl``."""
+    for name in _WARNED_OF:
+        if callable(getattr(type(rule), name, None)) and not hookimpl_flags(
+            members(type(rule))[name]
+        ):
+            checks.warn(
+                f'"{declaration(rule).name}" has a method {name} without @th.hookimpl, so it is '
+                "not called as a hook. Add the decorator, or rename the method."
+            )
 
 
 def _checked_methods(rule: object) -> Iterator[HookMethod]:

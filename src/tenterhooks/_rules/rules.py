@@ -30,6 +30,9 @@ class Rules:
     It is immutable, so one can serve any number of tables and threads. Iterating gives the
     rules in the order that they run, and ``in`` takes a rule or its name.
 
+    ``Rules(*other)`` copies the rules but not ``fail_on``, which goes back to 4. To keep it, use
+    :meth:`plus` or :meth:`without`, or pass ``fail_on=other.fail_on``.
+
     :param rules: Instances of :func:`rule` classes.
     :param fail_on: The highest rank that fails, from 2 to 10.
     """

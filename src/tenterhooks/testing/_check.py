@@ -6,7 +6,6 @@ import contextlib
 import functools
 import math
 import random
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import Any
@@ -109,7 +108,7 @@ def check_rule(
             with _checking(name, check, rules):
                 run(rules)
     for doubt in likely_mistakes(name, [alone, crowd], transcript):
-        warnings.warn(doubt, stacklevel=2)
+        checks.warn(doubt)
 
 
 @contextlib.contextmanager
@@ -224,13 +223,13 @@ def _agrees(extra: list[Call], rules: Rules) -> None:
                 _close(f"that pull {pull} fails", chance, played.failure[pull])
             break
     else:
-        warnings.warn("The exact odds of one pull are too large to check.", stacklevel=3)
+        checks.warn("The exact odds of one pull are too large to check.")
     for pool, cut in ((0, 0), (2, 0), (3, 1)):
         asked: dict[str, Any] = {"cut": cut, "player": "Ann", "table": table}
         try:
             expected = figures(roll_odds(pool, **asked))
         except BudgetError:
-            warnings.warn(f"The exact odds of {pool} dice are too large to check.", stacklevel=3)
+            checks.warn(f"The exact odds of {pool} dice are too large to check.")
         except IllegalActionError:  # It refuses the roll, or excludes every rule for no dice.
             continue
         else:

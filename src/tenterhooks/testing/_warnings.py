@@ -7,10 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from .._rules import discovery
 from .._rules.declaration import declaration
-from .._rules.rule import hookimpl_flags, members
 from .._rules.rules import Rules, from_ruleset, named
 from .._rules.ruleset import RuleSet
-from ..hookspecs import _SPECS
 
 
 def likely_mistakes(
@@ -18,9 +16,6 @@ def likely_mistakes(
 ) -> Iterator[str]:
     yield from _unanswered(name, rule_sets, play)
     rule = named(rule_sets[0], name)
-    for key, member in members(type(rule)).items():
-        if key in _SPECS and callable(member) and not hookimpl_flags(member):
-            yield f'"{name}" has a method {key} without @th.hookimpl, so it is no hook.'
     declared = declaration(rule)
     known = {*rule_sets[0].order, *(found.name for found in discovery.offered())} - {name}
     for other in sorted(
