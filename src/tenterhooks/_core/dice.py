@@ -43,8 +43,8 @@ class Die:
         return self.face
 
     def __str__(self) -> str:
-        shape = type_of(self)
-        return str(self.face) if shape == D6 else f"{self.face}({shape})"
+        die_type = type_of(self)
+        return str(self.face) if die_type == D6 else f"{self.face}({die_type})"
 
     def __repr__(self) -> str:
         return f"<Die {self}>"
@@ -75,8 +75,8 @@ def type_of(die: Die) -> DieType:
 
 
 @functools.lru_cache(maxsize=256)
-def faces_of(shape: DieType) -> tuple[Die, ...]:
-    sides, label = shape
+def faces_of(die_type: DieType) -> tuple[Die, ...]:
+    sides, label = die_type
     return tuple(Die(face, sides=sides, label=label) for face in range(1, sides + 1))
 
 
@@ -85,9 +85,9 @@ def plain_dice(count: int) -> tuple[DieType, ...]:
     return (D6,) * count
 
 
-def throwing_order(shapes: Iterable[DieType]) -> tuple[DieType, ...]:
+def throwing_order(die_types: Iterable[DieType]) -> tuple[DieType, ...]:
     """The order in which dice are thrown and typed in: plain d6 first, then by size and label."""
-    return tuple(sorted(shapes, key=lambda shape: (shape != D6, shape)))
+    return tuple(sorted(die_types, key=lambda die_type: (die_type != D6, die_type)))
 
 
 class Outcome(enum.IntEnum):

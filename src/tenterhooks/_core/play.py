@@ -84,7 +84,7 @@ class Play(ABC):
         """Move up to ``count`` random cards, and record which they were."""
 
     @abstractmethod
-    def roll_die(self, shape: DieType, rule: str) -> Die:
+    def roll_die(self, die_type: DieType, rule: str) -> Die:
         """Throw one die for a rule's own use."""
 
     @abstractmethod
@@ -94,9 +94,6 @@ class Play(ABC):
     @abstractmethod
     def throw_aside(self, dice: tuple[Aside, ...], landed: tuple[Die, ...]) -> tuple[Die, ...]:
         """Throw dice aside. Return them with those already landed, lowest first."""
-
-    @abstractmethod
-    def highest_kept(self, dice: tuple[Die, ...], cut: int) -> Die: ...
 
     @abstractmethod
     def recall(self, key: Key, default: Any) -> Any:

@@ -116,7 +116,10 @@ class RollAction(Action):
             play.act("after_throw", self)
             self.land(play)
         self.just_thrown = False
-        die = play.highest_kept(self.dice, self.cut)
+        kept, removed = apply_cut(self.dice, self.cut)
+        if removed:
+            play.record("removed", None, dice=removed)
+        die = kept[-1]
         if "choose_die" in play.hooks:
             chosen, rule = play.ask("choose_die", self)
             if chosen is not None:
@@ -175,7 +178,7 @@ class RollAction(Action):
         self.unthrown, self.becomes = throwing_order(self.unthrown + dice), None
 
     def add_aside(self, dice: tuple[DieType, ...], rule: str) -> None:
-        waiting = [*self.unthrown_aside, *((shape, rule) for shape in dice)]
+        waiting = [*self.unthrown_aside, *((die_type, rule) for die_type in dice)]
         waiting.sort(key=lambda die: (die[0] != D6, die))
         self.unthrown_aside, self.becomes = tuple(waiting), None
 

@@ -8,7 +8,7 @@ from concurrent.futures import Executor
 from typing import Any
 
 from .. import _checks as checks
-from .._core.dice import D6, Cut, Outcome, Pool, leaves_a_die
+from .._core.dice import D6, Cut, Outcome, Pool, faces_of, leaves_a_die
 from .._core.offer import Offer
 from .._errors import IllegalActionError, InputError
 from .._rules.rules import Rules
@@ -18,8 +18,8 @@ from ..hookspecs import _SPECS
 from . import ratio
 from .curves import FailureCount, PullOdds
 from .distribution import Distribution
-from .exact import dice
 from .exact.budget import USUAL_BUDGET, as_budget
+from .exact.dice import ways_with_few_above
 from .exact.solve import solve
 from .measures import Masses, Measure, as_measure
 from .outcomes import OutcomeAndTags, RollOdds, RollResult, endings
@@ -235,8 +235,8 @@ def _closed_form(question: Question) -> dict[RollResult, int] | None:
     size, cut = int(call.pool), call.cut.dice
     if not leaves_a_die(size, cut):
         return None
-    ways, so_far = {}, 0
+    ways, so_far, plain = {}, 0, [(D6, 2**D6.sides - 1, size)]
     for outcome, face in _HIGHEST_FACE.items():
-        up_to = dice.no_higher_than(face, D6, size, cut)
+        up_to = ways_with_few_above(plain, faces_of(D6)[face - 1], cut)
         ways[outcome, _NO_TAGS], so_far = up_to - so_far, up_to
     return ways

@@ -58,15 +58,17 @@ class SeededChance:
         places = self._below(range(len(left), len(left) - count, -1), rule)
         return tuple(sorted(map(left.pop, places)))
 
-    def roll_die(self, shape: DieType, rule: str) -> Die:
-        return faces_of(shape)[self._below([shape.sides], rule)[0]]
+    def roll_die(self, die_type: DieType, rule: str) -> Die:
+        return faces_of(die_type)[self._below([die_type.sides], rule)[0]]
 
     def throw(self, dice: Sequence[DieType], rule: str | None) -> tuple[Die, ...]:
         first = dice[0]
         if dice.count(first) == len(dice):  # Faces sort far faster than dice do.
             return _alike(first, *sorted(self._below([first.sides] * len(dice), rule)))
-        faces = self._below([shape.sides for shape in dice], rule)
-        return tuple(sorted(faces_of(shape)[face] for shape, face in zip(dice, faces, strict=True)))
+        faces = self._below([die_type.sides for die_type in dice], rule)
+        return tuple(
+            sorted(faces_of(die_type)[face] for die_type, face in zip(dice, faces, strict=True))
+        )
 
     def finish(self) -> None:
         """The call is over."""
@@ -89,5 +91,5 @@ class SeededChance:
 
 
 @functools.lru_cache(maxsize=1024)
-def _alike(shape: DieType, *faces: int) -> tuple[Die, ...]:
-    return tuple(map(faces_of(shape).__getitem__, faces))
+def _alike(die_type: DieType, *faces: int) -> tuple[Die, ...]:
+    return tuple(map(faces_of(die_type).__getitem__, faces))

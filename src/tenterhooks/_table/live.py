@@ -8,7 +8,7 @@ from typing import Any
 from .. import _limits as limits
 from .._core.cards import Card
 from .._core.deck import DECK, CardFilter, empty_deck
-from .._core.dice import Die, DieType, apply_cut
+from .._core.dice import Die, DieType
 from .._core.events import EVENT_FIELDS, NO_EVENTS, Events
 from .._core.play import Aside, Key
 from .._data import EventKind
@@ -65,8 +65,8 @@ class LivePlay(PlayWithRules):
             self.piles = self.piles.moved(cards, to)
             self.record("moved", rule, cards, from_pile=source, to_pile=to)
 
-    def roll_die(self, shape: DieType, rule: str) -> Die:
-        return self.chance.roll_die(shape, rule)
+    def roll_die(self, die_type: DieType, rule: str) -> Die:
+        return self.chance.roll_die(die_type, rule)
 
     def throw(self, dice: tuple[DieType, ...], landed: tuple[Die, ...]) -> tuple[Die, ...]:
         thrown = self.chance.throw(dice, None)
@@ -75,18 +75,12 @@ class LivePlay(PlayWithRules):
 
     def throw_aside(self, dice: tuple[Aside, ...], landed: tuple[Die, ...]) -> tuple[Die, ...]:
         for rule, own in groupby(dice, key=lambda die: die[1]):
-            thrown = self.chance.throw([shape for shape, _ in own], rule)
+            thrown = self.chance.throw([die_type for die_type, _ in own], rule)
             self.record("rolled-aside", rule, (), thrown)
             landed += thrown
         if len(landed) > limits.DICE_WITH_RULES:
             raise InputError(f"A roll has at most {limits.DICE_WITH_RULES} dice aside.")
         return tuple(sorted(landed))
-
-    def highest_kept(self, dice: tuple[Die, ...], cut: int) -> Die:
-        kept, removed = apply_cut(dice, cut)
-        if removed:
-            self.record("removed", None, (), removed)
-        return kept[-1]
 
     def recall(self, key: Key, default: Any) -> Any:
         return decode(self.memory[key]) if key in self.memory else default
@@ -98,6 +92,10 @@ class LivePlay(PlayWithRules):
 
     def forget(self, player: str) -> None:
         self.memory = {key: text for key, text in self.memory.items() if key[1] != player}
+
+    def remembered(self, rule: str, player: str | None) -> dict[str, str]:
+        """Read all that a rule remembers for a player, or for the table, still encoded."""
+        return {key[2]: text for key, text in self.memory.items() if key[:2] == (rule, player)}
 
     def record(
         self,

@@ -55,7 +55,7 @@ class TypedChance(SeededChance):
         if self._rolled is None:
             return super().throw(dice, rule)
         if len(self._rolled) < len(dice):
-            wanted = ", then ".join(f"{len(list(run))} {shape}" for shape, run in groupby(dice))
+            wanted = ", then ".join(f"{len(list(run))} {kind}" for kind, run in groupby(dice))
             earlier = self._given - len(self._rolled)
             error = WrongDiceError(
                 f"Too few dice: {self._given} typed in, and this roll throws {wanted}"
@@ -78,18 +78,18 @@ class TypedChance(SeededChance):
             )
 
 
-def _as_dice(typed: list[object], shapes: list[DieType]) -> list[Die]:
+def _as_dice(typed: list[object], kinds: list[DieType]) -> list[Die]:
     """Dice that say what they are take their own place, and bare faces fill the rest in order."""
     dice = [die for die in typed if isinstance(die, Die)]
     for die in dice:
-        if type_of(die) not in shapes:
+        if type_of(die) not in kinds:
             raise WrongDiceError(f"This roll has no {type_of(die)} left for {die}.")
-        shapes.remove(type_of(die))
+        kinds.remove(type_of(die))
     faces = [face for face in typed if not isinstance(face, Die)]
-    for face, shape in zip(faces, shapes, strict=True):
-        if not isinstance(face, int) or isinstance(face, bool) or not 1 <= face <= shape.sides:
+    for face, kind in zip(faces, kinds, strict=True):
+        if not isinstance(face, int) or isinstance(face, bool) or not 1 <= face <= kind.sides:
             raise WrongDiceError(
-                f"A {shape} shows a whole number from 1 to {shape.sides}, not {checks.show(face)}."
+                f"A {kind} shows a whole number from 1 to {kind.sides}, not {checks.show(face)}."
             )
-        dice.append(faces_of(shape)[face - 1])
+        dice.append(faces_of(kind)[face - 1])
     return dice

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .. import _checks as checks
-from .._core.deck import Deck, HasPiles, Pile, own_pile, read_pile
+from .._core.deck import Deck, Pile, own_pile, read_pile
 from .._errors import InputError, UnknownKeyError
 from .._rules.rules import Rules, named
 from .memory import decode
@@ -16,30 +16,22 @@ from .position import Position
 class TableView:
     """A game as a policy or :func:`at_end` sees it. Its parts are as on a :class:`Table`."""
 
-    __slots__ = ("_holder", "_players", "_remembered", "_rules")
+    __slots__ = ("_play", "_rules")
 
-    def __init__(
-        self,
-        rules: Rules,
-        holder: HasPiles,
-        players: Callable[[], tuple[str, ...]],
-        remembered: Callable[[str, str | None], Mapping[str, str]],
-    ) -> None:
-        # Each is fetched only when asked for: exact odds take every fetch as a question.
+    def __init__(self, rules: Rules, play: Any) -> None:
+        # Each part is read from the play only on demand, since exact odds track every read.
         self._rules = rules
-        self._holder = holder
-        self._players = players
-        self._remembered = remembered
+        self._play = play
 
     @property
     def players(self) -> tuple[str, ...]:
         """Everyone at the table, in seat order."""
-        return self._players()
+        return tuple(self._play.players)
 
     @property
     def deck(self) -> Deck:
         """The deck."""
-        return Deck(self._holder)
+        return Deck(self._play)
 
     @property
     def piles(self) -> Mapping[str, Pile]:
@@ -49,17 +41,14 @@ class TableView:
     def memory(self, rule: str, *, player: str | None = None) -> dict[str, Any]:
         """A copy of what a rule remembers, for the table or for one player."""
         named(self._rules, rule)
-        kept = self._remembered(
+        kept = self._play.remembered(
             rule, player if player is None else checks.seated(player, self.players)
         )
         return {key: decode(kept[key]) for key in sorted(kept)}
 
 
 def view_of(rules: Rules, position: Position) -> TableView:
-    def remembered(*whose: str | None) -> dict[str, str]:
-        return {key[2]: text for key, text in position.memory.items() if key[:2] == whose}
-
-    return TableView(rules, position, lambda: position.turn.players, remembered)
+    return TableView(rules, position.live(rules._set))
 
 
 class _PileMapping(Mapping[str, Pile]):
@@ -70,7 +59,7 @@ class _PileMapping(Mapping[str, Pile]):
     def __getitem__(self, name: str) -> Pile:
         players = self._view.players if ":" in str(name) else ()
         try:
-            return read_pile(self._view._holder, self._pack.pile(name, players))
+            return read_pile(self._view._play, self._pack.pile(name, players))
         except InputError as error:
             raise UnknownKeyError(str(error)) from None
 
@@ -78,7 +67,7 @@ class _PileMapping(Mapping[str, Pile]):
         yield from self._pack.piles
         for pile in self._pack.rule_piles:
             own = (own_pile(pile, player) for player in self._view.players)
-            yield from filter(self._view._holder.piles.count, own)
+            yield from filter(self._view._play.piles.count, own)
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

@@ -1,10 +1,14 @@
-"""Best play, by backward induction: a walk forward stores the graph, and one back weighs it."""
+"""Finds best play by backward induction.
+
+A forward pass stores the graph of every group of states that any choices can reach. A backward
+pass then gives each state its value, which is the measure's mean under best play from there, and
+records the best choice wherever there is one. ``forward`` then plays those choices.
+"""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable
-from fractions import Fraction
 from math import lcm
 from typing import Any
 
@@ -13,94 +17,98 @@ from ..._table.turn import Turn
 from ..measures import NOTHING, Measure
 from .chain import MarkovChain, Row
 from .forward import Choices
-from .paths import unending
+from .transitions import endless_offer
 
-# The graph is held whole, so each position in it costs memory as well as time.
+# The whole graph is kept, so each position in it costs memory as well as time.
 _WORK_OF_A_POSITION = 2
-_WORK_OF_A_LAYER = 30
-_BITS_A_PLACE = 100
+_WORK_OF_A_GROUP = 30
+_BITS_PER_CALL = 100
 
 
-class _Layer:
-    """Games that share their tally, turn and entry, and what each position is then worth."""
+class _Group:
+    """A node of the graph: the states that share a running total, a turn and a phase."""
 
-    __slots__ = ("choices", "key", "next", "rows", "total", "values")
+    __slots__ = ("choices", "denominator", "edges", "key", "rows", "values")
 
     def __init__(self) -> None:
-        # Its positions. Their values mean nothing until the walk back has come this far.
+        # Each position's value, over the denominator. Only the keys count in the forward pass.
         self.values: dict[int, int] = {}
-        self.total = 1
+        self.denominator = 1
         self.key: tuple[int, Hashable, Turn, int] | None = None
-        self.rows: list[Row] = []
+        # A group has either choices for the player, or a row of chances for each position.
         self.choices: list[int] | None = None
-        # By ending: the layer that it leads to, and what is scored on the way.
-        self.next: dict[int, tuple[_Layer, int]] = {}
-
-
-_Layers = dict[Any, _Layer]
+        self.rows: list[Row] = []
+        # For each next phase, the group that it leads to and the reward on the way.
+        self.edges: dict[int, tuple[_Group, int]] = {}
 
 
 def best_choices(chain: MarkovChain) -> Choices:
-    layers = _graph(chain)
+    groups = _build_graph(chain)
     chosen: dict[Any, dict[int, int]] = defaultdict(dict)
-    while layers:
-        layer = layers.pop()
-        if layer.choices is None:
-            _average(layer)
+    while groups:
+        group = groups.pop()
+        if group.choices is None:
+            _take_average(group)
         else:
-            chosen[layer.key] |= _choose(layer, layer.choices, chain.question.policy.aim)
-        layer.next, layer.rows = {}, []  # So that the graph is freed as the walk goes.
-    if chain.measure.adds_up:
-        return lambda at, tally, turn, entry: chosen[at, chain.measure.start, turn, entry]
+            chosen[group.key] |= _take_best(group, group.choices, chain.question.policy.aim)
+        group.edges, group.rows = {}, []  # This frees the graph as the pass goes.
+    if chain.measure.adds_up:  # The best choice is then the same whatever the total so far.
+        return lambda index, tally, turn, phase: chosen[index, chain.measure.start, turn, phase]
     return lambda *key: chosen[key]
 
 
-def _graph(chain: MarkovChain) -> list[_Layer]:
-    """Every layer that any play can reach, each before those that it leads to."""
-    order: list[_Layer] = []
-    over: _Layers = {(chain.measure.start, chain.question.now.turn): _Layer()}
-    next(iter(over.values())).values[chain.start] = 0
-    finished: dict[int, _Layer] = defaultdict(_Layer)  # By the stop at which a value was known.
-    for at, stop in enumerate(chain.stops()):
-        playing: _Layers = {(*key, chain.enter(key[1])): layer for key, layer in over.items()}
-        over, decisions, sums = defaultdict(_Layer), 0, 0
+def _build_graph(chain: MarkovChain) -> list[_Group]:
+    """List every reachable group, each before the groups that it leads to."""
+    order: list[_Group] = []
+    finished: dict[Any, _Group] = defaultdict(_Group)
+    finished[chain.measure.start, chain.question.now.turn].values[chain.start] = 0
+    # Games whose value is already known, by the index of the call that settled it. Their value
+    # is all in the reward on the way there, so they keep the value 0.
+    settled: dict[int, _Group] = defaultdict(_Group)
+    for index, item in enumerate(chain.calls()):
+        playing: dict[Any, _Group] = {
+            (*k, chain.first_phase(k[1])): it for k, it in finished.items()
+        }
+        finished, choices_made, sums = defaultdict(_Group), 0, 0
         while playing:
-            layers, playing = playing, defaultdict(_Layer)
-            for (tally, turn, entry), layer in layers.items():
-                order.append(layer)
-                layer.key, layer.choices = (at, tally, turn, entry), chain.choices(entry)
-                if layer.choices is None:
-                    layer.rows = chain.rows(turn, entry, layer.values)
-                elif decisions > 2 * limits.OFFERS_TAKEN:
-                    raise unending(chain.offer_at(entry))
-                for ending, state in _endings(layer).items():
-                    onward, after, score = chain.follow(turn, ending, state)
+            moving, playing = playing, defaultdict(_Group)
+            for (tally, turn, phase), group in moving.items():
+                order.append(group)
+                group.key, group.choices = (index, tally, turn, phase), chain.choices(phase)
+                if group.choices is None:
+                    group.rows = chain.rows(turn, phase, group.values)
+                elif choices_made > 2 * limits.OFFERS_TAKEN:
+                    raise endless_offer(chain.offers(phase)[0])
+                for next_phase, position in _next_phases(group).items():
+                    onward, next_turn, score = chain.successor(turn, next_phase, position)
                     if onward is not None:
-                        layer.next[ending] = playing[tally, after, onward], 0
+                        group.edges[next_phase] = playing[tally, next_turn, onward], 0
                         continue
-                    later, gain = _scored(chain.measure, tally, score, stop.place)
-                    goes_to = finished[at] if later is NOTHING else over[later, after]
-                    layer.next[ending] = goes_to, gain
-                sums += _reach(layer)
-                chain.budget.explore(_WORK_OF_A_LAYER + _WORK_OF_A_POSITION * len(layer.values))
-            decisions += any(layer.choices for layer in layers.values())
-        chain.count_work([layer.values for layer in over.values()], sums, _BITS_A_PLACE * at)
-    for layer in finished.values():
-        layer.values = dict.fromkeys(layer.values, 0)
-    for (tally, turn), layer in over.items():
-        _value(chain, tally, turn, layer)
+                    later, reward = _apply_score(chain.measure, tally, score, item.place)
+                    target = settled[index] if later is NOTHING else finished[later, next_turn]
+                    group.edges[next_phase] = target, reward
+                sums += _add_positions(group)
+                chain.budget.explore(_WORK_OF_A_GROUP + _WORK_OF_A_POSITION * len(group.values))
+            choices_made += any(group.choices for group in moving.values())
+        chain.count_arithmetic(
+            [it.values for it in finished.values()], sums, _BITS_PER_CALL * index
+        )
+    for group in settled.values():
+        group.values = dict.fromkeys(group.values, 0)
+    for (tally, turn), group in finished.items():
+        _set_final_values(chain, tally, turn, group)
     return order
 
 
-def _endings(layer: _Layer) -> dict[int, int]:
-    """Each ending that the layer comes to, with one of the positions that it leaves."""
-    if layer.choices is not None:
-        return dict.fromkeys(layer.choices, next(iter(layer.values)))
-    return {ending: goes[0][0] for _, ways, _ in layer.rows for ending, goes in ways}
+def _next_phases(group: _Group) -> dict[int, int]:
+    """Map each phase that a group can move to, to any one of the positions that it has there."""
+    if group.choices is not None:
+        return dict.fromkeys(group.choices, next(iter(group.values)))
+    return {phase: targets[0][0] for _, by_phase, _ in group.rows for phase, targets in by_phase}
 
 
-def _scored(measure: Measure, tally: Any, score: object, place: int | None) -> tuple[Any, Any]:
-    """The tally to go on with, and what is gained for good."""
+def _apply_score(measure: Measure, tally: Any, score: object, place: int | None) -> tuple[Any, Any]:
+    """Return the next running total, and the reward that is earned now."""
     if place is None:
         return tally, 0
     later: Any
@@ -110,58 +118,62 @@ def _scored(measure: Measure, tally: Any, score: object, place: int | None) -> t
     return later, value if later is NOTHING else 0
 
 
-def _reach(layer: _Layer) -> int:
-    into, sums = {ending: later.values for ending, (later, _) in layer.next.items()}, 0
-    for ending in layer.choices or ():
-        into[ending].update(layer.values)
-    for _, ways, size in layer.rows:
-        for ending, goes in ways:
-            into[ending].update(goes)
-        sums += size
-    return sums
+def _add_positions(group: _Group) -> int:
+    """Fill in the positions of the groups that one leads to. Return the number of edges."""
+    into = {phase: target.values for phase, (target, _) in group.edges.items()}
+    for phase in group.choices or ():
+        into[phase].update(group.values)
+    for _, by_phase, _ in group.rows:
+        for phase, targets in by_phase:
+            into[phase].update(targets)
+    return sum(size for _, _, size in group.rows)
 
 
-def _value(chain: MarkovChain, tally: Hashable, turn: Turn, layer: _Layer) -> None:
-    measure, places = chain.measure, chain.question.places
-    values: dict[int, Fraction] = {}
-    for state in layer.values:
-        value = chain.value_at_end(turn, state) if measure.of_the_end else measure.last(tally)
-        values[state] = measure.as_number(value, places)
-    layer.total = lcm(*(value.denominator for value in values.values()))
-    layer.values = {state: int(value * layer.total) for state, value in values.items()}
+def _set_final_values(chain: MarkovChain, tally: Hashable, turn: Turn, group: _Group) -> None:
+    measure, values = chain.measure, {}
+    for position in group.values:
+        value = chain.value_at_end(turn, position) if measure.of_the_end else measure.last(tally)
+        values[position] = measure.as_number(value, chain.question.places)
+    group.denominator = lcm(*(value.denominator for value in values.values()))
+    group.values = {position: int(it * group.denominator) for position, it in values.items()}
 
 
-def _after(layer: _Layer) -> tuple[int, dict[int, dict[int, int]]]:
-    """What positions are worth after each ending, score included, out of one total."""
-    total = lcm(*{later.total for later, _ in layer.next.values()})
+def _next_values(group: _Group) -> tuple[int, dict[int, dict[int, int]]]:
+    """Return a common denominator, and over it each next position's value plus the reward."""
+    denominator = lcm(*{target.denominator for target, _ in group.edges.values()})
     scaled = {}
-    for ending, (later, score) in layer.next.items():
-        factor, gain, values = total // later.total, score * total, later.values
+    for phase, (target, reward) in group.edges.items():
+        factor, gain, values = (
+            denominator // target.denominator,
+            reward * denominator,
+            target.values,
+        )
         same = factor == 1 and not gain
-        scaled[ending] = values if same else {at: it * factor + gain for at, it in values.items()}
-    return total, scaled
+        scaled[phase] = values if same else {at: it * factor + gain for at, it in values.items()}
+    return denominator, scaled
 
 
-def _average(layer: _Layer) -> None:
-    total, after = _after(layer)
-    scale = lcm(*{out_of for out_of, _, _ in layer.rows})
-    for state, (out_of, ways, _) in zip(layer.values, layer.rows, strict=True):
-        values = 0
-        for ending, goes in ways:
-            for target, times in goes:
-                values += after[ending][target] * times
-        layer.values[state] = values * (scale // out_of)
-    layer.total = total * scale
+def _take_average(group: _Group) -> None:
+    denominator, next_values = _next_values(group)
+    scale = lcm(*{total for total, _, _ in group.rows})
+    for position, (total, by_phase, _) in zip(group.values, group.rows, strict=True):
+        value = 0
+        for phase, targets in by_phase:
+            values = next_values[phase]
+            for target, ways in targets:
+                value += values[target] * ways
+        group.values[position] = value * (scale // total)
+    group.denominator = denominator * scale
 
 
-def _choose(layer: _Layer, endings: list[int], aim: int) -> dict[int, int]:
-    layer.total, after = _after(layer)
-    chosen = dict.fromkeys(layer.values, endings[0])  # Standing comes first, so it wins a tie.
-    values = {state: after[endings[0]][state] for state in chosen}
-    for ending in endings[1:]:
-        other = after[ending]
-        for state, so_far in values.items():
-            if other[state] > so_far if aim > 0 else other[state] < so_far:
-                values[state], chosen[state] = other[state], ending
-    layer.values = values
+def _take_best(group: _Group, choices: list[int], aim: int) -> dict[int, int]:
+    """Give each position the value of its best choice, and return those choices."""
+    group.denominator, next_values = _next_values(group)
+    chosen = dict.fromkeys(group.values, choices[0])  # Standing comes first, so it wins a tie.
+    group.values = best = {position: next_values[choices[0]][position] for position in chosen}
+    for choice in choices[1:]:
+        values = next_values[choice]
+        for position, so_far in best.items():
+            if values[position] > so_far if aim > 0 else values[position] < so_far:
+                best[position], chosen[position] = values[position], choice
     return chosen

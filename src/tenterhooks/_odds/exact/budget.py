@@ -1,4 +1,9 @@
-"""How much exact odds may cost. It counts work and not time, so it refuses alike everywhere."""
+"""Limits how much work and memory exact odds may use, and reports progress.
+
+Work is counted, not timed, so the same games are refused on every machine. There are three limits:
+on exploring (running steps and building rows), on arithmetic with the weights, and on the number of
+states at any one time.
+"""
 
 from __future__ import annotations
 
@@ -11,16 +16,16 @@ from .state import Layout
 
 USUAL_BUDGET = 20_000
 
-# What each unit of the budget allows. Work is counted in rough microseconds. Arithmetic gets
-# more, since its whole cost is known early and a refusal need not wait for it.
+# What each unit of the budget allows. Work is counted in rough microseconds. Arithmetic is allowed
+# more time than exploring, because its cost can be predicted and so a refusal still comes early.
 _STATES = 10
 _EXPLORING = 105
 _ARITHMETIC = 400
-# Once less than this part of the arithmetic is left, a game's growth counts against it.
+# Once less than this share of the arithmetic is left, the prediction allows for growth.
 _TRIAL = 0.92
 _BETWEEN_REPORTS = 100_000
 
-# From this many bits on, the length of the numbers costs more than their count.
+# Past this many bits, the length of the weights is blamed for a refusal, not the number of states.
 _LONG = 20_000
 
 
@@ -37,61 +42,65 @@ class Budget:
         self._progress = progress
         self._next_report: float = self._exploring - _BETWEEN_REPORTS
         self._furthest = self._place = 0
-        self._layers = 0
+        self._groups = 0
         self._sizes: deque[int] = deque(maxlen=6)
         self._states: Callable[[], list[int]] = list
         self._too_long = False
 
     def explore(self, work: float) -> None:
+        """Count some work of exploring."""
         self._exploring -= work
         if self._exploring < 0:
             raise OverBudget
 
-    def afford(self, work: float) -> None:
+    def check_affordable(self, work: float) -> None:
+        """Refuse at once if some work that is about to start could not be finished."""
         if work > self._exploring:
             raise OverBudget
 
-    def keep_in_touch(self) -> None:
-        """Report now and then, even while one place takes long. Never from inside a hook."""
+    def report_if_due(self) -> None:
+        """Report progress now and then, even during one long call. Do not use it inside a hook."""
         if self._exploring < self._next_report:
             self._next_report = self._exploring - _BETWEEN_REPORTS
             self.reach(self._place)
 
     def reach(self, done: int) -> None:
-        # Starting over is part of the work, so what is reported never goes back.
+        """Report how many calls of the plan are done."""
+        # A refinement restarts the plan, but the progress that is reported never goes back.
         self._place, self._furthest = done, max(self._furthest, done)
         if self._progress is not None:
             self._progress(self._furthest, max(self._places, 1))
 
-    def carry(
-        self, layers: list[int], states: Callable[[], list[int]], sums: float, bits: int
+    def add_arithmetic(
+        self, groups: list[int], states: Callable[[], list[int]], sums: float, bits: int
     ) -> None:
-        """Count one place's sums, on numbers of so many bits, and foresee those to come."""
-        self._layers, self._states = len(layers), states
+        """Count one call's additions on numbers of this many bits, and predict the rest."""
+        self._groups, self._states = len(groups), states
         done = self._place + 1
         to_come = max(self._places - done, 0)
-        # The weights grow by about as many bits at each place.
+        # The weights grow by about as many bits at each call.
         later_bits = bits * (1 + to_come / (2 * done))
         self._arithmetic -= sums * _work(bits)
         self._too_long = False
-        self._sizes.append(sum(layers))
+        self._sizes.append(sum(groups))
         if self._arithmetic < _TRIAL * self.size * _ARITHMETIC:
-            # Early on, growth soon levels off. By now it is fair to expect more of the same.
+            # Early growth usually levels off. Growth that has lasted this long is likely to go on.
             growth = (self._sizes[-1] - self._sizes[0]) / len(self._sizes)
             sums *= 1 + max(growth, 0) * to_come / (2 * self._sizes[-1] or 1)
-        if sum(layers) > self.size * _STATES:
+        if sum(groups) > self.size * _STATES:
             raise OverBudget
         if sums * to_come * _work(later_bits) > self._arithmetic:
             self._too_long = later_bits > _LONG or to_come > 1_000
             raise OverBudget
 
     def refusal(self, layout: Layout, instead: str | None) -> BudgetError:
+        """Make the error that says why the game is large. ``instead`` is a simulation to try."""
         states = self._states()
         where = f" at call {self._place + 1:,} of {self._places:,}" if self._places > 1 else ""
         size = f", with {len(states):,} states" if len(states) > 1 else ""
         causes = _causes(layout, states)
-        if self._layers > 10:
-            causes.insert(0, f"the measure so far and who is seated ({self._layers:,} ways)")
+        if self._groups > 10:
+            causes.insert(0, f"the measure so far and who is seated ({self._groups:,} ways)")
         if self._too_long and len(states) < 2_000:
             causes = ["the length of the plan, as exact fractions grow with each of its calls"]
         return BudgetError(
@@ -109,20 +118,20 @@ def as_budget(size: object) -> int:
 
 
 def _work(bits: float) -> float:
-    """The cost of one multiplication and sum."""
+    """Estimate the cost of one multiplication and addition."""
     return 0.15 + bits / 15_000
 
 
 def _causes(layout: Layout, states: Collection[int]) -> list[str]:
-    """Whatever varies most from state to state, then whatever split the cards."""
+    """List the parts of the state that vary most, and then whatever refined the abstraction."""
     masks: dict[str, int] = {}
     for pile, counts in layout.piles.items():
         shared, own, _ = pile.partition(":")
         name = f'the players\' own "{shared}" piles' if own else f'the pile "{pile}"'
         masks[name] = masks.get(name, 0) | counts.mask
-    for (rule, _, _), fact in layout.memory.items():
+    for (rule, _, _), variable in layout.memory.items():
         name = f'what "{rule}" remembers'
-        masks[name] = masks.get(name, 0) | fact.mask
+        masks[name] = masks.get(name, 0) | variable.mask
     ways = {name: len({state & mask for state in states}) for name, mask in masks.items()}
     widest = sorted(ways, key=ways.__getitem__, reverse=True)[:3]
     causes = [f"{name} ({ways[name]:,} ways)" for name in widest if ways[name] > 1]

@@ -1,64 +1,77 @@
-"""A plan as stops, and where each leads.
+"""Builds the transition matrix for each call of a plan, one row at a time, as rows are needed.
 
-Games that share their turn and the facts of their action so far, their *entry*, go on together.
-Only their positions differ. So who is seated and which pull it is never join the packed
-position, and what is learnt of a position at one turn serves at every other.
+A state has three parts. The *position* is the piles and what rules remember. The *phase* is how
+far the action under way has got. The *turn* is who is seated and how many actions have been made.
+States with the same turn and phase form a group, and move on together. The turn is kept out of
+the packed state, so a row found at one turn serves at every other, unless a rule read the turn.
+Outside this module, a position or a phase is a small int that stands for the packed bits.
 """
 
 from __future__ import annotations
 
 import copy
+import functools
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, cast
 
-from ..._core.action import Action, Request, Step
+from ..._core.action import Action, Step
+from ..._core.play import Play
 from ..._errors import IllegalActionError, NoDiceError, OddsError, not_open
 from ..._table.position import ACTIONS, SET_UP, SET_UP_CALL, start, with_hint
 from ..._table.table import forbid_real_tables
 from ..._table.turn import Turn
 from ..._table.view import TableView
-from ..measures import NOTHING, Measure, Skipped
+from ..measures import NOTHING, Measure
 from ..question import UNSEATED, PlanItem, Question, has_its_player
 from .budget import Budget
-from .paths import Paths
+from .play import DICE_VARIABLES
 from .purity import Generators
 from .state import (
-    ACTION,
-    ACTION_BITS,
-    GIVEN,
+    CONSTANTS,
+    IN_PLAY,
     ONCE_IT_STANDS,
+    PHASE_BITS,
+    PHASE_MASK,
     UNTRACKED,
     WHEN_MEASURED,
     Layout,
-    OnDemand,
+    LazyDict,
 )
-from .steps import MEASURE, POLICY, EngineStep, StepExplorer
-from .transitions import ReadSetMemo
+from .steps import FINAL_MOVES, MEASURE, POLICY, EngineStep, StepExplorer
+from .transitions import Composer, ReadSetMemo
 
-# Where one position goes: a total, then by ending each next position with its share of that
-# total, then how many of those there are. Plain tuples, which the garbage collector soon ignores.
+# One row of the matrix: its total weight, then for each next phase the next positions with their
+# weights, then how many of those there are. They are plain tuples, which are quick to unpack.
 Row = tuple[int, tuple[tuple[int, tuple[tuple[int, int], ...]], ...], int]
 
 
-class _Numbers(dict[int, int]):
-    """A small number for each long one, since the inner loops look them up all the time."""
+class _Ids(dict[int, int]):
+    """Gives each packed value a small id, which is much quicker to hash."""
 
     def __init__(self) -> None:
-        self.long: list[int] = []
+        self.packed: list[int] = []
 
-    def __missing__(self, long: int) -> int:
-        self[long] = len(self.long)
-        self.long.append(long)
-        return len(self.long) - 1
+    def __missing__(self, packed: int) -> int:
+        self[packed] = len(self.packed)
+        self.packed.append(packed)
+        return len(self.packed) - 1
 
 
 class Successor(NamedTuple):
-    """What follows an ending: another entry or, with None, a score and the next turn."""
+    """Where a group goes next: another phase, or None with the next turn and the action's score."""
 
-    entry: int | None
+    phase: int | None
     turn: Turn
     score: Any = NOTHING
+
+
+class _Start(NamedTuple):
+    """The action of the current call at one turn, its packed constants, and its first phase."""
+
+    action: Action
+    constants: int
+    phase: int
 
 
 class MarkovChain:
@@ -70,209 +83,224 @@ class MarkovChain:
         budget: Budget,
         suspects: Mapping[str, Generators],
     ) -> None:
-        self.question, self.measure, self.layout, self.budget = question, measure, layout, budget
-        self._waits = EngineStep(self._decide, POLICY if question.policy.function else "")
-        self._read_result = EngineStep(
-            lambda action, probe: self._score(action.result(), probe), MEASURE
-        )
-        self._read_table = EngineStep(
-            lambda _, probe: self._score(self._view(probe), probe), MEASURE
-        )
-        self._stepper = StepExplorer(question.rules._set, layout, budget, suspects, self._waits)
-        self._facts, needed = layout.facts, layout.abstraction.needed
-        self._stands = {cls.stand for cls in ACTIONS.values()}
-        self._over = layout.dropped_by(WHEN_MEASURED)
-        stops: dict[Any, int] = {None: self._over}
-        # Stopping once a result stands lets games merge before rules act after it, and keeps the
-        # pull's number out of all that comes before. With every die in the entry, none would merge.
-        if max(needed.get("dice", 0), needed.get("aside", 0)) < ONCE_IT_STANDS:
-            stops |= dict.fromkeys(self._stands, layout.dropped_by(ONCE_IT_STANDS))
+        self.question, self.measure, self.budget, self._layout = question, measure, budget, layout
+        self._variables, needed = layout.variables, layout.abstraction.needed
+        self._step, self._constants = layout.variables["step"], layout.mask(CONSTANTS)
+        self._choose = EngineStep(self._ask_policy, POLICY if question.policy.function else "")
+        self._score_result = EngineStep(lambda it, play: self._score(it.result(), play), MEASURE)
+        self._score_table = EngineStep(lambda _, play: self._score(self._view(play), play), MEASURE)
+        self._explorer = StepExplorer(layout, budget, suspects, self._choose)
+        self._stand_steps = {cls.stand for cls in ACTIONS.values()}
+        self._unmeasured = layout.unread_from(WHEN_MEASURED)
+        checkpoints: dict[Any, int] = dict.fromkeys((None, FINAL_MOVES), self._unmeasured)
+        # Merging states once a result stands saves running the last hooks for each of them. If
+        # those hooks need the dice, hardly any states would merge.
+        if all(needed.get(name, IN_PLAY) == IN_PLAY for name in DICE_VARIABLES):
+            checkpoints |= dict.fromkeys(self._stand_steps, layout.unread_from(ONCE_IT_STANDS))
         if question.policy.aim:
-            stops[self._waits] = 0
-        self._walk = Paths(self._stepper, stops)
-        self._given = layout.mask(GIVEN)
-        self._changes: dict[int, ReadSetMemo[Row]] = defaultdict(ReadSetMemo)
-        self._given_read: dict[int, int] = defaultdict(int)
-        self._known: dict[tuple[int, int, int], dict[int, Row]] = defaultdict(dict)
-        self._endings, self._positions = _Numbers(), _Numbers()
-        self.start = self._positions[layout.start]
-        self._stop, self._is_last = PlanItem(None, None), False
-        self._begun: dict[Turn, tuple[Action, int, int]] = {}
-        self._followed: dict[tuple[Turn, int], Successor] = {}
-        self._checked: dict[int, Request] = {}
-
-    @property
-    def positions_known(self) -> int:
-        return len(self._positions)
-
-    def count_work(self, layers: Collection[Collection[int]], sums: float, bits: int) -> None:
-        def states() -> list[int]:
-            return [self._positions.long[state] for layer in layers for state in layer]
-
-        self.budget.carry(list(map(len, layers)), states, sums, bits)
-
-    def stops(self) -> Iterable[PlanItem]:
-        """Each stop in turn. What is asked meanwhile is asked of that one."""
-        plan = [PlanItem(SET_UP_CALL, None)] * bool(self.question.pending_set_up) + list(
-            self.question.plan
+            checkpoints[self._choose] = 0
+        self._composer = Composer(self._explorer.step, checkpoints, layout, budget)
+        self._phases, self.positions = _Ids(), _Ids()
+        self.start = self.positions[layout.start]
+        # A relative row has changes where a row has next positions. For each phase, these are
+        # memoised by read set. Each comes with the rows made from it so far, by position.
+        self._relative: dict[int, ReadSetMemo[tuple[Row, dict[int, Row]]]] = defaultdict(
+            ReadSetMemo
         )
-        for at, stop in enumerate(plan, 1):
-            self._stop, self._is_last, self._begun = stop, at == len(plan), OnDemand(self._begin)
-            self._followed.clear()
-            self.budget.reach(max((stop.place or 0) - 1, 0))
-            yield stop
+        self._rows_made_from: dict[Row, dict[int, Row]] = defaultdict(dict)
+        # A quicker way to the same rows, by phase and by the constants that the phase has read.
+        self._rows: dict[tuple[int, int, int], dict[int, Row]] = defaultdict(dict)
+        self._constants_read: dict[int, int] = defaultdict(int)
+        # By identity, because options of 1 and True are equal but are checked differently.
+        calls = {id(call): call for call, _ in question.plan if call is not None}
+        self._checked = {key: question.rules._set.checked(call) for key, call in calls.items()}
 
-    def enter(self, turn: Turn) -> int:
-        return self._begun[turn][2]
+    def calls(self) -> Iterator[PlanItem]:
+        """Yield each item of the plan. The other methods answer for the item yielded last."""
+        set_up = [PlanItem(SET_UP_CALL, None)] if self.question.pending_set_up else []
+        plan = [*set_up, *self.question.plan]
+        for count, item in enumerate(plan, 1):
+            self._item, self._is_last = item, count == len(plan)
+            self._starts: dict[Turn, _Start] = LazyDict(self._start)
+            self._successors: dict[tuple[Turn, int], Successor] = {}
+            self.budget.reach(max((item.place or 0) - 1, 0))
+            yield item
 
-    def choices(self, entry: int) -> list[int] | None:
-        """If best play must choose here: the ending of standing, then that of each offer."""
-        if self._facts["step"].of(entry) is not self._waits or not self.question.policy.aim:
+    def first_phase(self, turn: Turn) -> int:
+        return self._starts[turn].phase
+
+    def choices(self, phase: int) -> list[int] | None:
+        """If best play chooses here, list the phases after standing and after each offer."""
+        packed = self._phases.packed[phase]
+        if self._step.get(packed) is not self._choose or not self.question.policy.aim:
             return None
-        places = (None, *range(len(self._facts["offers"].of(entry))))
-        return [self._endings[self._answered(entry, place)] for place in places]
+        indexes = (None, *range(len(self.offers(phase))))
+        return [self._phases[self._answered(packed, index)] for index in indexes]
 
-    def offer_at(self, entry: int) -> Any:
-        return self._facts["offers"].of(entry)[0]
+    def offers(self, phase: int) -> Any:
+        return self._variables["offers"].get(self._phases.packed[phase])
 
-    def rows(self, turn: Turn, entry: int, states: Iterable[int]) -> list[Row]:
-        given, read = self._begun[turn][1], self._given_read[entry]
-        # Rows are shared between turns that differ only in what no rule has read.
-        known = {} if read & self._facts["number"].mask else self._known[entry, read, given & read]
+    def rows(self, turn: Turn, phase: int, positions: Iterable[int]) -> list[Row]:
+        """Return the row of each position in a group."""
+        constants, read = self._starts[turn].constants, self._constants_read[phase]
+        # An action's number never comes again, so rows that depend on it are not worth keeping.
+        reads_number = read & self._variables["number"].mask
+        known = {} if reads_number else self._rows[phase, read, constants & read]
         rows = []
-        for state in states:
-            if not (row := known.get(state)):
-                reads, row = self._row(self._positions.long[state], entry, given)
-                if more := reads & self._given & ~read:
-                    self._given_read[entry] |= more
+        for position in positions:
+            if not (row := known.get(position)):
+                reads, row = self._row(position, phase, constants)
+                if newly_read := reads & self._constants & ~read:
+                    self._constants_read[phase] |= newly_read
                 else:
-                    known[state] = row
+                    known[position] = row
             rows.append(row)
         return rows
 
-    def follow(self, turn: Turn, ending: int, state: int) -> Successor:
-        """Go on from an ending as far as all positions go alike. ``state`` is any one of them."""
-        if (turn, ending) not in self._followed:
-            self._followed[turn, ending] = self._follow(turn, ending, self._positions.long[state])
-        return self._followed[turn, ending]
+    def successor(self, turn: Turn, phase: int, position: int) -> Successor:
+        """Go on from a phase as far as all positions go alike. ``position`` is any one of them."""
+        if (turn, phase) not in self._successors:
+            packed = self._phases.packed[phase], self.positions.packed[position]
+            self._successors[turn, phase] = self._successor(turn, *packed)
+        return self._successors[turn, phase]
 
-    def value_at_end(self, turn: Turn, state: int) -> Hashable:
-        entry = self._stage(SET_UP, self._read_table) + self._facts["players"].bits(turn.players)
-        return self._scored(self._positions.long[state] + entry)
+    def value_at_end(self, turn: Turn, position: int) -> Any:
+        """Apply the measure to the table once the plan is over."""
+        state = self._code(SET_UP, self._score_table) + self.positions.packed[position]
+        state += self._variables["players"].bits(turn.players)
+        (change,) = self._explorer.step(state)[1].changes
+        return self._variables["score"].get(state + change)
 
-    def _follow(self, turn: Turn, ending: int, position: int) -> Successor:
-        action, given, _ = self._begun[turn]
-        facts, entry, place = self._facts, self._endings.long[ending], self._stop.place
-        if (refusal := facts["refusal"].of(entry)) is not UNTRACKED:
-            return Successor(None, turn, Skipped(*refusal) if place is not None else NOTHING)
-        if facts["step"].of(entry) in self._stands:
-            entry = self._past_standing(entry, position + given)
-        if facts["step"].of(entry) is not None:
-            return Successor(entry, turn)
+    def count_arithmetic(self, groups: Collection[Collection[int]], sums: float, bits: int) -> None:
+        def states() -> list[int]:
+            return [self.positions.packed[position] for group in groups for position in group]
+
+        self.budget.add_arithmetic(list(map(len, groups)), states, sums, bits)
+
+    def _successor(self, turn: Turn, phase: int, position: int) -> Successor:
+        (action, constants, _), variables = self._starts[turn], self._variables
+        is_measured = self._item.place is not None and not self.measure.of_the_end
+        if (skipped := variables["skipped"].get(phase)) is not UNTRACKED:
+            return Successor(None, turn, skipped)
+        if self._step.get(phase) in self._stand_steps:
+            if self._nothing_sees_the_last_hooks():
+                phase = self._step.set(phase, None)
+            else:
+                phase = self._step_if_alike(phase, position + constants)
+        if (
+            is_measured
+            and self._step.get(phase) is None
+            and variables["score"].get(phase) is UNTRACKED
+        ):
+            phase = self._step.set(phase & ~self._unmeasured, self._score_result)
+            phase = self._step_if_alike(phase, position + constants)
+        if self._step.get(phase) is not None:
+            return Successor(self._phases[phase], turn)
         if action is not SET_UP:
-            action.leaving = facts["leaving"].of(entry)
+            action.leaving = variables["leaving"].get(phase)
             turn = turn.after(action)
-        if place is None or self.measure.of_the_end:
-            return Successor(None, turn)
-        entry -= entry & self._over
-        return Successor(
-            None, turn, self._scored(facts["step"].set(entry, self._read_result) + given)
-        )
+        return Successor(None, turn, variables["score"].get(phase) if is_measured else NOTHING)
 
-    def _past_standing(self, entry: int, rest: int) -> int:
-        late = (self.layout.abstraction.needed.get(name) for name in ("tags", "reports"))
-        if self._is_last and not self.measure.of_the_end and WHEN_MEASURED not in late:
-            return self._facts["step"].set(entry, None)  # Nobody will see what rules do now.
-        reads, spread = self._stepper.step(entry + rest)
-        (change, *others) = spread.changes
-        if reads >> ACTION_BITS or others or (entry + change) >> ACTION_BITS:
-            return entry
-        return entry + change
+    def _nothing_sees_the_last_hooks(self) -> bool:
+        """Say whether the hooks after the plan's last action cannot change what is measured."""
+        stages = map(self._layout.abstraction.needed.get, ("tags", "reports"))
+        return self._is_last and not self.measure.of_the_end and WHEN_MEASURED not in stages
 
-    def _begin(self, turn: Turn) -> tuple[Action, int, int]:
-        """The action of this stop at a turn, its given facts, and its entry."""
-        call, question = self._stop.call, self.question
-        players = self._facts["players"].bits(turn.players)
+    def _step_if_alike(self, phase: int, rest: int) -> int:
+        """Take the next step if it is certain, and neither reads nor changes the position."""
+        reads, transitions = self._explorer.step(phase + rest)
+        change, *others = transitions.changes
+        if others or reads >> PHASE_BITS or (phase + change) >> PHASE_BITS:
+            return phase
+        return phase + change
+
+    def _start(self, turn: Turn) -> _Start:
+        call, question = self._item.call, self.question
         step: Step | EngineStep
         if call is SET_UP_CALL:
-            action, step = SET_UP, EngineStep(self._lay)
+            action, step = SET_UP, EngineStep(self._set_up)
         elif call is None:
-            assert question.now.waiting is not None
-            action, step = copy.copy(question.now.waiting), self._waits
+            action, step = cast(Action, copy.copy(question.now.waiting)), self._choose
         elif has_its_player(call, turn):
-            rules = question.rules._set
-            if id(call) not in self._checked:
-                self._checked[id(call)] = rules.checked(call)
-            action = start(rules, self._checked[id(call)], turn)
+            action = start(question.rules._set, self._checked[id(call)], turn)
             step = type(action).begin
         else:
-            action, step = SET_UP, EngineStep(self._skip)
-        bits = self.layout.bits_of(action)
-        entry = bits - (bits & self._given) + self._stage(action, step)
+            action, step = SET_UP, EngineStep(_skip)
+        bits = self._layout.pack_action(action)
+        phase = (bits & ~self._constants) + self._code(action, step)
         if call is None and question.first_answer is not None:
-            entry = self._answered(entry, *question.first_answer)
-        return action, (bits & self._given) + players, entry
+            phase = self._answered(phase, *question.first_answer)
+        constants = (bits & self._constants) + self._variables["players"].bits(turn.players)
+        return _Start(action, constants, self._phases[phase])
 
-    def _stage(self, action: Action, step: Step | EngineStep) -> int:
-        rules: Any = (type(action), self._stepper.rules.during(action.call))
-        return self._facts["step"].bits(step) + self._facts["rules"].bits(rules)
+    def _code(self, action: Action, step: Step | EngineStep) -> int:
+        """Pack the step to take, with the class of action and the rules that it runs under."""
+        rules: Any = type(action), self.question.rules._set.during(action.call)
+        return self._step.bits(step) + self._variables["rules"].bits(rules)
 
-    def _answered(self, entry: int, place: int | None) -> int:
-        facts, cls = self._facts, self._facts["rules"].of(entry)[0]
-        if place is None:
-            return facts["step"].set(facts["offers"].set(entry, ()), cls.stand)
-        entry = facts["chosen"].set(entry, facts["offers"].of(entry)[place])
-        return facts["step"].set(entry, cls.take_offer)
+    def _answered(self, phase: int, index: int | None) -> int:
+        """Return the phase after taking the offer at an index, or after standing."""
+        phase = self._step.set(phase, _answer_step(index))
+        (change,) = self._explorer.step(phase)[1].changes
+        return phase + change
 
-    def _row(self, position: int, entry: int, given: int) -> tuple[int, Row]:
-        state, known, number = position + entry + given, self._changes[entry], self._positions
-        reads, (total, ways, size) = known.find(state) or known.add(state, *self._change(state))
-        self.budget.explore(3 + size)
-        rows = [(end, tuple([(number[position + by], n) for by, n in goes])) for end, goes in ways]
-        return reads, (total, tuple(rows), size)
+    def _row(self, position: int, phase: int, constants: int) -> tuple[int, Row]:
+        packed, memo, ids = self.positions.packed[position], self._relative[phase], self.positions
+        state = packed + self._phases.packed[phase] + constants
+        reads, (relative, rows) = memo.find(state) or memo.add(state, *self._relative_row(state))
+        self.budget.explore(1)
+        if position not in rows:
+            total, by_phase, size = relative
+            self.budget.explore(2 + size)
+            made = [(to, tuple([(ids[packed + by], n) for by, n in it])) for to, it in by_phase]
+            rows[position] = total, tuple(made), size
+        return reads, rows[position]
 
-    def _change(self, state: int) -> tuple[int, Row]:
-        """A row that has changes in place of positions, and so serves every like position."""
+    def _relative_row(self, state: int) -> tuple[int, tuple[Row, dict[int, Row]]]:
         try:
-            reads, certain, (total, changes) = self._walk.onward(state)
+            reads, certain, (total, changes) = self._composer.to_next_checkpoint(state)
         except NoDiceError as error:
             raise with_hint(error) from None
         except RecursionError:
-            fault = "Exact odds cannot follow so many turns of luck in one action."
+            fault = "Exact odds cannot follow so many random steps in one action."
             raise OddsError(fault, advice="Simulate instead.") from None
         except IllegalActionError as error:
-            kind, place = self._facts["rules"].of(state)[0].kind, self._stop.place or 0
+            kind, place = self._variables["rules"].get(state)[0].kind, self._item.place or 0
             fault = f"There are no odds for {kind} {place}, which may be illegal. {error}"
             raise OddsError(fault) from None
-        certain += (state & ACTION) - (state & self._given)
-        by_entry: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        certain += state & PHASE_MASK & ~self._constants
+        by_phase: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for change, weight in changes.items():
-            entry = (end := certain + change) & ACTION
-            by_entry[entry].append((end - entry, weight))
+            phase = (end := certain + change) & PHASE_MASK
+            by_phase[phase].append((end - phase, weight))
         self.budget.explore(4 + len(changes) / 2)
-        ways = tuple([(self._endings[entry], tuple(goes)) for entry, goes in by_entry.items()])
-        return reads, (total, ways, len(changes))
+        row = (
+            total,
+            tuple([(self._phases[to], tuple(it)) for to, it in by_phase.items()]),
+            len(changes),
+        )
+        return reads, (row, self._rows_made_from[row])
 
-    def _scored(self, state: int) -> Hashable:
-        (change,) = self._stepper.step(state)[1].changes
-        score: Hashable = self._facts["score"].of(state + change)
-        return score
+    def _set_up(self, action: Action, play: Play) -> None:
+        play.act("set_up", action, self.question.pending_set_up)
 
-    def _lay(self, action: Action, probe: Any) -> None:
-        probe.act("set_up", action, self.question.pending_set_up)
+    def _ask_policy(self, action: Action, play: Any) -> Step:
+        with forbid_real_tables(lambda: play.players):
+            index = self.question.policy.choose(action.result(), lambda: self._view(play))
+        return action.answer(index)
 
-    def _skip(self, action: Action, probe: Any) -> None:
-        raise not_open(UNSEATED)
+    def _score(self, subject: object, play: Any) -> None:
+        with forbid_real_tables(lambda: play.players):
+            play.trace.write(self._variables["score"], self.measure.score(subject))
 
-    def _decide(self, action: Action, probe: Any) -> Step:
-        """The step in which the policy stands in for the player."""
-        with forbid_real_tables(lambda: probe.players):
-            place = self.question.policy.choose(action.result(), lambda: self._view(probe))
-        return action.answer(place)
+    def _view(self, play: Any) -> TableView:
+        return TableView(self.question.rules, play)
 
-    def _score(self, subject: object, probe: Any) -> None:
-        with forbid_real_tables(lambda: probe.players):
-            probe.run.put(self._facts["score"], self.measure.score(subject))
 
-    def _view(self, probe: Any) -> TableView:
-        return TableView(self.question.rules, probe, lambda: probe.players, probe.remembered)
+def _skip(action: Action, play: Play) -> None:
+    raise not_open(UNSEATED)
+
+
+@functools.cache
+def _answer_step(index: int | None) -> EngineStep:
+    return EngineStep(lambda action, play: action.answer(index))

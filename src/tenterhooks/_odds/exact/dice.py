@@ -1,72 +1,163 @@
-"""Counting the ways that dice can land."""
+"""Dice that have been thrown, but that are known only as far as something has looked at them.
+
+Listing every throw is hopeless for many dice, and rules seldom need it. So a throw is kept as a
+``PartialThrow``: groups of dice, each known to show one of some faces. A question about it, such
+as which die is second highest, is a chance node with one branch for each answer, and the answer
+splits the groups binomially. Later questions start from those finer groups, so all the answers
+about one throw agree. Only iterating over the dice lists every throw.
+"""
 
 from __future__ import annotations
 
+import functools
+import operator
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, combinations_with_replacement, groupby, product
 from math import comb, factorial, prod
+from typing import Any
 
-from ..._core.dice import Die, DieType, faces_of
+from ..._core.dice import Die, DieType, faces_of, type_of
+from .budget import Budget
 
+# Some dice of one type, each equally likely to show any of some faces: the type, the faces as a
+# bit mask with face 1 as the lowest bit, and how many dice.
+Group = tuple[DieType, int, int]
+# The ways in which the dice can be split into groups, each with its multinomial coefficient.
+Groupings = list[tuple[tuple[Group, ...], int]]
+# An answer, what is known of the dice afterwards, and the number of ways to get that answer.
+Branch = tuple[tuple[Any, Any], int]
 
-def count_throws(dice: Sequence[DieType]) -> int:
-    return prod(comb(count + shape.sides - 1, count) for shape, count in Counter(dice).items())
-
-
-def every_throw(dice: Sequence[DieType]) -> Iterator[tuple[tuple[Die, ...], int]]:
-    """Each sorted throw, and in how many orders it can land."""
-    for parts in product(*(_alike(shape, count) for shape, count in Counter(dice).items())):
-        thrown = parts[0][0] if len(parts) == 1 else tuple(sorted(chain(*(p[0] for p in parts))))
-        yield thrown, prod(ways for _, ways in parts)
-
-
-def _alike(shape: DieType, count: int) -> Iterator[tuple[tuple[Die, ...], int]]:
-    for thrown in combinations_with_replacement(faces_of(shape), count):
-        ties = prod(factorial(len(list(tied))) for _, tied in groupby(map(int, thrown)))
-        yield thrown, factorial(count) // ties
+_WORK_OF_A_THROW = 40
 
 
-def highest_kept(dice: Sequence[DieType], cut: int) -> Iterator[tuple[Die, int]]:
-    """Each die that can be the highest left after Cut, and in how many ways.
+class PartialThrow:
+    """What is known of some dice. Each caches its answers, so they are shared between runs."""
 
-    It is below a given die exactly when at most ``cut`` dice are that high, so it takes no
-    list of throws.
-    """
-    counts = Counter(dice)
-    faces_up = dict.fromkeys(counts, 0)
-    ranking = [(face, shape) for shape in counts for face in range(shape.sides)]
-    ways_left = prod(shape.sides**count for shape, count in counts.items())
-    for face, shape in sorted(ranking, reverse=True):
-        faces_up[shape] += 1
-        ways_below = _at_most(cut, counts, faces_up)
-        if ways_below < ways_left:
-            yield faces_of(shape)[face], ways_left - ways_below
-        ways_left = ways_below
+    def __init__(self, size: int, groupings: Callable[[], Groupings], budget: Budget) -> None:
+        self.size, self._budget = size, budget
+        # Computed on demand, because most throws are asked only for their deciding die.
+        self.groupings = functools.cache(groupings)
+        self.die_at: Callable[[int], list[Branch]] = functools.cache(self._die_at)
+
+    def plus(self, dice: Iterable[DieType]) -> PartialThrow:
+        """Add dice that have just been thrown."""
+        new = tuple((die, (1 << die.sides) - 1, count) for die, count in Counter(dice).items())
+        size = self.size + sum(count for *_, count in new)
+        return self._child(size, lambda: [(old + new, ways) for old, ways in self.groupings()])
+
+    def every_throw(self) -> Iterator[Branch]:
+        """List every throw that fits what is known, with its dice lowest first."""
+        throws = sum(
+            prod(comb(count + faces.bit_count() - 1, count) for _, faces, count in groups)
+            for groups, _ in self.groupings()
+        )
+        self._budget.check_affordable(throws * _WORK_OF_A_THROW)
+        for groups, ways in self.groupings():
+            for parts in product(*map(_throws_of, groups)):
+                dice = tuple(sorted(chain.from_iterable(part for part, _ in parts), key=_order))
+                yield (dice, dice), ways * prod(orders for _, orders in parts)
+
+    def _die_at(self, rank: int) -> list[Branch]:
+        """Find which die is at an index of the sorted dice, without listing the throws.
+
+        It is no higher than a given die exactly when few enough dice are above that die.
+        """
+        types = {group[0] for groups, _ in self.groupings() for group in groups}
+        branches, ways_so_far = [], 0
+        for die in sorted(chain.from_iterable(map(faces_of, types)), key=_order):
+            self._budget.explore(2 * len(self.groupings()))
+            ways = sum(
+                weight * ways_with_few_above(groups, die, self.size - 1 - rank)
+                for groups, weight in self.groupings()
+            )
+            if ways > ways_so_far:
+                known = self._child(self.size, functools.partial(self._given_die_at, rank, die))
+                branches.append(((die, known), ways - ways_so_far))
+            ways_so_far = ways
+        return branches
+
+    def _given_die_at(self, rank: int, die: Die) -> Groupings:
+        """Split the groups into those below, equal to and above the die at an index."""
+        above, equal = functools.partial(_above, die), functools.partial(_equal, die)
+        few_above = [
+            it
+            for it in self._split(self.groupings(), above)
+            if _within(it[0], above) < self.size - rank
+        ]
+        return [
+            (groups, ways)
+            for groups, ways in self._split(few_above, equal)
+            if _within(groups, above) + _within(groups, equal) >= self.size - rank
+        ]
+
+    def _split(self, groupings: Groupings, faces: Callable[[DieType], int]) -> Groupings:
+        """Split every group in two: the dice that show one of these faces, and the rest."""
+        result: Groupings = []
+        for groups, ways in groupings:
+            choices = [_binomial(group, faces(group[0])) for group in groups]
+            self._budget.explore(prod(map(len, choices)) * (1 + len(groups)))
+            for parts in product(*choices):
+                split = tuple(chain.from_iterable(part for part, _ in parts))
+                result.append((split, ways * prod(count for _, count in parts)))
+        return result
+
+    def _child(self, size: int, groupings: Callable[[], Groupings]) -> PartialThrow:
+        return PartialThrow(size, groupings, self._budget)
 
 
-def no_higher_than(face: int, shape: DieType, count: int, cut: int) -> int:
-    """The ways for like dice to leave nothing above a face after Cut."""
-    return sum(_exactly(cut, count, shape.sides - face, face))
+def known_throw(dice: tuple[Die, ...], budget: Budget) -> PartialThrow:
+    """Describe dice whose faces are all known."""
+    groups = tuple((type_of(die), 1 << die.face - 1, 1) for die in dice)
+    return PartialThrow(len(dice), lambda: [(groups, 1)], budget)
 
 
-def _exactly(most: int, count: int, high: int, low: int) -> list[int]:
-    """The ways for just 0, 1 and so on of some dice to land on a high face."""
-    return [comb(count, k) * high**k * low ** (count - k) for k in range(min(most, count) + 1)]
-
-
-def _at_most(cut: int, counts: Counter[DieType], faces_up: dict[DieType, int]) -> int:
-    """The ways for at most ``cut`` dice to land on one of their top ``faces_up`` faces."""
-    ways: list[int] = []
-    for shape, count in counts.items():
-        own = _exactly(cut, count, faces_up[shape], shape.sides - faces_up[shape])
-        ways = _convolved(ways, own, cut) if ways else own
+def ways_with_few_above(groups: Iterable[Group], die: Die, most: int) -> int:
+    """Count the ways for at most ``most`` of these dice to be higher than a die."""
+    ways = [1]  # By how many dice are higher, among the groups so far.
+    for die_type, faces, count in groups:
+        high = (faces & _above(die, die_type)).bit_count()
+        low, earlier = faces.bit_count() - high, ways
+        ways = [0] * min(len(earlier) + count, most + 1)
+        for higher in range(min(count, most) + 1):
+            own = comb(count, higher) * high**higher * low ** (count - higher)
+            for at, before in enumerate(earlier[: len(ways) - higher], higher):
+                ways[at] += own * before
     return sum(ways)
 
 
-def _convolved(first: list[int], second: list[int], most: int) -> list[int]:
-    ways = [0] * (most + 1)
-    for i, a in enumerate(first):
-        for j, b in enumerate(second[: most + 1 - i]):
-            ways[i + j] += a * b
-    return ways
+def _above(die: Die, die_type: DieType) -> int:
+    """Return the mask of a type's faces that sort higher than a die."""
+    return -1 << (die.face - (die_type > (die.sides, die.label)))
+
+
+def _equal(die: Die, die_type: DieType) -> int:
+    return 1 << die.face - 1 if die_type == (die.sides, die.label) else 0
+
+
+def _within(groups: Iterable[Group], faces: Callable[[DieType], int]) -> int:
+    """Count the dice that show one of these faces. The groups must have been split by them."""
+    return sum(count for die_type, own, count in groups if own & faces(die_type))
+
+
+def _binomial(group: Group, faces: int) -> Groupings:
+    die_type, own, count = group
+    if own & faces in (0, own):
+        return [((group,), 1)]
+    pairs = (
+        ((die_type, own & faces, k), (die_type, own & ~faces, count - k)) for k in range(count + 1)
+    )
+    return [(tuple(it for it in pair if it[2]), comb(count, pair[0][2])) for pair in pairs]
+
+
+def _throws_of(group: Group) -> Iterator[tuple[tuple[Die, ...], int]]:
+    """Yield each sorted throw of a group, with the number of orders in which it can land."""
+    die_type, faces, count = group
+    possible = [die for die in faces_of(die_type) if faces >> die.face - 1 & 1]
+    for dice in combinations_with_replacement(possible, count):
+        ties = prod(factorial(len(list(tied))) for _, tied in groupby(map(_order, dice)))
+        yield dice, factorial(count) // ties
+
+
+# The order of dice, as a key that is quicker than comparing them.
+_order = operator.attrgetter("face", "sides", "label")

@@ -1,13 +1,13 @@
-"""The chance of every position, carried forward along a course.
+"""Propagates probability forward through the chain, and accumulates it by the measure's value.
 
-Weights are whole numbers over one total. They lie in layers: the games of a layer share their
-tally, their turn and their entry.
+Probabilities are whole-number weights over one common denominator, which is far quicker than
+fractions. States are grouped by the measure's running total, the turn and the phase.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from itertools import compress
 from math import gcd, lcm
 from typing import Any
@@ -17,138 +17,139 @@ from ..measures import NOTHING, Masses
 from ..ratio import RawRatio
 from .chain import MarkovChain, Row
 
-States = dict[int, int]
-# The ending that best play chooses for each position: by place in the course, tally, turn, entry.
+# The weight of each position in a group.
+Weights = dict[int, int]
+# Best play's next phase for each position, by index in the plan, running total, turn and phase.
 Choices = Callable[[int, Hashable, Turn, int], dict[int, int]]
 
-_WORK_OF_A_LAYER = 30
+_WORK_OF_A_GROUP = 30
 _BITS_BETWEEN_REDUCING = 1_000
 _SUMS_THAT_REPAY_REDUCING = 7
 _MOST_POWERS = 12
 
 
-def carry(chain: MarkovChain, choices: Choices | None = None) -> Masses:
-    """The share of all games that the measure notes under each value."""
-    return _Weights(chain, choices).carry()
+class Propagation:
+    """One pass through a plan."""
 
-
-class _Weights:
     def __init__(self, chain: MarkovChain, choices: Choices | None) -> None:
         self._chain, self._choices = chain, choices
-        self._total = self._primes = 1
+        self._denominator = 1
+        # A small number that has every prime factor of the denominator.
+        self._primes = 1
+        # How many additions the current call has taken, for the budget.
         self._sums = 0.0
-        self._reduced_at = _BITS_BETWEEN_REDUCING
         self._masses: Masses = {}
 
-    def carry(self) -> Masses:
-        chain, measure = self._chain, self._chain.measure
-        layers = {(measure.start, chain.question.now.turn): {chain.start: 1}}
-        for at, stop in enumerate(chain.stops()):
-            layers = self._play(at, stop.place, layers)
-            chain.count_work(layers.values(), self._sums, self._total.bit_length())
-            due = self._total.bit_length() > self._reduced_at + _BITS_BETWEEN_REDUCING
-            if due and self._sums > _SUMS_THAT_REPAY_REDUCING * sum(map(len, layers.values())):
-                self._reduce(list(layers.values()))
+    def run(self) -> Masses:
+        """Return the probability mass of each value of the measure."""
+        chain, measure, reduced_at = self._chain, self._chain.measure, _BITS_BETWEEN_REDUCING
+        groups = {(measure.start, chain.question.now.turn): {chain.start: 1}}
+        for index, item in enumerate(chain.calls()):
+            groups = self._play_call(index, item.place, groups)
+            bits, states = self._denominator.bit_length(), sum(map(len, groups.values()))
+            chain.count_arithmetic(groups.values(), self._sums, bits)
+            is_due = bits > reduced_at + _BITS_BETWEEN_REDUCING
+            if is_due and self._sums > _SUMS_THAT_REPAY_REDUCING * states:
+                reduced_at = self._reduce(groups.values())
             self._sums = 0
-        for (tally, turn), states in layers.items():
+        for (tally, turn), weights in groups.items():
             if measure.of_the_end:
-                for state, weight in states.items():
-                    self._note(chain.value_at_end(turn, state), weight)
+                for position, weight in weights.items():
+                    self._add_mass(chain.value_at_end(turn, position), weight)
             else:
-                self._note(measure.last(tally), sum(states.values()))
+                self._add_mass(measure.last(tally), sum(weights.values()))
         return self._masses
 
-    def _play(
-        self, at: int, place: int | None, layers: dict[tuple[Hashable, Turn], States]
-    ) -> dict[tuple[Hashable, Turn], States]:
-        """Play one stop, a round at a time, until every layer has come to the end of it."""
+    def _play_call(
+        self, index: int, place: int | None, groups: dict[tuple[Hashable, Turn], Weights]
+    ) -> dict[tuple[Hashable, Turn], Weights]:
+        """Move every group on by one checkpoint at a time, until all have finished this call."""
         chain = self._chain
-        playing = {(*key, chain.enter(key[1])): states for key, states in layers.items()}
-        # By the tally to go on with, the value to note, and the next turn.
-        over: dict[tuple[Hashable, Hashable, Turn], States] = defaultdict(dict)
+        playing = {(*key, chain.first_phase(key[1])): weights for key, weights in groups.items()}
+        # By the next running total, any value that the measure gives now, and the next turn.
+        finished: dict[tuple[Hashable, Hashable, Turn], Weights] = defaultdict(dict)
 
-        def layer_after(tally: Hashable, turn: Turn, ending: int, state: int) -> States:
-            entry, turn, score = chain.follow(turn, ending, state)
-            if entry is not None:
-                return playing[tally, turn, entry]
+        def destination(tally: Hashable, turn: Turn, phase: int, position: int) -> Weights:
+            next_phase, turn, score = chain.successor(turn, phase, position)
+            if next_phase is not None:
+                return playing[tally, turn, next_phase]
             if place is None:
-                return over[tally, NOTHING, turn]
-            return over[(*chain.measure.advance(tally, score, place), turn)]
+                return finished[tally, NOTHING, turn]
+            return finished[(*chain.measure.advance(tally, score, place), turn)]
 
         while playing:
-            rounds = [
-                (key, states, self._rows(at, *key, states)) for key, states in playing.items()
-            ]
+            moving = [(key, it, self._rows(index, *key, it)) for key, it in playing.items()]
             playing = defaultdict(dict)
-            totals = {row[0] for _, _, rows in rounds for row in rows}
+            totals = {row[0] for _, _, rows in moving for row in rows}
             scale = lcm(*totals)
-            self._rescale(scale, over)
+            self._rescale(scale, finished.values())
             factors = {total: scale // total for total in totals}
-            for (tally, turn, _), states, rows in rounds:
-                for ending, ended in self._spread(states, rows, factors).items():
-                    _pour(ended, layer_after(tally, turn, ending, next(iter(ended))))
-        layers = defaultdict(dict)
-        for (tally, value, turn), states in over.items():
+            for (tally, turn, _), weights, rows in moving:
+                for phase, moved in self._multiply(weights, rows, factors).items():
+                    _accumulate(moved, destination(tally, turn, phase, next(iter(moved))))
+        groups = defaultdict(dict)
+        for (tally, value, turn), weights in finished.items():
             if value is not NOTHING:
-                self._note(value, sum(states.values()))
+                self._add_mass(value, sum(weights.values()))
             if tally is not NOTHING:
-                _pour(states, layers[tally, turn])
-        return layers
+                _accumulate(weights, groups[tally, turn])
+        return groups
 
-    def _rows(self, at: int, tally: Hashable, turn: Turn, entry: int, states: States) -> list[Row]:
-        if self._choices is None or self._chain.choices(entry) is None:
-            return self._chain.rows(turn, entry, states)
-        chosen = self._choices(at, tally, turn, entry)
-        return [(1, ((chosen[state], ((state, 1),)),), 1) for state in states]
+    def _rows(
+        self, index: int, tally: Hashable, turn: Turn, phase: int, group: Weights
+    ) -> list[Row]:
+        if self._choices is None or self._chain.choices(phase) is None:
+            return self._chain.rows(turn, phase, group)
+        chosen = self._choices(index, tally, turn, phase)
+        return [(1, ((chosen[position], ((position, 1),)),), 1) for position in group]
 
-    def _spread(
-        self, states: States, rows: list[Row], factors: dict[int, int]
-    ) -> dict[int, States]:
-        """The inner loop: where one layer's weight goes, by ending."""
-        known = self._chain.positions_known
-        # A list is quicker than a dict, if a fair part of it is used.
-        dense = 8 * len(states) > known
-        into: dict[int, Any] = defaultdict(lambda: [0] * known if dense else defaultdict(int))
-        sums = _WORK_OF_A_LAYER + 2 * len(states)
-        for weight, (total, ways, size) in zip(states.values(), rows, strict=True):
-            # Even multiplying by 1 copies thousands of digits.
-            if (factor := factors[total]) > 1:
+    def _multiply(self, weights: Weights, rows: list[Row], factors: Weights) -> dict[int, Weights]:
+        """Multiply a group's weights by their rows. This is the inner loop of exact odds."""
+        known = len(self._chain.positions)
+        dense = 8 * len(weights) > known  # A list beats a dict if a fair part of it is used.
+        by_phase: dict[int, Any] = defaultdict(lambda: [0] * known if dense else defaultdict(int))
+        sums = _WORK_OF_A_GROUP + 2 * len(weights)
+        for weight, (total, targets_by_phase, size) in zip(weights.values(), rows, strict=True):
+            if (factor := factors[total]) > 1:  # Even multiplying by 1 copies all the digits.
                 weight *= factor
-            for ending, goes in ways:
-                layer = into[ending]
-                for target, times in goes:
-                    layer[target] += weight * times
+            for phase, targets in targets_by_phase:
+                moved = by_phase[phase]
+                for target, ways in targets:
+                    moved[target] += weight * ways
             sums += size
         self._sums += sums
         if dense:
-            return {ending: dict(compress(enumerate(it), it)) for ending, it in into.items()}
-        return into
+            return {phase: dict(compress(enumerate(it), it)) for phase, it in by_phase.items()}
+        return by_phase
 
-    def _rescale(self, scale: int, layers: dict[Any, States]) -> None:
+    def _rescale(self, scale: int, groups: Iterable[Weights]) -> None:
+        """Multiply the denominator, and the weights of the groups that are not moving."""
         if scale > 1:
-            self._total, self._primes = self._total * scale, lcm(self._primes, scale)
-            for states in layers.values():
-                self._sums += len(states)
-                for state in states:
-                    states[state] *= scale
+            self._denominator, self._primes = self._denominator * scale, lcm(self._primes, scale)
+            for weights in groups:
+                self._sums += len(weights)
+                for position in weights:
+                    weights[position] *= scale
 
-    def _reduce(self, layers: list[States]) -> None:
-        """About a fifth of the digits are a common factor. Finding it pays only now and then."""
-        # Starting from a small multiple of it spares a search between two long numbers.
-        weights = (weight for states in layers for weight in states.values())
-        common = gcd(self._primes**_MOST_POWERS, self._total, *weights)
-        self._total //= common
-        self._reduced_at = self._total.bit_length()
-        for states in layers:
-            for state in states:
-                states[state] //= common
+    def _reduce(self, groups: Collection[Weights]) -> int:
+        """Cancel the common factor, about a fifth of the digits. Return how many bits are left."""
+        # Starting from a small multiple of the factor avoids a gcd of two very long numbers.
+        every_weight = (weight for weights in groups for weight in weights.values())
+        common = gcd(self._primes**_MOST_POWERS, self._denominator, *every_weight)
+        self._denominator //= common
+        for weights in groups:
+            for position in weights:
+                weights[position] //= common
+        return self._denominator.bit_length()
 
-    def _note(self, value: Hashable, weight: int) -> None:
+    def _add_mass(self, value: Hashable, weight: int) -> None:
         weight += self._masses[value].numerator if value in self._masses else 0
-        self._masses[value] = RawRatio(weight, self._total, None, self._primes)
+        self._masses[value] = RawRatio(weight, self._denominator, None, self._primes)
 
 
-def _pour(states: States, into: States) -> None:
-    both = {state: into[state] + states[state] for state in into.keys() & states.keys()}
-    into.update(states)
+def _accumulate(weights: Weights, into: Weights) -> None:
+    both = {
+        position: into[position] + weights[position] for position in into.keys() & weights.keys()
+    }
+    into.update(weights)
     into.update(both)

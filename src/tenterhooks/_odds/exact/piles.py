@@ -1,8 +1,8 @@
-"""Piles that know only how many cards of each kind they hold.
+"""Piles that store only how many cards of each equivalence class they hold.
 
-Rules are always handed real cards. When one asks for a card of some kind, the step is run once
-for each card of that kind, so every way of looking at a card is covered: its rank, its hash, its
-name. Whatever needs more than that splits the kind.
+Rules are always given real cards. When a rule looks at a card, its step is run once for each card
+of that class, so no way of looking at a card can be missed: not its rank, its hash or its name. If
+the runs differ, or the rule asks where one particular card is, the class is split.
 """
 
 from __future__ import annotations
@@ -19,6 +19,8 @@ from .tracing import Trace
 
 
 class Move(NamedTuple):
+    """A random move of some cards, as in ``game.move_random``."""
+
     cards: int
     source: str
     to: str
@@ -26,24 +28,26 @@ class Move(NamedTuple):
 
 
 class _Group(NamedTuple):
-    """Like cards in a pile: one already seen, the pull's own card, or the rest of a kind."""
+    """Cards in a pile that are interchangeable: one that is singled out, or the rest of a class."""
 
-    kind: int
+    card_class: int
     size: int
     card: Card | DrawnCard | None
 
 
 class CountedPiles:
-    __slots__ = ("_held", "_run", "_seen", "deferred", "pack")
+    """The piles as one run of a step sees them. It reads and changes the trace's state."""
 
-    def __init__(self, run: Trace) -> None:
-        self.pack = run.layout.pack
-        self._run = run
-        # Where the cards are that this run has shown to a rule.
+    __slots__ = ("_drawn", "_seen", "_trace", "deferred", "pack")
+
+    def __init__(self, trace: Trace) -> None:
+        self.pack = trace.layout.pack
+        self._trace = trace
+        # The cards that this run has shown to a rule, and the pile that each is in.
         self._seen: dict[Card, str] = {}
-        self._held: Card | None = None
-        # Random moves wait until the piles are next looked at. A rule that never looks is then
-        # remembered once, and not once for every count of the piles.
+        self._drawn: Card | None = None
+        # Random moves are put off until the piles are next read. A step that never reads them
+        # then needs one memo entry, instead of one for every content of the piles.
         self.deferred: tuple[Move, ...] = ()
 
     def count(self, pile: str, among: CardFilter = None) -> int:
@@ -51,53 +55,63 @@ class CountedPiles:
 
     def cards(self, pile: str, among: CardFilter = None) -> tuple[Card, ...]:
         found: list[Card] = []
-        for kind, count in zip(self._run.layout.members, self._counts(pile, among), strict=True):
-            if count == len(kind):
-                found += kind
+        for card_class, count in zip(
+            self._trace.layout.members, self._counts(pile, among), strict=True
+        ):
+            if count == len(card_class):
+                found += card_class
             elif count:
                 cause = f'a rule that goes through "{pile}" card by card (try its count(where))'
-                self._run.split(([card] for card in kind), cause)
+                self._trace.split(([card] for card in card_class), cause)
         return tuple(sorted(found))
 
     def locate(self, card: Card) -> str:
-        self.settle()
+        self.make_deferred_moves()
         if card not in self._seen:
-            run = self._run
-            kind = run.layout.kind_of[card]
-            if len(run.layout.members[kind]) > 1:
-                run.split([[card]], "a rule that follows particular cards")
-            held = self._unseen_held()
-            if held is not None and held.kind == kind:
-                self.held()
+            trace = self._trace
+            card_class = trace.layout.class_of[card]
+            if len(trace.layout.members[card_class]) > 1:
+                trace.split([[card]], "a rule that follows particular cards")
+            drawn = self._unseen_drawn()
+            if drawn is not None and drawn.card_class == card_class:
+                self.drawn()
             else:
-                pile = next(p for p, at in run.layout.piles.items() if run.state & at.masks[kind])
-                run.reads |= run.layout.piles[pile].masks[kind]
+                pile = next(
+                    p for p, at in trace.layout.piles.items() if trace.state & at.masks[card_class]
+                )
+                trace.reads |= trace.layout.piles[pile].masks[card_class]
                 self._seen[card] = pile
         return self._seen[card]
 
     def move(self, card: Card, source: str, to: str) -> None:
-        self._shift(_Group(self._run.layout.kind_of[card], 1, card), 1, source, to)
+        self._transfer(_Group(self._trace.layout.class_of[card], 1, card), 1, source, to)
 
-    def hold(self, held: DrawnCard | None) -> None:
-        self._held = None
-        self._run.put(self._run.layout.facts["card"], held)
+    def set_drawn(self, drawn: DrawnCard | None) -> None:
+        self._drawn = None
+        self._trace.write(self._trace.layout.variables["card"], drawn)
 
-    def held(self) -> Card | None:
-        """The pull's card."""
-        if self._held is None and (held := self._run.peek(self._run.layout.facts["card"])):
-            if held is UNTRACKED:
-                self._run.need("card")
-            self._held = self._reveal(held.kind, held.pile)
-        return self._held
+    def drawn(self) -> Card | None:
+        """Return the pull's card, choosing one from its class if nothing has looked at it yet."""
+        if self._drawn is None and (
+            drawn := self._trace.read(self._trace.layout.variables["card"])
+        ):
+            if drawn is UNTRACKED:
+                self._trace.need("card")
+            self._drawn = self._reveal(drawn.card_class, drawn.pile)
+        return self._drawn
 
     def pick(self, pile: str, among: CardFilter) -> Card | None:
         groups = self._groups(pile, among)
         if not groups:
             return None
-        kind, _, card = self._run.chance(("pick", pile), lambda: ((g, g.size) for g in groups))
-        return self.held() if isinstance(card, DrawnCard) else card or self._reveal(kind, pile)
+        card_class, _, card = self._trace.chance(
+            ("pick", pile), lambda: ((g, g.size) for g in groups)
+        )
+        return (
+            self.drawn() if isinstance(card, DrawnCard) else card or self._reveal(card_class, pile)
+        )
 
-    def settle(self) -> None:
+    def make_deferred_moves(self) -> None:
         deferred, self.deferred = self.deferred, ()
         for move in deferred:
             self._move_random(move)
@@ -106,59 +120,65 @@ class CountedPiles:
         groups = self._groups(move.source, move.among)
         sizes = [group.size for group in groups]
         if move.cards < sum(sizes):
-            sizes = self._run.chance((move, *sizes), lambda: _selections(sizes, move.cards))
+            sizes = self._trace.chance((move, *sizes), lambda: _selections(sizes, move.cards))
         for group, count in zip(groups, sizes, strict=True):
             if count:
-                self._shift(group, count, move.source, move.to)
+                self._transfer(group, count, move.source, move.to)
 
     def _counts(self, pile: str, among: CardFilter) -> list[int]:
+        """Count a pile's cards of each class. A class outside ``among`` counts as 0."""
         if self.deferred:
-            self.settle()
-        run = self._run
-        shifts, masks, everything = run.layout.piles[pile]
+            self.make_deferred_moves()
+        trace = self._trace
+        shifts, masks, everything = trace.layout.piles[pile]
         if among is not None:
-            inside = [kind <= among for kind in run.layout.abstraction.kinds]
-            outside = map(among.isdisjoint, run.layout.abstraction.kinds)
+            inside = [card_class <= among for card_class in trace.layout.abstraction.classes]
+            outside = map(among.isdisjoint, trace.layout.abstraction.classes)
             if not all(map(or_, inside, outside)):
-                run.split([among])
+                trace.split([among])
             masks = tuple(map(mul, masks, inside))
             everything = sum(masks)
-        run.reads |= everything
-        state = run.state
+        trace.reads |= everything
+        state = trace.state
         return [(state & mask) >> shift for mask, shift in zip(masks, shifts, strict=True)]
 
     def _groups(self, pile: str, among: CardFilter) -> list[_Group]:
         counts = self._counts(pile, among)
-        kind_of = self._run.layout.kind_of
-        known = [_Group(kind_of[card], 1, card) for card, at in self._seen.items() if at == pile]
-        if (held := self._unseen_held()) is not None and held.pile == pile:
-            known.append(_Group(held.kind, 1, held))
-        groups = [group for group in known if counts[group.kind]]
+        class_of = self._trace.layout.class_of
+        known = [_Group(class_of[card], 1, card) for card, at in self._seen.items() if at == pile]
+        if (drawn := self._unseen_drawn()) is not None and drawn.pile == pile:
+            known.append(_Group(drawn.card_class, 1, drawn))
+        groups = [group for group in known if counts[group.card_class]]
         for group in groups:
-            counts[group.kind] -= 1
-        return groups + [_Group(kind, count, None) for kind, count in enumerate(counts) if count]
+            counts[group.card_class] -= 1
+        return groups + [
+            _Group(card_class, count, None) for card_class, count in enumerate(counts) if count
+        ]
 
-    def _unseen_held(self) -> DrawnCard | None:
-        held = self._run.peek(self._run.layout.facts["card"])
-        return None if self._held is not None or held is UNTRACKED else held
+    def _unseen_drawn(self) -> DrawnCard | None:
+        """Return the pull's card if it is still known only by its class."""
+        drawn = self._trace.read(self._trace.layout.variables["card"])
+        return None if self._drawn is not None or drawn is UNTRACKED else drawn
 
-    def _reveal(self, kind: int, pile: str) -> Card:
-        card = self._run.identity(kind, self._seen)
+    def _reveal(self, card_class: int, pile: str) -> Card:
+        card: Card = self._trace.any_card(card_class, self._seen)
         self._seen[card] = pile
         return card
 
-    def _shift(self, group: _Group, count: int, source: str, to: str) -> None:
-        run, (kind, _, card) = self._run, group
-        piles = run.layout.piles
-        run.state += (count << piles[to].shifts[kind]) - (count << piles[source].shifts[kind])
+    def _transfer(self, group: _Group, count: int, source: str, to: str) -> None:
+        trace, (card_class, _, card) = self._trace, group
+        piles = trace.layout.piles
+        trace.state += (count << piles[to].shifts[card_class]) - (
+            count << piles[source].shifts[card_class]
+        )
         if isinstance(card, Card):
             self._seen[card] = to
-        if isinstance(card, DrawnCard) or (card is not None and card == self._held):
-            run.put(run.layout.facts["card"], DrawnCard(kind, to))
+        if isinstance(card, DrawnCard) or (card is not None and card == self._drawn):
+            trace.write(trace.layout.variables["card"], DrawnCard(card_class, to))
 
 
 def _selections(sizes: Sequence[int], wanted: int) -> Iterator[tuple[tuple[int, ...], int]]:
-    """Each way to take so many cards from groups of these sizes, and how often it comes up."""
+    """Yield each way to take some cards from groups of these sizes, with its number of ways."""
     if not wanted:
         yield (0,) * len(sizes), 1
         return

@@ -1,12 +1,13 @@
-"""A game packed into one int, as far as rules are so far known to look.
+"""Packs a state of the game into one int, and decides how much detail that state keeps.
 
-What a step read is then a mask, and what it did is a number to add. The low bits hold the facts
-of the action under way, and the rest the position: counts of each kind of card, and memory.
+An ``Abstraction`` says what is tracked. A ``Layout`` assigns bits to those things. The package's
+docstring shows the resulting layout.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from itertools import chain
 from typing import Any, NamedTuple
 
 import attrs
@@ -17,180 +18,177 @@ from ..._core.deck import DECK, Pack
 from ..._core.play import Key
 from ..._table.position import ACTIONS, Position
 
-# The value of a fact that has been dropped, or that belongs to no action.
+# The value of a variable that has been dropped, or that the current action does not have.
 UNTRACKED: Any = object()
 
-# How late in an action a fact is read.
+# The stages of an action, in order. A variable is dropped after the last stage that reads it.
 IN_PLAY, ONCE_IT_STANDS, WHEN_MEASURED = range(3)
 
-# These are the same all through an action, and no step changes them.
-GIVEN = ("call", "player", "number", "players")
-# Unless something reads them, these are not even worked out.
-OPTIONAL = ("tags", "taken", "reports")
-_ALWAYS_KEPT = ("step", "rules", "refusal", "offers", "leaving", "verdict", "outcome", *GIVEN)
-_KINDS: list[Any] = [Action, *ACTIONS.values()]
-FIELDS: dict[type[Action], tuple[str, ...]] = {
-    cls: tuple(field.name for field in attrs.fields(cls) if field.name != "events")
-    for cls in _KINDS
-}
-_FACTS = tuple(
-    dict.fromkeys(
-        [
-            *_ALWAYS_KEPT,
-            *("deferred", "ranked", "unseen_aside", "score"),
-            *(name for names in FIELDS.values() for name in names),
-        ]
-    )
+# No step changes these, so they are added to a state when needed and are not stored in it.
+CONSTANTS = ("call", "player", "number", "players")
+# Steps only ever add to these, so they are not computed at all unless something reads them.
+APPEND_ONLY = ("tags", "taken", "reports")
+_NEVER_DROPPED = (
+    *("step", "rules", "deferred", "skipped", "score"),
+    *("offers", "leaving", "verdict", "outcome", *CONSTANTS),
 )
-_FACT_BITS = 24
-ACTION_BITS = len(_FACTS) * _FACT_BITS
-ACTION = (1 << ACTION_BITS) - 1
+_ACTION_CLASSES: list[Any] = [Action, *ACTIONS.values()]
+ACTION_FIELDS: dict[type[Action], tuple[str, ...]] = {
+    cls: tuple(field.name for field in attrs.fields(cls) if field.name != "events")
+    for cls in _ACTION_CLASSES
+}
+_VARIABLES = tuple(dict.fromkeys(chain(_NEVER_DROPPED, *ACTION_FIELDS.values())))
+_VARIABLE_BITS = 24
+PHASE_BITS = len(_VARIABLES) * _VARIABLE_BITS
+PHASE_MASK = (1 << PHASE_BITS) - 1
 
 
 @attrs.frozen
 class Abstraction:
-    """What the odds keep track of. They start with almost nothing, and start over to add more."""
+    """What the states keep track of. It starts with almost nothing, and is refined on demand."""
 
-    # Sets of cards that no rule has told apart, and that are only counted.
-    kinds: tuple[frozenset[Card], ...]
-    # The facts that have been read, and how late. The others are dropped.
+    # The equivalence classes: sets of cards that nothing has told apart.
+    classes: tuple[frozenset[Card], ...]
+    # Whether offers are chosen by best play, which may use anything that a player can see.
+    best_play: bool
+    # For each variable that turned out to be needed, the last stage at which it is read.
     needed: Mapping[str, int] = attrs.field(factory=dict)
-    # Best play sees all that has landed, so dice aside cannot wait for a rule to look.
-    sees_all: bool = False
-    # Keys of memory that must be known from the start, as someone lists a rule's memory.
+    # Remembered keys that need bits from the start, because something lists a rule's memory.
     keys: tuple[Key, ...] = ()
-    # Why the kinds are as fine as they are, for a refusal to tell.
+    # What made the classes so fine, to mention if the game is too large.
     causes: tuple[str, ...] = ()
 
-    def split(self, sets: Iterable[frozenset[Card]], cause: str = "") -> Abstraction:
-        kinds = self.kinds
-        for cards in sets:
-            kinds = tuple(part for kind in kinds for part in (kind & cards, kind - cards) if part)
+    def split(self, sets: Iterable[Iterable[Card]], cause: str = "") -> Abstraction:
+        """Refine the classes so that each lies wholly inside or outside each of these sets."""
+        classes = self.classes
+        for cards in map(frozenset, sets):
+            classes = tuple(part for old in classes for part in (old & cards, old - cards) if part)
         causes = tuple(dict.fromkeys(filter(None, (*self.causes, cause))))
-        return attrs.evolve(self, kinds=kinds, causes=causes)
-
-    def needing(self, fact: str, when: int) -> Abstraction:
-        return attrs.evolve(self, needed={**self.needed, fact: when})
+        return attrs.evolve(self, classes=classes, causes=causes)
 
 
 class Refinement(BaseException):
-    """A rule looked past the focus. Not an Exception, so that no rule catches it by accident."""
+    """Restarts the calculation with a finer abstraction. ``except Exception`` cannot catch it."""
 
     def __init__(self, abstraction: Abstraction) -> None:
         self.abstraction = abstraction
 
 
 class DrawnCard(NamedTuple):
-    """The card of a pull, known by its kind alone."""
+    """The card of a pull, known only by its class and the pile that it is in."""
 
-    kind: int
+    card_class: int
     pile: str
 
 
-# A card that is drawn, before the ways that it can fall are counted.
+# A card that has been drawn, before the draw is split into one case for each class.
 JUST_DRAWN = DrawnCard(-1, DECK)
 
 
 class StateVariable:
-    """Some bits of the state that number a fact's values. All zeros is the first value."""
+    """A bit field that holds an index into a growing list of values."""
 
-    __slots__ = ("_bits", "mask", "name", "shift", "values")
+    __slots__ = ("_bits", "mask", "shift", "values")
 
-    def __init__(self, name: str, shift: int, first: object) -> None:
-        self.name = name
+    def __init__(self, shift: int, initial: object) -> None:
         self.shift = shift
-        self.mask = ((1 << _FACT_BITS) - 1) << shift
-        self.values: list[Any] = [first]
-        self._bits: dict[Hashable, int] = {first: 0}
+        self.mask = ((1 << _VARIABLE_BITS) - 1) << shift
+        self.values: list[Any] = [initial]
+        self._bits: dict[Hashable, int] = {initial: 0}
 
     def bits(self, value: Hashable) -> int:
+        """Return the bits that stand for a value."""
         bits = self._bits.get(value)
         if bits is None:
-            if len(self.values) >> _FACT_BITS:
-                raise MemoryError(f"Exact odds cannot number any more values of {self.name}.")
+            if len(self.values) >> _VARIABLE_BITS:
+                raise MemoryError("Exact odds cannot index any more values of one variable.")
             bits = self._bits[value] = len(self.values) << self.shift
             self.values.append(value)
         return bits
 
-    def of(self, state: int) -> Any:
+    def get(self, state: int) -> Any:
         return self.values[(state & self.mask) >> self.shift]
 
     def set(self, state: int, value: Hashable) -> int:
         return state - (state & self.mask) + self.bits(value)
 
 
-class Counts(NamedTuple):
-    """The bits that count each kind of card in one pile."""
+class PileBits(NamedTuple):
+    """Where one pile's counts are: a shift and a mask for each class, and the whole mask."""
 
     shifts: tuple[int, ...]
     masks: tuple[int, ...]
     mask: int
 
 
-class OnDemand(dict[Any, Any]):
-    def __init__(self, make: Callable[[Any], Any]) -> None:
-        self._make = make
+class LazyDict(dict[Any, Any]):
+    """A dict that computes a missing value from its key."""
+
+    def __init__(self, compute: Callable[[Any], Any]) -> None:
+        self._compute = compute
 
     def __missing__(self, key: Hashable) -> Any:
-        made = self[key] = self._make(key)
-        return made
+        value = self[key] = self._compute(key)
+        return value
 
 
 class Layout:
-    """Which bits mean what. Piles and memory get theirs when first met: zero means unchanged."""
+    """Assigns bits to variables, piles and remembered keys, for one abstraction.
 
-    def __init__(self, pack: Pack, position: Position, abstraction: Abstraction) -> None:
-        self.pack = pack
-        self.abstraction = abstraction
-        self.members = [tuple(filter(kind.__contains__, pack.cards)) for kind in abstraction.kinds]
-        self.kind_of = {card: kind for kind, cards in enumerate(self.members) for card in cards}
-        self._position = position
-        self._used = 0
-        self.facts = {name: self._fact(name, UNTRACKED) for name in _FACTS}
-        self.piles: dict[str, Counts] = OnDemand(self._counts)
-        self.memory: dict[Key, StateVariable] = OnDemand(
-            lambda key: self._fact(key[2], position.memory.get(key))
+    A pile or a key gets its bits when it is first used. States packed before then have zeros
+    there, which rightly mean an empty pile or the value that the game started with.
+    """
+
+    def __init__(self, pack: Pack, start: Position, abstraction: Abstraction) -> None:
+        self.pack, self.abstraction, self._position = pack, abstraction, start
+        self.members = [tuple(filter(it.__contains__, pack.cards)) for it in abstraction.classes]
+        self.class_of = {card: at for at, cards in enumerate(self.members) for card in cards}
+        self.width = 0
+        self.variables = {name: self._variable(UNTRACKED) for name in _VARIABLES}
+        self.piles: dict[str, PileBits] = LazyDict(self._pile_bits)
+        self.memory: dict[Key, StateVariable] = LazyDict(
+            lambda key: self._variable(start.memory.get(key))
         )
-        # For each rule whose memory someone has listed, what its keys were then taken to be.
-        self.listed: dict[str, list[Key]] = OnDemand(self._keys_so_far)
+        # For each rule whose whole memory has been read, the keys that were known at the time.
+        self.listed: dict[str, list[Key]] = LazyDict(self._keys_so_far)
         self.start = sum(
-            position.piles.count(pile, kind) << shift
-            for pile in position.piles.contents()
-            for kind, shift in zip(abstraction.kinds, self.piles[pile].shifts, strict=True)
+            start.piles.count(pile, cards) << shift
+            for pile in start.piles.contents()
+            for cards, shift in zip(abstraction.classes, self.piles[pile].shifts, strict=True)
         )
 
-    def mask(self, facts: Iterable[str]) -> int:
-        return sum(self.facts[name].mask for name in set(facts))
+    def mask(self, names: Iterable[str]) -> int:
+        return sum(self.variables[name].mask for name in set(names))
 
-    def dropped_by(self, when: int) -> int:
-        """The facts that nothing reads this late."""
-        kept = [name for name, last in self.abstraction.needed.items() if last >= when]
-        return ACTION - self.mask([*_ALWAYS_KEPT, *kept])
+    def unread_from(self, stage: int) -> int:
+        """Return the mask of the variables that nothing reads at this stage or later."""
+        needed = [name for name, last in self.abstraction.needed.items() if last >= stage]
+        return PHASE_MASK - self.mask([*_NEVER_DROPPED, *needed])
 
-    def bits_of(self, action: Action) -> int:
-        """A live action as bits."""
+    def pack_action(self, action: Action) -> int:
+        """Pack the fields of a real action."""
         bits = 0
-        for name in FIELDS[type(action)]:
+        for name in ACTION_FIELDS[type(action)]:
             value = getattr(action, name)
             if isinstance(value, Card):
-                value = DrawnCard(self.kind_of[value], self._position.piles.locate(value))
-            if name not in OPTIONAL or name in self.abstraction.needed:
-                bits += self.facts[name].bits(value)
+                value = DrawnCard(self.class_of[value], self._position.piles.locate(value))
+            if name not in APPEND_ONLY or name in self.abstraction.needed:
+                bits += self.variables[name].bits(value)
         return bits
 
     def _keys_so_far(self, rule: str) -> list[Key]:
         keys = dict.fromkeys([*self._position.memory, *self.abstraction.keys, *self.memory])
         return [key for key in keys if key[0] == rule]
 
-    def _take(self, bits: int) -> int:
-        self._used += bits
-        return self._used - bits
+    def _allocate(self, bits: int) -> int:
+        self.width += bits
+        return self.width - bits
 
-    def _fact(self, name: str, first: object) -> StateVariable:
-        return StateVariable(name, self._take(_FACT_BITS), first)
+    def _variable(self, initial: object) -> StateVariable:
+        return StateVariable(self._allocate(_VARIABLE_BITS), initial)
 
-    def _counts(self, pile: str) -> Counts:
+    def _pile_bits(self, pile: str) -> PileBits:
         widths = [len(cards).bit_length() for cards in self.members]
-        shifts = tuple(map(self._take, widths))
+        shifts = tuple(map(self._allocate, widths))
         masks = tuple(((1 << w) - 1) << shift for w, shift in zip(widths, shifts, strict=True))
-        return Counts(shifts, masks, sum(masks))
+        return PileBits(shifts, masks, sum(masks))

@@ -1,101 +1,111 @@
-"""One pass through one step: what it reads, what it changes, and where it could go otherwise."""
+"""Records one run of one step: what it reads, what it changes, and which way chance falls.
+
+A step may meet several chance nodes, so its runs form a tree. A ``Trace`` follows a given path
+down that tree, and takes the first branch of any node beyond it. ``steps`` then runs the step
+again for each of the other branches.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, NoReturn
 
+import attrs
+
 from ..._core.cards import Card
 from .budget import Budget, OverBudget
 from .state import Layout, Refinement, StateVariable
 
-MOST_FORKS = 30
+MOST_CHANCE_NODES = 30
 
 
 class ChanceNode(NamedTuple):
     """A point at which a step can go several ways."""
 
-    about: Hashable
-    ways: Sequence[Any]
-    # How likely each way is. None if they are the cards of one kind, which must all end alike.
+    # What is being decided. A pure step meets the same node whenever it follows the same path.
+    subject: Hashable
+    branches: Sequence[Any]
+    # How likely each branch is. None if the branches are the cards of one class, which must all
+    # lead to the same result.
     weights: Sequence[int] | None
 
 
-# The way taken at each fork so far.
+# Each chance node so far, with the index of the branch taken.
 Path = list[tuple[ChanceNode, int]]
 
 
 class Nondeterministic(BaseException):
-    """The same state and the same luck led somewhere new."""
+    """A step did two different things in the same state, on the same path."""
 
 
 class TooDeep(BaseException):
-    """Luck was called on too many times in one step."""
+    """A step met too many chance nodes in one run."""
 
 
 class Trace:
-    __slots__ = ("budget", "depth", "layout", "path", "reads", "signal", "state", "when")
+    __slots__ = ("budget", "depth", "layout", "path", "reads", "signal", "stage", "state")
 
-    def __init__(self, layout: Layout, budget: Budget, state: int, path: Path, when: int) -> None:
-        self.layout = layout
-        self.budget = budget
-        self.state = state
-        self.path = path
-        self.when = when
+    def __init__(self, layout: Layout, budget: Budget, state: int, path: Path, stage: int) -> None:
+        self.layout, self.budget, self.path, self.stage = layout, budget, path, stage
+        # The state as the step has changed it so far, and the mask of what the step has read.
+        self.state, self.reads = state, 0
         self.depth = 0
-        self.reads = 0
         self.signal: BaseException | None = None
 
     def interrupt(self, signal: BaseException) -> NoReturn:
-        # Kept as well as raised, in case a rule has a bare except.
+        """Abandon the run. The signal is also stored, in case a rule catches it."""
         self.signal = signal
         raise signal
 
-    def peek(self, fact: StateVariable) -> Any:
-        self.reads |= fact.mask
-        return fact.values[(self.state & fact.mask) >> fact.shift]
+    def read(self, variable: StateVariable) -> Any:
+        self.reads |= variable.mask
+        return variable.values[(self.state & variable.mask) >> variable.shift]
 
-    def need(self, fact: str) -> NoReturn:
-        self.interrupt(Refinement(self.layout.abstraction.needing(fact, self.when)))
+    def write(self, variable: StateVariable, value: Hashable) -> None:
+        # This counts as a read too, because the change is stored relative to the old value.
+        self.reads |= variable.mask
+        self.state += variable.bits(value) - (self.state & variable.mask)
+
+    def refine(self, **changes: Any) -> NoReturn:
+        self.interrupt(Refinement(attrs.evolve(self.layout.abstraction, **changes)))
+
+    def need(self, name: str) -> NoReturn:
+        """Start again, keeping a variable that was dropped too early."""
+        self.refine(needed={**self.layout.abstraction.needed, name: self.stage})
 
     def split(self, sets: Iterable[Iterable[Card]], cause: str = "") -> NoReturn:
-        self.interrupt(Refinement(self.layout.abstraction.split(map(frozenset, sets), cause)))
+        """Start again, with finer classes of cards."""
+        self.interrupt(Refinement(self.layout.abstraction.split(sets, cause)))
 
-    def put(self, fact: StateVariable, value: Hashable) -> None:
-        # Also a read: the change is remembered as a difference from the old value.
-        self.reads |= fact.mask
-        self.state += fact.bits(value) - (self.state & fact.mask)
+    def chance(self, subject: Hashable, branches: Callable[[], Iterable[tuple[Any, int]]]) -> Any:
+        """Take one of several weighted branches. They are listed only if the node is new."""
 
-    def chance(self, about: Hashable, ways: Callable[[], Iterable[tuple[Any, int]]]) -> Any:
-        """One of several ways, each with a weight."""
-
-        def fork() -> ChanceNode:
+        def new_node() -> ChanceNode:
             found = []
-            for way in ways():
-                found.append(way)
+            for branch in branches():
+                found.append(branch)
                 self.budget.explore(2)
-            return ChanceNode(about, *zip(*found, strict=True))
+            return ChanceNode(subject, *zip(*found, strict=True))
 
-        return self._turn(about, fork)
+        return self._branch(subject, new_node)
 
-    def identity(self, kind: int, besides: Container[Card]) -> Card:
-        """One of the cards of a kind."""
-        cards = self.layout.members[kind]
-        card: Card = self._turn(
-            kind, lambda: ChanceNode(kind, [c for c in cards if c not in besides], None)
+    def any_card(self, card_class: int, besides: Container[Card]) -> Any:
+        """Take one of the cards of a class."""
+        cards = self.layout.members[card_class]
+        return self._branch(
+            card_class, lambda: ChanceNode(card_class, [c for c in cards if c not in besides], None)
         )
-        return card
 
-    def _turn(self, about: Hashable, make: Callable[[], ChanceNode]) -> Any:
+    def _branch(self, subject: Hashable, new_node: Callable[[], ChanceNode]) -> Any:
         if self.depth == len(self.path):
-            if self.depth == MOST_FORKS:
+            if self.depth == MOST_CHANCE_NODES:
                 self.interrupt(TooDeep())
             try:
-                self.path.append((make(), 0))
+                self.path.append((new_node(), 0))
             except OverBudget as signal:
                 self.interrupt(signal)
-        fork, way = self.path[self.depth]
-        if fork.about != about:
+        node, index = self.path[self.depth]
+        if node.subject != subject:
             self.interrupt(Nondeterministic())
         self.depth += 1
-        return fork.ways[way]
+        return node.branches[index]

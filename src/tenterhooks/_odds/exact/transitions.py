@@ -1,27 +1,39 @@
-"""Where a state can go, and a memory of that keyed by only what was read."""
+"""Transition distributions: how to mix them, memoise them and compose them over several steps.
+
+A transition is stored as the number to add to the packed state, not as the state that it leads
+to. So one memo entry serves every state that agrees on the bits that the step read.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from math import gcd, lcm
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
+
+from ... import _limits as limits
+from ..._core.offer import Offer
+from ..._errors import OddsError
+from ..._table.position import ACTIONS
+from .budget import Budget
+from .state import Layout
 
 T = TypeVar("T")
 
 
 class Transitions(NamedTuple):
-    """Each change to the state, with its weight out of the total, in lowest terms."""
+    """A distribution over changes to the state: each has a weight out of the total."""
 
     total: int
     changes: dict[int, int]
 
 
-STAYS = Transitions(1, {0: 1})
+_NO_CHANGE = Transitions(1, {0: 1})
 
 
 def mixture(parts: Sequence[tuple[int, int, Transitions]]) -> Transitions:
-    """One of several spreads by weight, each with a change of its own that comes first."""
-    scale = lcm(*[spread.total for _, _, spread in parts])
+    """Mix distributions. Each part is a weight, a change that comes first, and what follows it."""
+    scale = lcm(*[transitions.total for _, _, transitions in parts])
     changes: dict[int, int] = {}
     for weight, first, (total, more) in parts:
         weight *= scale // total
@@ -37,27 +49,99 @@ def in_lowest_terms(changes: dict[int, int]) -> Transitions:
     return Transitions(sum(changes.values()), changes)
 
 
-class ReadSetMemo(Generic[T]):
-    """Results by the bits that they depend on. Any state that shares those bits goes alike."""
-
-    __slots__ = ("_by_reads", "size")
-
-    def __init__(self) -> None:
-        self._by_reads: dict[int, dict[int, tuple[int, T]]] = {}
-        self.size = 0
+class ReadSetMemo(dict[int, dict[int, tuple[int, T]]]):
+    """A memo keyed by read set: first by the mask of what was read, then by those bits."""
 
     def find(self, state: int) -> tuple[int, T] | None:
-        for reads, known in self._by_reads.items():
-            if found := known.get(state & reads):
+        """Return the mask and the result of any entry that fits a state."""
+        for reads, entries in self.items():
+            if found := entries.get(state & reads):
                 return found
         return None
 
-    def add(self, state: int, reads: int, spread: T) -> tuple[int, T]:
-        found = self._by_reads.setdefault(reads, {})[state & reads] = (reads, spread)
-        self.size += 1
+    def add(self, state: int, reads: int, result: T) -> tuple[int, T]:
+        found = self.setdefault(reads, {})[state & reads] = (reads, result)
         return found
 
-    @property
-    def effort(self) -> int:
-        """How many places a search may have to look."""
-        return len(self._by_reads)
+
+class Composer:
+    """Composes the transitions of single steps, from a state up to the next checkpoint.
+
+    A checkpoint is a step before which the chain merges equal states. Each has a mask of the
+    variables to drop there, so that more states are equal.
+    """
+
+    def __init__(
+        self,
+        step: Callable[[int], tuple[int, Transitions]],
+        checkpoints: Mapping[Hashable, int],
+        layout: Layout,
+        budget: Budget,
+    ) -> None:
+        steps = layout.variables["step"]
+        self._step, self._step_mask, self._budget = step, steps.mask, budget
+        self._checkpoints = {steps.bits(it): dropped for it, dropped in checkpoints.items()}
+        self._take_offer = {steps.bits(cls.take_offer) for cls in ACTIONS.values()}
+        self._chosen, self._last_choice = layout.variables["chosen"], 0
+        # Both memos are split by step. One is for stretches with no chance in them.
+        self._certain: dict[int, ReadSetMemo[tuple[int, int]]] = defaultdict(ReadSetMemo)
+        self._branching: dict[int, ReadSetMemo[Transitions]] = defaultdict(ReadSetMemo)
+
+    def to_next_checkpoint(self, state: int) -> tuple[int, int, Transitions]:
+        """Return the mask of what is read, a certain change, and the transitions after it."""
+        if state & self._step_mask not in self._checkpoints:
+            return self._from(state, 0)
+        reads, transitions = self._branch(state, 0)
+        return reads, 0, transitions
+
+    def _from(self, state: int, offers_taken: int) -> tuple[int, int, Transitions]:
+        memo = self._certain[state & self._step_mask]
+        reads, (change, taken) = memo.find(state) or memo.add(state, *self._while_certain(state))
+        if (state := state + change) & self._step_mask in self._checkpoints:
+            return reads, change, _NO_CHANGE
+        more, transitions = self._branch(state, offers_taken + taken)
+        return reads | more, change, transitions
+
+    def _while_certain(self, state: int) -> tuple[int, tuple[int, int]]:
+        """Go on until a checkpoint or chance. Return the reads, the change and the offers taken."""
+        start, reads, taken = state, self._step_mask, 0
+        while (step := state & self._step_mask) not in self._checkpoints:
+            read, (total, changes) = self._step(state)
+            if total > 1:
+                return reads, (state - start, taken)
+            taken = self._count_offer(state, taken)
+            reads, state = reads | read, state + next(iter(changes))
+        dropped = self._checkpoints[step]
+        return reads | dropped, (state - (state & dropped) - start, taken)
+
+    def _branch(self, state: int, offers_taken: int) -> tuple[int, Transitions]:
+        """Take one step, and follow each of its branches to the next checkpoint."""
+        memo = self._branching[state & self._step_mask]
+        if found := memo.find(state):
+            return found
+        offers_taken = self._count_offer(state, offers_taken)
+        (reads, transitions), parts, work = self._step(state), [], 4.0 + len(memo) / 2
+        for change, weight in transitions.changes.items():
+            read, certain, rest = self._from(state + change, offers_taken)
+            reads |= read
+            parts.append((weight, change + certain, rest))
+            work += 3 + len(rest.changes) / 2
+        self._budget.explore(work)
+        self._budget.report_if_due()
+        return memo.add(state, reads, mixture(parts))
+
+    def _count_offer(self, state: int, offers_taken: int) -> int:
+        """Add one if this step takes an offer, and refuse an action that takes too many."""
+        if state & self._step_mask in self._take_offer:
+            self._last_choice, offers_taken = state, offers_taken + 1
+        if offers_taken > limits.OFFERS_TAKEN:
+            raise endless_offer(self._chosen.get(self._last_choice))
+        return offers_taken
+
+
+def endless_offer(offer: Offer) -> OddsError:
+    return OddsError(
+        f'Exact odds need an end, but under this policy the offer of "{offer.rule}" can be '
+        f"taken over {limits.OFFERS_TAKEN} times in a row. Limit it, or simulate instead.",
+        rule=offer.rule,
+    )

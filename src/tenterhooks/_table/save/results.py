@@ -77,8 +77,8 @@ def _read_die(data: object) -> Die:
         return _PLAIN_DICE[data]
     if not isinstance(data, list) or len(data) != 3:
         raise InputError(f"A die is 1 to 6, or [face, sides, label], not {checks.show(data)}.")
-    shape = DieType.checked(*data[1:])
-    return faces_of(shape)[checks.whole(data[0], "Its face", 1, shape.sides) - 1]
+    die_type = DieType.checked(*data[1:])
+    return faces_of(die_type)[checks.whole(data[0], "Its face", 1, die_type.sides) - 1]
 
 
 def _write_die(die: Die) -> object:

@@ -1,0 +1,227 @@
+"""The ``Play`` that exact odds give to the core's steps.
+
+The steps run on it unchanged. Every field of the action, every pile and every remembered value is
+read from the packed state through a ``Trace``, and every random result is a chance node.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container, Mapping
+from typing import Any, NamedTuple, NoReturn
+
+from ..._core.action import Action
+from ..._core.cards import Card
+from ..._core.deck import CardFilter
+from ..._core.dice import DieType, faces_of
+from ..._core.play import Aside, Key
+from ..._errors import OddsError
+from ..._rules.dispatch import Answer
+from ..._rules.ruleset import PlayWithRules, RuleSet
+from ..._table.memory import decode, encode
+from .dice import PartialThrow
+from .piles import CountedPiles, Move
+from .state import ACTION_FIELDS, APPEND_ONLY, JUST_DRAWN, UNTRACKED
+from .tracing import Trace
+
+DICE_VARIABLES = ("dice", "aside")
+
+
+class _Visible(NamedTuple):
+    """Dice that were on the table when best play made a choice, and so could have swayed it."""
+
+    throw: PartialThrow
+
+
+class TracedPlay(PlayWithRules):
+    __slots__ = ("_events", "_listed", "_thrown", "called", "piles", "trace")
+
+    piles: CountedPiles
+
+    def __init__(self, rules: RuleSet, trace: Trace, thrown: Mapping[Any, PartialThrow]) -> None:
+        """``thrown`` maps what is known of some dice, and dice to add to them, to the result."""
+        super().__init__(rules)
+        self.trace, self.piles, self._thrown = trace, CountedPiles(trace), thrown
+        # The name of the rule behind each hook call of this run.
+        self.called: list[str] = []
+        self._listed: tuple[str, ...] = ()
+        self._events = 0
+
+    @property
+    def players(self) -> Any:
+        return self.trace.read(self.trace.layout.variables["players"])
+
+    def draw(self) -> Any:
+        return JUST_DRAWN
+
+    def pick(self, pile: str, among: CardFilter, rule: str) -> Card | None:
+        return self.piles.pick(pile, among)
+
+    def move(self, card: Card, source: str, to: str) -> None:
+        self.piles.move(card, source, to)
+
+    def move_random(
+        self, count: int, source: str, to: str, among: CardFilter, rule: str | None
+    ) -> None:
+        self.piles.deferred += (Move(count, source, to, among),)
+
+    def roll_die(self, die_type: DieType, rule: str) -> Any:
+        return self.trace.chance(die_type, lambda: ((die, 1) for die in faces_of(die_type)))
+
+    def throw(self, dice: tuple[DieType, ...], landed: Any) -> Any:
+        if isinstance(landed, LazyDice):
+            name, landed = landed.name, self.trace.read(self.trace.layout.variables[landed.name])
+            if isinstance(landed, _Visible):
+                self.trace.need(name)
+        return self._thrown[landed, dice]
+
+    def throw_aside(self, dice: tuple[Aside, ...], landed: Any) -> Any:
+        return self.throw(tuple(die_type for die_type, _ in dice), landed)
+
+    def recall(self, key: Key, default: Any) -> Any:
+        text = self.trace.read(self.trace.layout.memory[key])
+        return default if text is None else decode(text)
+
+    def remember(self, key: Key, value: object) -> None:
+        layout = self.trace.layout
+        if key[0] in layout.listed and key not in layout.listed[key[0]]:
+            self.trace.refine(keys=(*layout.abstraction.keys, key))
+        self.trace.write(layout.memory[key], encode(value))
+
+    def forget(self, player: str) -> None:
+        # Nothing can read these keys any more, but clearing them lets more states merge.
+        for key, variable in self.trace.layout.memory.items():
+            if key[1] == player:
+                self.trace.write(variable, None)
+
+    def remembered(self, rule: str, player: str | None) -> dict[str, str]:
+        """Read all that a rule remembers for a player, or for the table, still encoded."""
+        layout = self.trace.layout
+        keys = (key for key in layout.listed[rule] if key[1] == player)
+        return {key[2]: text for key in keys if (text := self.trace.read(layout.memory[key]))}
+
+    def record(self, *event: object, **details: object) -> None:
+        self._events += 1
+
+    def count_events(self) -> int:
+        return self._events
+
+    def observe(self, name: str, rank: int | None = None) -> Any:
+        """Return the die at an index of some dice or, with no index, all of them."""
+        trace, variable = self.trace, self.trace.layout.variables[name]
+        known = trace.read(variable)
+        if type(known) is tuple:
+            return known if rank is None else known[rank]
+        throw = known.throw if isinstance(known, _Visible) else known
+        if rank is not None and len(branches := throw.die_at(rank)) == 1:
+            return branches[0][0][0]
+        if isinstance(known, _Visible):
+            trace.need(name)
+        if rank is None:
+            self._listed += (name,)
+        answer, known = trace.chance(
+            (throw, rank), throw.every_throw if rank is None else lambda: branches
+        )
+        trace.write(variable, known)
+        return answer
+
+    def end_step(self, before_choice: bool) -> None:
+        """Decide how much the next step will know of the dice."""
+        trace, abstraction = self.trace, self.trace.layout.abstraction
+        for name in DICE_VARIABLES if before_choice and abstraction.best_play else ():
+            known = trace.read(trace.layout.variables[name])
+            if isinstance(known, PartialThrow) and name in abstraction.needed:
+                self.observe(name)
+            elif isinstance(known, PartialThrow):
+                trace.write(trace.layout.variables[name], _Visible(known))
+        # Usually only one step lists the dice. Dropping them after it lets the throws merge again.
+        for name in self._listed:
+            if name not in abstraction.needed:
+                trace.write(trace.layout.variables[name], UNTRACKED)
+
+    def _call(
+        self, hook: str, action: Action, only: Container[str] | None, arguments: dict[str, object]
+    ) -> list[Answer]:
+        self.called += [rule for rule in self.hooks[hook] if only is None or rule in only]
+        return super()._call(hook, action, only, arguments)
+
+
+class LazyDice:
+    """Stands in for a sorted tuple of dice, or a slice of one, that is not yet fully known."""
+
+    __slots__ = ("_play", "_ranks", "name")
+
+    def __init__(self, play: TracedPlay, name: str, ranks: range) -> None:
+        self._play, self.name, self._ranks = play, name, ranks
+
+    def __len__(self) -> int:
+        return len(self._ranks)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return LazyDice(self._play, self.name, self._ranks[index])
+        return self._play.observe(self.name, self._ranks[index])
+
+    def __iter__(self) -> Any:
+        return iter(self._play.observe(self.name)[self._ranks.start : self._ranks.stop])
+
+
+class _Untracked:
+    """Stands in for an append-only variable that is not tracked. Reading it starts tracking it."""
+
+    def __init__(self, trace: Trace, name: str) -> None:
+        self._trace, self._name = trace, name
+
+    def __iter__(self) -> NoReturn:
+        self._trace.need(self._name)
+
+    def __add__(self, more: object) -> Any:
+        return UNTRACKED
+
+    __or__ = __add__
+
+
+def _traced_field(name: str) -> property:
+    if name == "card":
+        return property(
+            lambda it: it.play.piles.drawn(), lambda it, to: it.play.piles.set_drawn(to)
+        )
+
+    def get(action: Any) -> Any:
+        trace: Trace = action.play.trace
+        value = trace.read(trace.layout.variables[name])
+        if value is UNTRACKED:
+            return _Untracked(trace, name) if name in APPEND_ONLY else trace.need(name)
+        if name in DICE_VARIABLES and type(value) is not tuple:
+            size = (value.throw if isinstance(value, _Visible) else value).size
+            return LazyDice(action.play, name, range(size))
+        return value
+
+    def put(action: Any, value: Any) -> None:
+        trace: Trace = action.play.trace
+        trace.write(trace.layout.variables[name], value)
+
+    return property(get, put)
+
+
+def _refuse_events(action: Any) -> None:
+    fault = (
+        "Exact odds keep no events, so a policy or a measure cannot read them or print the whole "
+        "result. Read its card, dice, tags, reports or taken, or simulate instead."
+    )
+    action.play.trace.interrupt(OddsError(fault))
+
+
+def _attach(action: Any, play: TracedPlay) -> None:
+    action.play = play
+
+
+# For each class of action, a subclass whose fields are properties that go through the trace.
+TRACED_ACTIONS: dict[type[Action], Any] = {
+    cls: type(
+        f"Traced{cls.__name__}",
+        (cls,),
+        {"__slots__": ("play",), "__init__": _attach, "events": property(_refuse_events)}
+        | {name: _traced_field(name) for name in names},
+    )
+    for cls, names in ACTION_FIELDS.items()
+}
