@@ -1,4 +1,8 @@
-"""An action while it is under way: what a pull, a roll and a deed have in common."""
+"""What a pull, a roll and a deed have in common: offers, their cost, and unseating players.
+
+An action is a small state machine. Its fields are all that it knows, and its methods are its
+steps. Each step returns the next one, or None when the result waits for a choice or stands.
+"""
 
 from __future__ import annotations
 
@@ -10,19 +14,19 @@ import attrs
 from .. import _checks as checks
 from .. import _limits as limits
 from .._errors import IllegalActionError, InputError
-from .cards import Card, Verdict, Why
-from .deck import OUT_OF_PLAY, USUAL_PILE, own_pile, usual_verdict
+from .cards import Card, Why
+from .deck import OUT_OF_PLAY, own_pile
 from .dice import Cut, Die, Pool, as_cut, as_pool
-from .events import NO_EVENTS, Events
+from .events import PackedEvents
 from .offer import Offer, filled_in
 from .play import Play, checked_pile
 
-# A step is a method of an action. It returns the next, or None when the result waits or stands.
 Step = Callable[[Any, Play], Any]
-
+Kind = Literal["pull", "roll", "deed"]
 Options = tuple[tuple[str, Any], ...]
 
-Kind = Literal["pull", "roll", "deed"]
+# By default, a card that is spent on an offer leaves play.
+SPENT_PILE = OUT_OF_PLAY
 
 _NO_POOL, _NO_CUT = as_pool(0), as_cut(0)
 
@@ -33,7 +37,7 @@ class Request:
 
     #: ``"pull"``, ``"roll"`` or ``"deed"``.
     kind: Kind
-    #: Who makes it, if it says.
+    #: Who makes the call, or ``None`` if it names nobody.
     player: str | None = None
     #: The name of a deed.
     name: str = ""
@@ -45,7 +49,7 @@ class Request:
     drew: Card | None = None
     #: The real dice that were thrown.
     rolled: tuple[int | Die, ...] | None = None
-    #: Any words that go with it.
+    #: A note to keep with the result.
     note: str | None = None
     _options: Options = ()
 
@@ -56,20 +60,18 @@ class Request:
 
 
 def without_luck(call: Request) -> Request:
-    """A call without who it fell to and how its luck fell, which an action's fields hold."""
+    """Return the call without its player or any typed-in cards and dice."""
     return attrs.evolve(call, player=None, drew=None, rolled=None)
 
 
 @attrs.define(weakref_slot=False)
 class Action:
-    """All that one step hands to the next. Each kind adds its own fields and steps."""
+    """An action in progress. A plain ``Action`` stands for set-up, which has no steps."""
 
     kind: ClassVar[str] = "set-up"
-    # What an offer may say that the result becomes, and whether it may redraw.
-    becomes_a: ClassVar[type | None] = None
+    # The type of ``Offer.becomes`` for this kind of action, and whether an offer may redraw.
+    becomes_type: ClassVar[type | None] = None
     can_redraw: ClassVar[bool] = False
-    # The fields that are never None once it waits or stands.
-    always_has: ClassVar[tuple[str, ...]] = ()
 
     call: Request = attrs.field(eq=without_luck)
     player: str | None = None
@@ -77,45 +79,35 @@ class Action:
     tags: frozenset[str] = frozenset()
     taken: tuple[str, ...] = ()
     reports: tuple[tuple[str, int], ...] = ()
-    events: Events = NO_EVENTS
-    # Fields that are not compared matter only until the result stands.
+    events: PackedEvents = ()
+    # A field with eq=False matters only until the result stands, and is saved only until then.
     offers: tuple[Offer, ...] = attrs.field(default=(), eq=False)
     chosen: Offer | None = attrs.field(default=None, eq=False)
     leaving: tuple[str, ...] = attrs.field(default=(), eq=False)
 
-    def result(self) -> Any:
-        """What a table hands back for it."""
-        raise NotImplementedError
-
     def begin(self, play: Play) -> Step | None:
         """The first step."""
-        raise NotImplementedError
 
     def take_offer(self, play: Play) -> Step | None:
-        """The step that follows the player's choice."""
-        raise NotImplementedError
+        """The step after the player has chosen an offer."""
 
     def stand(self, play: Play) -> None:
-        """The last step."""
-        raise NotImplementedError
+        """The last step: the players whom rules have unseated now leave."""
+        for player in self.leaving:
+            clear_seat(play, player)
 
-    def judge_card(self, play: Play, card: Card) -> tuple[Verdict, str | None]:
-        """Whether a card succeeds, and the rule that says so."""
-        verdict, rule = play.ask("judge_card", self, card=card)
-        return verdict or usual_verdict(card, play.fail_on), rule
+    def result(self) -> Any:
+        """Return the read-only view of the action that a host is given."""
 
-    def pile_for(self, play: Play, card: Card, why: Why) -> tuple[str, str | None]:
-        """Where a card goes, and the rule that says so."""
-        pile, rule = play.ask("place_card", self, card=card, why=why)
-        return pile or USUAL_PILE[why], rule
-
-    def place(self, play: Play, card: Card, why: Why, source: str) -> None:
-        pile, rule = self.pile_for(play, card, why)
-        play.move(card, source, pile)
-        play.record("placed", rule, (card,), from_pile=source, to_pile=pile)
+    def answer(self, index: int | None) -> Step:
+        """Choose the waiting offer at an index, or decline them all. Return the next step."""
+        if index is None:
+            self.offers = ()
+            return type(self).stand
+        self.chosen = self.offers[index]
+        return type(self).take_offer
 
     def affordable_offers(self, play: Play, hook: str) -> list[Offer]:
-        """The offers that are made and can be paid for."""
         return [
             offer
             for offers, _ in play.collect(hook, self)
@@ -124,65 +116,55 @@ class Action:
         ]
 
     def make_offers(self, play: Play, hook: str) -> bool:
-        """Open every offer that no rule forbids, and say whether there is one."""
+        """Open every offer that can be paid for and is not forbidden. Say if there are any."""
         if hook not in play.hooks:
             return False
-        offers = []
         for offer in self.affordable_offers(play, hook):
             forbidden, rule = None, None
             if "forbid_offer" in play.hooks:
-                given = self.with_player(offer)
-                forbidden, rule = play.ask("forbid_offer", self, offer=given)
+                forbidden, rule = play.ask("forbid_offer", self, offer=self.with_player(offer))
             if forbidden:
                 play.record("forbade", rule, value=offer.name)
             else:
                 play.record("offered", offer.rule, value=offer.name)
-                offers.append(offer)
-        self.offers = tuple(offers)
-        return bool(offers)
+                self.offers += (offer,)
+        return bool(self.offers)
 
     def with_player(self, offer: Offer, id: str = "") -> Offer:
-        """The offer with its player filled in. Done late, so odds need not tell seats apart."""
+        """Fill in an offer's player. This is left until it is needed, to keep exact odds small."""
         return filled_in(offer, player=offer.player or self.player, id=id)
 
-    def answer(self, place: int | None) -> Step:
-        """Choose one of the waiting offers or, with None, none. Gives the step that follows."""
-        if place is None:
-            self.offers = ()
-            return type(self).stand
-        self.chosen = self.offers[place]
-        return type(self).take_offer
-
     def take_chosen(self, play: Play) -> Offer:
-        """Pay for the chosen offer, and let the rules that know of it act."""
+        """Pay for the chosen offer. Then its rule acts, and so do the rules that need that rule."""
         offer, self.chosen, self.offers = self.chosen, None, ()
         assert offer is not None
         self.taken += (offer.name,)
-        play.record("chose", offer.rule, value=offer.name)
         self.pay(play, offer)
         if rules := play.hooks.get("offer_taken"):
-            knowing = [
-                rule for rule in rules if offer.rule in (rule, *play.declared(rule, "needs"))
-            ]
-            play.act("offer_taken", self, only=knowing, offer=self.with_player(offer))
+            told = [rule for rule in rules if offer.rule in (rule, *play.declared(rule, "needs"))]
+            play.act("offer_taken", self, only=told, offer=self.with_player(offer))
         return offer
 
     def pay(self, play: Play, offer: Offer) -> None:
+        """Record that an offer was chosen, and spend a card if it costs one."""
+        play.record("chose", offer.rule, value=offer.name)
         if offer.spend is None:
             return
         if (card := play.pick(offer.spend, None, offer.rule)) is None:
             fault = f'"{offer.name}" cannot be paid for: "{offer.spend}" is empty.'
             raise IllegalActionError(fault, rule=offer.rule)
         play.record("spent", offer.rule, (card,), from_pile=offer.spend)
-        self.place(play, card, Why.SPENT, offer.spend)
+        self.place(play, card, Why.SPENT, offer.spend, default=SPENT_PILE)
 
-    def remove_leavers(self, play: Play) -> None:
-        """Whoever was unseated leaves, now that every rule has acted."""
-        for player in self.leaving:
-            clear_seat(play, player)
+    def place(self, play: Play, card: Card, why: Why, source: str, default: str) -> None:
+        """Move a card to the pile that a rule names, or else to the default."""
+        pile, rule = play.ask("place_card", self, card=card, why=why)
+        play.move(card, source, pile or default)
+        play.record("placed", rule, (card,), from_pile=source, to_pile=pile or default)
 
     @classmethod
     def check_offer(cls, offer: Offer, play: Play) -> None:
+        """Refuse an offer that makes no sense for this kind of action at this table."""
         checks.line(offer.label, "An offer's label")
         checks.slug(offer.name, "An offer's name")
         player = None if offer.player is None else checks.seated(offer.player, play.players)
@@ -195,53 +177,16 @@ class Action:
             )
         if offer.becomes is None:
             return
-        if cls.becomes_a is None:
+        if cls.becomes_type is None:
             raise InputError(f"A {cls.kind} has no verdict or outcome, so it becomes nothing.")
-        expected = f"a th.{cls.becomes_a.__name__}"
-        checks.instance(offer.becomes, cls.becomes_a, f"On a {cls.kind}, becomes", expected)
+        expected = f"a th.{cls.becomes_type.__name__}"
+        checks.instance(offer.becomes, cls.becomes_type, f"On a {cls.kind}, becomes", expected)
         if offer.redraw:
             raise InputError("An offer cannot both redraw and say what the pull becomes.")
 
 
 def clear_seat(play: Play, player: str) -> None:
-    """A leaver's own cards leave play, and what rules kept for them is forgotten."""
+    """Put a leaving player's own cards out of play, and forget what rules remember of them."""
     for pile in play.piles.pack.rule_piles:
         play.move_random(limits.CARDS, own_pile(pile, player), OUT_OF_PLAY, None, None)
     play.forget(player)
-
-
-class InPlay:
-    """An action as hooks and hosts see it."""
-
-    __slots__ = ("_action",)
-
-    def __init__(self, action: Any) -> None:
-        self._action: Any = action
-
-    @property
-    def player(self) -> str | None:
-        """Whose it is. A roll may be nobody's."""
-        player: str | None = self._action.player
-        return player
-
-    @property
-    def number(self) -> int:
-        """1 for the first of its kind. Pulls, rolls and each deed are counted apart."""
-        number: int = self._action.number
-        return number
-
-    @property
-    def tags(self) -> frozenset[str]:
-        """What the rules have tagged it with."""
-        return frozenset(self._action.tags)
-
-    @property
-    def taken(self) -> tuple[str, ...]:
-        """The names of the offers that were taken, in order."""
-        return tuple(self._action.taken)
-
-
-def known(value: Any, what: str) -> Any:
-    if value is None:
-        raise IllegalActionError(f"{what} is not known yet at this step.")
-    return value

@@ -1,4 +1,4 @@
-"""Cards, and the ways in which people spell them."""
+"""Playing cards, the verdict on a card, and the ways in which people spell cards."""
 
 from __future__ import annotations
 

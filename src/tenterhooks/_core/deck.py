@@ -1,4 +1,8 @@
-"""The Deck, the other piles, and which card lies where."""
+"""The Deck and the other piles.
+
+Every card of a game is in exactly one pile, and a pile has no order. ``Pack`` lists a game's cards
+and piles. ``Pile`` and ``Deck`` are the read-only sets that rules and hosts see.
+"""
 
 from __future__ import annotations
 
@@ -8,22 +12,16 @@ from typing import Any, Final, Protocol
 
 from .. import _checks as checks
 from .._errors import IllegalActionError, InputError, InputTypeError
-from .cards import Card, Verdict, Why
+from .cards import Card
 
 DECK: Final = "deck"
 DISCARDS: Final = "discards"
 OUT_OF_PLAY: Final = "out-of-play"
 CORE_PILES = (DECK, DISCARDS, OUT_OF_PLAY)
 
-WHY = {Verdict.SUCCESS: Why.SUCCEEDED, Verdict.FAILURE: Why.FAILED}
-USUAL_PILE = {Why.SUCCEEDED: DISCARDS, Why.FAILED: DECK, Why.SPENT: OUT_OF_PLAY}
 
 # Some of the game's cards, or None for all of them.
 CardFilter = frozenset[Card] | None
-
-
-def usual_verdict(card: Card, fail_on: int) -> Verdict:
-    return Verdict.FAILURE if card.rank <= fail_on else Verdict.SUCCESS
 
 
 def empty_deck() -> IllegalActionError:
@@ -44,7 +42,7 @@ def shared_name(pile: str) -> str:
 
 
 class Pack:
-    """Every card of one game, and the names of the piles that they may lie in."""
+    """All the cards of one game, and the names of the piles that they may be in."""
 
     def __init__(self, cards: Iterable[Card], rule_piles: Iterable[str] = ()) -> None:
         self.cards: tuple[Card, ...] = tuple(cards)
@@ -57,7 +55,8 @@ class Pack:
         return {str(card): card for card in self.cards}
 
     def select(self, where: Callable[[Card], object] | None) -> CardFilter:
-        # Every card is asked, wherever it lies: exact odds cannot tell which ones a pile holds.
+        """Turn a test of one card into the set of cards that pass it."""
+        # Every card is tested, wherever it is, because exact odds do not know which a pile holds.
         if where is None:
             return None
         if not callable(where):
@@ -65,12 +64,14 @@ class Pack:
         return frozenset(filter(where, self.cards))
 
     def card(self, spelling: Card | str) -> Card:
+        """Read a card, and check that it is in this game."""
         card = Card.parse(spelling)
         if card not in self.place:
             raise IllegalActionError(f"{card} is not one of this game's cards.", card=card)
         return card
 
     def pile(self, pile: object, players: tuple[str, ...]) -> str:
+        """Check the name of a pile, and return it with any owner spelt as they are seated."""
         name = checks.instance(pile, str, "A pile", "a pile's name, such as th.DECK")
         shared, colon, player = name.partition(":")
         if shared not in self.piles:
@@ -84,7 +85,7 @@ class Pack:
 
 
 class PileContents(Protocol):
-    """What can be asked of the cards on a table."""
+    """Which cards are in which pile. Live play and exact odds store this differently."""
 
     @property
     def pack(self) -> Pack: ...
@@ -94,6 +95,8 @@ class PileContents(Protocol):
 
 
 class HasPiles(Protocol):
+    """A position or a play. A ``Pile`` reads through it, and so follows its changes."""
+
     @property
     def piles(self) -> PileContents: ...
 
@@ -117,7 +120,7 @@ class Pile(Set[Card]):
         return self._name
 
     def count(self, where: Callable[[Card], object]) -> int:
-        """How many of its cards pass a test. For exact odds, far cheaper than iterating."""
+        """Count the cards that pass a test. In exact odds this is far cheaper than iterating."""
         piles = self._holder.piles
         return piles.count(self._name, piles.pack.select(where))
 

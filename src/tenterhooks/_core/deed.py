@@ -1,4 +1,8 @@
-"""A Deed: its one step, and its result."""
+"""A Deed: something that a rule lets a player do between pulls and rolls.
+
+A deed may cost a card, as an offer does, and it stands at once. It moves no turn, and calls none of
+the hooks of a pull or a roll.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +22,7 @@ from .result import Result
 
 @attrs.define(weakref_slot=False)
 class DeedAction(Action):
-    """A deed that a rule offers or, with no player, a correction by the host."""
+    """The one step of a deed. With no player, this records a correction by the host instead."""
 
     kind: ClassVar[str] = "deed"
 
@@ -27,26 +31,21 @@ class DeedAction(Action):
         return [self.with_player(offer) for offer in offers if offer.player in (None, self.player)]
 
     def begin(self, play: Play) -> Step:
-        """If the deed is open, pay for it. The rule that offered it acts."""
+        """If the deed is open to this player, pay for it. Then the rule that offered it acts."""
         name, player = self.call.name, self.player
         offer = next((offer for offer in self.open_deeds(play) if offer.name == name), None)
         if offer is None:
             raise not_open(f'"{name}" is not open to {checks.show(player)} now.', player=player)
-        play.record("chose", offer.rule, value=name)
         self.pay(play, offer)
         play.act("do_deed", self, only=[offer.rule], offer=offer)
         return DeedAction.stand
-
-    def stand(self, play: Play) -> None:
-        """It stands at once."""
-        self.remove_leavers(play)
 
     def result(self) -> Deed:
         return Deed(self)
 
 
 class Deed(Result):
-    """The result of a deed, or of a host's correction, which is nobody's. It never waits."""
+    """The result of a deed, or of a host's correction, which has no player. It never waits."""
 
     __slots__ = ()
 
@@ -58,7 +57,7 @@ class Deed(Result):
     @property
     def name(self) -> str:
         """The deed's name. A correction is ``"move"``, ``"reset"`` or ``"change-rules"``."""
-        return str(self._action.call.name)
+        return self._action.call.name
 
     def to_dict(self) -> DeedData:
         """The deed as :ref:`plain JSON data <result-format>`."""

@@ -1,4 +1,4 @@
-"""Dice, Pool, Cut and Outcome."""
+"""The things that a roll is made of: dice, the Pool, the Cut and the Outcome."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class Die:
     face: int
     #: How many sides it has.
     sides: int = attrs.field(default=6, kw_only=True)
-    #: Its colour or the like. The pool's own dice have none.
+    #: A word that tells it from other dice, such as its colour. The pool's own dice have none.
     label: str = attrs.field(default="", kw_only=True)
 
     def __attrs_post_init__(self) -> None:
@@ -51,7 +51,7 @@ class Die:
 
 
 class DieType(NamedTuple):
-    """A die before it is rolled."""
+    """A die before it is rolled: its number of sides and its label."""
 
     sides: int
     label: str
@@ -80,18 +80,13 @@ def faces_of(die_type: DieType) -> tuple[Die, ...]:
     return tuple(Die(face, sides=sides, label=label) for face in range(1, sides + 1))
 
 
-@functools.cache
-def plain_dice(count: int) -> tuple[DieType, ...]:
-    return (D6,) * count
-
-
 def throwing_order(die_types: Iterable[DieType]) -> tuple[DieType, ...]:
-    """The order in which dice are thrown and typed in: plain d6 first, then by size and label."""
+    """Sort dice as they are thrown and typed in: plain d6s first, then by size and label."""
     return tuple(sorted(die_types, key=lambda die_type: (die_type != D6, die_type)))
 
 
 class Outcome(enum.IntEnum):
-    """What a roll comes to. A better one compares as greater. ``Outcome("struggle")`` works."""
+    """The outcome of a roll. A better one compares as greater. ``Outcome("struggle")`` works."""
 
     DISASTER = 1
     STRUGGLE = 2
@@ -103,7 +98,7 @@ class Outcome(enum.IntEnum):
 
     @staticmethod
     def of(die: Die | int) -> Outcome:
-        """What a deciding die means under the core rules."""
+        """What a deciding die means by default: 6 or more a Victory, 4 or 5 a Struggle."""
         face = die.face if isinstance(die, Die) else checks.whole(die, "A face", 1, limits.SIDES)
         return _VICTORY if face >= 6 else _STRUGGLE if face >= 4 else _DISASTER
 
@@ -126,9 +121,7 @@ class Outcome(enum.IntEnum):
 
 _DISASTER, _STRUGGLE, _VICTORY = Outcome
 
-
-def shifted(outcome: Outcome, steps: int) -> Outcome:
-    return Outcome(min(max(outcome + steps, _DISASTER), _VICTORY))
+OUTCOME_NAMES = {outcome: outcome.name.lower() for outcome in Outcome}
 
 
 @attrs.frozen(kw_only=True)
@@ -143,7 +136,7 @@ class Pool:
     reputation: int = 0
     #: 0 to 3.
     skill: int = 0
-    #: Any more than 2 adds nothing.
+    #: Advantage above 2 adds nothing.
     advantage: int = 0
     #: Dice from special rules. A pool given as a plain number is all extra.
     extra: int = 0
@@ -198,7 +191,7 @@ def leaves_a_die(pool: int, cut: int) -> bool:
 
 
 def apply_cut(dice: tuple[T, ...], cut: int) -> tuple[tuple[T, ...], tuple[T, ...]]:
-    """Of ascending dice, those that a Cut keeps and those that it removes."""
+    """Split dice, given lowest first, into those that a Cut keeps and those that it removes."""
     return (dice[:-cut], dice[-cut:]) if cut > 0 else (dice, ())
 
 
@@ -206,11 +199,11 @@ def apply_cut(dice: tuple[T, ...], cut: int) -> tuple[tuple[T, ...], tuple[T, ..
 class FreshDice:
     """A rule's answer when no die would be left: roll these six-sided dice instead."""
 
-    #: How many.
+    #: How many dice to roll.
     dice: int
     #: How many of them are removed, highest first. The roll's own Cut no longer applies.
     cut: int = attrs.field(default=0, kw_only=True)
-    #: The best that they can give.
+    #: The best outcome that they can give.
     at_best: Outcome = attrs.field(default=Outcome.VICTORY, kw_only=True)
 
     def __attrs_post_init__(self) -> None:

@@ -1,9 +1,8 @@
-"""What happened in an action, as data."""
+"""``Event``: one thing that happened during an action, such as a card being drawn or moved."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterator
 from typing import Any
 
 import attrs
@@ -16,11 +15,11 @@ from .dice import Die
 
 @attrs.frozen(repr=False)
 class Event:
-    """One thing that happened. ``str()`` tells it, down to which real cards to move."""
+    """One thing that happened. ``str()`` describes it, including which real cards to move."""
 
     #: What happened: one of the :ref:`event kinds <event-kinds>`.
     kind: EventKind
-    #: The name of the rule behind it, or ``None`` for the core rules.
+    #: The name of the rule that caused it, or ``None`` for the core rules.
     rule: str | None = attrs.field(default=None, kw_only=True)
     #: The cards concerned.
     cards: tuple[Card, ...] = attrs.field(default=(), kw_only=True)
@@ -30,7 +29,7 @@ class Event:
     from_pile: str | None = attrs.field(default=None, kw_only=True)
     #: The pile that the cards went to.
     to_pile: str | None = attrs.field(default=None, kw_only=True)
-    #: A name or a number, by kind.
+    #: A name or a number, depending on the kind.
     value: str | int | None = attrs.field(default=None, kw_only=True)
 
     def __str__(self) -> str:
@@ -43,34 +42,15 @@ class Event:
 EVENT_FIELDS = tuple(field.name for field in attrs.fields(Event))
 
 
-class Events:
-    """The events of one action.
-
-    Most are never looked at, and as objects they would double the time and memory of a long
-    game. So they are kept as the fields of each in turn, in one flat tuple.
-    """
-
-    __slots__ = ("_flat",)
-
-    def __init__(self, flat: tuple[Any, ...] = ()) -> None:
-        self._flat = flat
-
-    @staticmethod
-    def of(rows: Iterable[Iterable[object]]) -> Events:
-        return Events(tuple(chain.from_iterable(rows)))
-
-    def rows(self) -> Iterator[tuple[Any, ...]]:
-        """Each event's fields, in the order of ``FIELDS``."""
-        return zip(*[iter(self._flat)] * len(EVENT_FIELDS), strict=True)
-
-    def __iter__(self) -> Iterator[Event]:
-        return (Event(**dict(zip(EVENT_FIELDS, row, strict=True))) for row in self.rows())
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Events) and self._flat == other._flat
-
-    def __hash__(self) -> int:
-        return hash(self._flat)
+# Most events are never read, and as objects they would double the time and memory of a long game.
+# So an action keeps its events as one flat tuple, with the fields of each event in turn.
+PackedEvents = tuple[Any, ...]
 
 
-NO_EVENTS = Events()
+def event_rows(events: PackedEvents) -> Iterator[tuple[Any, ...]]:
+    """Yield each event's fields, in the order of ``EVENT_FIELDS``."""
+    return zip(*[iter(events)] * len(EVENT_FIELDS), strict=True)
+
+
+def unpack_events(events: PackedEvents) -> tuple[Event, ...]:
+    return tuple(Event(**dict(zip(EVENT_FIELDS, row, strict=True))) for row in event_rows(events))

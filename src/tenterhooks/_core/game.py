@@ -1,4 +1,8 @@
-"""The ``game`` that hooks are given: a rule's only way to see or change anything."""
+"""``Game``: the ``game`` argument of a hook, through which a rule sees and changes everything.
+
+Each method checks that the current hook may use it, checks its arguments, and then acts on the
+``Play`` or on the action under way.
+"""
 
 from __future__ import annotations
 
@@ -10,10 +14,10 @@ from .. import _limits as limits
 from .._errors import EndlessHook, IllegalActionError, InputError, RefusedError
 from .action import Action
 from .cards import Card, Verdict, Why
-from .deck import WHY, Deck, Pile, read_pile
+from .deck import Deck, Pile, read_pile
 from .dice import Die, DieType, leaves_a_die
 from .play import Key, Play, checked_pile
-from .pull import PullAction, PullInPlay
+from .pull import DEFAULT_PILE, WHY, PullAction, PullInPlay, judge_card
 from .roll import RollAction, RollInPlay
 
 MAY_REFUSE = ("before_pull", "before_roll", "do_deed")
@@ -23,8 +27,8 @@ _BEFORE_THROW = ("before_roll", "cut_before_roll", "no_dice")
 class Game:
     """The game as one rule sees it, during one call of one hook.
 
-    Any hook may read it. Only an effect may change it or leave something to chance.
-    A ``where`` is a test of one card, and is put to every card in the game.
+    Any hook may read it. Only an effect may change it or leave something to chance. Where a method
+    takes ``where``, that is a test of one card. It is applied to every card in the game.
     """
 
     __slots__ = ("_action", "_hook", "_is_effect", "_open", "_play", "_rule")
@@ -61,7 +65,9 @@ class Game:
     def roll(self) -> RollInPlay | None:
         """The roll under way, if there is one."""
         action = self._action
-        return RollInPlay(action, self._land_dice) if isinstance(action, RollAction) else None
+        return (
+            RollInPlay(action, self._throw_waiting_dice) if isinstance(action, RollAction) else None
+        )
 
     @property
     def fail_on(self) -> int:
@@ -85,14 +91,15 @@ class Game:
 
     def verdict_on(self, card: Card | str) -> Verdict:
         """How a card would be judged if it were drawn now."""
-        return self._action.judge_card(self._play, self._card(card))[0]
+        return judge_card(self._play, self._action, self._card(card))[0]
 
     def pile_for(self, card: Card | str, why: Why | None = None) -> str:
         """Where a card would go. With no ``why``, where it would go if it were drawn now."""
         if why is None:
             why = WHY[self.verdict_on(card)]
         checks.instance(why, Why, "why", "a th.Why")
-        return self._action.pile_for(self._play, self._card(card), why)[0]
+        pile, _ = self._play.ask("place_card", self._action, card=self._card(card), why=why)
+        return pile or DEFAULT_PILE[why]
 
     def recall(
         self, key: str, default: Any = None, *, player: str | None = None, rule: str | None = None
@@ -120,8 +127,8 @@ class Game:
 
     def tag(self, tag: str) -> None:
         """Tag the result with one of the ``tags`` that this rule declares."""
-        rule = self._acting("tag")
-        self._declared(tag, "tag")
+        rule = self._allow_in_action("tag")
+        self._check_declared(tag, "tag")
         self._action.tags |= {tag}
         self._play.record("tagged", rule, value=tag)
 
@@ -130,14 +137,14 @@ class Game:
 
         Several under one name add up.
         """
-        rule = self._acting("report")
-        self._declared(name, "report")
+        rule = self._allow_in_action("report")
+        self._check_declared(name, "report")
         amount = checks.whole(amount, "A report", -limits.REPORT, limits.REPORT)
         self._action.reports += ((name, amount),)
         self._play.record("reported", rule, value=name)
 
     def refuse(self, reason: str) -> NoReturn:
-        """Say no to the call. In ``before_pull``, ``before_roll`` or ``do_deed``.
+        """Refuse the call. This works in ``before_pull``, ``before_roll`` and ``do_deed``.
 
         The host gets a :class:`RefusedError` with just this text, and nothing has changed.
         """
@@ -146,7 +153,7 @@ class Game:
 
     def unseat(self, player: str) -> None:
         """Remove a player from the table, once the result stands and every rule has acted."""
-        rule = self._acting("unseat")
+        rule = self._allow_in_action("unseat")
         player = checks.seated(player, self._play.players)
         if player not in self._action.leaving:
             self._action.leaving += (player,)
@@ -197,11 +204,12 @@ class Game:
     def add_dice(
         self, count: int = 1, *, sides: int = 6, label: str = "", aside: bool = False
     ) -> None:
-        """Add dice to the pool. In ``before_roll``, ``after_throw`` or ``offer_taken``.
+        """Add dice to the pool. This works in ``before_roll``, ``after_throw`` and ``offer_taken``.
 
-        With ``aside``, they are thrown with the pool but are not of it: see ``roll.aside``.
+        With ``aside``, they are thrown along with the pool but are no part of it. See
+        ``roll.aside``.
         """
-        rule, roll = self._rolling("add_dice", ("before_roll", "after_throw", "offer_taken"))
+        rule, roll = self._allow_in_roll("add_dice", ("before_roll", "after_throw", "offer_taken"))
         checks.instance(aside, bool, "aside", "True or False")
         room = limits.DICE_WITH_RULES - len(roll.unthrown_aside if aside else roll.pool)
         added = (DieType.checked(sides, label),) * checks.whole(count, "The dice to add", 0, room)
@@ -212,22 +220,22 @@ class Game:
             self._play.record("pool-changed", rule, value=len(added))
 
     def remove_dice(self, count: int = 1) -> None:
-        """Take dice out of the pool, plain six-sided ones first. In ``before_roll``."""
-        rule, roll = self._rolling("remove_dice", ("before_roll",))
+        """Take dice out of the pool, plain six-sided ones first. This works in ``before_roll``."""
+        rule, roll = self._allow_in_roll("remove_dice", ("before_roll",))
         if count := checks.whole(count, "The dice to remove", 0, limits.DICE_WITH_RULES):
             roll.lost += count
             self._play.record("pool-changed", rule, value=-count)
 
     def change_cut(self, by: int) -> None:
-        """Add to the Cut; ``by`` may be negative. In ``before_roll`` or ``offer_taken``."""
-        rule, roll = self._rolling("change_cut", ("before_roll", "offer_taken"))
+        """Raise or lower the Cut. This works in ``before_roll`` and ``offer_taken``."""
+        rule, roll = self._allow_in_roll("change_cut", ("before_roll", "offer_taken"))
         if by := checks.whole(by, "The change of Cut", -limits.CUT, limits.CUT):
             roll.cut += by
             self._play.record("cut-changed", rule, value=by)
 
     def reroll(self, dice: Iterable[Die] | None = None) -> None:
-        """Roll some of the dice again, or the whole pool. In ``after_throw`` or ``offer_taken``."""
-        rule, roll = self._rolling("reroll", ("after_throw", "offer_taken"))
+        """Reroll some dice, or the whole pool. This works in ``after_throw`` and ``offer_taken``."""
+        rule, roll = self._allow_in_roll("reroll", ("after_throw", "offer_taken"))
         if dice is None:
             roll.dice, roll.unthrown, roll.becomes = (), roll.pool, None
             self._play.record("rerolled", rule)
@@ -237,9 +245,11 @@ class Game:
             self._play.record("rerolled", rule, dice=tuple(sorted(again)))
 
     def _allow(self, method: str, hooks: tuple[str, ...] = ()) -> str:
-        """The name of the rule, if it may do this here: in these hooks, or else in any effect."""
+        """Return the rule's name if it may use a method here: in these hooks, or else any effect."""
         if not self._open:
-            raise IllegalActionError("A game is good only during the hook that it was given to.")
+            raise IllegalActionError(
+                "A game can be used only during the hook that it was given to."
+            )
         if hooks and self._hook not in hooks:
             raise IllegalActionError(f"game.{method}() works only in {checks.listed(hooks, 'or')}.")
         if not self._is_effect:
@@ -250,29 +260,30 @@ class Game:
             raise EndlessHook
         return self._rule
 
-    def _acting(self, method: str) -> str:
+    def _allow_in_action(self, method: str) -> str:
         if self._hook == "set_up":
             raise IllegalActionError(f"game.{method}() works only in a pull, a roll or a deed.")
         return self._allow(method)
 
-    def _rolling(self, method: str, hooks: tuple[str, ...]) -> tuple[str, RollAction]:
+    def _allow_in_roll(self, method: str, hooks: tuple[str, ...]) -> tuple[str, RollAction]:
         rule = self._allow(method, hooks)
         if not isinstance(self._action, RollAction):
             raise IllegalActionError(f"game.{method}() works only during a roll.")
         return rule, self._action
 
-    def _land_dice(self) -> None:
+    def _throw_waiting_dice(self) -> None:
+        """Throw any dice that this hook has added or rerolled, because it is about to read them."""
         if self._hook in _BEFORE_THROW:
             raise IllegalActionError(
                 "The dice are not thrown yet. roll.size says how many there are."
             )
         roll = self._action
         assert isinstance(roll, RollAction)
-        throwing_order = self._open and (roll.unthrown or roll.unthrown_aside)
-        if throwing_order and leaves_a_die(len(roll.pool), roll.cut):
-            roll.land(self._play)
+        waiting = self._open and (roll.unthrown or roll.unthrown_aside)
+        if waiting and leaves_a_die(len(roll.pool), roll.cut):
+            roll.throw_waiting_dice(self._play)
 
-    def _declared(self, name: str, what: str) -> None:
+    def _check_declared(self, name: str, what: str) -> None:
         declared = self._play.declared(self._rule, f"{what}s")
         if name not in declared:
             raise InputError(

@@ -1,11 +1,9 @@
-"""A choice that a rule puts to a player."""
+"""``Offer``: a choice that a rule puts to a player, such as spending an Ace to redraw."""
 
 from __future__ import annotations
 
 import attrs
 
-from .. import _checks as checks
-from .._errors import InputError, InputTypeError, StaleOfferError
 from .cards import Verdict
 from .dice import Outcome
 
@@ -35,7 +33,7 @@ class Offer:
     becomes: Verdict | Outcome | None = attrs.field(default=None, kw_only=True)
     #: The name of the rule that made it. The engine fills this in.
     rule: str = attrs.field(default="", init=False)
-    #: Short ASCII text that is good for this wait only. The table fills this in.
+    #: Short ASCII text that identifies it while this result waits. The table fills this in.
     id: str = attrs.field(default="", init=False, eq=False)
 
 
@@ -44,34 +42,8 @@ _SLOTS = [(name, vars(Offer)[name].__set__) for name in _FIELDS]
 
 
 def filled_in(offer: Offer, **changes: object) -> Offer:
-    """A copy with the fields that the engine fills in."""
+    """Copy an offer with some fields changed, including those that only the engine may set."""
     copy = object.__new__(Offer)
     for name, put in _SLOTS:
         put(copy, changes[name] if name in changes else getattr(offer, name))
     return copy
-
-
-def find_offer(choice: object, offers: tuple[Offer, ...], by: str | None = None) -> int:
-    """The place of an offer, given itself, its name or its id. Of namesakes, ``by`` gets theirs."""
-    if isinstance(choice, Offer):
-        found = [at for at, offer in enumerate(offers) if (offer, offer.id) == (choice, choice.id)]
-    elif isinstance(choice, str):
-        found = [at for at, offer in enumerate(offers) if choice in (offer.name, offer.id)]
-    else:
-        raise InputTypeError(
-            f"A choice must be an Offer, its name or its id, not {checks.show(choice)}."
-        )
-    if by is not None:
-        found = [at for at in found if offers[at].player in (by, None)] or found[:1]
-    if len(found) > 1:
-        raise InputError(
-            f'{len(found)} offers are called "{choice}".', advice="Give the Offer or its id."
-        )
-    if found:
-        return found[0]
-    what = checks.show(choice.name if isinstance(choice, Offer) else choice)
-    what = f"This {what} offer" if isinstance(choice, Offer) else f"The offer {what}"
-    if not offers:
-        raise StaleOfferError(f"{what} is not open: no result is waiting.")
-    names = checks.listed(dict.fromkeys(offer.name for offer in offers), "or")
-    raise StaleOfferError(f"{what} is not open. The result that waits now offers {names}.")

@@ -7,9 +7,8 @@ that tries every possible card and die. That is why a rule written once works in
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Container, Mapping
-from typing import Any
+from typing import Any, Protocol
 
 from .._data import EventKind
 from .cards import Card
@@ -23,7 +22,7 @@ Key = tuple[str, str | None, str]
 Aside = tuple[DieType, str]
 
 
-class Play(ABC):
+class Play(Protocol):
     """A working copy of the game, on which one call is played out."""
 
     __slots__ = ("fail_on", "hooks")
@@ -34,80 +33,62 @@ class Play(ABC):
     hooks: Mapping[str, tuple[str, ...]]
 
     @property
-    @abstractmethod
     def players(self) -> tuple[str, ...]:
         """Everyone at the table, in seat order."""
 
     @property
-    @abstractmethod
     def piles(self) -> PileContents:
         """Which cards are in which pile."""
 
-    @abstractmethod
     def ask(self, hook: str, action: Any, **arguments: object) -> tuple[Any, str | None]:
         """Ask a question. Return the one answer and its rule, or two Nones if no rule answers."""
 
-    @abstractmethod
     def collect(self, hook: str, action: Any) -> list[tuple[Any, str]]:
         """Ask a question whose answers add up. Return every answer with its rule."""
 
-    @abstractmethod
     def act(
         self, hook: str, action: Any, only: Container[str] | None = None, **arguments: object
     ) -> None:
         """Run an effect for each rule in turn, or ``only`` for the rules named."""
 
-    @abstractmethod
     def rule(self, name: str) -> object:
         """Return a rule, with any options that were set for this call."""
 
-    @abstractmethod
     def declared(self, rule: str, keyword: str) -> tuple[str, ...]:
         """Return the names that a rule lists under a keyword of ``@th.rule``, such as ``tags``."""
 
-    @abstractmethod
     def draw(self) -> Card:
         """Choose a random card of the deck, without moving it. An empty deck is an error."""
 
-    @abstractmethod
     def pick(self, pile: str, among: CardFilter, rule: str) -> Card | None:
         """Choose a random card of a pile, without moving it."""
 
-    @abstractmethod
     def move(self, card: Card, source: str, to: str) -> None:
         """Move one card. The caller records the event."""
 
-    @abstractmethod
     def move_random(
         self, count: int, source: str, to: str, among: CardFilter, rule: str | None
     ) -> None:
         """Move up to ``count`` random cards, and record which they were."""
 
-    @abstractmethod
     def roll_die(self, die_type: DieType, rule: str) -> Die:
         """Throw one die for a rule's own use."""
 
-    @abstractmethod
     def throw(self, dice: tuple[DieType, ...], landed: tuple[Die, ...]) -> tuple[Die, ...]:
         """Throw dice of the pool. Return them with those already landed, lowest first."""
 
-    @abstractmethod
     def throw_aside(self, dice: tuple[Aside, ...], landed: tuple[Die, ...]) -> tuple[Die, ...]:
         """Throw dice aside. Return them with those already landed, lowest first."""
 
-    @abstractmethod
     def recall(self, key: Key, default: Any) -> Any:
         """Return a copy of a remembered value."""
 
-    @abstractmethod
     def remember(self, key: Key, value: object) -> None:
         """Store a value. One that could not be saved is an error."""
 
-    @abstractmethod
     def forget(self, player: str) -> None:
         """Drop everything that is remembered for a player."""
 
-    @abstractmethod
     def record(
         self,
         kind: EventKind,
@@ -120,7 +101,6 @@ class Play(ABC):
     ) -> None:
         """Record an event. The arguments are the fields of ``Event``."""
 
-    @abstractmethod
     def count_events(self) -> int:
         """Return how many events have been recorded, so that an endless hook can be stopped."""
 

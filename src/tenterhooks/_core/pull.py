@@ -1,4 +1,9 @@
-"""A Pull: its steps, how hooks see it, and its result."""
+"""A Pull: one card drawn from the deck, in place of a block pulled from the tower.
+
+By default, a card of rank 2 up to ``fail_on`` fails and any other card succeeds. A success is
+discarded and a failure goes back into the deck, so the deck slowly turns against the players.
+A card that is spent on an offer leaves play. Rules can change each of these through hooks.
+"""
 
 from __future__ import annotations
 
@@ -8,19 +13,29 @@ import attrs
 
 from .._data import PullData
 from .._output import as_data
-from .action import Action, InPlay, Step, known
-from .cards import Card, Verdict
-from .deck import DECK, WHY
+from .action import SPENT_PILE, Action, Step
+from .cards import Card, Verdict, Why
+from .deck import DECK, DISCARDS
 from .play import Play
-from .result import Result
+from .result import ActionView, Result, required
+
+WHY = {Verdict.SUCCESS: Why.SUCCEEDED, Verdict.FAILURE: Why.FAILED}
+DEFAULT_PILE = {Why.SUCCEEDED: DISCARDS, Why.FAILED: DECK, Why.SPENT: SPENT_PILE}
+
+
+def judge_card(play: Play, action: Action, card: Card) -> tuple[Verdict, str | None]:
+    """Return a card's verdict, and the rule that gave it or None for the default."""
+    verdict, rule = play.ask("judge_card", action, card=card)
+    return verdict or (Verdict.FAILURE if card.rank <= play.fail_on else Verdict.SUCCESS), rule
 
 
 @attrs.define(weakref_slot=False)
 class PullAction(Action):
+    """The steps of a pull, in the order that they run."""
+
     kind: ClassVar[str] = "pull"
-    becomes_a: ClassVar[type] = Verdict
+    becomes_type: ClassVar[type] = Verdict
     can_redraw: ClassVar[bool] = True
-    always_has: ClassVar[tuple[str, ...]] = ("player", "card", "verdict")
 
     card: Card | None = None
     verdict: Verdict | None = None
@@ -31,27 +46,26 @@ class PullAction(Action):
         return PullAction.draw
 
     def draw(self, play: Play) -> Step:
-        """1. Draw a card..."""
+        """1. Draw a card. Each card of the deck is as likely as any other."""
         self.card = play.draw()
         return PullAction.judge_and_place
 
     def judge_and_place(self, play: Play) -> Step:
-        """...and judge it. 2. Put it where it goes."""
-        card = self.card
-        assert card is not None
+        """2. Judge the card and put it where it goes. A failure is back before any redraw."""
+        card = required(self.card, "The card")
         play.record("drew", None, (card,), from_pile=DECK)
-        verdict, rule = self.judge_card(play, card)
+        verdict, rule = judge_card(play, self, card)
         self.verdict = verdict
         play.record("judged", rule, (card,), value=verdict.value)
-        self.place(play, card, WHY[verdict], DECK)
+        self.place(play, card, WHY[verdict], DECK, default=DEFAULT_PILE[WHY[verdict]])
         return PullAction.offer
 
     def offer(self, play: Play) -> Step | None:
-        """3. If a rule offers a choice, wait for the player."""
+        """3. If a rule offers a choice, wait for the player to take it or to stand."""
         return None if self.make_offers(play, "offer_on_pull") else PullAction.stand
 
     def take_offer(self, play: Play) -> Step:
-        """A redraw pays its cost, then returns to step 1."""
+        """Pay for the chosen offer. A redraw returns to step 1, and any other offer to step 3."""
         taken = self.take_chosen(play)
         if taken.redraw:
             self.card = self.verdict = None
@@ -62,30 +76,29 @@ class PullAction(Action):
         return PullAction.offer
 
     def stand(self, play: Play) -> None:
-        """4. The result stands. 5. Rules that act after a pull do so."""
+        """4. The result stands, as one pull however many redraws it took. 5. Rules act after it."""
         play.act("after_pull", self)
-        self.remove_leavers(play)
+        Action.stand(self, play)
 
     def result(self) -> Pull:
         return Pull(self)
 
 
-class _Drawn(InPlay):
-    """What hooks and hosts can both read of a pull."""
+class _PullView(ActionView):
+    """What both hooks and hosts can read of a pull."""
 
     __slots__ = ()
+    _action: PullAction
 
     @property
     def card(self) -> Card:
-        """The card drawn last."""
-        card: Card = known(self._action.card, "The card")
-        return card
+        """The card that was drawn last."""
+        return required(self._action.card, "The card")
 
     @property
     def verdict(self) -> Verdict:
         """The verdict, once the card has been judged."""
-        verdict: Verdict = known(self._action.verdict, "The verdict")
-        return verdict
+        return required(self._action.verdict, "The verdict")
 
     @property
     def success(self) -> bool:
@@ -93,13 +106,13 @@ class _Drawn(InPlay):
         return self.verdict is Verdict.SUCCESS
 
 
-class PullInPlay(_Drawn):
+class PullInPlay(_PullView):
     """The ``pull`` that a hook is given. It is read-only, and shows the pull as it is now."""
 
     __slots__ = ()
 
 
-class Pull(Result, _Drawn):
+class Pull(Result, _PullView):
     """The result of a pull. ``str()`` is one line for a chat.
 
     While it is :attr:`pending`, :attr:`verdict` and :attr:`success` raise :class:`PendingError`.

@@ -1,15 +1,57 @@
-"""What a table hands back: an action that stands or waits, to be read and told."""
+"""Read-only views of an action: what hooks can read of it, and the result that a host gets.
+
+These are the parts that every kind of action shares. ``pull.py``, ``roll.py`` and ``deed.py`` add
+their own.
+"""
 
 from __future__ import annotations
 
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from .. import _checks as checks
-from .._errors import InputTypeError, PendingError, UnknownKeyError
+from .._errors import IllegalActionError, InputTypeError, PendingError, UnknownKeyError
 from .._output import as_text
-from .action import Action, InPlay
-from .events import Event
+from .action import Action
+from .events import Event, unpack_events
 from .offer import Offer
+
+T = TypeVar("T")
+
+
+def required(value: T | None, what: str) -> T:
+    """Return a field of an action, or refuse if no step has set it yet."""
+    if value is None:
+        raise IllegalActionError(f"{what} is not known yet at this step.")
+    return value
+
+
+class ActionView:
+    """What both hooks and hosts can read of any action."""
+
+    __slots__ = ("_action",)
+
+    def __init__(self, action: Action) -> None:
+        self._action: Action = action
+
+    @property
+    def player(self) -> str | None:
+        """Whose action it is. A roll may be nobody's."""
+        return self._action.player
+
+    @property
+    def number(self) -> int:
+        """1 for the first of its kind. Pulls, rolls and each deed are counted separately."""
+        return self._action.number
+
+    @property
+    def tags(self) -> frozenset[str]:
+        """The tags that rules have put on it."""
+        return frozenset(self._action.tags)
+
+    @property
+    def taken(self) -> tuple[str, ...]:
+        """The names of the offers that were taken, in order."""
+        return tuple(self._action.taken)
 
 
 class _Reports(dict[str, int]):
@@ -18,17 +60,19 @@ class _Reports(dict[str, int]):
         raise UnknownKeyError(f"No rule declares a report called {checks.show(name)}. {hint}")
 
 
-class Result(InPlay):
+class Result(ActionView):
+    """An action that stands, or that waits for a choice."""
+
     __slots__ = ("_as",)
 
     def __init__(self, action: Action, shown_as: str = "") -> None:
         self._action = action
-        # "provisional" hides the offers. "pending" is for table.pending, which must work with if.
+        # "provisional" hides the offers. "pending" makes it true, for ``if table.pending:``.
         self._as: str = shown_as
 
     @property
     def offers(self) -> tuple[Offer, ...]:
-        """The choices that it waits on. None once it stands."""
+        """The choices that it is waiting on. This is empty once it stands."""
         if not self.pending:
             return ()
         action = self._action
@@ -44,7 +88,7 @@ class Result(InPlay):
 
     @property
     def provisional(self) -> Self:
-        """The result as it is if no offer is taken, before any rule acts after it."""
+        """The result so far, as if no offer were taken and before rules act after it."""
         return type(self)(self._action, "provisional")
 
     @property
@@ -58,19 +102,17 @@ class Result(InPlay):
     @property
     def options(self) -> dict[str, Any]:
         """The options that were passed with the call, as plain data."""
-        options: dict[str, Any] = self._action.call.options
-        return options
+        return self._action.call.options
 
     @property
     def note(self) -> str | None:
-        """The words that were passed with the call."""
-        note: str | None = self._action.call.note
-        return note
+        """The note that was passed with the call."""
+        return self._action.call.note
 
     @property
     def events(self) -> tuple[Event, ...]:
-        """All that happened, in order, each with the rule behind it."""
-        return tuple(self._action.events)
+        """Everything that happened, in order, each with the rule that caused it."""
+        return unpack_events(self._action.events)
 
     def _check_stands(self) -> None:
         if self.pending:

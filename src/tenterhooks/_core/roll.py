@@ -1,9 +1,15 @@
-"""A Roll: its steps, how hooks see it, and its result."""
+"""A Roll: a Pool of six-sided dice, less its Cut.
+
+By default, the whole pool is thrown. Cut then removes that many dice, highest first, and the
+highest die left decides: 6 is a Victory, 4 or 5 a Struggle, and 1 to 3 a Disaster. So [3 4 4 6]
+at Cut 2 keeps [3 4], which is a Struggle. If no die would be left, nothing is thrown and a rule
+must decide. Rules can change each of these through hooks.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, ClassVar, Literal, NamedTuple, cast
+from typing import ClassVar, Literal, NamedTuple, cast
 
 import attrs
 
@@ -11,29 +17,26 @@ from .. import _checks as checks
 from .._data import RollData
 from .._errors import InputError, NoDiceError
 from .._output import as_data
-from .action import Action, InPlay, Step, known
+from .action import Action, Step
 from .dice import (
     D6,
     MOST_ADVANTAGE,
+    OUTCOME_NAMES,
     Die,
     DieType,
     Outcome,
     Pool,
     apply_cut,
     leaves_a_die,
-    plain_dice,
-    shifted,
     throwing_order,
     type_of,
 )
 from .play import Aside, Play
-from .result import Result
-
-OUTCOME_NAMES = {outcome: outcome.name.lower() for outcome in Outcome}
+from .result import ActionView, Result, required
 
 
 class Ruling(NamedTuple):
-    """An outcome, and the rule behind it."""
+    """An outcome, and the rule that gave it."""
 
     outcome: Outcome
     rule: str | None
@@ -41,25 +44,28 @@ class Ruling(NamedTuple):
 
 @attrs.define(weakref_slot=False)
 class RollAction(Action):
-    kind: ClassVar[str] = "roll"
-    becomes_a: ClassVar[type] = Outcome
-    always_has: ClassVar[tuple[str, ...]] = ("outcome",)
+    """The steps of a roll, in the order that they run."""
 
+    kind: ClassVar[str] = "roll"
+    becomes_type: ClassVar[type] = Outcome
+
+    # The dice that have landed, lowest first: those of the pool, and those thrown aside.
     dice: tuple[Die, ...] = ()
     aside: tuple[Die, ...] = ()
     deciding: Die | None = None
     outcome: Outcome | None = None
-    # Rules' changes add up before any is applied, so that their order makes no difference:
-    # the Cut may dip below zero, and dice to be taken away are counted until then.
+    # Changes by different rules are added up before they apply, so their order does not matter.
+    # Meanwhile the Cut may be negative, and ``lost`` counts the dice to take out of the pool.
     cut: int = 0
     pool: tuple[DieType, ...] = attrs.field(default=(), eq=False)
     lost: int = attrs.field(default=0, eq=False)
-    # Dice are thrown when they are first needed, so two requests to reroll one are one throw.
+    # Dice are not thrown until they are needed, so two rules that reroll them cause one throw.
     unthrown: tuple[DieType, ...] = attrs.field(default=(), eq=False)
     unthrown_aside: tuple[Aside, ...] = attrs.field(default=(), eq=False)
     just_thrown: bool = attrs.field(default=False, eq=False)
-    # Who said what the deciding die means, the most that fresh dice allow, and an offer's word.
+    # The rule that said what the deciding die means, if one did.
     judged_by: str | None = attrs.field(default=None, eq=False)
+    # The best outcome that fresh dice may give, and the outcome that a chosen offer gives.
     at_best: Ruling | None = attrs.field(default=None, eq=False)
     becomes: Ruling | None = attrs.field(default=None, eq=False)
 
@@ -68,7 +74,7 @@ class RollAction(Action):
         asked = self.call
         if asked.pool.advantage > MOST_ADVANTAGE:
             play.record("advantage-capped", None, value=asked.pool.advantage)
-        self.pool, self.cut = plain_dice(int(asked.pool)), asked.cut.dice
+        self.pool, self.cut = (D6,) * int(asked.pool), asked.cut.dice
         if "before_roll" in play.hooks:
             play.act("before_roll", self)
             self.pool, self.lost, self.cut = self.pool[self.lost :], 0, max(self.cut, 0)
@@ -78,7 +84,7 @@ class RollAction(Action):
         return RollAction.throw
 
     def _cut_early(self, play: Play) -> None:
-        """2. A rule may apply Cut now, to dice that are not yet rolled."""
+        """2. A rule may apply some of the Cut before the throw. The largest dice go first."""
         cut, rule = play.ask("cut_before_roll", self)
         if cut:
             left, gone = apply_cut(tuple(sorted(self.pool)), cut)
@@ -87,14 +93,14 @@ class RollAction(Action):
             self.pool, self.cut = throwing_order(left), self.cut - cut
 
     def throw(self, play: Play) -> Step:
-        """3. Throw the dice, unless none would be left."""
+        """3. Throw the dice, unless the Cut would leave none."""
         if not leaves_a_die(len(self.pool), self.cut):
             return RollAction.no_dice
-        self.land(play)
+        self.throw_waiting_dice(play)
         return RollAction.judge
 
     def no_dice(self, play: Play) -> Step:
-        """With no die left, a rule must decide."""
+        """No die would be left, so a rule must give either an outcome or fresh dice to throw."""
         answer, rule = play.ask("no_dice", self)
         if answer is None:
             raise NoDiceError(
@@ -105,54 +111,57 @@ class RollAction(Action):
         self.dice, self.deciding = (), None
         if isinstance(answer, Outcome):
             self.unthrown, self.outcome, self.judged_by = self.pool, answer, rule
-            return RollAction.settle
-        self.pool = self.unthrown = plain_dice(answer.dice)
+            return RollAction.offer
+        self.pool = self.unthrown = (D6,) * answer.dice
         self.cut, self.at_best = answer.cut, Ruling(answer.at_best, rule)
         return RollAction.throw
 
     def judge(self, play: Play) -> Step:
-        """4. Rules may reroll or add dice. 5. Cut removes the highest. 6. The next decides."""
+        """Steps 4 to 6 turn the dice into an outcome."""
+        # 4. Rules may reroll dice or add more.
         if self.just_thrown and "after_throw" in play.hooks:
             play.act("after_throw", self)
-            self.land(play)
+            self.throw_waiting_dice(play)
         self.just_thrown = False
+        # 5. Cut removes the highest dice.
         kept, removed = apply_cut(self.dice, self.cut)
         if removed:
-            play.record("removed", None, dice=removed)
+            play.record("removed", None, (), removed)
+        # 6. The highest die left decides, unless a rule chooses another.
         die = kept[-1]
-        if "choose_die" in play.hooks:
-            chosen, rule = play.ask("choose_die", self)
-            if chosen is not None:
-                die = chosen
-                play.record("die-chosen", rule, (), (die,))
+        chosen, rule = play.ask("choose_die", self)
+        if chosen is not None:
+            die = chosen
+            play.record("die-chosen", rule, (), (die,))
         self.deciding = die
         outcome, self.judged_by = play.ask("judge_roll", self, die=die)
         self.outcome = outcome or Outcome.of(die)
-        return RollAction.shift if "shift_outcome" in play.hooks else RollAction.settle
+        return RollAction.shift if "shift_outcome" in play.hooks else RollAction.offer
 
     def shift(self, play: Play) -> Step:
-        """7. Rules may shift the outcome. The shifts add up."""
-        shifts = [shift for shift in play.collect("shift_outcome", self) if shift[0]]
-        for steps, rule in shifts:
-            play.record("shifted", rule, value=steps)
-        if shifts:
-            self.outcome = shifted(known(self.outcome, "The outcome"), sum(n for n, _ in shifts))
-        return RollAction.settle
+        """7. Rules may shift the outcome. The shifts add up, and stop at Disaster and Victory."""
+        total = 0
+        for steps, rule in play.collect("shift_outcome", self):
+            if steps:
+                play.record("shifted", rule, value=steps)
+                total += steps
+        shifted = required(self.outcome, "The outcome") + total
+        self.outcome = Outcome(min(max(shifted, Outcome.DISASTER), Outcome.VICTORY))
+        return RollAction.offer
 
-    def settle(self, play: Play) -> Step | None:
-        """A cap on fresh dice and an offer's word come last. 8. If there is a choice, wait."""
-        outcome, rule, die = self.outcome, self.judged_by, self.deciding
-        assert outcome is not None
+    def offer(self, play: Play) -> Step | None:
+        """8. Settle the outcome. If a rule offers a choice, wait for the player."""
+        outcome, rule, die = required(self.outcome, "The outcome"), self.judged_by, self.deciding
         if die is not None and self.at_best is not None and outcome > self.at_best.outcome:
-            outcome, rule = self.at_best
+            outcome, rule = self.at_best  # Fresh dice cannot do better than their rule allows.
         if self.becomes is not None:
-            (outcome, rule), die = self.becomes, None
+            (outcome, rule), die = self.becomes, None  # A chosen offer overrules the dice.
         self.outcome, self.judged_by = outcome, None
         play.record("judged", rule, (), (die,) if die else (), value=OUTCOME_NAMES[outcome])
         return None if self.make_offers(play, "offer_on_roll") else RollAction.stand
 
     def take_offer(self, play: Play) -> Step:
-        """An offer pays its cost and has its effect, then the roll returns to step 3."""
+        """Pay for the chosen offer, then return to step 3. Dice that have landed stay."""
         taken = self.take_chosen(play)
         if isinstance(taken.becomes, Outcome):
             self.becomes = Ruling(taken.becomes, taken.rule)
@@ -160,12 +169,12 @@ class RollAction(Action):
         return RollAction.throw
 
     def stand(self, play: Play) -> None:
-        """9. The result stands, and rules that act after a roll do so."""
+        """9. The result stands, and rules act after it."""
         play.act("after_roll", self)
-        self.remove_leavers(play)
+        Action.stand(self, play)
 
-    def land(self, play: Play) -> None:
-        """Throw whichever dice are in the hand: the pool's, then those aside."""
+    def throw_waiting_dice(self, play: Play) -> None:
+        """Throw any dice that have not landed yet: first the pool's, then those aside."""
         if self.unthrown:
             self.dice = play.throw(self.unthrown, self.dice)
             self.unthrown, self.just_thrown = (), True
@@ -174,21 +183,23 @@ class RollAction(Action):
             self.unthrown_aside, self.just_thrown = (), True
 
     def add(self, dice: tuple[DieType, ...]) -> None:
+        """Add dice to the pool. New dice cancel the outcome that an earlier offer gave."""
         self.pool = throwing_order(self.pool + dice)
         self.unthrown, self.becomes = throwing_order(self.unthrown + dice), None
 
     def add_aside(self, dice: tuple[DieType, ...], rule: str) -> None:
+        """Add dice to throw aside, keeping them in the order in which they are typed in."""
         waiting = [*self.unthrown_aside, *((die_type, rule) for die_type in dice)]
         waiting.sort(key=lambda die: (die[0] != D6, die))
         self.unthrown_aside, self.becomes = tuple(waiting), None
 
     def pick_up(self, die: Die, rule: str) -> None:
-        """Take one die back into the hand."""
+        """Pick up one die that has landed, to throw it again."""
         if die in (dice := tuple(self.dice)):
-            self.dice = _less(dice, die)
+            self.dice = _without(dice, die)
             self.unthrown, self.becomes = throwing_order([*self.unthrown, type_of(die)]), None
         elif die in (aside := tuple(self.aside)):
-            self.aside = _less(aside, die)
+            self.aside = _without(aside, die)
             self.add_aside((type_of(die),), rule)
         else:
             raise InputError(f"{checks.show(die)} is not one of roll.dice or roll.aside.")
@@ -197,66 +208,65 @@ class RollAction(Action):
         return Roll(self)
 
 
-def _less(dice: tuple[Die, ...], die: Die) -> tuple[Die, ...]:
+def _without(dice: tuple[Die, ...], die: Die) -> tuple[Die, ...]:
     at = dice.index(die)
     return dice[:at] + dice[at + 1 :]
 
 
-class _Dice(InPlay):
-    """What hooks and hosts can both read of a roll."""
+class _RollView(ActionView):
+    """What both hooks and hosts can read of a roll."""
 
     __slots__ = ()
+    _action: RollAction
 
-    def _landed(self) -> Any:
+    def _landed(self) -> RollAction:
+        """Return the action, with all its dice thrown."""
         return self._action
 
     @property
     def pool(self) -> Pool:
-        """The pool that the host asked for. Events tell of any change that a rule made."""
-        pool: Pool = self._action.call.pool
-        return pool
+        """The pool that the host asked for. The events show any change that a rule made."""
+        return self._action.call.pool
 
     @property
     def cut(self) -> int:
         """The Cut in force, after any change that a rule made."""
-        return max(int(self._action.cut), 0)
+        return max(self._action.cut, 0)
 
     @property
     def cut_reasons(self) -> tuple[str, ...]:
         """The reasons that the host gave for the Cut."""
-        return tuple(self._action.call.cut.reasons)
+        return self._action.call.cut.reasons
 
     @property
     def dice(self) -> tuple[Die, ...]:
-        """Every die of the pool, ascending. There are none if no die would be left."""
+        """Every die of the pool, lowest first. There are none if no die would be left."""
         return tuple(self._landed().dice)
 
     @property
     def kept(self) -> tuple[Die, ...]:
-        """The dice that Cut leaves, ascending."""
+        """The dice that Cut leaves, lowest first."""
         return apply_cut(self.dice, self.cut)[0]
 
     @property
     def removed(self) -> tuple[Die, ...]:
-        """The dice that Cut removes, ascending."""
+        """The dice that Cut removes, lowest first."""
         return apply_cut(self.dice, self.cut)[1]
 
     @property
     def aside(self) -> tuple[Die, ...]:
-        """The dice that rules threw aside, ascending. They are never cut and never decide."""
+        """The dice that rules threw aside, lowest first. They are never cut and never decide."""
         return tuple(self._landed().aside)
 
     @property
     def deciding(self) -> Die | None:
         """The die that decides. ``None`` before it is chosen, and if no die was rolled."""
-        die: Die | None = self._action.deciding
-        return die
+        return self._action.deciding
 
     @property
     def outcome(self) -> Outcome:
         """The outcome, once the roll has been judged."""
-        outcome: Outcome = known(self._action.outcome, "The outcome")
-        return outcome
+        return required(self._action.outcome, "The outcome")
 
     @property
     def success(self) -> bool:
@@ -269,26 +279,26 @@ class _Dice(InPlay):
         return self.outcome.trouble
 
 
-class RollInPlay(_Dice):
+class RollInPlay(_RollView):
     """The ``roll`` that a hook is given. It is read-only, and shows the roll as it is now."""
 
-    __slots__ = ("_land",)
+    __slots__ = ("_throw_waiting_dice",)
 
-    def __init__(self, action: RollAction, land: Callable[[], None]) -> None:
+    def __init__(self, action: RollAction, throw_waiting_dice: Callable[[], None]) -> None:
         self._action = action
-        self._land: Callable[[], None] = land
+        self._throw_waiting_dice: Callable[[], None] = throw_waiting_dice
 
-    def _landed(self) -> Any:
-        self._land()
+    def _landed(self) -> RollAction:
+        self._throw_waiting_dice()
         return self._action
 
     @property
     def size(self) -> int:
         """How many dice are in the pool now, after the rules' changes."""
-        return max(len(self._action.pool) - int(self._action.lost), 0)
+        return max(len(self._action.pool) - self._action.lost, 0)
 
 
-class Roll(Result, _Dice):
+class Roll(Result, _RollView):
     """The result of a roll. ``str()`` is one line for a chat.
 
     While it is :attr:`pending`, :attr:`outcome`, :attr:`success` and :attr:`trouble` raise

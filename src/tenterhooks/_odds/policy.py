@@ -8,8 +8,9 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from .. import _checks as checks
-from .._core.offer import Offer, find_offer
+from .._core.offer import Offer
 from .._errors import InputError, InputTypeError
+from .._table.history import find_offer
 from .._table.view import TableView
 
 Policy: TypeAlias = (

@@ -12,8 +12,16 @@ from .._core.action import Action, Step
 from .._core.cards import Card
 from .._core.deed import DeedAction
 from .._core.dice import Die
-from .._core.events import Events
-from .._errors import HookError, IllegalActionError, NoDiceError
+from .._core.events import PackedEvents
+from .._core.offer import Offer
+from .._errors import (
+    HookError,
+    IllegalActionError,
+    InputError,
+    InputTypeError,
+    NoDiceError,
+    StaleOfferError,
+)
 from .._rules.rules import Rules
 from .._rules.ruleset import RuleSet
 from .call import Call
@@ -108,7 +116,7 @@ class History:
         except NoDiceError as error:
             raise with_hint(error) from None
         chance.finish()
-        action.events = play.events(action.events)
+        action.events += play.events()
         if action.offers:
             self.waits += 1
             action.offers = tuple(
@@ -120,7 +128,7 @@ class History:
             self.advance(Position(turn.after(action), play.piles, play.memory), action)
         return action
 
-    def correct(self, call: Call, position: Position, events: Events) -> DeedAction:
+    def correct(self, call: Call, position: Position, events: PackedEvents) -> DeedAction:
         turn = position.turn._replace(corrections=position.turn.corrections + 1)
         reports = self.rules._set.no_reports
         deed = DeedAction(call, None, turn.corrections, reports=reports, events=events)
@@ -160,3 +168,32 @@ def _check_ends(action: Action, rule: str) -> None:
             f"one {kind}. Give the offer a cost, or stop making it once it is in {kind}.taken.",
             rule=rule,
         )
+
+
+def find_offer(choice: object, offers: tuple[Offer, ...], by: str | None = None) -> int:
+    """Return the index of an offer, given the offer itself, its name or its id.
+
+    If several offers have that name, the one for the player ``by`` is chosen.
+    """
+    if isinstance(choice, Offer):
+        found = [at for at, offer in enumerate(offers) if (offer, offer.id) == (choice, choice.id)]
+    elif isinstance(choice, str):
+        found = [at for at, offer in enumerate(offers) if choice in (offer.name, offer.id)]
+    else:
+        raise InputTypeError(
+            f"A choice must be an Offer, its name or its id, not {checks.show(choice)}."
+        )
+    if by is not None:
+        found = [at for at in found if offers[at].player in (by, None)] or found[:1]
+    if len(found) > 1:
+        raise InputError(
+            f'{len(found)} offers are called "{choice}".', advice="Give the Offer or its id."
+        )
+    if found:
+        return found[0]
+    what = checks.show(choice.name if isinstance(choice, Offer) else choice)
+    what = f"This {what} offer" if isinstance(choice, Offer) else f"The offer {what}"
+    if not offers:
+        raise StaleOfferError(f"{what} is not open: no result is waiting.")
+    names = checks.listed(dict.fromkeys(offer.name for offer in offers), "or")
+    raise StaleOfferError(f"{what} is not open. The result that waits now offers {names}.")

@@ -9,7 +9,7 @@ from .. import _limits as limits
 from .._core.cards import Card
 from .._core.deck import DECK, CardFilter, empty_deck
 from .._core.dice import Die, DieType
-from .._core.events import EVENT_FIELDS, NO_EVENTS, Events
+from .._core.events import EVENT_FIELDS, PackedEvents
 from .._core.play import Aside, Key
 from .._data import EventKind
 from .._errors import InputError
@@ -112,5 +112,5 @@ class LivePlay(PlayWithRules):
     def count_events(self) -> int:
         return len(self._recorded) // len(EVENT_FIELDS)
 
-    def events(self, earlier: Events = NO_EVENTS) -> Events:
-        return Events(earlier._flat + tuple(self._recorded))
+    def events(self) -> PackedEvents:
+        return tuple(self._recorded)

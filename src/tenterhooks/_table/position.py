@@ -8,11 +8,11 @@ from typing import NamedTuple, cast
 from .. import _checks as checks
 from .. import _limits as limits
 from .._core.action import Action, Request
-from .._core.cards import Card, Verdict, Why
-from .._core.deck import CORE_PILES, DECK, WHY
+from .._core.cards import Verdict, Why
+from .._core.deck import CORE_PILES, DECK
 from .._core.deed import DeedAction
 from .._core.offer import Offer
-from .._core.pull import PullAction
+from .._core.pull import WHY, PullAction
 from .._core.roll import RollAction
 from .._errors import InputError, InputTypeError, NoDiceError
 from .._rules.ruleset import RuleSet
@@ -89,7 +89,7 @@ def set_up(play: LivePlay, turn: Turn, only: Container[str] | None = None) -> Po
     position = Position(turn, play.piles, play.memory)
     # So that rules that disagree over a card say so now, and not in the middle of a game.
     if not play.hooks.keys().isdisjoint(["judge_card", "place_card"]):
-        trial_draws(play.rules, position)
+        _try_every_card(play.rules, position)
     return position
 
 
@@ -103,18 +103,17 @@ def _next_pull(turn: Turn) -> PullAction:
     return cast(PullAction, turn.start(Call.pull()))
 
 
-def trial_draws(rules: RuleSet, position: Position) -> dict[Card, tuple[Verdict, str]]:
+def _try_every_card(rules: RuleSet, position: Position) -> None:
     """For each card, its verdict and its pile if the next pull were to draw it."""
     if not position.turn.players:
-        return {}
-    play, trial, found = position.live(rules), _next_pull(position.turn), {}
+        return
+    play, trial = position.live(rules), _next_pull(position.turn)
     for card in rules.pack.cards:
         trial.card, trial.verdict = card, None
-        trial.verdict = verdict = trial.judge_card(play, card)[0]
-        found[card] = verdict, trial.pile_for(play, card, WHY[verdict])[0]
+        trial.verdict = verdict = judge_card(play, trial, card)[0]
+        play.ask("place_card", trial, card=card, why=WHY[verdict])
         if play.piles.locate(card) not in CORE_PILES:
-            trial.pile_for(play, card, Why.SPENT)
-    return found
+            play.ask("place_card", trial, card=card, why=Why.SPENT)
 
 
 def is_exhausted(rules: RuleSet, position: Position) -> bool:
@@ -123,7 +122,7 @@ def is_exhausted(rules: RuleSet, position: Position) -> bool:
     play, trial = position.live(rules), _next_pull(position.turn)
     for card in play.piles.cards(DECK):
         trial.card = card
-        if trial.judge_card(play, card)[0] is Verdict.SUCCESS:
+        if judge_card(play, trial, card)[0] is Verdict.SUCCESS:
             return False
     return True
 

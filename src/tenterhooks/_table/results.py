@@ -13,12 +13,12 @@ import attrs
 
 from .. import _checks as checks
 from .._core.deed import Deed
-from .._core.dice import Die
+from .._core.dice import OUTCOME_NAMES, Die
 from .._core.events import Event
 from .._core.offer import Offer
 from .._core.pull import Pull
 from .._core.result import Result
-from .._core.roll import OUTCOME_NAMES, Roll
+from .._core.roll import Roll
 from .._data import (
     DeedData,
     DieData,

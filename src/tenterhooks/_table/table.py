@@ -15,8 +15,8 @@ from .._core.cards import Card
 from .._core.deck import Deck, Pile
 from .._core.deed import Deed
 from .._core.dice import Cut, Die, Pool
-from .._core.events import Event
-from .._core.offer import Offer, find_offer
+from .._core.events import Event, unpack_events
+from .._core.offer import Offer
 from .._core.pull import Pull
 from .._core.roll import Roll
 from .._data import TableData
@@ -26,7 +26,7 @@ from . import corrections
 from . import position as positions
 from .call import Call, as_call, as_drew, as_rolled
 from .chance import as_seed
-from .history import History, as_history_limit, first_position
+from .history import History, as_history_limit, find_offer, first_position
 from .position import Position
 from .view import view_of
 
@@ -277,7 +277,7 @@ class Table:
         def leave(record: History) -> tuple[Event, ...]:
             position, events = corrections.leave(record.rules._set, record.now, player)
             record.advance(position)
-            return tuple(events)
+            return unpack_events(events)
 
         return self._change(leave)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable
+from itertools import chain
 from typing import Any, NamedTuple
 
 import attrs
@@ -12,10 +13,19 @@ from ... import _checks as checks
 from ... import _limits as limits
 from ..._core.action import Action, Request, without_luck
 from ..._core.cards import Card, Verdict
-from ..._core.dice import D6, Die, DieType, apply_cut, faces_of, throwing_order, type_of
-from ..._core.events import EVENT_FIELDS, Events
+from ..._core.dice import (
+    D6,
+    OUTCOME_NAMES,
+    Die,
+    DieType,
+    apply_cut,
+    faces_of,
+    throwing_order,
+    type_of,
+)
+from ..._core.events import EVENT_FIELDS, PackedEvents, event_rows
 from ..._core.offer import Offer, filled_in
-from ..._core.roll import OUTCOME_NAMES, RollAction, Ruling
+from ..._core.roll import RollAction, Ruling
 from ..._errors import InputError, TenterhooksError
 from ..._rules.ruleset import RuleSet
 from ..call import Call
@@ -114,10 +124,10 @@ def _read_event(data: object) -> tuple[object, ...]:
     )
 
 
-def _write_events(events: Events) -> object:
+def _write_events(events: PackedEvents) -> object:
     return [
         (kind, rule, cards and list(map(str, cards)), dice and list(map(_write_die, dice)), *rest)
-        for kind, rule, cards, dice, *rest in events.rows()
+        for kind, rule, cards, dice, *rest in event_rows(events)
     ]
 
 
@@ -144,7 +154,7 @@ _CODECS = {
     "tags": Codec(lambda data: frozenset(_read_tags(data)), sorted),
     "taken": _list_of(_WORD, limits.OFFERS_TAKEN),
     "reports": _list_of(_row(_WORD, _SIGNED), _MOST_EVENTS),
-    "events": Codec(lambda data: Events.of(_read_events(data)), _write_events),
+    "events": Codec(lambda data: tuple(chain.from_iterable(_read_events(data))), _write_events),
     "offers": _list_of(Codec(_read_offer, offer_data), _MOST_EVENTS),
     "leaving": _list_of(_LINE, limits.PLAYERS),
     "card": _CARD,
@@ -160,6 +170,7 @@ _CODECS = {
     "at_best": _RULING,
     "becomes": _RULING,
 }
+_REQUIRED = {"pull": ("player", "card", "verdict"), "roll": ("outcome",), "deed": ()}
 
 
 @functools.cache
@@ -190,7 +201,7 @@ def read_stood(data: object, waits: bool = False) -> Action:
     except (Damage, TenterhooksError) as error:
         raise damage_at("call", error) from None
     cls = ACTIONS[call.kind]
-    action = cls(**fields(data, _readers(call.kind, waits), ("number", *cls.always_has)))
+    action = cls(**fields(data, _readers(call.kind, waits), ("number", *_REQUIRED[call.kind])))
     if isinstance(action, RollAction) and action.deciding not in (
         apply_cut(action.dice, action.cut)[0] or [None]
     ):
@@ -201,7 +212,7 @@ def read_stood(data: object, waits: bool = False) -> Action:
 def read_waiting(data: object, rules: RuleSet, turn: Turn) -> Action:
     """What waits will be played on, so it must fit the table as well as read soundly."""
     action = read_stood(data, waits=True)
-    if not action.offers or action.becomes_a is None:
+    if not action.offers or action.becomes_type is None:
         raise InputError("This result should wait, and does not.")
     for player in (action.player, *action.leaving):
         if player not in (None, *turn.players):
