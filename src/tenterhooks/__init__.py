@@ -56,7 +56,7 @@ if _typing.TYPE_CHECKING:
     from ._odds.distribution import Distribution
     from ._odds.measures import at_end, total, until
     from ._odds.outcomes import RollOdds
-    from ._odds.policy import Policy
+    from ._odds.question import Policy
     from ._odds.ratio import Ratio
     from ._rules.catalogue import catalogue
 

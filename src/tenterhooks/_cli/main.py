@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from .._errors import TenterhooksError
 from .._odds.exact.budget import USUAL_BUDGET
-from .._odds.policy import NAMED
+from .._odds.question import NAMED
 from .._version import VERSION
 from . import flags, odds, prompt, rules, terminal
 

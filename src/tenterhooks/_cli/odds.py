@@ -13,10 +13,9 @@ from typing import Any, NamedTuple
 
 from .. import _checks as checks
 from .._errors import InputError, SaveError
-from .._odds import api, comparison, curves, distribution, render
+from .._odds import api, curves, distribution, outcomes, render
 from .._odds.measures import Measure, at_end, total, until
-from .._odds.policy import BEST
-from .._odds.question import LONGEST_PLAN, Question
+from .._odds.question import BEST, LONGEST_PLAN, Question
 from .._rules.rules import Rules
 from .._table.call import Call
 from . import flags, terminal
@@ -121,7 +120,7 @@ def _rolls(given: argparse.Namespace, sides: dict[str, _Side]) -> str:
     for name, side in sides.items():
         options = Call.parse(f"roll 1 {given.options or ''}", table=side).options
         asked = {"player": next(iter(side.players), None), "options": options, **side.start}
-        tables[name] = comparison.roll_table(functools.partial(odds_of, **asked), rolls)
+        tables[name] = outcomes.roll_table(functools.partial(odds_of, **asked), rolls)
     if given.json:
         rows = [
             [{"dice": d, "cut": cut, **odds.to_dict()} for (d, cut), odds in table.items() if odds]
@@ -130,7 +129,7 @@ def _rolls(given: argparse.Namespace, sides: dict[str, _Side]) -> str:
         return _json(given, sides, [{"rolls": each} for each in rows])
     how = render.method(given.simulate)
     title = "\n".join(f"{name}{name and ': '}{side.rules} ({how})" for name, side in sides.items())
-    return comparison.rolls_side_by_side(title, tables).text()
+    return outcomes.rolls_side_by_side(title, tables).text()
 
 
 def _measured(what: str, given: argparse.Namespace, sides: dict[str, _Side]) -> str:

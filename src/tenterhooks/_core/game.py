@@ -234,7 +234,7 @@ class Game:
             self._play.record("cut-changed", rule, value=by)
 
     def reroll(self, dice: Iterable[Die] | None = None) -> None:
-        """Reroll some dice, or the whole pool. This works in ``after_throw`` and ``offer_taken``."""
+        """Reroll some dice, or the whole pool, in ``after_throw`` or ``offer_taken``."""
         rule, roll = self._allow_in_roll("reroll", ("after_throw", "offer_taken"))
         if dice is None:
             roll.dice, roll.unthrown, roll.becomes = (), roll.pool, None
@@ -245,7 +245,7 @@ class Game:
             self._play.record("rerolled", rule, dice=tuple(sorted(again)))
 
     def _allow(self, method: str, hooks: tuple[str, ...] = ()) -> str:
-        """Return the rule's name if it may use a method here: in these hooks, or else any effect."""
+        """Return the rule's name if it may use a method here: in these hooks, or in an effect."""
         if not self._open:
             raise IllegalActionError(
                 "A game can be used only during the hook that it was given to."

@@ -23,8 +23,7 @@ from .exact.dice import ways_with_few_above
 from .exact.solve import solve
 from .measures import Masses, Measure, as_measure
 from .outcomes import OutcomeAndTags, RollOdds, RollResult, endings
-from .policy import Policy
-from .question import Question, as_progress
+from .question import Policy, Question, as_progress
 from .ratio import Ratio
 from .simulate import simulated
 

@@ -18,7 +18,7 @@ from .._errors import TenterhooksError
 from .._odds.render import TextTable
 from .._rules import discovery
 from .._rules.catalogue import DECLARED, default_in_words, describe, values_in_words
-from .._rules.dependencies import with_dependencies
+from .._rules.order import with_dependencies
 from .._rules.rule import build
 from .._rules.rules import Rules
 from .._version import VERSION

@@ -10,10 +10,10 @@ from typing import Any
 from docutils import nodes
 
 from .._errors import OddsError
-from .._odds import comparison, curves, render
+from .._odds import curves, outcomes, render
 from .._odds.api import pull_odds, roll_odds, simulate_pulls, simulate_rolls
 from .._rules.declaration import declaration
-from .._rules.dependencies import add_compatible
+from .._rules.order import add_compatible
 from .._rules.rules import Rules
 from .nodes import plot, table
 
@@ -73,11 +73,11 @@ def _pulls(title: str, name: str, sides: dict[str, Rules], odds_of: Any) -> list
 
 def _rolls(title: str, name: str, sides: dict[str, Rules], odds_of: Any) -> list[nodes.Node]:
     tables = {
-        f"{side} it": comparison.roll_table(
+        f"{side} it": outcomes.roll_table(
             functools.partial(odds_of, rules=rules, player="Player 1"), _ROLLS
         )
         for side, rules in sides.items()
     }
-    sheet = comparison.rolls_side_by_side(title, tables)
+    sheet = outcomes.rolls_side_by_side(title, tables)
     header = [re.sub("^tag ", "tagged ", it).replace(" with", ", with") for it in sheet.header]
     return table(sheet._replace(header=[it[0].upper() + it[1:] for it in header]))

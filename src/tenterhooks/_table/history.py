@@ -25,10 +25,9 @@ from .._errors import (
 from .._rules.rules import Rules
 from .._rules.ruleset import RuleSet
 from .call import Call
-from .chance import SeededChance, offer_id
+from .chance import SeededChance, TypedChance, offer_id
 from .position import Position, bare, set_up, set_up_luck, start, with_hint
 from .turn import Turn
-from .typed_in import TypedChance
 
 UNDO_DEPTH = 20
 

@@ -12,7 +12,7 @@ from .._core.cards import Verdict, Why
 from .._core.deck import CORE_PILES, DECK
 from .._core.deed import DeedAction
 from .._core.offer import Offer
-from .._core.pull import WHY, PullAction
+from .._core.pull import WHY, PullAction, judge_card
 from .._core.roll import RollAction
 from .._errors import InputError, InputTypeError, NoDiceError
 from .._rules.ruleset import RuleSet

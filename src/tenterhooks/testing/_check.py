@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import difflib
 import functools
 import math
 import random
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -24,19 +25,18 @@ from .._errors import (
 from .._odds.api import odds, pull_odds, roll_odds, simulate, simulate_pulls, simulate_rolls
 from .._odds.measures import total
 from .._odds.outcomes import figures
+from .._rules import discovery
 from .._rules.declaration import declaration
-from .._rules.dependencies import add_compatible, with_dependencies
 from .._rules.options import plain_options
-from .._rules.order import running_order
+from .._rules.order import add_compatible, running_order, with_dependencies
 from .._rules.rule import build
-from .._rules.rules import Rules, from_ruleset
+from .._rules.rules import Rules, from_ruleset, named
 from .._rules.ruleset import RuleSet
 from .._table.call import Call, as_call, has_real_luck
 from .._table.table import Table
 from . import _script
 from ._bundled import bundled_mixes, bundled_rules
 from ._script import Move, Snapshot
-from ._warnings import likely_mistakes
 
 _CALLS = 120
 _GAMES = 1_000
@@ -265,4 +265,37 @@ def _close(what: str, exact: Fraction, played: Fraction) -> None:
         raise _Failed(
             f"The exact chance {what} is {float(exact):.1%}, but play gave {float(played):.1%}. "
             f"A hook must read nothing but its arguments and its options. {_KEEP_STATE}"
+        )
+
+
+def likely_mistakes(
+    name: str, rule_sets: Sequence[Rules], play: Callable[[Rules], object]
+) -> Iterator[str]:
+    yield from _unanswered(name, rule_sets, play)
+    rule = named(rule_sets[0], name)
+    declared = declaration(rule)
+    known = {*rule_sets[0].order, *(found.name for found in discovery.offered())} - {name}
+    for other in sorted(
+        {*declared.excludes, *declared.before, *declared.after, *declared.overrides}
+    ):
+        if other not in known and (close := difflib.get_close_matches(other, known, 1, 0.85)):
+            yield f'"{name}" names "{other}", which is not installed. Did you mean "{close[0]}"?'
+
+
+def _unanswered(
+    name: str, rule_sets: Sequence[Rules], play: Callable[[Rules], object]
+) -> Iterator[str]:
+    specs = rule_sets[0]._set.hooks_of(name)
+    silent = {spec.name for spec in specs if spec.check} - {"extra_cards", "forbid_offer"}
+
+    def monitor(rule: str, hook: str, arguments: object, answer: object) -> None:
+        if rule == name and answer is not None:
+            silent.discard(hook)
+
+    for rules in rule_sets:
+        play(from_ruleset(RuleSet(rules._set.by_name, rules.fail_on, monitor)))
+    for hook in sorted(silent):
+        yield (
+            f'"{name}" never answered {hook} in these games. If it should have, look at its test: '
+            'card == "9♠" and die == 5 are never true.'
         )

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from .._core.cards import STANDARD_CARDS, Card
 from .._core.dice import Circumstance, Cut, Pool
 from .._rules.declaration import class_declaration
-from .._rules.dependencies import add_compatible, with_dependencies
+from .._rules.order import add_compatible, with_dependencies
 from .._rules.rules import Rules
 from .._table.table import Table
 from . import _script

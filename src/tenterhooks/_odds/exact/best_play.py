@@ -2,7 +2,7 @@
 
 A forward pass stores the graph of every group of states that any choices can reach. A backward
 pass then gives each state its value, which is the measure's mean under best play from there, and
-records the best choice wherever there is one. ``forward`` then plays those choices.
+records the best choice wherever there is one. ``solve`` then plays those choices.
 """
 
 from __future__ import annotations
@@ -15,8 +15,7 @@ from typing import Any
 from ... import _limits as limits
 from ..._table.turn import Turn
 from ..measures import NOTHING, Measure
-from .chain import MarkovChain, Row
-from .forward import Choices
+from .chain import Choices, MarkovChain, Row
 from .transitions import endless_offer
 
 # The whole graph is kept, so each position in it costs memory as well as time.

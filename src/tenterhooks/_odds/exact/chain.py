@@ -12,7 +12,7 @@ from __future__ import annotations
 import copy
 import functools
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, cast
 
 from ..._core.action import Action, Step
@@ -304,3 +304,7 @@ def _skip(action: Action, play: Play) -> None:
 @functools.cache
 def _answer_step(index: int | None) -> EngineStep:
     return EngineStep(lambda action, play: action.answer(index))
+
+
+# Best play's next phase for each position, by index in the plan, running total, turn and phase.
+Choices = Callable[[int, Hashable, Turn, int], dict[int, int]]
