@@ -133,26 +133,18 @@ __all__ = [
     "until",
 ]
 
-# Imported on first use: a program that only plays should not wait for them.
+# These are imported on first use, so that a program that only plays need not wait for them.
 _LAZY = {
-    "._chat.reply": ("Button", "Reply"),
-    "._chat.respond": ("respond",),
-    "._odds.api": (
-        "advise",
-        "odds",
-        "pull_odds",
-        "roll_odds",
-        "simulate",
-        "simulate_pulls",
-        "simulate_rolls",
-    ),
-    "._odds.curves": ("Curve", "PullOdds"),
-    "._odds.distribution": ("Distribution",),
-    "._odds.measures": ("at_end", "total", "until"),
-    "._odds.outcomes": ("RollOdds",),
-    "._odds.policy": ("Policy",),
-    "._odds.ratio": ("Ratio",),
-    "._rules.catalogue": ("catalogue",),
+    "._chat.reply": "Button Reply",
+    "._chat.respond": "respond",
+    "._odds.api": "advise odds pull_odds roll_odds simulate simulate_pulls simulate_rolls",
+    "._odds.curves": "Curve PullOdds",
+    "._odds.distribution": "Distribution",
+    "._odds.measures": "at_end total until",
+    "._odds.outcomes": "RollOdds",
+    "._odds.question": "Policy",
+    "._odds.ratio": "Ratio",
+    "._rules.catalogue": "catalogue",
 }
 
 # Hidden from type checkers, which would otherwise accept any misspelt name.
@@ -164,7 +156,7 @@ if not _typing.TYPE_CHECKING:
 
             return setup
         for module, names in _LAZY.items():
-            if name in names:
+            if name in names.split():
                 globals()[name] = getattr(_importlib.import_module(module, __name__), name)
                 return globals()[name]
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

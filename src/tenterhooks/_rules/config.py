@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import codecs
+import json
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -30,23 +30,6 @@ _FREE_TEXT = "|".join(
     ]
 )
 
-# UTF-32 first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
-
-def encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if b"\0" in data[:2]:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8"
-
 
 def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
     if not isinstance(path, str | os.PathLike):
@@ -58,18 +41,18 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
         raise RulesError(f"Cannot be read: {getattr(error, 'strerror', None) or error}.") from None
     if len(data) > LARGEST_FILE:
         raise RulesError(f"A rules file is at most {LARGEST_FILE:,} bytes.")
-    encoding = encoding_of(data)
+    encoding = json.detect_encoding(data)  # It knows UTF-8, -16 and -32, with or without a BOM.
     try:
         return _parse(data.decode(encoding))
     except UnicodeDecodeError as error:
         # An old code page is no guesswork as long as its letters are only in comments.
-        if encoding == "utf-8":
+        if encoding.startswith("utf-8"):
             parsed = _parse(data.decode(encoding, "replace"))
             if "\ufffd" not in repr(parsed):
                 return parsed
         line = data.count(b"\n", 0, error.start) + 1
         raise RulesError(
-            f"Line {line} is not {encoding.upper()}. Save the file as UTF-8."
+            f"Line {line} is not {encoding.removesuffix('-sig').upper()}. Save the file as UTF-8."
         ) from None
 
 

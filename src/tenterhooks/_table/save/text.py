@@ -10,7 +10,6 @@ from itertools import islice
 from typing import Any
 
 from ..._errors import InputTypeError, SaveError
-from ..._rules.config import encoding_of
 
 LARGEST_SAVE = 100_000_000
 
@@ -43,7 +42,7 @@ def parse(given: object) -> tuple[dict[str, Any], bool]:
     if len(given) > LARGEST_SAVE:
         raise SaveError(f"A save is at most {LARGEST_SAVE:,} characters.")
     try:
-        text = given if isinstance(given, str) else given.decode(encoding_of(bytes(given[:4])))
+        text = given if isinstance(given, str) else given.decode(json.detect_encoding(given))
         text = text.lstrip("\ufeff").strip()
         head = _SIGNED.match(text)
         intact = head is not None and head[1] == checksum("{" + text[head.end() :])
