@@ -79,6 +79,7 @@ def test_a_bad_file_is_named_with_its_fault(read, text, message):
     assert message in str(caught.value)
 
 
+@pytest.mark.filterwarnings("ignore:These settings list no rules")
 def test_no_break_spaces_from_a_web_page_are_spaces_except_in_quotes(read):
     assert read(TEXT.replace(" ", "\xa0")) == MEANT
     with pytest.raises(th.RulesError, match=r"a\\xa0b"):

@@ -1,4 +1,4 @@
-"""Checks on what callers hand in, and the wording that their errors share."""
+"""Checks on the values that callers pass in, and helpers for wording errors."""
 
 import operator
 import re
@@ -25,7 +25,7 @@ _brief.maxstring = _brief.maxother = 80
 
 
 def show(value: object) -> str:
-    """A value as an error may quote it: short, and on one line."""
+    """Quote a value for an error message: short, and on one line."""
     try:
         text = _brief.repr(value)
     except ValueError:  # Python will not print an int of thousands of digits.
@@ -34,13 +34,13 @@ def show(value: object) -> str:
 
 
 def listed(names: Iterable[str], last: str = "and") -> str:
-    """Names in quotes, joined as in a sentence."""
+    """Quote some names and join them as in a sentence."""
     *first, final = [show(name) for name in names] or ["none"]
     return f"{', '.join(first)} {last} {final}" if first else final
 
 
 def nearest(name: str, known: Iterable[str]) -> str:
-    """The sentence that ends an error about an unknown name."""
+    """Suggest the known name that is closest to an unknown one, or else list them all."""
     import difflib
 
     known = sorted(known)
@@ -80,7 +80,7 @@ def whole_field(frozen: object, field: str, what: str, low: int, high: int) -> N
 
 
 def line(value: object, what: str, longest: int = limits.NAME_LENGTH) -> str:
-    """Text that is short, visible and safe to print within one line."""
+    """Check that text is short, not blank, and safe to print on one line."""
     text = instance(value, str, what, "text")
     if len(text) > longest:
         raise InputError(f"{what} is over {longest} characters: {show(text)}.")
@@ -95,7 +95,7 @@ def line(value: object, what: str, longest: int = limits.NAME_LENGTH) -> str:
 
 
 def printable(text: str) -> str:
-    """Text with its control characters spelt out, so that it cannot steer a terminal."""
+    """Escape control characters, so that the text cannot affect a terminal."""
     if text.isprintable():
         return text
     return "".join(ascii(char)[1:-1] if _is_control(char) else char for char in text)
@@ -106,7 +106,7 @@ def _is_control(char: str) -> bool:
 
 
 def slug(value: object, what: str) -> str:
-    """A name of a rule, pile, tag or offer."""
+    """Check the name of a rule, pile, tag or offer."""
     text = instance(value, str, what, "text")
     if len(text) > limits.NAME_LENGTH or not _SLUG.fullmatch(text):
         raise InputError(f"{what} must be lower-case words joined by hyphens, not {show(text)}.")
@@ -114,7 +114,7 @@ def slug(value: object, what: str) -> str:
 
 
 def several(values: object, what: str, most: int) -> tuple[Any, ...]:
-    """The items of a list or the like. Text is refused, as are collections with no order."""
+    """Return the items of a list or other iterable. Text, sets and mappings are refused."""
     if isinstance(values, str | bytes | Set | Mapping) or not isinstance(values, Iterable):
         raise InputTypeError(f"{what} must be a list, not {show(values)}.")
     items = tuple(islice(values, most + 1))
@@ -124,12 +124,13 @@ def several(values: object, what: str, most: int) -> tuple[Any, ...]:
 
 
 def seat_of(name: str, players: tuple[str, ...]) -> str | None:
-    """A name as it is seated, if it is."""
+    """Return a player's name as it is spelt at the table, or None if they are not seated."""
     own = composed(name)
     return next((player for player in players if composed(player) == own), None)
 
 
 def seated(player: object, players: tuple[str, ...]) -> str:
+    """Return a player's name as it is spelt at the table. They must be seated."""
     name = instance(player, str, "A player", "a name")
     if name in players:
         return players[players.index(name)]
@@ -143,12 +144,12 @@ def counted(count: int, one: str, many: str = "") -> str:
 
 
 def composed(name: str) -> str:
-    """Keyboards differ on whether an accented letter is one character or two."""
+    """Normalise accents, because keyboards differ on whether ``é`` is one character or two."""
     return unicodedata.normalize("NFC", name)
 
 
 def normalised(name: str) -> str:
-    """``Ace_Redraw``, ``ace redraw`` and ``AceRedraw`` all come to one thing."""
+    """Reduce a name so that ``Ace_Redraw``, ``ace redraw`` and ``AceRedraw`` are equal."""
     return re.sub(r"[\s_-]", "", name).lower()
 
 

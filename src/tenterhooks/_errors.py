@@ -1,9 +1,13 @@
-"""Every error that Tenterhooks raises on purpose."""
+"""Every error that Tenterhooks raises on purpose.
+
+An error's message is a fault followed by advice for a Python programmer. It may also name a
+``Remedy``, so that the command line and the chat can give that advice in their own terms.
+"""
 
 from collections.abc import Mapping
 from typing import Any, Literal, TypeVar
 
-# What would mend a fault. Python, a flag and a chat message each have their own way to say it.
+# The kinds of advice that an error can give.
 Remedy = Literal["answer", "add-rule", "budget", "drop-rule", "give-rules", "simulate"]
 
 
@@ -127,14 +131,14 @@ class BudgetError(OddsError):
 
 
 class EndlessHook(BaseException):
-    """A hook will not stop. Not an Exception, or an ``except Exception`` would swallow it."""
+    """Stops a hook that never ends. It is not an Exception, so a rule cannot swallow it."""
 
 
 E = TypeVar("E", bound=TenterhooksError)
 
 
 def message_for(error: TenterhooksError, remedies: Mapping[Remedy, str] | None = None) -> str:
-    """The message without its advice on Python, and with the reader's own remedy if it has one."""
+    """Return an error's message with its Python advice replaced by one of these remedies."""
     fault = error._fault
     remedy = remedies.get(error._remedy) if remedies and error._remedy else None
     if remedy is None:
@@ -144,7 +148,7 @@ def message_for(error: TenterhooksError, remedies: Mapping[Remedy, str] | None =
 
 
 def reworded(error: TenterhooksError, kind: type[E], before: str = "", rule: str = "") -> E:
-    """The same fault as another kind of error, after some words on where it was."""
+    """Copy an error as another class, with some words in front of its message."""
     return kind(
         before + error._fault,
         rule=rule or error.rule,

@@ -1,4 +1,4 @@
-"""Bounds on a game, each well above anything that a real table needs."""
+"""Upper limits on a game. Each is well above anything that a real table needs."""
 
 PLAYERS = 100
 NAME_LENGTH = 100

@@ -50,8 +50,8 @@ def respond(
 def interpret(speaker: Speaker, message: str, *, for_authors: bool = False) -> Reply:
     """``for_authors`` shows a broken rule's fault as Python has it."""
     with speaker.table._lock:
-        record = history_of(speaker.table)
-        before, ok = record.now, True
+        history = history_of(speaker.table)
+        before, ok = history.now, True
         try:
             blocks = _obey(speaker, message)
         except TenterhooksError as error:
@@ -60,9 +60,9 @@ def interpret(speaker: Speaker, message: str, *, for_authors: bool = False) -> R
                 broken = f'The rule "{error.rule}" has a fault, so nothing was done.'
                 fault = str(error) if for_authors else broken
             blocks, ok = [speaker.with_names(fault)], False
-            if record.now.waiting is not None:
+            if history.now.waiting is not None:
                 blocks.append(speaker.awaited())
-        return reply(blocks, speaker.buttons(), ok=ok, changed=record.now is not before)
+        return reply(blocks, speaker.buttons(), ok=ok, changed=history.now is not before)
 
 
 def _obey(speaker: Speaker, message: str) -> list[str]:

@@ -1,1 +1,1 @@
-"""The command line, for trying rules out."""
+"""The ``tenterhooks`` command. ``main.py`` parses the flags, and each subcommand has a module."""

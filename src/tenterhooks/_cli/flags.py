@@ -1,4 +1,4 @@
-"""The flags that describe a table."""
+"""The flags that describe a table, which the ``odds`` and ``play`` subcommands share."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _REMEDIES: Mapping[Remedy, str] = {
 
 
 def in_flags(error: TenterhooksError) -> str:
-    """An error with its advice for the command line, in place of that for Python."""
+    """Word an error for the command line, with flags in place of its Python advice."""
     return message_for(error, _REMEDIES)
 
 
@@ -56,13 +56,13 @@ def span(text: str) -> range:
 def named_rules(name: str) -> Rules:
     if name == "standard":
         return Rules.standard()
-    if not os.path.exists(name) and any(found.name == name for found in discovery.offered()):
+    if not os.path.exists(name) and any(found.name == name for found in discovery.installed()):
         raise InputError(f'"{name}" is a rule, not a rules file. Switch it on with --rule {name}.')
     return Rules() if name == "bare" else Rules.from_file(name)
 
 
 def rules(given: argparse.Namespace, usual: Rules | None = None) -> Rules | None:
-    """The rules that the flags ask for, or None if they are silent."""
+    """Return the rules that the flags ask for, or None if no flag mentions rules."""
     if given.rules is None and given.fail_on is None and not given.rule and not given.without:
         return None
     start = (usual or Rules.standard()) if given.rules is None else named_rules(given.rules)
@@ -91,7 +91,7 @@ def _options(text: str) -> dict[str, Any]:
 
 
 def _value(text: str) -> object:
-    """TOML, except that words need no quotes: the shell would eat them."""
+    """Parse a value as TOML, except that a word needs no quotes, which the shell would remove."""
     with contextlib.suppress(ValueError, RecursionError):
         return tomllib.loads(f"value = {text.lower() if text.isalpha() else text}")["value"]
     if text.startswith("[") and text.endswith("]"):

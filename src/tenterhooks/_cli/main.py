@@ -1,4 +1,4 @@
-"""The ``tenterhooks`` command: its flags, and how it ends."""
+"""The entry point of the ``tenterhooks`` command: its arguments, its errors and its exit status."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""``tenterhooks odds``."""
+"""``tenterhooks odds``: turns flags into a question, and prints the answer as a table or JSON."""
 
 from __future__ import annotations
 
@@ -47,6 +47,8 @@ _GOES_WITH = {
 
 
 class _Side(NamedTuple):
+    """One of the one or two games whose odds are shown."""
+
     # Either table=, or rules= and players=.
     start: dict[str, Any]
     rules: Rules

@@ -1,4 +1,4 @@
-"""``tenterhooks play``: a thin shell over the interpreter, with a file behind it."""
+"""``tenterhooks play``: reads lines, passes each to the chat interpreter, and keeps a save."""
 
 from __future__ import annotations
 
@@ -22,8 +22,8 @@ from . import flags, terminal
 from .save_file import SaveFile
 
 _ENDS = ("quit", "exit")
-# What these mean depends on what was last seen.
-_BY_SIGHT = r"\s*(undo|choose|stand|\d+\s*$|\d+\s+(drew|rolled))"
+# These commands refer to what is on the screen, so they are unsafe if the game has changed since.
+_REFERS_TO_SCREEN = r"\s*(undo|choose|stand|\d+\s*$|\d+\s+(drew|rolled))"
 
 
 def run(given: argparse.Namespace) -> int:
@@ -42,7 +42,7 @@ def run(given: argparse.Namespace) -> int:
         if first == "help":
             print("quit | exit\n    Stop. The save, if any, is up to date.")
         sys.stdout.flush()
-    # At a keyboard a slip is just retyped, but a script should hear of it.
+    # A person just retypes a refused line, but a script needs the exit status.
     return int(slipped and not sys.stdin.isatty())
 
 
@@ -100,13 +100,13 @@ class _Prompt:
             terminal.say(*shown(_speaker(self._table), waiting))
 
     def _saved_reply(self, line: str) -> Reply:
-        """Saved first, so that nobody sees a result that a crash could take back."""
+        """Save before replying, so that nobody sees a result that a crash could take back."""
         if self._file is None:
             return interpret(_speaker(self._table), line, for_authors=True)
         while True:
             if self._file.has_changed():
                 self._catch_up(self._file)
-                if re.match(_BY_SIGHT, line, re.IGNORECASE):
+                if re.match(_REFERS_TO_SCREEN, line, re.IGNORECASE):
                     raise IllegalActionError("Nothing was done. Look again, then type it again.")
             draft = copy.copy(self._table)
             reply = interpret(_speaker(draft), line, for_authors=True)
@@ -129,7 +129,7 @@ class _Prompt:
             words += [option.name for option in rules.options]
             words += [offer.name for offer in (table.pending.offers if table.pending else ())]
             if readline.get_line_buffer().lower().split()[0] == "rules":
-                words = ["on", "off", "fail_on", *(found.name for found in discovery.offered())]
+                words = ["on", "off", "fail_on", *(found.name for found in discovery.installed())]
         fitting = sorted({word for word in words if word.lower().startswith(typed.lower())})
         return f"{fitting[turn]} " if turn < len(fitting) else None
 

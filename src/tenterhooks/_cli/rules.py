@@ -1,4 +1,4 @@
-"""``tenterhooks rules``."""
+"""``tenterhooks rules``: lists the installed rules and their options."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A save on disk, which other prompts may be using too."""
+"""Reads and writes a save on disk safely, even while another prompt is using the same file."""
 
 from __future__ import annotations
 
@@ -38,10 +38,10 @@ class SaveFile:
     def write(self, table: Table) -> bool:
         """Replace the file in one step, unless someone else has changed it. Say whether it did."""
         data, target = table.to_json().encode("ascii"), self.path.resolve()
-        # Always the one name, so that a draft left by a kill is gone after the next save.
+        # The draft's name is fixed, so one left by a crash is removed by the next save.
         draft = target.with_name(f".{target.name}.draft")
         try:
-            with _alone_in(target.parent):
+            with _locked(target.parent):
                 if self.has_changed():
                     return False
                 try:
@@ -70,7 +70,7 @@ def _mode_for(target: Path) -> int:
     if not target.exists():
         return 0o600  # It holds the seed.
     mode = stat.S_IMODE(target.stat().st_mode)
-    # Replacing a file needs no leave to write it, so that is checked here.
+    # Replacing a file does not need permission to write to it, so check that here.
     if not mode & 0o222 or not os.access(target, os.W_OK):
         raise PermissionError(None, "It is read-only")
     return mode
@@ -86,8 +86,8 @@ def _write(draft: Path, data: bytes, mode: int) -> None:
 
 
 @contextlib.contextmanager
-def _alone_in(folder: Path) -> Iterator[None]:
-    """Where there is no such lock, the check for changes just before writing must do."""
+def _locked(folder: Path) -> Iterator[None]:
+    """Lock a folder if the system can. Otherwise, the check just before writing has to do."""
     with contextlib.ExitStack() as stack:
         if sys.platform != "win32":
             import fcntl

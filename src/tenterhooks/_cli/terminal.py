@@ -1,4 +1,4 @@
-"""Reading from and writing to whatever terminal there is."""
+"""Terminal input and output: encodings, error messages and a progress indicator."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def _plainly(error: UnicodeError) -> tuple[str, int]:
 
 
 def prepare() -> None:
-    """Where suits cannot be printed, print them as they can be typed."""
+    """Where the terminal cannot print suits, print them as they are typed."""
     codecs.register_error("tenterhooks", _plainly)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -31,7 +31,7 @@ def prepare() -> None:
 
 
 def piped_lines() -> Iterator[str]:
-    """Pipes mostly carry UTF-8, whatever the code page. A line that is not UTF-8 is in that."""
+    """Read piped input as UTF-8. A line that is not UTF-8 is read in the system's encoding."""
     if not isinstance(sys.stdin, io.TextIOWrapper):
         yield from sys.stdin
         return
@@ -54,7 +54,7 @@ def complain(message: str) -> None:
 
 
 class Progress:
-    """How far a number of jobs have got, on standard error, once they have taken long enough."""
+    """Shows on standard error how far some jobs have got, once they have taken long enough."""
 
     def __init__(self, doing: str, jobs: int, quiet_seconds: float = 0) -> None:
         self._doing = doing

@@ -1,4 +1,4 @@
-"""The functions that users call: each puts a question, and reads the engine's answer."""
+"""The public functions for exact odds and simulation."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from .exact.budget import USUAL_BUDGET, as_budget
 from .exact.dice import ways_with_few_above
 from .exact.solve import solve
 from .measures import Masses, Measure, as_measure
-from .outcomes import OutcomeAndTags, RollOdds, RollResult, endings
+from .outcomes import OutcomeAndTags, RollOdds, RollResult, roll_weights
 from .question import Policy, Question, as_progress
 from .ratio import Ratio
 from .simulate import simulated
@@ -133,7 +133,7 @@ def pull_odds(
 
     A pull that is waiting is the first. The other arguments are as in :func:`odds`.
     """
-    question = _reading(table, rules, players, policy).over(pulls, least=1)
+    question = _without_best_play(table, rules, players, policy).over(pulls, least=1)
     masses = solve(
         question, FailureCount(), as_budget(budget), as_progress(progress), "simulate_pulls"
     )
@@ -153,7 +153,7 @@ def simulate_pulls(
     executor: Executor | None = None,
 ) -> PullOdds:
     """Estimate what :func:`pull_odds` gives. The other arguments are as in :func:`simulate`."""
-    question = _reading(table, rules, players, policy).over(pulls, least=1)
+    question = _without_best_play(table, rules, players, policy).over(pulls, least=1)
     games = checks.whole(games, "games", 1, 10**8)
     masses = simulated(
         question, FailureCount(most=math.inf), games, seed, as_progress(progress), executor
@@ -179,9 +179,11 @@ def roll_odds(
     With no ``pool``, they are the odds of the roll that waits at the table. With one, whatever
     waits is first played out under the policy.
     """
-    question = _reading(table, rules, players, policy).over_roll(pool, cut, player, options)
+    question = _without_best_play(table, rules, players, policy).over_roll(
+        pool, cut, player, options
+    )
     size, report = as_budget(budget), as_progress(progress)
-    ways = _closed_form(question) or endings(
+    ways = _closed_form(question) or roll_weights(
         solve(question, OutcomeAndTags(), size, report, "simulate_rolls")
     )
     return RollOdds(question.about_roll, None, question.rules._set.tags, ways)
@@ -203,13 +205,16 @@ def simulate_rolls(
     executor: Executor | None = None,
 ) -> RollOdds:
     """Estimate what :func:`roll_odds` gives. The other arguments are as in :func:`simulate`."""
-    question = _reading(table, rules, players, policy).over_roll(pool, cut, player, options)
+    question = _without_best_play(table, rules, players, policy).over_roll(
+        pool, cut, player, options
+    )
     games = checks.whole(games, "games", 1, 10**8)
     masses = simulated(question, OutcomeAndTags(), games, seed, as_progress(progress), executor)
-    return RollOdds(question.about_roll, games, question.rules._set.tags, endings(masses))
+    return RollOdds(question.about_roll, games, question.rules._set.tags, roll_weights(masses))
 
 
-def _reading(table: object, rules: object, players: object, policy: object) -> Question:
+def _without_best_play(table: object, rules: object, players: object, policy: object) -> Question:
+    """Start a question for one of the shortcuts, which have no measure for best play to aim at."""
     question = Question.of(table, rules, players, policy)
     if question.policy.aim:
         raise InputError(
@@ -227,7 +232,7 @@ def _distribution(
 
 
 def _closed_form(question: Question) -> dict[RollResult, int] | None:
-    """A roll that no rule has a hand in is decided by its highest kept die and the core."""
+    """If no rule affects a roll, compute its odds from the formula for the deciding die."""
     call, hooks = question.plan[0].call, question.rules._set.hooks
     if call is None or any(_SPECS[hook].kind == "roll" and hook != "no_dice" for hook in hooks):
         return None

@@ -1,4 +1,4 @@
-"""The odds of a run of pulls: a reading of the engine, pull by pull."""
+"""``PullOdds`` and its curves: the chance of failure at each of the next pulls."""
 
 from __future__ import annotations
 
@@ -28,10 +28,10 @@ def _fails(pull: Any) -> bool:
 
 @attrs.frozen
 class FailureCount(Measure):
-    """Tallies failures, and notes each by its pull and whether it is the first."""
+    """The measure behind ``pull_odds``. Each failure gives its pull and whether it is the first."""
 
     function: Callable[[Any], object] = _fails
-    # Exact odds need to know only whether there has been one. Error bars need how many.
+    # The most failures to count. Exact odds need only 1, but error bars need them all.
     most: float = 1
 
     def advance(self, tally: int, score: Any, place: int) -> tuple[Hashable, Hashable]:
@@ -153,7 +153,7 @@ class PullOdds(render.OddsResult):
 
     @property
     def mean_first_failure_at_least(self) -> Ratio:
-        """A floor for that average, close to it when :attr:`no_failure` is small."""
+        """A lower bound for that average, close to it when :attr:`no_failure` is small."""
         return self._mean_first_floor().ratio()
 
     @property
@@ -242,7 +242,7 @@ class PullOdds(render.OddsResult):
 
 
 def _among(first: RawRatio, unbroken: RawRatio, games: int | None) -> RawRatio | None:
-    """Of the games with no failure before a pull, the share that fail at it."""
+    """Return the chance of failing at a pull, given no failure before it."""
     before = ratio.weighted([(1, unbroken), (1, first)])
     if not before.numerator:
         return None
@@ -253,7 +253,7 @@ def _among(first: RawRatio, unbroken: RawRatio, games: int | None) -> RawRatio |
 def side_by_side(
     sides: Mapping[str, PullOdds], pulls: Sequence[int], headings: Mapping[str, str] | None = None
 ) -> render.TextTable:
-    """Several sets of curves in one table. With ``headings`` in plain words, it needs no legend."""
+    """Put several sets of curves in one table. Given ``headings``, it needs no legend."""
     columns = {
         (headings[curve].format(side) if headings else f"{curve} {side}"): getattr(odds, curve)
         for curve in headings or MEANINGS

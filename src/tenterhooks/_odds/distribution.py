@@ -1,4 +1,6 @@
-"""``Distribution``: the chance of each value of a measure."""
+"""``Distribution``: the chance of each value of a measure, as ``odds`` and ``simulate``
+return it.
+"""
 
 from __future__ import annotations
 

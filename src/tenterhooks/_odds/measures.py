@@ -1,4 +1,4 @@
-"""Measures: what a question counts. Exact odds and simulation fold them over a game alike."""
+"""Measures, which say what to count. Exact odds and simulation apply them in the same way."""
 
 from __future__ import annotations
 
@@ -15,15 +15,16 @@ from .._errors import InputTypeError, OddsError
 from .._table.view import TableView
 from .ratio import RawRatio
 
-# In place of a tally, for a game that is over. In place of a value, for one that is not noted.
+# As a running total, this means that the game need not be played further. As a value, that there
+# is none to count yet.
 NOTHING: Any = object()
 
-# The share of all games that were noted under each value.
+# The probability mass of each value.
 Masses = dict[Any, RawRatio]
 
 
 class Skipped(NamedTuple):
-    """In place of the score of a call that was skipped."""
+    """Takes the place of a score when a call of the plan could not be made."""
 
     reason: str
     rule: str | None
@@ -32,11 +33,12 @@ class Skipped(NamedTuple):
 
 @attrs.frozen
 class Measure:
-    """A question about a stretch of play. :func:`total`, :func:`until` or :func:`at_end` makes one.
-
-    Each result gets a score, which moves a tally on. A game may be noted under a value along the
-    way, and is noted under its last tally at the end.
+    """A question about a stretch of play. :func:`total`, :func:`until` or
+    :func:`at_end` makes one.
     """
+
+    # A measure is a fold. Each result gets a score, which updates a running total, the tally.
+    # The final tally gives the game's value, unless a value was given along the way.
 
     # Whether it reads the table at the end, in place of each result.
     of_the_end: ClassVar[bool] = False
@@ -56,14 +58,16 @@ class Measure:
             raise OddsError(f"The measure raised {type(error).__name__}: {error}") from error
 
     def advance(self, tally: Any, score: Any, place: int) -> tuple[Hashable, Hashable]:
-        """The tally to go on with, and the value to note the game under. Either may be NOTHING."""
+        """Apply a score. Return the new running total and any value to count now, or NOTHING for
+        either.
+        """
         return tally, NOTHING
 
     def last(self, tally: Any) -> Hashable:
         return tally  # type: ignore[no-any-return]
 
     def never(self, places: int) -> int | None:
-        """The number that a value of None stands for, if any."""
+        """Return the number that a value of None stands for, if there is one."""
         return None
 
     def as_number(self, value: Any, places: int) -> Fraction:

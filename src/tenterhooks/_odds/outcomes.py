@@ -1,4 +1,4 @@
-"""The odds of a roll: a reading of the engine, by outcome and tag."""
+"""``RollOdds``: the chance of each outcome and tag of a roll, and tables of many rolls."""
 
 from __future__ import annotations
 
@@ -15,19 +15,21 @@ from . import plots, ratio, render
 from .measures import NOTHING, Measure, Skipped
 from .ratio import Ratio, RawRatio
 
-# How a roll ends: its outcome and its tags.
+# A roll's outcome and its tags.
 RollResult = tuple[Outcome, frozenset[str]]
 
 _OUTCOMES = tuple(Outcome)
 
 
-def _ending(roll: Any) -> RollResult:
+def _outcome_and_tags(roll: Any) -> RollResult:
     return roll.outcome, roll.tags
 
 
 @attrs.frozen
 class OutcomeAndTags(Measure):
-    function: Callable[[Any], object] = _ending
+    """The measure behind ``roll_odds``."""
+
+    function: Callable[[Any], object] = _outcome_and_tags
 
     def advance(self, tally: Any, score: Any, place: int) -> tuple[Hashable, Hashable]:
         return NOTHING, score
@@ -36,8 +38,8 @@ class OutcomeAndTags(Measure):
         return score
 
 
-def endings(masses: Mapping[Any, RawRatio]) -> dict[RollResult, int]:
-    """The weight of each ending. A roll that may be refused has no odds of its own."""
+def roll_weights(masses: Mapping[Any, RawRatio]) -> dict[RollResult, int]:
+    """Convert masses to whole-number weights. A roll that may be refused is an error."""
     refusals = [value for value in masses if isinstance(value, Skipped)]
     if len(refusals) == len(masses):
         raise RefusedError(refusals[0].reason, rule=refusals[0].rule, player=refusals[0].player)
@@ -47,7 +49,7 @@ def endings(masses: Mapping[Any, RawRatio]) -> dict[RollResult, int]:
             advice="th.odds() can count such a roll as skipped.",
             rule=refusals[0].rule,
         )
-    return {ending: share.numerator for ending, share in masses.items()}
+    return {result: share.numerator for result, share in masses.items()}
 
 
 class RollOdds(render.OddsResult, Mapping[Outcome, Ratio]):
@@ -56,22 +58,22 @@ class RollOdds(render.OddsResult, Mapping[Outcome, Ratio]):
     ``str()`` is a table, and notebooks get HTML.
     """
 
-    __slots__ = ("_endings", "_tags", "_total", "_ways")
+    __slots__ = ("_tags", "_total", "_ways", "_weights")
 
     def __init__(
         self,
         about: Callable[[], str],
         games: int | None,
         tags: frozenset[str],
-        endings: Mapping[RollResult, int],
+        roll_weights: Mapping[RollResult, int],
     ) -> None:
         super().__init__(about, games)
         self._tags: frozenset[str] = tags
-        self._endings: Mapping[RollResult, int] = endings
+        self._weights: Mapping[RollResult, int] = roll_weights
         self._ways: dict[Outcome, int] = dict.fromkeys(_OUTCOMES, 0)
-        for (outcome, _), ways in endings.items():
+        for (outcome, _), ways in roll_weights.items():
             self._ways[outcome] += ways
-        self._total: int = sum(endings.values())
+        self._total: int = sum(roll_weights.values())
 
     def __getitem__(self, outcome: Outcome) -> Ratio:
         if not isinstance(outcome, Outcome):
@@ -144,12 +146,12 @@ class RollOdds(render.OddsResult, Mapping[Outcome, Ratio]):
 
 
 def figures(odds: RollOdds) -> dict[str, RawRatio]:
-    """Every figure, by the name that a table gives it."""
+    """Return every figure, keyed by its heading in a table."""
     ways = {str(outcome): odds._ways[outcome] for outcome in reversed(Outcome)}
     ways["success"] = sum(count for outcome, count in odds._ways.items() if outcome.success)
     ways["trouble"] = sum(count for outcome, count in odds._ways.items() if outcome.trouble)
     for tag in sorted(odds._tags):
-        ways[f"tag {tag}"] = sum(count for (_, tags), count in odds._endings.items() if tag in tags)
+        ways[f"tag {tag}"] = sum(count for (_, tags), count in odds._weights.items() if tag in tags)
     return {name: odds._share(count) for name, count in ways.items()}
 
 

@@ -1,4 +1,4 @@
-"""Figures on matplotlib axes. Whatever has a label is overlaid on what is there."""
+"""Draws odds on matplotlib axes. Several results can be drawn on the same axes to compare them."""
 
 from __future__ import annotations
 

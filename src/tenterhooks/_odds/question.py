@@ -1,4 +1,4 @@
-"""What exact odds and simulation are both asked: from where, over what, and under which policy."""
+"""``Question``: where the odds start, which calls they cover, and how offers are answered."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ def _always(waiting: Any) -> int:
 
 
 _SIMPLE = {"on-failure": _on_failure, "never": _never, "always": _always}
-# Best play, by the sign of the mean that it wants large.
+# The policies for best play, each with the sign of the mean that it maximises.
 BEST = {"lowest": -1, "highest": 1}
 
 
@@ -53,7 +53,7 @@ class ResolvedPolicy(NamedTuple):
     sees_table: bool = False
 
     def choose(self, waiting: Any, view: Callable[[], TableView]) -> int | None:
-        """The place of the offer to take."""
+        """Return the index of the offer to take, or None to stand."""
         if self.function is None:
             return _SIMPLE[self.name](waiting)
         choice = self.function(waiting, view()) if self.sees_table else self.function(waiting)
@@ -93,28 +93,32 @@ Progress = Callable[[int, int], object]
 
 
 class PlanItem(NamedTuple):
-    """One action of a plan. With no call it is the one that waits; with no place, unmeasured."""
+    """One action of a plan, and its place in the plan.
+
+    A call of None means the result that is already waiting. A place of None means it is not
+    measured.
+    """
 
     call: Call | None
     place: int | None
 
 
 class Question(NamedTuple):
-    # The table's seed is left behind: odds must not give away the next card.
+    # There is no seed here, because odds must not give away the next card.
     rules: Rules
     now: Position
-    # The rules whose set-up is still to come, from the first that takes luck.
+    # The rules that have still to set up, starting with the first that needs chance.
     pending_set_up: tuple[str, ...]
     policy: ResolvedPolicy
     plan: tuple[PlanItem, ...] = ()
-    # To ask what follows one answer to the result that waits: its offer's place, or None.
+    # If set, how the waiting result is answered: an offer's index, or None to stand.
     first_answer: tuple[int | None] | None = None
 
     @staticmethod
     def of(table: object, rules: object, players: object, policy: object) -> Question:
         if rules is None and players is None:
-            record = history_of(table)
-            return Question(record.rules, record.now, (), resolve_policy(policy))
+            history = history_of(table)
+            return Question(history.rules, history.now, (), resolve_policy(policy))
         if table is not None:
             raise InputError("Give table=, or rules= and players=: a table has its own.")
         rules, seated = as_rules(rules), as_players(4 if players is None else players)
@@ -129,7 +133,7 @@ class Question(NamedTuple):
         return (self.plan[-1].place or 0) if self.plan else 0
 
     def over(self, over: object, least: int = 0) -> Question:
-        """Over a number of pulls, or a plan."""
+        """Set the plan from a number of pulls, or from calls."""
         waiting = self.now.waiting
         if not least and isinstance(over, str) and over.strip().isdecimal():
             raise InputError(f'Give {over} with no quotes for pulls, or "roll {over}" for a roll.')
@@ -152,7 +156,7 @@ class Question(NamedTuple):
     def over_roll(
         self, pool: Pool | int | None, cut: Cut | int, player: str | None, options: Any
     ) -> Question:
-        """Over one roll: with no pool, the one that waits."""
+        """Set the plan to one roll. With no pool, that is the roll that is waiting."""
         rules, now, pending_set_up, policy, _, _ = self
         if pool is not None:
             call = Call.roll(pool, cut=cut, player=player, options=options)
@@ -200,7 +204,7 @@ class Question(NamedTuple):
 
 
 def has_its_player(call: Call, turn: Turn) -> bool:
-    """A call whose player is gone is skipped."""
+    """Say whether a call's player is still seated. If not, the call is skipped."""
     if call.player is None:
         return bool(turn.players) or call.kind == "roll"
     return checks.seat_of(call.player, turn.players) is not None
@@ -227,7 +231,7 @@ class _NoChance(SeededChance):
 def _set_up_until_chance(
     rules: Rules, players: tuple[str, ...]
 ) -> tuple[Position, tuple[str, ...]]:
-    """Set-up as far as it goes with no luck, which is far cheaper played than counted."""
+    """Play set-up for real until a rule needs chance. Return the position and the rules left."""
     ruleset = rules._set
     position, names = bare(ruleset, Turn(players)), rules.order
     for at, name in enumerate(names):

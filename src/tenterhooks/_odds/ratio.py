@@ -1,4 +1,4 @@
-"""One figure of the odds."""
+"""``Ratio``, one figure of the odds, and the arithmetic that produces figures quickly."""
 
 from __future__ import annotations
 
@@ -93,14 +93,14 @@ class Ratio(Fraction):
 
 @Rational.register
 class _InLowestTerms(NamedTuple):
-    """Fraction takes a Rational's terms on trust, and so looks for no common factor."""
+    """A fraction known to be in lowest terms. ``Fraction`` copies one without reducing it."""
 
     numerator: int
     denominator: int
 
 
 class RawRatio(NamedTuple):
-    """A figure that is not yet in lowest terms, which at thousands of digits is slow to find."""
+    """A fraction that is not in lowest terms, because reducing thousands of digits is slow."""
 
     numerator: int
     denominator: int
@@ -123,7 +123,7 @@ class RawRatio(NamedTuple):
 
 
 def sampled_ratio(hits: int, tries: int) -> RawRatio:
-    """A probability with Wilson's interval, which holds up near 0 and 1."""
+    """Estimate a probability, with Wilson's interval, which stays sound near 0 and 1."""
     middle = (hits + _Z**2 / 2) / (tries + _Z**2)
     reach = _Z * math.sqrt(hits * (tries - hits) / tries + _Z**2 / 4) / (tries + _Z**2)
     low, high = middle - reach if hits else 0.0, middle + reach if hits < tries else 1.0
@@ -131,13 +131,13 @@ def sampled_ratio(hits: int, tries: int) -> RawRatio:
 
 
 def chance(parts: Iterable[RawRatio], games: int | None) -> RawRatio:
-    """The chance of any of these, which exclude each other."""
+    """Add up the chances of events that exclude each other."""
     share = weighted((1, part) for part in parts)
     return share if games is None else sampled_ratio(share.numerator, games)
 
 
 def mean(parts: Iterable[tuple[Any, RawRatio]], games: int | None) -> RawRatio:
-    """The average of some numbers, each with its share. Simulated, it gets the normal interval."""
+    """Average numbers by their chances. A simulated mean gets the normal interval."""
     numbers = [
         (number if type(number) is int else Fraction(number), part) for number, part in parts
     ]
@@ -151,7 +151,7 @@ def mean(parts: Iterable[tuple[Any, RawRatio]], games: int | None) -> RawRatio:
 
 
 def weighted(parts: Iterable[tuple[int | Fraction, RawRatio]]) -> RawRatio:
-    """A sum of shares, each times a number. It is quick if each total is much like the last."""
+    """Add up fractions, each times a number. It is quickest if their denominators are similar."""
     hits, tries, primes = 0, 1, 1
     for times, (top, bottom, _, own) in parts:
         primes = math.lcm(primes, own, times.denominator)
@@ -165,7 +165,7 @@ def weighted(parts: Iterable[tuple[int | Fraction, RawRatio]]) -> RawRatio:
 
 
 def whole_weights(shares: Iterable[RawRatio]) -> list[int]:
-    """Shares as the least whole numbers in the same proportion."""
+    """Return the smallest whole numbers in the same proportion as these fractions."""
     shares = list(shares)
     total = math.lcm(*{share.denominator: None for share in shares})
     weights = [share.numerator * (total // share.denominator) for share in shares]

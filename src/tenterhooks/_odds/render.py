@@ -1,4 +1,4 @@
-"""Figures as people read them: in a terminal or in a notebook."""
+"""Renders odds as tables, in plain text for a terminal or HTML for a notebook."""
 
 from __future__ import annotations
 
@@ -54,12 +54,12 @@ class TextTable(NamedTuple):
 
 
 class OddsResult:
-    """What every kind of odds has: a question, a method, and a table to print."""
+    """The base of every kind of odds: what was asked, how it was answered, and a table to print."""
 
     __slots__ = ("_about", "_games")
 
     def __init__(self, about: Callable[[], str], games: int | None) -> None:
-        # Worded only when shown: that costs more than most odds do.
+        # The description is built on demand, because it takes longer than many odds do.
         self._about: Callable[[], str] = about
         self._games: int | None = games
 
@@ -75,7 +75,7 @@ class OddsResult:
         return f"{self._about()} ({method(self._games)})"
 
     def _figures(self, name: str, share: RawRatio | None) -> dict[str, float | None]:
-        """A figure as the plain numbers of a row."""
+        """Convert a figure to the columns of a row: its value and, if simulated, its interval."""
         names = (name,) if self._games is None else (name, f"{name}_low", f"{name}_high")
         if share is None:
             return dict.fromkeys(names)
@@ -98,7 +98,7 @@ def titles(sides: Mapping[str, OddsResult]) -> str:
 
 
 def percent(value: RawRatio | Fraction | None) -> str:
-    """Only what is impossible shows as 0%, and only what is certain as 100%."""
+    """Format a chance. Only the impossible shows as 0%, and only the certain as 100%."""
     if value is None:
         return "-"
     # Halves round up, as people expect: a float would show 1/16 as 6.2%.
@@ -125,7 +125,7 @@ def bar(value: RawRatio | float | None) -> str:
 
 
 def shown_pulls(count: int, most: int = MOST_ROWS) -> list[int]:
-    """Every pull of a short horizon, or evenly spaced ones of a long one."""
+    """Choose the pulls to print: all of a few, or evenly spaced ones out of many."""
     every = next(n for n in (1, 2, 5, 10, 20, 50, 100, 200, 500, count) if count <= n * most)
     return sorted({1, *range(every, count + 1, every), count})
 

@@ -1,4 +1,4 @@
-"""Simulation: real play, many times over."""
+"""Estimates odds by playing many real games, in batches that an executor can share out."""
 
 from __future__ import annotations
 
@@ -103,7 +103,7 @@ def _pickled(job: object) -> bytes:
 
 
 def _play_pickled(job: bytes, numbers: range) -> Any:
-    # Unpickled here, since a failure in the pool's own hands would kill the worker with no cause.
+    # If the pool unpickled the job itself, a failure would kill the worker and give no reason.
     try:
         play = pickle.loads(job)
     except Exception as error:
@@ -116,23 +116,26 @@ def _play_batch(
 ) -> Counter[Any]:
     counts: Counter[Any] = Counter()
     for number in numbers:
-        # A game's luck hangs on its number alone, whoever plays it.
+        # A game's seed depends only on its number, so the number of workers does not matter.
         game = _Game(question, measure, f"{seed}\ngame {number}", number < _GAMES_CHECKED)
         counts.update(game.values(report))
     return counts
 
 
 class _Game:
+    """One simulated game."""
+
     def __init__(self, question: Question, measure: Measure, seed: str, checked: bool) -> None:
         self._question, self._measure, self._checked = question, measure, checked
         self._seed = seed
-        self._history = record = History(question.rules, seed, question.now)
+        self._history = history = History(question.rules, seed, question.now)
         if question.pending_set_up:
-            play = record.now.live(record.rules._set, set_up_luck(seed, record.now.turn))
+            play = history.now.live(history.rules._set, set_up_luck(seed, history.now.turn))
             play.act("set_up", SET_UP, question.pending_set_up)
-            record.now = record.now._replace(piles=play.piles, memory=play.memory)
+            history.now = history.now._replace(piles=play.piles, memory=play.memory)
 
     def values(self, report: Callable[[], None] | None) -> Iterator[Hashable]:
+        """Play the plan, and yield each value that the measure gives."""
         measure, tally = self._measure, self._measure.start
         for stop in self._question.plan:
             if report is not None:
@@ -149,22 +152,22 @@ class _Game:
         yield self._score(self._view()) if measure.of_the_end else measure.last(tally)
 
     def _play(self, stop: PlanItem) -> Action | Skipped:
-        record, policy = self._history, self._question.policy
-        if stop.call is not None and not has_its_player(stop.call, record.now.turn):
+        history, policy = self._history, self._question.policy
+        if stop.call is not None and not has_its_player(stop.call, history.now.turn):
             return Skipped(UNSEATED, None, stop.call.player)
         try:
-            action = record.now.waiting if stop.call is None else record.play(stop.call)
+            action = history.now.waiting if stop.call is None else history.play(stop.call)
         except IllegalActionError as refusal:
             if not refusal._skips_call:
                 raise
-            # A refusal moves no count on, so the next try would meet the very same luck.
-            record.seed = f"{self._seed}\nrefused at {stop.place}"
+            # A refused call is not counted, so without a new seed it would get the same luck.
+            history.seed = f"{self._seed}\nrefused at {stop.place}"
             return Skipped(str(refusal), refusal.rule, refusal.player)
         assert action is not None
         while action.offers:
             with forbid_real_tables(self._players):
                 place = policy.choose(action.result(), self._view)
-            action = record.answer(place)
+            action = history.answer(place)
         return action
 
     def _score(self, subject: object) -> Hashable:

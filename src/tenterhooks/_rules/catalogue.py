@@ -1,4 +1,4 @@
-"""What rules say of themselves, as plain data."""
+"""Describes rules as plain data, for settings screens, the command line and the rulebook."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from . import discovery
 from .declaration import Option, as_json, class_declaration, plain
 from .rule import hookimpl_flags, members
 
-# What a rule declares by name, and what a reader calls it.
+# The keywords of @th.rule, and the heading that each has in the rulebook.
 DECLARED = {
     "needs": "Needs",
     "excludes": "Excludes",
@@ -38,7 +38,7 @@ def catalogue() -> list[RuleData]:
     This imports them all. One that cannot be used is still listed, with its ``error``.
     """
     entries = []
-    for found in discovery.offered(fresh=True):
+    for found in discovery.installed(fresh=True):
         try:
             entry = describe(discovery.find(found.name))
         except RulesError as error:
@@ -97,13 +97,14 @@ def _choices(annotation: Any) -> list[Any] | None:
 
 
 def default_in_words(option: OptionData) -> str:
-    """As a rules file would have it."""
+    """Write an option's default as it would appear in a rules file."""
     if option["default"] is None:
         return "required" if option["required"] else "unset"
     return json.dumps(option["default"], ensure_ascii=False)
 
 
 def values_in_words(option: OptionData) -> str:
+    """Describe the values that an option takes."""
     words = [option["type"].removesuffix(" | None")]
     low, high = option["at_least"], option["at_most"]
     if low is not None and high is not None:

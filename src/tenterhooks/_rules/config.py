@@ -1,4 +1,8 @@
-"""Rules files, read as people's editors really save them."""
+"""Reads rules files, which are TOML.
+
+It copes with what editors and web pages do to text, such as other encodings, other line endings and
+no-break spaces.
+"""
 
 from __future__ import annotations
 
@@ -45,7 +49,7 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
     try:
         return _parse(data.decode(encoding))
     except UnicodeDecodeError as error:
-        # An old code page is no guesswork as long as its letters are only in comments.
+        # A file in an old code page is safe to read if its odd bytes are all in comments.
         if encoding.startswith("utf-8"):
             parsed = _parse(data.decode(encoding, "replace"))
             if "\ufffd" not in repr(parsed):
@@ -62,7 +66,7 @@ def _parse(text: str) -> dict[str, Any]:
     text = re.sub("\r{1,2}\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
     # Text pasted from a web page has no-break spaces. Those inside quotes are the user's own.
     text = re.sub(f"({_FREE_TEXT})|\xa0", lambda found: found[1] or " ", text)
-    # tomllib takes time by the square of a dotted key's length: most of a minute for one file.
+    # tomllib's time grows with the square of a dotted key's length, up to most of a minute.
     pieces = re.split("[\n=,]", re.sub(_FREE_TEXT, "", text))
     if any(piece.count(".") >= MOST_KEY_PARTS for piece in pieces):
         raise RulesError(f"A dotted key has at most {MOST_KEY_PARTS} parts.")
@@ -78,7 +82,7 @@ def _parse(text: str) -> dict[str, Any]:
         raise RulesError(
             f"This is not TOML, at line {number}: {checks.show(lines[number - 1])}. {fault}."
         ) from None
-    if not parsed:  # More often a failed copy than a wish.
+    if not parsed:  # An empty file is more likely a failed copy than a choice.
         raise RulesError("It is empty. For the bare core, write the line [rules].")
     return parsed
 
@@ -86,7 +90,7 @@ def _parse(text: str) -> dict[str, Any]:
 def read(
     data: object, make: Callable[[str, Mapping[str, Any]], object]
 ) -> tuple[list[object], dict[str, Any]]:
-    """The rules that a mapping lists, each made from its name and options, and its settings."""
+    """Build the rules that a mapping lists, using ``make``. Return them and the other settings."""
     settings = with_known_keys(_mapping(data, "The rules"), _SETTINGS, "The rules")
     for key in settings:
         if key not in _SETTINGS:

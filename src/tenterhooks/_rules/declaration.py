@@ -1,4 +1,4 @@
-"""What is declared of hooks and of rules, which is all that the core knows of either."""
+"""What ``@th.rule`` records about a class: its name, its keywords and its options."""
 
 from __future__ import annotations
 
@@ -23,11 +23,13 @@ KEYWORDS = (*RELATIONS, "piles", "tags", "reports", "deeds", "shares")
 
 @attrs.frozen(eq=False)
 class Option:
+    """One option of a rule."""
+
     rule: str
     name: str
     field: attrs.Attribute[Any]
     annotation: Any
-    # Checks a value, and gives its one canonical form.
+    # Checks a value and returns it in its standard form.
     read: Callable[[Any], Any]
 
     @property
@@ -37,6 +39,8 @@ class Option:
 
 @attrs.frozen(kw_only=True, eq=False)
 class Declaration:
+    """The arguments of ``@th.rule``, and the class's options by name."""
+
     name: str
     needs: tuple[str, ...]
     excludes: tuple[str, ...]
@@ -52,7 +56,7 @@ class Declaration:
 
 
 def is_rule_class(cls: object) -> bool:
-    # Not inherited: an undecorated subclass would be saved under its parent's name.
+    # An undecorated subclass is not a rule, because it would be saved under its parent's name.
     return isinstance(cls, type) and MARK in vars(cls)
 
 
@@ -62,7 +66,7 @@ def class_declaration(cls: type) -> Declaration:
 
 
 def declaration(rule: object) -> Declaration:
-    """What a rule declares. Anything but an instance of an ``@th.rule`` class is refused."""
+    """Return a rule's declaration. Anything but an instance of a rule class is refused."""
     if is_rule_class(type(rule)):
         return class_declaration(type(rule))
     if isinstance(rule, type) and is_rule_class(rule):
@@ -77,7 +81,7 @@ def declaration(rule: object) -> Declaration:
 
 
 def plain(value: object) -> Any:
-    """An option's value as JSON and TOML can hold it, but with tuples for lists."""
+    """Convert an option's value to what JSON and TOML can hold, but with tuples for lists."""
     if isinstance(value, enum.Enum):
         return _member_name(value)
     if isinstance(value, tuple | list):
@@ -88,6 +92,7 @@ def plain(value: object) -> Any:
 
 
 def as_json(value: object) -> Any:
+    """Turn the tuples that ``plain`` makes into lists."""
     return list(map(as_json, value)) if isinstance(value, tuple) else value
 
 
@@ -104,7 +109,7 @@ def per_call_options(rules: Iterable[object]) -> list[Option]:
 
 
 def find_option(key: str, kind: str, options: Iterable[Option]) -> Option:
-    """The per-call option that a host means by ``name`` or ``rule.name``."""
+    """Find the per-call option that a host means by ``name`` or ``rule.name``."""
     spellings = {option: (option.name, f"{option.rule}.{option.name}") for option in options}
     named = [option for option in spellings if key in spellings[option]] or [
         option

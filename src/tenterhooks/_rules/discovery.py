@@ -1,6 +1,6 @@
-"""Rules that packages offer through the ``tenterhooks`` entry points.
+"""Finds installed rules by name, through the ``tenterhooks`` entry points.
 
-Only the one that is asked for is imported, so a broken package harms nobody else.
+Only the rule that is asked for is imported, so one broken package does not affect the others.
 """
 
 from __future__ import annotations
@@ -52,7 +52,8 @@ def bundled(name: str) -> type:
     return load(BUNDLED[name], f'"{name}"')
 
 
-def offered(*, fresh: bool = False) -> tuple[InstalledRule, ...]:
+def installed(*, fresh: bool = False) -> tuple[InstalledRule, ...]:
+    """List the installed rules. ``fresh`` looks again, in case one has just been installed."""
     if fresh:
         _scan.cache_clear()
     return _scan(tuple(sys.path))
@@ -87,10 +88,10 @@ def _entry_points() -> Iterator[InstalledRule]:
 
 
 def find(name: str) -> type:
-    """The class of the installed rule of this name."""
-    claims = _claims(name, offered()) or _claims(name, offered(fresh=True))
+    """Import the class of the installed rule with this name."""
+    claims = _claims(name, installed()) or _claims(name, installed(fresh=True))
     if not claims:
-        hint = checks.nearest(name, [found.name for found in offered()])
+        hint = checks.nearest(name, [found.name for found in installed()])
         raise RulesError(f"No rule is called {checks.show(name)}. {hint}", rule=name)
     if len(claims) > 1:
         packages = " and ".join(sorted(found.origin for found in claims))
@@ -108,15 +109,17 @@ def find(name: str) -> type:
 
 
 def _claims(name: str, among: tuple[InstalledRule, ...]) -> list[InstalledRule]:
-    return [found for found in among if _tidy(found.name) == _tidy(name)]
+    return [found for found in among if _normalised(found.name) == _normalised(name)]
 
 
-_tidy = functools.lru_cache(maxsize=256)(checks.normalised)
+_normalised = functools.lru_cache(maxsize=256)(checks.normalised)
 
 
 def how_to_write(name: str) -> str:
-    """An installed rule as code would name it, found without importing it."""
-    claims = _claims(name, offered())
+    """Return the Python that makes an installed rule, such as ``Reseed()``, without
+    importing it.
+    """
+    claims = _claims(name, installed())
     return f"{claims[0].target.rpartition(':')[2]}()" if len(claims) == 1 else "it"
 
 

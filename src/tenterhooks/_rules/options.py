@@ -1,4 +1,4 @@
-"""A rule's options: checked against their annotations, and written as plain data."""
+"""A rule's options: how one is declared, and how a value is checked against its annotation."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from .declaration import Option, as_json, declaration, plain
 
 T = TypeVar("T")
 
-# Given a value and what to call it in an error, a reader returns its one canonical form.
+# Takes a value and what to call it in an error. Returns the value in its standard form.
 Reader = Callable[[Any, str], Any]
 
 _MOST_ITEMS = 1_000
@@ -39,10 +39,10 @@ def option(
     per: Literal["pull", "roll", "deed"] | None = None,
     names_player: bool = False,
 ) -> T:
-    """An option with a line for the rulebook and, for a number, its bounds.
+    """Declare an option, with a line for the rulebook and, for a number, its bounds.
 
-    With ``per``, a host may also set it for one pull, roll or deed. The rule reads it as ever.
-    If it is text that ``names_player``, the notation reads it as it does any player's name.
+    With ``per``, a host may also set it for one pull, roll or deed, and the rule then finds that
+    value on ``self``. With ``names_player``, the notation reads its value as a player's name.
 
     >>> @th.rule("slow-start")
     ... class SlowStart:
@@ -61,12 +61,15 @@ def option(
 
 
 class Converted(NamedTuple):
-    """A value that a rule has held, so that the rule's own converter has already seen it."""
+    """Wraps a value that has already been through the rule's own converter, so it is not converted
+    twice.
+    """
 
     value: object
 
 
 def declare(rule: str, field: attrs.Attribute[Any], annotation: object) -> Option:
+    """Make the Option for an attrs field, with a check built from its annotation and bounds."""
     name = field.alias or field.name.lstrip("_")
     what = f'Option "{name}" of "{rule}"'
     if field.metadata.get("per") and RESERVED.fullmatch(name):
@@ -113,7 +116,7 @@ def converter(option: Option) -> Any:
 
 
 def plain_options(rule: object) -> dict[str, Any]:
-    """A rule's options as plain data. TOML has no null, so a default of None is left out."""
+    """Return a rule's options as plain data. An unset option is left out, as TOML has no null."""
     return {
         name: as_json(plain(value))
         for name, option in declaration(rule).options.items()

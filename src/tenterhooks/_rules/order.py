@@ -1,4 +1,4 @@
-"""Whether some rules can be on together, and the order in which they then run."""
+"""Checks whether rules can be on together, and works out the order in which they run."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from .rule import build
 
 
 def in_order(rules: Sequence[object]) -> dict[str, object]:
-    """The rules by name, in the order that they run."""
+    """Check a set of rules, and return them by name in running order."""
     check_count(len(rules))
     by_name: dict[str, object] = {}
     for rule in rules:
@@ -37,7 +37,7 @@ def check_count(rules: int) -> None:
 
 
 def _comes_after(declared: Mapping[str, Declaration]) -> dict[str, list[str]]:
-    """For each rule, those that are declared to run before it."""
+    """Map each rule to those that are declared to run before it."""
     return {
         name: [other for other in declared if other in rule.after or name in declared[other].before]
         for name, rule in declared.items()
@@ -49,7 +49,7 @@ def running_order(declared: Mapping[str, Declaration]) -> list[str]:
 
 
 def _sorted(earlier: Mapping[str, Iterable[str]], fault: str) -> list[str]:
-    """Declared order first, then by name."""
+    """Sort topologically, breaking ties by name. ``fault`` describes a cycle."""
     if not any(earlier.values()):
         return sorted(earlier)
     sorter = graphlib.TopologicalSorter(
@@ -90,27 +90,27 @@ def _check_dependencies(declared: Mapping[str, Declaration]) -> None:
 
 
 def with_dependencies(rules: Iterable[object]) -> list[object]:
-    """These rules, and whichever installed ones they need, with their default options."""
-    company = list(rules)
-    for rule in company:  # It grows as we go, so that the needs of needs are met too.
+    """Add the installed rules that these rules need, with their default options."""
+    others = list(rules)
+    for rule in others:  # The list grows as we go, so that indirect needs are met too.
         for need in declaration(rule).needs:
-            if all(declaration(other).name != need for other in company):
-                company.append(build(discovery.find(need), {}))
-    return company
+            if all(declaration(other).name != need for other in others):
+                others.append(build(discovery.find(need), {}))
+    return others
 
 
-def is_compatible(rule: object, company: Iterable[object]) -> bool:
-    """Whether a rule can join these: it is not one of them, and nobody is excluded."""
+def is_compatible(rule: object, others: Iterable[object]) -> bool:
+    """Say whether a rule can be added to these: it is not among them, and none is excluded."""
     ours = declaration(rule)
     return not any(
         other.name in (ours.name, *ours.excludes) or ours.name in other.excludes
-        for other in map(declaration, company)
+        for other in map(declaration, others)
     )
 
 
-def add_compatible(company: Iterable[object], newcomers: Iterable[object]) -> list[object]:
-    """A company, and each newcomer that gets on with all who came before."""
-    everyone = list(company)
+def add_compatible(others: Iterable[object], newcomers: Iterable[object]) -> list[object]:
+    """Add each newcomer that is compatible with the rules so far and has its needs met."""
+    everyone = list(others)
     for rule in newcomers:
         names = {declaration(other).name for other in everyone}
         if is_compatible(rule, everyone) and names.issuperset(declaration(rule).needs):

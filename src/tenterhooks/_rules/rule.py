@@ -1,4 +1,4 @@
-"""``@th.rule``: a class becomes a rule."""
+"""``@th.rule``, which turns a class into a frozen attrs class whose fields are checked options."""
 
 from __future__ import annotations
 
@@ -126,7 +126,9 @@ def _refuse_other_decorators(name: str, cls: type) -> None:
 
 
 def build(cls: type, given: Mapping[str, object]) -> object:
-    """A rule from options that come from outside Python, under any spelling of their names."""
+    """Make a rule from options that came from a file or a command, however their names
+    are spelt.
+    """
     declared = class_declaration(cls)
     try:
         return cls(**with_known_keys(given, declared.options, f'"{declared.name}"'))
@@ -138,6 +140,7 @@ def build(cls: type, given: Mapping[str, object]) -> object:
 
 
 def changed(rule: object, changes: Mapping[str, object]) -> object:
+    """Copy a rule with some options changed."""
     declared = declaration(rule)
     kept = {
         name: options.Converted(getattr(rule, option.field.name))
@@ -147,7 +150,7 @@ def changed(rule: object, changes: Mapping[str, object]) -> object:
 
 
 def with_known_keys(data: Mapping[str, Any], known: Iterable[str], what: str) -> dict[str, Any]:
-    """A mapping with its keys spelt as the known names that they resemble."""
+    """Replace each key of a mapping with the known name that it is another spelling of."""
     spelling = {checks.normalised(name): name for name in known}
     found = {}
     for key, value in data.items():
@@ -159,7 +162,7 @@ def with_known_keys(data: Mapping[str, Any], known: Iterable[str], what: str) ->
 
 
 def members(cls: type) -> dict[str, Any]:
-    """What a class defines or inherits, as it was written."""
+    """Return everything that a class defines or inherits, without binding any of it."""
     return {
         name: member
         for base in reversed(cls.__mro__[:-1])
@@ -169,7 +172,9 @@ def members(cls: type) -> dict[str, Any]:
 
 
 def hookimpl_flags(member: object) -> dict[str, Any] | None:
-    """What ``@th.hookimpl`` says of a method, on whichever side of other decorators it stands."""
+    """Return a method's ``@th.hookimpl`` flags, even under other decorators, or None if
+    unmarked.
+    """
     for layer in (member, *(getattr(member, name, None) for name in ("__func__", "fget", "func"))):
         if isinstance(found := getattr(layer, "tenterhooks_impl", None), dict):
             return found
@@ -184,7 +189,7 @@ def _refuse_cached_hooks(cls: type) -> None:
 
 
 def _annotate_fields(cls: type) -> None:
-    """Given one field with no annotation, attrs would drop every plain annotated option."""
+    """Annotate any attrs field that has no annotation, or attrs would ignore the plain options."""
     fields = {name: found for name, found in vars(cls).items() if isinstance(found, _A_FIELD)}
     if fields and fields.keys() - (annotated := inspect.get_annotations(cls)).keys():
         cls.__annotations__ = {
@@ -239,6 +244,7 @@ def _annotation(name: str, cls: type, field: attrs.Attribute[Any], scope: dict[s
 
 
 def _checked_init(name: str, cls: type) -> Callable[..., None]:
+    """Wrap the class's ``__init__`` so that mistakes get our errors instead of attrs' own."""
     init = cls.__init__  # type: ignore[misc]
     known = class_declaration(cls).options
 

@@ -85,18 +85,18 @@ class Rules:
         return {"fail_on": self.fail_on, "rules": rules}
 
     def plus(self, *rules: object) -> Rules:
-        """These rules and some more."""
+        """Return these rules and some more."""
         return self._replaced([*self, *rules])
 
     def without(self, *names: str) -> Rules:
-        """These rules, less the ones named."""
+        """Return these rules without the ones named."""
         for name in names:
             named(self, name)
         kept = (rule for rule in self if declaration(rule).name not in names)
         return self._replaced(kept)
 
     def with_options(self, name: str, /, **options: object) -> Rules:
-        """These rules, with some options of one of them changed."""
+        """Return these rules with some options of one of them changed."""
         old = named(self, name)
         rules = (changed(rule, options) if rule is old else rule for rule in self)
         return self._replaced(rules)
@@ -174,6 +174,7 @@ def from_ruleset(ruleset: RuleSet) -> Rules:
 
 
 def named(rules: Rules, name: str) -> object:
+    """Return the rule of this name, which must be on."""
     if checks.instance(name, str, "A rule's name", "text") not in rules:
         hint = checks.nearest(name, rules.order)
         raise InputError(f"No rule that is on is called {checks.show(name)}. {hint}", rule=name)
@@ -186,7 +187,7 @@ def switched(
     on: Iterable[tuple[str, Mapping[str, object]]] = (),
     fail_on: int | None = None,
 ) -> Rules:
-    """Rules with some switched off, and some on or changed, all by name as people type it."""
+    """Switch rules off, on or to other options, by their names as people type them."""
     rules = {checks.normalised(declaration(rule).name): rule for rule in start}
     dropped, asked = set(), set()
     for name in off:
@@ -198,7 +199,7 @@ def switched(
         old = rules.get(key := checks.normalised(name))
         rules[key] = build(discovery.find(name), options) if old is None else changed(old, options)
         asked.add(declaration(rules[key]).name)
-    # What is to go is never what was just asked for.
+    # Name the older rule in a clash, so that the advice is never to undo what was just asked for.
     names = {declaration(rule).name for rule in rules.values()}
     for rule in map(declaration, rules.values()):
         for relation, others in (("needs", dropped - names), ("excludes", asked)):

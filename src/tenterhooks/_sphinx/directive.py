@@ -1,4 +1,4 @@
-"""The ``tenterhooks-rule`` directive."""
+"""The ``tenterhooks-rule`` directive, which writes a rule's rulebook entry from its class."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ class RuleDirective(SphinxDirective):
             odds = [] if "no-odds" in self.options else on_the_odds(rule, rules)
         except (TenterhooksError, tomllib.TOMLDecodeError) as error:
             logging.getLogger(__name__).warning("%s", error, location=self.get_location())
-            # Or the next build would find nothing changed, and pass without the entry.
+            # Otherwise the next build would see no change, and pass without the entry.
             self.env.note_reread()
             return []
         for base in {base for each in rules for base in type(each).__mro__}:
@@ -56,7 +56,9 @@ class RuleDirective(SphinxDirective):
         ]
 
     def _docstring(self, text: str) -> list[nodes.Node]:
-        """It is reStructuredText even on a Markdown page, and part of that page's own document."""
+        """Parse a docstring as reStructuredText into this page's document, even on a
+        Markdown page.
+        """
         document: Any = self.state.document
         lines = StringList(
             text.splitlines(), f"{self.get_source_info()[0]}:docstring of {self.arguments[0]}"
@@ -89,7 +91,7 @@ class _Problems:
 
 
 def _public_name(cls: type) -> str:
-    """Under the outermost package that offers it."""
+    """Name a class by the outermost package that exports it."""
     parts = cls.__module__.split(".")
     modules = (".".join(parts[:end]) for end in range(1, len(parts)))
     offering = (m for m in modules if getattr(sys.modules.get(m), cls.__name__, None) is cls)

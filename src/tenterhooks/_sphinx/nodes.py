@@ -1,4 +1,4 @@
-"""Tables and plots as document nodes."""
+"""Converts tables and plots of odds into docutils nodes."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def table(sheet: TextTable) -> list[nodes.Node]:
 
 
 def plot(draw: Callable[[Any], object], alt: str) -> list[nodes.Node]:
-    """A picture of whatever ``draw`` puts on its axes. Without matplotlib, nothing."""
+    """Make a picture of what ``draw`` puts on some axes, or nothing if matplotlib is missing."""
     try:
         from matplotlib.figure import Figure
     except ImportError:

@@ -1,4 +1,4 @@
-"""What one rule does to the odds: the standard game without it, and with it."""
+"""Shows what one rule does to the odds, by comparing the standard game with and without it."""
 
 from __future__ import annotations
 
@@ -23,15 +23,15 @@ _GAMES = 2_000
 _HEADINGS = {"failure": "Fails, {} it", "first_failure": "Is the first to fail, {} it"}
 
 
-def on_the_odds(rule: object, company: Rules) -> list[nodes.Node]:
+def on_the_odds(rule: object, together: Rules) -> list[nodes.Node]:
     name = declaration(rule).name
-    needed = [other for other in company if other is not rule]
+    needed = [other for other in together if other is not rule]
     usual = [other for other in Rules.standard() if declaration(other).name != name]
     sides = {
         "without": Rules(*add_compatible(needed, usual)),
-        "with": Rules(*add_compatible(company, usual)),
+        "with": Rules(*add_compatible(together, usual)),
     }
-    kinds = {spec.kind for spec in company._set.hooks_of(name)}
+    kinds = {spec.kind for spec in together._set.hooks_of(name)}
     made: list[nodes.Node] = []
     # A deed changes nothing until somebody does it.
     if "pull" in kinds or (None in kinds and "roll" not in kinds):

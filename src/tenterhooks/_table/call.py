@@ -1,4 +1,6 @@
-"""``Call``: what is asked of a table, as a value."""
+"""``Call``: a pull, a roll or a deed that has been asked for, and its conversion to and
+from text.
+"""
 
 from __future__ import annotations
 
@@ -19,7 +21,7 @@ from . import notation
 
 
 class Seating(Protocol):
-    """As much of a table as it takes to read a call."""
+    """The parts of a table that are needed to read a call."""
 
     @property
     def players(self) -> tuple[str, ...]: ...
@@ -128,7 +130,7 @@ _NAMES = (str, type(None))
 
 @functools.lru_cache(maxsize=1024)
 def _bare(kind: Kind, player: str | None, pool: int, cut: int) -> Call:
-    """Most calls are one of a few, which every result then shares."""
+    """Make a call with no extras. Most calls are one of a few, so results share them."""
     return Call(kind=kind, player=player, pool=as_pool(pool), cut=as_cut(cut))
 
 
@@ -173,6 +175,7 @@ def with_options(call: Call, options: Mapping[str, Any]) -> Call:
 
 
 def vocabulary(players: Mapping[str, str], rules: Iterable[object]) -> notation.Vocabulary:
+    """Say what names and options mean at a table. ``players`` maps spellings to seated names."""
     options = per_call_options(rules)
     return notation.Vocabulary(players, lambda key, kind: find_option(key, kind, options))
 

@@ -1,4 +1,8 @@
-"""Luck from a seed, the same on every platform and Python version."""
+"""Where a live game's random results come from: its seed, or real cards and dice that are typed in.
+
+A seed gives the same results on every platform and Python version, because they come from BLAKE2b
+and not from the ``random`` module.
+"""
 
 from __future__ import annotations
 
@@ -20,7 +24,7 @@ _BLOCK = blake2b.MAX_DIGEST_SIZE
 
 
 def as_seed(seed: object) -> str:
-    """A seed as it is saved. No error quotes it: it is the table's one secret."""
+    """Return a seed as the text that is saved. It is secret, so no error quotes it."""
     if seed is None:
         return secrets.token_hex(16)
     seed = checks.plain_int(seed)
@@ -39,9 +43,9 @@ def offer_id(seed: str, wait: int, place: int) -> str:
 
 
 class SeededChance:
-    """The luck of one call, which depends on nothing but the seed and the call's name.
+    """The random results of one call, which depend only on the seed and the call's key.
 
-    Each rule has a stream of its own, so that one rule's luck never shifts another's.
+    Each rule has its own stream of bytes, so one rule's dice never change another's.
     """
 
     __slots__ = ("_call", "_used")
@@ -72,10 +76,10 @@ class SeededChance:
         )
 
     def finish(self) -> None:
-        """The call is over."""
+        """Check, once the call is over, that everything typed in was used."""
 
     def _below(self, bounds: Iterable[int], rule: str | None) -> list[int]:
-        """For each bound, a fair number from 0 up to it, out of the rule's next bytes."""
+        """For each bound, draw a uniform number from 0 to just below it, from a rule's stream."""
         used, block, numbers = self._used.get(rule, 0), b"", []
         for bound in bounds:
             # The top few values of a byte would favour low numbers, so they are passed over.
@@ -100,7 +104,7 @@ _WHEREABOUTS = {DISCARDS: "in the discards", OUT_OF_PLAY: "out of play"}
 
 
 class TypedChance(SeededChance):
-    """Real cards and dice answer for the draw and the throw. Rules' own luck is still seeded."""
+    """Uses real cards and dice where they were typed in, and the seed for everything else."""
 
     __slots__ = ("_drew", "_given", "_rolled", "_was_in_deck")
 
@@ -123,9 +127,10 @@ class TypedChance(SeededChance):
         return card
 
     def pick(self, cards: Sequence[Card], count: int, rule: str) -> tuple[Card, ...]:
-        """Luck that comes before the draw must fit the card that was really drawn.
+        """Pick cards before the draw in a way that fits the card that was really drawn.
 
-        If it was an Ace at hand, that is the one that was spent. If it was in the deck, it stayed.
+        If that card was in the deck, it must stay there. If it was elsewhere, such as an Ace that
+        is spent into the deck, it must be among those picked.
         """
         if self._drew is None or self._drew not in cards or count == len(cards):
             return super().pick(cards, count, rule)
@@ -162,7 +167,9 @@ class TypedChance(SeededChance):
 
 
 def _as_dice(typed: list[object], kinds: list[DieType]) -> list[Die]:
-    """Dice that say what they are take their own place, and bare faces fill the rest in order."""
+    """Match typed dice to the dice thrown. A ``Die`` takes its own type, and bare faces fill the
+    rest.
+    """
     dice = [die for die in typed if isinstance(die, Die)]
     for die in dice:
         if type_of(die) not in kinds:

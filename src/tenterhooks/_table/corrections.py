@@ -1,4 +1,4 @@
-"""Changes to a table that no rule is behind: seats, and the host's corrections."""
+"""Changes to a table that come from no rule: joining, leaving, and the host's corrections."""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""All that a table keeps: where the game is, where it was, and its seed."""
+"""``History``: all that a table stores, and the one place where a call is played.
+
+It holds the rules, the seed, the current position, the earlier ones for undo, and the finished
+actions for the log.
+"""
 
 from __future__ import annotations
 
@@ -59,14 +63,14 @@ class History:
         self.now = now
         self.earlier = list(earlier)
         self.stood = list(stood)
-        # Undo never winds this back, so no two waits share their offers' ids.
+        # How many times a result has waited. Undo never lowers it, so no offer's id is reused.
         self.waits = waits
         self.limit_history(history_limit)
 
     def limit_history(self, limit: int | None) -> None:
         self.history_limit = limit
         if limit is not None:
-            # A few more than the limit are held back, for undo to bring into view again.
+            # Keep a few more than the limit, because undo brings older ones back into the log.
             del self.stood[: -limit - UNDO_DEPTH]
 
     def log(self) -> list[Action]:
@@ -80,16 +84,16 @@ class History:
 
     def answer(
         self,
-        place: int | None,
+        index: int | None,
         drew: Card | None = None,
         rolled: tuple[int | Die, ...] | None = None,
     ) -> Action:
-        """Take one of the waiting offers or, with None, stand."""
+        """Take the waiting offer at an index or, with None, stand."""
         assert self.now.waiting is not None
         action = attrs.evolve(self.now.waiting)
-        step = action.answer(place)
-        if place is not None:
-            _check_ends(action, action.offers[place].rule)
+        step = action.answer(index)
+        if index is not None:
+            _check_ends(action, action.offers[index].rule)
         return self._run(self.rules._set, action, step, len(action.taken) + 1, drew, rolled)
 
     def _run(
@@ -101,7 +105,7 @@ class History:
         drew: Card | None,
         rolled: tuple[int | Die, ...] | None,
     ) -> Action:
-        """Take steps on a working copy, and keep the copy only if all goes well."""
+        """Run an action's steps on a working copy, and keep the copy only if nothing raises."""
         now = self.now
         turn, luck = now.turn, f"{now.turn.luck_key(action)} {part}"
         if drew is None and rolled is None:
@@ -119,8 +123,8 @@ class History:
         if action.offers:
             self.waits += 1
             action.offers = tuple(
-                action.with_player(offer, offer_id(self.seed, self.waits, place))
-                for place, offer in enumerate(action.offers)
+                action.with_player(offer, offer_id(self.seed, self.waits, index))
+                for index, offer in enumerate(action.offers)
             )
             self.advance(Position(turn, play.piles, play.memory, action))
         else:

@@ -1,4 +1,4 @@
-"""The working copy of a real game, on which one call is played out."""
+"""The ``Play`` of a real game: a working copy of a position, on which one call is played out."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from .piles import Piles
 
 
 class LivePlay(PlayWithRules):
-    """It replaces its piles and memory and never changes them, so a failed call leaves no mark."""
+    """It replaces its piles and memory instead of changing them, so a failed call has no effect."""
 
     __slots__ = ("_recorded", "chance", "memory", "piles", "players")
 

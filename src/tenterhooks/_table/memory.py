@@ -1,6 +1,6 @@
-"""What rules remember, kept as canonical JSON text.
+"""Encodes the values that rules remember as canonical JSON text.
 
-Text is immutable and hashable, keeps ``1`` apart from ``True``, and is the same after a save.
+Text is immutable and hashable, keeps ``1`` distinct from ``True``, and is unchanged by a save.
 """
 
 import json

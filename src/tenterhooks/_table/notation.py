@@ -1,4 +1,4 @@
-"""The notation: how a call is typed, and how it is written back."""
+"""Reads and writes the notation for calls, such as ``roll 4 cut 2 by Ann``."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ _DEEPEST_LIST = 10
 
 
 class Vocabulary(NamedTuple):
-    """What the words can mean at one table. Without a table, names are taken as they come."""
+    """The players and options of one table. With no table, any name or option is accepted."""
 
     # Each way to spell a name, and the player that it means.
     players: Mapping[str, str] | None = None
@@ -56,7 +56,7 @@ class _Word(str):
 
 
 class Reader:
-    """Takes one thing after another from the front of a text."""
+    """A recursive-descent parser, which takes one thing after another from the front of a text."""
 
     def __init__(self, text: str, words: Vocabulary, usage: str = "") -> None:
         self._text, self._at = text.strip(), 0
@@ -64,6 +64,7 @@ class Reader:
         self._usage = usage
 
     def take(self, pattern: str) -> re.Match[str] | None:
+        """Consume a regular expression if it comes next."""
         found = re.compile(rf"\s*(?:{pattern})", re.I | re.S).match(self._text, self._at)
         if found:
             self._at = found.end()
@@ -72,13 +73,13 @@ class Reader:
     def done(self) -> bool:
         return self._at >= len(self._text)
 
-    def puzzled(self) -> InputError:
+    def not_understood(self) -> InputError:
         rest = self._text[self._at :].strip()
         fault = f"{checks.show(rest)} is not understood." if rest else "Something is missing."
         return InputError(f"{fault} Type: {self._usage}")
 
     def call(self) -> dict[str, Any]:
-        """The parts of a call, by the names of its fields."""
+        """Parse a whole call into a dict of ``Call``'s fields."""
         if self.take(rf"pull{_END}"):
             self._usage = USAGE["pull"]
             return self.after_name({"kind": "pull"}, needed=False)
@@ -93,11 +94,11 @@ class Reader:
         size = self.take(_POOL)
         if not size or self.take(rf"d\s*\d+{_WHOLE_WORD}|(?<=d)\s+\d"):  # Another roller's dice.
             self._at = start
-            raise self.puzzled()
+            raise self.not_understood()
         return self.clauses({"kind": "roll", "pool": self._pool(int(size[1]))})
 
     def clauses(self, parts: dict[str, Any]) -> dict[str, Any]:
-        """All that follows the verb, in any order."""
+        """Parse everything after the verb, in any order, into ``parts``."""
         kind = parts["kind"]
         while not self.done():
             if note := self.take(_NOTE):
@@ -118,7 +119,7 @@ class Reader:
         return parts
 
     def card(self) -> Card:
-        """The longest run of words that is a card."""
+        """Parse the longest run of words that spells a card."""
         start = self._at
         words = list(self._runs(4))
         for text, self._at in reversed(words):
@@ -126,12 +127,12 @@ class Reader:
                 return Card.parse(text)
         self._at = start
         if not words:
-            raise self.puzzled()
+            raise self.not_understood()
         return Card.parse(words[-1][0])
 
     def need(self, pattern: str) -> re.Match[str]:
         if not (found := self.take(pattern)):
-            raise self.puzzled()
+            raise self.not_understood()
         return found
 
     def _once(self, parts: dict[str, Any], key: str, value: object) -> None:
@@ -140,14 +141,14 @@ class Reader:
         parts[key] = value
 
     def _runs(self, most: int) -> Iterator[tuple[str, int]]:
-        """The next word, the next two words and so on, and where each run ends."""
+        """Yield the next word, the next two words and so on, each with the index where it ends."""
         start = self._at
         ends = re.compile(r"(?<=\S)" + _END).finditer(self._text, start + 1)
         for _, end in zip(range(most), ends, strict=False):
             yield self._text[start : end.start()].strip(), end.start()
 
     def after_name(self, parts: dict[str, Any], *, needed: bool) -> dict[str, Any]:
-        """A name and the rest of the call: the first reading of the name that leaves sense."""
+        """Parse a player's name and the rest. A name may be several words, so try each length."""
         if self.done() and not needed:
             return parts
         start, faults = self._at, []
@@ -159,9 +160,10 @@ class Reader:
             except InputError as fault:
                 faults.append(fault)
         self._at = start
-        raise faults[0] if faults else self.puzzled()
+        raise faults[0] if faults else self.not_understood()
 
     def _names(self, kind: str, needed: bool) -> Iterator[tuple[str | None, int]]:
+        """Yield each possible reading of the name that comes next, the likeliest first."""
         start, seated = self._at, set(map(folded, self._words.players or ()))
         runs = list(self._runs(limits.NAME_LENGTH))
         yield from (run for run in reversed(runs) if folded(run[0]) in seated)
@@ -262,7 +264,7 @@ class Reader:
         key = self.need(rf"({_KEY})(?=[\s:=#]|$)")[1]
         if kind != "rule" and (kind not in USAGE or RESERVED.fullmatch(key)):
             self._at = start
-            raise self.puzzled()
+            raise self.not_understood()
         option = None
         if self._words.option:
             try:
@@ -292,7 +294,7 @@ class Reader:
 
 
 def _meaning(typed: Any, option: Option | None) -> Any:
-    """Bare words are numbers and the like where the option takes those, and otherwise text."""
+    """Read unquoted words as numbers, flags or text, whichever the option accepts."""
     readings = [_read(typed, way) for way in (_literal, str.__str__, str.lower)]
     for reading in readings if option else ():
         with contextlib.suppress(InputError):

@@ -9,13 +9,14 @@ from itertools import compress
 from .._core.cards import Card
 from .._core.deck import DECK, CardFilter, Pack
 
+# For each pile's number, a bytes.translate table that maps it to 1 and the others to 0.
 _ONLY = [bytes(code) + b"\1" + bytes(255 - code) for code in range(256)]
 
 
 class Piles:
-    """The pile that each card is in, so that none can be lost or doubled. It never changes.
+    """The pile that each card is in, so that no card can be lost or doubled. It is immutable.
 
-    It is one byte a card, which is small enough to keep for every step of undo.
+    It takes one byte for each card, which is small enough to keep a copy for every step of undo.
     """
 
     __slots__ = ("_names", "_where", "pack")
@@ -40,11 +41,11 @@ class Piles:
         return self._names[self._where[self.pack.place[card]]]
 
     def contents(self) -> dict[str, tuple[Card, ...]]:
-        """Each pile that holds a card."""
+        """Return the cards of each pile that is not empty."""
         return {name: cards for name in sorted(self._names) if (cards := self.cards(name))}
 
     def differences(self, other: Piles | None) -> dict[str, tuple[Card, ...]]:
-        """By pile, the cards that lie elsewhere in the other. With no other, all of them."""
+        """List, by pile, the cards that are elsewhere in ``other``. With None, list them all."""
         if other is None:
             return self.contents()
         found: dict[str, tuple[Card, ...]] = {}
@@ -58,7 +59,7 @@ class Piles:
     def moved(self, cards: Iterable[Card], to: str) -> Piles:
         names, where = self._names, bytearray(self._where)
         if to not in names:
-            # Players come and go, so the number of an empty pile is used again in time.
+            # As players come and go the 256 numbers may run out, so reuse an empty pile's.
             free = len(names) if len(names) < 256 else min(set(range(256)).difference(where))
             names = (*names[:free], to, *names[free + 1 :])
         code = names.index(to)

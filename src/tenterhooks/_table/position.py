@@ -1,4 +1,4 @@
-"""A table at one moment. It is immutable, so undo is keeping the last few."""
+"""``Position``: a table at one moment. It is immutable, so undo only has to keep the last few."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ ACTIONS: Mapping[str, type[Action]] = {
     cls.kind: cls for cls in (PullAction, RollAction, DeedAction)
 }
 
-# Set-up is nobody's call. No hook can read this one.
+# Hooks are always called for an action, so set-up has a placeholder that none of them can read.
 SET_UP_CALL = Call.deed("set-up")
 SET_UP = Action(SET_UP_CALL)
 
@@ -41,7 +41,7 @@ class Position(NamedTuple):
     waiting: Action | None = None
 
     def live(self, rules: RuleSet, chance: SeededChance | None = None) -> LivePlay:
-        """A working copy. One that only puts questions has no use for luck."""
+        """Make a working copy. Chance is not needed if it will only be asked questions."""
         return LivePlay(
             rules, self.turn.players, self.piles, self.memory, chance or SeededChance("", "")
         )
@@ -80,21 +80,22 @@ _NUMBERED = tuple(f"Player {seat}" for seat in range(1, limits.PLAYERS + 1))
 
 
 def bare(rules: RuleSet, turn: Turn) -> Position:
-    """Before set-up: every card is in the deck."""
+    """Return the position before set-up, with every card in the deck."""
     return Position(turn, Piles(rules.pack))
 
 
 def set_up(play: LivePlay, turn: Turn, only: Container[str] | None = None) -> Position:
+    """Run the rules' ``set_up`` hooks, or ``only`` those of some rules."""
     play.act("set_up", SET_UP, only)
     position = Position(turn, play.piles, play.memory)
-    # So that rules that disagree over a card say so now, and not in the middle of a game.
+    # If rules disagree about a card, it is better to find out now than in the middle of a game.
     if not play.hooks.keys().isdisjoint(["judge_card", "place_card"]):
         _try_every_card(play.rules, position)
     return position
 
 
 def set_up_luck(seed: str, turn: Turn) -> SeededChance:
-    # So laying the table again, with no play in between, deals the same cards again.
+    # Resetting twice with no play in between deals the same cards, so it buys no new luck.
     played = f" {turn.pulls} {turn.rolls}" if turn.pulls or turn.rolls else ""
     return SeededChance(seed, f"set-up{played}")
 
@@ -104,7 +105,7 @@ def _next_pull(turn: Turn) -> PullAction:
 
 
 def _try_every_card(rules: RuleSet, position: Position) -> None:
-    """For each card, its verdict and its pile if the next pull were to draw it."""
+    """Ask the rules about every card, as if the next pull had drawn it. A conflict raises."""
     if not position.turn.players:
         return
     play, trial = position.live(rules), _next_pull(position.turn)

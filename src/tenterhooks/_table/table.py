@@ -1,4 +1,6 @@
-"""``Table``: one game in progress."""
+"""``Table``: the public face of one game in progress. It checks, locks, and calls its
+``History``.
+"""
 
 from __future__ import annotations
 
@@ -32,7 +34,7 @@ from .view import view_of
 
 T = TypeVar("T")
 
-# While odds consult a policy or a measure: who is seated in the game that it is asked about.
+# While odds are calling the user's code, this gives the players of the game being worked out.
 _SIMULATED_PLAYERS: contextvars.ContextVar[Callable[[], tuple[str, ...]] | None] = (
     contextvars.ContextVar("imagining", default=None)
 )
@@ -111,7 +113,7 @@ class Table:
 
     @property
     def log(self) -> tuple[Pull | Roll | Deed, ...]:
-        """All that stands, oldest first: pulls, rolls, deeds and corrections."""
+        """Every finished pull, roll, deed and correction, oldest first."""
         with self._lock:
             return tuple([action.result() for action in self._history.log()])
 
@@ -127,7 +129,7 @@ class Table:
 
     @history_limit.setter
     def history_limit(self, limit: int | None) -> None:
-        self._change(lambda record: record.limit_history(as_history_limit(limit)), waiting=True)
+        self._change(lambda history: history.limit_history(as_history_limit(limit)), waiting=True)
 
     @property
     def can_undo(self) -> bool:
@@ -140,7 +142,9 @@ class Table:
             return view_of(self.rules, self._read().now).memory(rule, player=player)
 
     def open_deeds(self, player: str | None = None) -> tuple[Offer, ...]:
-        """The deeds that a player, by default the next, may do now. None while a result waits."""
+        """The deeds that a player, by default the next, may do now. There are none while a result
+        waits.
+        """
         with self._lock:
             return positions.open_deeds(self._history.rules._set, self._read().now, player)
 
@@ -235,12 +239,12 @@ class Table:
         :param by: Who is choosing. Another player's offer is then refused.
         """
 
-        def choose(record: History) -> Action:
-            offers = record.now.waiting.offers if record.now.waiting else ()
-            chooser = _seated(by, record.now)
-            place = find_offer(offer, offers, chooser)
-            _check_theirs(chooser, offers[place].player)
-            return record.answer(place, as_drew(drew), as_rolled(rolled))
+        def choose(history: History) -> Action:
+            offers = history.now.waiting.offers if history.now.waiting else ()
+            chooser = _seated(by, history.now)
+            index = find_offer(offer, offers, chooser)
+            _check_theirs(chooser, offers[index].player)
+            return history.answer(index, as_drew(drew), as_rolled(rolled))
 
         result: Pull | Roll = self._change(choose, waiting=True).result()
         return result
@@ -248,35 +252,35 @@ class Table:
     def stand(self, offer: Offer | str | None = None, *, by: str | None = None) -> Pull | Roll:
         """Decline every offer, and return the result, which now stands.
 
-        :param offer: Any one of those offers, or its id. If that wait is over, this raises
+        :param offer: Any one of those offers, or its id. If it is no longer open, this raises
             :class:`StaleOfferError` and does not stand on a later result.
         :param by: Who is standing. It must be whoever acts, or the one player whom every offer
             addresses.
         """
 
-        def stand(record: History) -> Action:
-            waiting, chooser = record.now.waiting, _seated(by, record.now)
+        def stand(history: History) -> Action:
+            waiting, chooser = history.now.waiting, _seated(by, history.now)
             if offer is not None:
                 find_offer(offer, waiting.offers if waiting else (), chooser)
             if waiting is None:
                 raise StaleOfferError("No result is waiting for a choice.")
-            if chooser not in (allowed := may_stand(waiting, record.now)):
+            if chooser not in (allowed := may_stand(waiting, history.now)):
                 _check_theirs(chooser, allowed[0] if allowed else "the host")
-            return record.answer(None)
+            return history.answer(None)
 
         result: Pull | Roll = self._change(stand, waiting=True).result()
         return result
 
     def join(self, player: str) -> None:
         """Seat a new player, last. They are dealt nothing until a :meth:`reset`."""
-        self._change(lambda record: record.advance(corrections.join(record.now, player)))
+        self._change(lambda history: history.advance(corrections.join(history.now, player)))
 
     def leave(self, player: str) -> tuple[Event, ...]:
         """Unseat a player. Their own cards leave play, and the events say which those are."""
 
-        def leave(record: History) -> tuple[Event, ...]:
-            position, events = corrections.leave(record.rules._set, record.now, player)
-            record.advance(position)
+        def leave(history: History) -> tuple[Event, ...]:
+            position, events = corrections.leave(history.rules._set, history.now, player)
+            history.advance(position)
             return unpack_events(events)
 
         return self._change(leave)
@@ -288,10 +292,10 @@ class Table:
         )
 
     def reset(self, *, note: str | None = None) -> Deed:
-        """Lay the table afresh for those seated now, as for a new act.
+        """Set the table up again for those seated now, such as for a new act of the story.
 
         Every card comes back, rules forget and set up again, and pulls are numbered from 1. The
-        log stays, and luck goes on from where it was.
+        log stays, and the new game does not repeat the old one's cards and dice.
         """
         return self._correct(
             "reset", note, lambda r: corrections.reset(r.rules._set, r.now, r.seed)
@@ -306,9 +310,9 @@ class Table:
         """
         new = checks.instance(rules, Rules, "rules", "a th.Rules(...)")._set
 
-        def change(record: History) -> corrections.Corrected:
-            changed = corrections.change_rules(record.rules._set, new, record.now, record.seed)
-            record.rules = rules
+        def change(history: History) -> corrections.Corrected:
+            changed = corrections.change_rules(history.rules._set, new, history.now, history.seed)
+            history.rules = rules
             return changed
 
         with self._lock:
@@ -319,7 +323,7 @@ class Table:
     def undo(self) -> None:
         """Take back the last call that changed the game, up to 20 deep.
 
-        The next pull draws the same card again, and the next roll the same dice.
+        After an undo you get the same card or dice again. Only another pull or roll changes them.
         """
         self._change(History.undo, waiting=True)
 
@@ -345,14 +349,14 @@ class Table:
         with self._lock:
             return self._history.copy()
 
-    def __setstate__(self, record: Any) -> None:
-        self._history: History = record
+    def __setstate__(self, history: Any) -> None:
+        self._history: History = history
         # Re-entrant, so that a hook that calls its own table gets an error and not a deadlock.
         self._lock = threading.RLock()
         self._busy = False
 
     def __deepcopy__(self, memo: object) -> Self:
-        return copy.copy(self)  # All that a record holds is immutable.
+        return copy.copy(self)  # Everything that a history holds is immutable.
 
     def __repr__(self) -> str:
         now = self._history.now
@@ -369,7 +373,7 @@ class Table:
         return self._history
 
     def _change(self, change: Callable[..., T], *given: object, waiting: bool = False) -> T:
-        """Change the record: one thread at a time and, unless ``waiting``, between actions."""
+        """Apply a change under the lock. Unless ``waiting`` is true, no result may be waiting."""
         with self._lock:
             if self._busy:
                 raise IllegalActionError("A hook cannot call its own table. It acts through game.")
@@ -393,7 +397,7 @@ class Table:
         self, name: str, note: str | None, correct: Callable[[History], corrections.Corrected]
     ) -> Deed:
         call = Call.deed(name, note=note)
-        return Deed(self._change(lambda record: record.correct(call, *correct(record))))
+        return Deed(self._change(lambda history: history.correct(call, *correct(history))))
 
 
 def _seated(by: str | None, now: Position) -> str | None:
@@ -406,7 +410,7 @@ def _check_theirs(chooser: str | None, owner: str | None) -> None:
 
 
 def may_stand(waiting: Action, now: Position) -> tuple[str, ...]:
-    """Whoever acts, and the one player whom every offer addresses."""
+    """List who may decline the offers: whoever acts, and a player to whom they are all made."""
     addressed = {offer.player for offer in waiting.offers}
     if addressed == {None}:
         return now.turn.players
@@ -421,13 +425,13 @@ def roll(pool: Pool | int, *, cut: Cut | int = 0) -> Roll:
 
 
 def history_of(table: object) -> History:
-    """What a table keeps, for reading only. None stands for a new ``Table()``."""
+    """Return a table's history, for reading only. None stands for a new ``Table()``."""
     given = _unplayed() if table is None else table
     return checks.instance(given, Table, "table", "a th.Table")._history
 
 
 class forbid_real_tables:
-    """While this lasts, reading a real table is a mistake. A class, as that is the quickest."""
+    """A context in which reading a ``Table`` raises. It is a class because that is quickest."""
 
     __slots__ = ("_players", "_token")
 
@@ -441,5 +445,5 @@ class forbid_real_tables:
         _SIMULATED_PLAYERS.reset(self._token)
 
 
-# One will do for everyone: setting up the standard rules takes no luck.
+# One table can be shared, because setting up the standard rules involves no chance.
 _unplayed = functools.cache(Table)

@@ -1,4 +1,4 @@
-"""Who is seated, whose turn it is, and how many actions stand."""
+"""``Turn``: who is seated, whose turn it is, and how many actions of each kind have been made."""
 
 from __future__ import annotations
 
@@ -14,9 +14,9 @@ from .._errors import IllegalActionError
 
 class Turn(NamedTuple):
     players: tuple[str, ...]
-    # One past the last to pull, not wrapped round: a newcomer may yet take that seat.
+    # The seat after the last to pull. It is not wrapped round, as a newcomer may take that seat.
     seat: int = 0
-    # Luck is keyed on these counts, so nothing but undo winds them back.
+    # Random results depend on these counts, so only undo may lower them.
     pulls: int = 0
     rolls: int = 0
     deeds: tuple[tuple[str, int], ...] = ()

@@ -1,4 +1,4 @@
-"""Looking at a table without touching it."""
+"""``TableView``: a read-only view of a game, for policies and measures."""
 
 from __future__ import annotations
 

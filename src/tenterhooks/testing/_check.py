@@ -1,4 +1,4 @@
-"""``check_rule``."""
+"""``check_rule``: plays a rule through scripted games, and compares runs that should agree."""
 
 from __future__ import annotations
 
@@ -58,7 +58,7 @@ class RuleCheckError(TenterhooksError, AssertionError):
 
 
 class _Failed(Exception):
-    """A check's own finding."""
+    """Raised by a check that has found a fault."""
 
 
 def check_rule(
@@ -79,12 +79,12 @@ def check_rule(
     """
     name = declaration(rule).name
     with _checking(name, "plays", None):
-        company = with_dependencies([rule, *alongside])
-        alone = Rules(*company)
-        mixes = [Rules(*add_compatible(company, others)) for others in bundled_mixes()]
-        crowd = Rules(*add_compatible(company, bundled_rules()))
+        together = with_dependencies([rule, *alongside])
+        alone = Rules(*together)
+        mixes = [Rules(*add_compatible(together, others)) for others in bundled_mixes()]
+        crowd = Rules(*add_compatible(together, bundled_rules()))
         extra = [as_call(call, _table(alone)) for call in checks.several(calls, "calls", 1_000)]
-        for each in company:
+        for each in together:
             extra += _script.option_calls(alone._set, declaration(each).name, "Ann")
     everywhere = list(dict.fromkeys([alone, *mixes, crowd]))
 
@@ -100,7 +100,7 @@ def check_rule(
         (
             "odds",
             functools.partial(_agrees, extra),
-            [Rules(*add_compatible(company, Rules.standard()))],
+            [Rules(*add_compatible(together, Rules.standard()))],
         ),
     ]
     for check, run, rule_sets in plan:
@@ -142,7 +142,7 @@ def _is_pure(transcript: Callable[..., Transcript], rules: Rules) -> None:
 
 
 def _ends(extra: list[Call], rules: Rules) -> None:
-    """A player who takes every offer is stopped by the table, with an error that says why."""
+    """Take every offer. If they never end, the table raises an error that says why."""
     table = _table(rules)
     calls = [
         Call.pull() if turn % 3 else Call.roll(turn % 7, player="Ann") for turn in range(_CALLS)
@@ -202,7 +202,7 @@ def _ignores_order(transcript: Callable[..., Transcript], name: str, rules: Rule
 
 
 def _reordered(rules: Rules, earlier: str, later: str) -> Rules | None:
-    """The rules with one before another, or None if they declare otherwise."""
+    """Return the rules with one moved before another, or None if their declarations forbid it."""
     by_name = rules._set.by_name
     declared = {name: declaration(rule) for name, rule in by_name.items()}
     declared[later] = attrs.evolve(declared[later], after=(*declared[later].after, earlier))
@@ -271,10 +271,11 @@ def _close(what: str, exact: Fraction, played: Fraction) -> None:
 def likely_mistakes(
     name: str, rule_sets: Sequence[Rules], play: Callable[[Rules], object]
 ) -> Iterator[str]:
+    """Yield a warning for each thing that is legal in a rule, but is usually a mistake."""
     yield from _unanswered(name, rule_sets, play)
     rule = named(rule_sets[0], name)
     declared = declaration(rule)
-    known = {*rule_sets[0].order, *(found.name for found in discovery.offered())} - {name}
+    known = {*rule_sets[0].order, *(found.name for found in discovery.installed())} - {name}
     for other in sorted(
         {*declared.excludes, *declared.before, *declared.after, *declared.overrides}
     ):

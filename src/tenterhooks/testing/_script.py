@@ -1,4 +1,4 @@
-"""A varied, repeatable game to put a rule through."""
+"""A varied but repeatable game to play a rule through."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _MOST_VALUES = 12
 
 
 class Snapshot(NamedTuple):
-    """What one call gave, and the table that it left. Events are left out: order may vary."""
+    """A call's result and the table after it. Events are left out, as their order may vary."""
 
     result: object
     players: tuple[str, ...]
@@ -33,7 +33,7 @@ class Snapshot(NamedTuple):
 
 
 def values_of(option: Option) -> list[Any]:
-    """Values across an option's range, as far as its type says what that is."""
+    """List values that span an option's range, as far as its type and bounds tell."""
     low, high = (option.field.metadata.get(end) for end in ("at_least", "at_most"))
     low = (0 if high is None else min(high, 0)) if low is None else low
     high = low + 3 if high is None else high
@@ -53,7 +53,7 @@ def values_of(option: Option) -> list[Any]:
 
 
 def option_calls(rules: RuleSet, name: str, player: str) -> Iterator[Call]:
-    """Each deed of a rule, and each of its per-call options at each value."""
+    """Yield a call for each deed of a rule, and for each value of each per-call option."""
     deeds = [Call.deed(deed, player=player) for deed, rule in rules.deeds.items() if rule == name]
     yield from deeds
     bare = {"pull": [Call.pull(player)], "roll": [Call.roll(2, player=player)], "deed": deeds}
@@ -68,7 +68,7 @@ def option_calls(rules: RuleSet, name: str, player: str) -> Iterator[Call]:
 
 
 def next_move(table: Table, luck: random.Random, calls: Sequence[Call] = ()) -> tuple[str, Move]:
-    """Something that a player could do now, in words and as a function."""
+    """Choose something that a player could do now. Return a description and a function."""
     if waiting := table.pending:
         if luck.random() < 0.25:
             return "stand()", Table.stand
@@ -105,7 +105,7 @@ def _choose(place: int, table: Table) -> Any:
 
 
 def make(move: Move, table: Table) -> Snapshot:
-    """Make a call. One that the game does not allow, such as a roll with no dice, gives None."""
+    """Make a move. If the game does not allow it, the snapshot has no result."""
     try:
         result = move(table)
     except IllegalActionError:
@@ -124,9 +124,9 @@ def play(
     calls: Sequence[Call],
     step: Callable[[Move, Table], tuple[Snapshot, Table]] | None = None,
 ) -> Iterator[tuple[str, Snapshot]]:
-    """The same game every time, which ends with each of the calls in turn.
+    """Play the same game every time, ending with each of ``calls``. Yield each move and snapshot.
 
-    ``step`` makes each move in some roundabout way.
+    ``step`` can make each move in a roundabout way, such as by undoing and redoing it.
     """
     luck, left = random.Random(length), list(calls)
     while (length := length - 1) >= 0 or left:

@@ -1,4 +1,4 @@
-"""Hypothesis strategies."""
+"""Hypothesis strategies for cards, pools, Cuts, players, rules and tables."""
 
 from __future__ import annotations
 
@@ -48,11 +48,11 @@ def rule_sets(*including: object) -> st.SearchStrategy[Rules]:
 
     :param including: Rules that are on in every mix, with whatever they need.
     """
-    company = with_dependencies(including)
+    together = with_dependencies(including)
     others = st.tuples(*(st.none() | _any_options(cls) for cls in rules_that_unseat_nobody()))
     return st.builds(
         lambda others, fail_on: Rules(
-            *add_compatible(company, filter(None, others)), fail_on=fail_on
+            *add_compatible(together, filter(None, others)), fail_on=fail_on
         ),
         others,
         st.integers(2, 10),

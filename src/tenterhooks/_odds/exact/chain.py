@@ -113,7 +113,9 @@ class MarkovChain:
         self._constants_read: dict[int, int] = defaultdict(int)
         # By identity, because options of 1 and True are equal but are checked differently.
         calls = {id(call): call for call, _ in question.plan if call is not None}
-        self._checked = {key: question.rules._set.checked(call) for key, call in calls.items()}
+        self._checked_calls = {
+            key: question.rules._set.checked(call) for key, call in calls.items()
+        }
 
     def calls(self) -> Iterator[PlanItem]:
         """Yield each item of the plan. The other methods answer for the item yielded last."""
@@ -222,7 +224,7 @@ class MarkovChain:
         elif call is None:
             action, step = cast(Action, copy.copy(question.now.waiting)), self._choose
         elif has_its_player(call, turn):
-            action = start(question.rules._set, self._checked[id(call)], turn)
+            action = start(question.rules._set, self._checked_calls[id(call)], turn)
             step = type(action).begin
         else:
             action, step = SET_UP, EngineStep(_skip)

@@ -1,1 +1,4 @@
-"""Saves: one JSON text for a whole table. It is data, and nothing that it names is run."""
+"""Saves: a whole table as one JSON text. A save is only data, and nothing in it is run as code.
+
+``format.py`` writes and reads one, and ``upgrade.py`` converts older formats first.
+"""

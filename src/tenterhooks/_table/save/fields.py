@@ -1,4 +1,4 @@
-"""Reading untrusted JSON so that every fault says where it is."""
+"""Small readers for untrusted JSON, which combine so that an error says where the fault is."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ Reader = Callable[[Any], T]
 
 
 class Damage(Exception):
-    """A fault, which gathers the path to it on its way out."""
+    """A fault in a save. Each reader that it passes through adds to its path."""
 
     def __init__(self, fault: str) -> None:
         self.fault = fault
@@ -37,7 +37,7 @@ def within(place: str | int, read: Reader[T], value: object) -> T:
 def fields(
     data: object, readers: Mapping[str, Reader[Any]], needed: Iterable[str] | None = None
 ) -> dict[str, Any]:
-    """An object of these fields, each read by its reader. By default, all are needed."""
+    """Read an object, using one reader for each field. By default, every field is required."""
     given = an_object(data)
     for key in readers if needed is None else needed:
         if key not in given:
@@ -96,10 +96,10 @@ def slug(data: object) -> str:
     return checks.slug(data, "It")
 
 
-def remembered(read: Reader[T]) -> Reader[T]:
-    """For text that comes up again and again."""
-    cached = functools.lru_cache(maxsize=1024)(read)
-    return lambda data: cached(data) if type(data) is str else read(data)
+def cached(read: Reader[T]) -> Reader[T]:
+    """Cache a reader, for text that occurs many times in a save."""
+    memo = functools.lru_cache(maxsize=1024)(read)
+    return lambda data: memo(data) if type(data) is str else read(data)
 
 
 def anything(data: object) -> Any:

@@ -1,4 +1,4 @@
-"""What a save holds, written and read."""
+"""Writes a table's history as a save, and reads one back with every part checked."""
 
 from __future__ import annotations
 
@@ -32,20 +32,20 @@ from .upgrade import upgrade
 FORMAT = 2
 
 
-def dump(record: History) -> str:
-    positions = [*record.earlier, record.now]
+def dump(history: History) -> str:
+    positions = [*history.earlier, history.now]
     save = {
         "format": FORMAT,
-        "rules": text.same_in_any_language(record.rules.to_dict()),
-        "seed": record.seed,
-        "waits": record.waits,
-        "history_limit": record.history_limit,
-        "now": _write_position(record.now, None),
+        "rules": text.same_in_any_language(history.rules.to_dict()),
+        "seed": history.seed,
+        "waits": history.waits,
+        "history_limit": history.history_limit,
+        "now": _write_position(history.now, None),
         "undo": [_write_position(*pair) for pair in pairwise(positions)],
     }
     parts = {key: text.canonical(value) for key, value in save.items()}
-    # A few at a time: held all at once, a long history's lists keep the garbage collector busy.
-    runs = (record.stood[at : at + 100] for at in range(0, len(record.stood), 100))
+    # Encode in batches. Holding all of a long history's lists at once slows the garbage collector.
+    runs = (history.stood[at : at + 100] for at in range(0, len(history.stood), 100))
     written = (text.canonical(list(map(results.write, run)))[1:-1] for run in runs)
     return text.signed(parts | {"history": f"[{','.join(written)}]"})
 
@@ -62,22 +62,22 @@ def load(given: object, rules: Rules | None) -> History:
         )
     checked, signature = intact or "checksum" not in save, save.pop("checksum", None)
     try:
-        record = _read_record(upgrade(save), _read_rules(save.get("rules"), rules, version))
+        history = _read_record(upgrade(save), _read_rules(save.get("rules"), rules, version))
     except Damage as damage:
         raise SaveError(f"This save is damaged at {damage.path[1:]}: {damage.fault}") from None
     except InputError as error:
         raise SaveError(f"This save is damaged: {error}") from None
-    # Last, since the checks above can say what is wrong and this can only say that something is.
-    if not checked and signature not in _checksums(save, record.rules):
+    # The checksum is tested last, because the checks above give more useful errors.
+    if not checked and signature not in _checksums(save, history.rules):
         raise SaveError(
             "This save is damaged: it does not match its checksum. If it was edited on purpose, "
             'delete its "checksum" field.'
         )
-    return record
+    return history
 
 
 def _checksums(save: dict[str, Any], rules: Rules) -> Iterator[str]:
-    """What it could have been signed as, before something wrote its numbers in another way."""
+    """Yield the checksums that the save could have had before its numbers were rewritten."""
     saved = text.same_in_any_language(save["rules"])
     yield text.checksum(text.canonical(save | {"rules": saved}))
     yield text.checksum(text.canonical(save))
@@ -120,7 +120,7 @@ def _read_rules(saved: object, given: Rules | None, version: int) -> Rules:
 
 @functools.lru_cache(maxsize=64)
 def _shared(rules: tuple[object, ...], fail_on: int) -> Rules:
-    """A host that opens many saves mostly opens the same rules."""
+    """Build rules, cached because a host that opens many saves mostly opens the same rules."""
     return Rules(*rules, fail_on=fail_on)
 
 

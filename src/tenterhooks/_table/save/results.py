@@ -1,4 +1,4 @@
-"""Actions in a save, whether they stand or wait. Each value's writer is beside its reader."""
+"""Writes and reads the actions in a save, finished or waiting. Each field has a ``Codec``."""
 
 from __future__ import annotations
 
@@ -37,6 +37,7 @@ from .fields import (
     Reader,
     an_object,
     anything,
+    cached,
     damage_at,
     each,
     fields,
@@ -44,7 +45,6 @@ from .fields import (
     number,
     one_of,
     optional,
-    remembered,
     slug,
     within,
 )
@@ -63,7 +63,7 @@ def _list_of(item: Codec, most: int) -> Codec:
 
 
 def _row(*parts: Codec, make: Callable[..., object] = lambda *row: row) -> Codec:
-    """A list with one place for each part."""
+    """Make the codec for a list of fixed length, with one codec for each item."""
 
     def read(data: object) -> object:
         if not isinstance(data, list) or len(data) != len(parts):
@@ -73,8 +73,8 @@ def _row(*parts: Codec, make: Callable[..., object] = lambda *row: row) -> Codec
     return Codec(read, lambda row: [part.write(it) for part, it in zip(parts, row, strict=True)])
 
 
-_WORD, _LINE, _SIGNED = Codec(remembered(slug)), Codec(remembered(line)), Codec(number(-(2**53)))
-_CARD = Codec(remembered(Card.parse), str)
+_WORD, _LINE, _SIGNED = Codec(cached(slug)), Codec(cached(line)), Codec(number(-(2**53)))
+_CARD = Codec(cached(Card.parse), str)
 _SHAPE = _row(Codec(anything), Codec(anything), make=DieType.checked)
 _OUTCOME = Codec(one_of({name: it for it, name in OUTCOME_NAMES.items()}), OUTCOME_NAMES.get)
 _VERDICTS = {verdict.value: verdict for verdict in Verdict}
@@ -99,7 +99,7 @@ _DIE = Codec(_read_die, _write_die)
 _DICE, _CARDS = _list_of(_DIE, limits.DICE_WITH_RULES), _list_of(_CARD, limits.CARDS)
 
 
-@remembered
+@cached
 def _pile(data: object) -> str:
     # Not checked against the seats or the rules: either may have changed since.
     shared, colon, player = checks.instance(data, str, "It", "a pile's name").partition(":")
@@ -148,7 +148,7 @@ _read_events, _read_tags = each(_read_event, _MOST_EVENTS), each(_WORD.read, lim
 
 # By the name of the action's field. One that is at its default is left out.
 _CODECS = {
-    "call": Codec(remembered(Call.parse), _write_call),
+    "call": Codec(cached(Call.parse), _write_call),
     "player": _LINE,
     "number": Codec(number(1)),
     "tags": Codec(lambda data: frozenset(_read_tags(data)), sorted),
@@ -210,7 +210,7 @@ def read_stood(data: object, waits: bool = False) -> Action:
 
 
 def read_waiting(data: object, rules: RuleSet, turn: Turn) -> Action:
-    """What waits will be played on, so it must fit the table as well as read soundly."""
+    """Read a waiting action. Play will go on from it, so it must also fit the table."""
     action = read_stood(data, waits=True)
     if not action.offers or action.becomes_type is None:
         raise InputError("This result should wait, and does not.")

@@ -1,4 +1,4 @@
-"""A save as text: its size, its JSON and its checksum."""
+"""The text of a save: its size limit, its canonical JSON and its checksum."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def checksum(text: str) -> str:
 
 
 def signed(parts: Mapping[str, str]) -> str:
-    """The save whose fields have these texts."""
+    """Join fields that are already JSON into a save, with its checksum in front."""
     text = "{" + ",".join(f'"{key}":{parts[key]}' for key in sorted(parts)) + "}"
     text = f'{{"checksum":"{checksum(text)}",{text[1:]}'
     if len(text) > LARGEST_SAVE:
@@ -36,7 +36,7 @@ def signed(parts: Mapping[str, str]) -> str:
 
 
 def parse(given: object) -> tuple[dict[str, Any], bool]:
-    """A save's fields, and whether it is to the letter what its checksum says."""
+    """Parse a save. Also say whether its text is exactly what its checksum was made from."""
     if not isinstance(given, str | bytes | bytearray):
         raise InputTypeError(f"A save must be JSON text or bytes, not a {type(given).__name__}.")
     if len(given) > LARGEST_SAVE:
@@ -62,7 +62,7 @@ def parse(given: object) -> tuple[dict[str, Any], bool]:
 
 
 def _is_junk(text: str) -> bool:
-    """Whether it has far more values than its results could, told without building any."""
+    """Say, without parsing it, whether text has far more values than a real save could."""
     if len(text) < 1_000_000:
         return False
     values = 1_000_000 + 2_000 * text.count('"events"')
@@ -70,7 +70,7 @@ def _is_junk(text: str) -> bool:
 
 
 def _has_over(text: str, marks: list[str], most: int) -> bool:
-    """Whether it has more of these marks than so many, not counting any inside a string."""
+    """Say whether text has more than ``most`` of these marks outside its strings."""
     if sum(map(text.count, marks)) <= most:
         return False
     mark = "|".join(map(re.escape, marks))
@@ -79,7 +79,7 @@ def _has_over(text: str, marks: list[str], most: int) -> bool:
 
 
 def same_in_any_language(data: Any) -> Any:
-    """JSON has one kind of number, so JavaScript gives 1.0 back as 1, and 1e20 as digits."""
+    """Write numbers as JavaScript would, which turns 1.0 into 1 and 1e20 into digits."""
     if isinstance(data, dict):
         return {key: same_in_any_language(value) for key, value in data.items()}
     if isinstance(data, list):

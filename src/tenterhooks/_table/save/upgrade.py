@@ -1,4 +1,4 @@
-"""Older formats, each rewritten as the next. What comes out is then checked like any save."""
+"""Converts a save from each older format to the next. The result is then checked like any save."""
 
 from __future__ import annotations
 
