@@ -30,11 +30,8 @@ class Scripted:
     def pick(self, cards, count, rule):
         return self.choose(list(combinations(cards, count)))
 
-    def roll_die(self, shape, rule):
-        return self.throw([shape], rule)[0]
-
-    def finish(self):
-        """Nothing is typed in."""
+    def throw_own(self, dice, rule):
+        return self.throw(dice, rule)
 
     def throw(self, dice, rule):
         faces = [(self.choose(range(1, sides + 1)), sides, label) for sides, label in dice]

@@ -239,3 +239,70 @@ def test_asking_for_odds_never_changes_the_table(table):
     th.simulate_pulls(2, table=table, games=3)
     assert table.to_json() == save
     assert table._history.now.waiting == waiting
+
+
+DIE_TESTS = st.sampled_from(
+    [
+        lambda die: die.face == 1,
+        lambda die: die.face >= 3,
+        lambda die: die.face % 2,
+        lambda die: die.label and die.face > 1,
+        lambda die: die.sides == 6 and die.face in (2, 3, 6),
+    ]
+)
+
+
+@st.composite
+def counting_rules(draw):
+    """A rule that counts one roll at several steps, and reports each count."""
+    a, b, c = draw(DIE_TESTS), draw(DIE_TESTS), draw(DIE_TESTS)
+
+    def after_throw(game, roll):
+        game.report("early", roll.count(a))
+        if roll.count(b) == 2 and not roll.taken and roll.size < 4:
+            game.add_dice(sides=2, label="late")
+
+    def after_roll(game, roll):
+        game.report("late", roll.count(b) + 5 * roll.count(c) + 25 * roll.count(a, aside=True))
+
+    def own(game):
+        throw = game.roll_dice(2, sides=3)
+        first = throw.count(a)
+        game.report("own", first + 3 * (min(faces(throw)) if first == 1 else throw.count(b)))
+
+    hooks = {
+        "after_throw": after_throw,
+        "shift_outcome": lambda roll: roll.count(c) - roll.count(b, aside=True),
+        "after_roll": after_roll,
+        "before_roll": own,
+    }
+    chosen = draw(st.lists(st.sampled_from(sorted(hooks)), min_size=1, max_size=3, unique=True))
+    return house("counts", reports=["early", "late", "own"], **{it: hooks[it] for it in chosen})
+
+
+@examples(80)
+@given(dice_games(1), counting_rules(), st.integers(0, 2), st.integers(0, 2), DIE_TESTS)
+def test_counts_of_one_throw_agree_with_a_brute_force(rules, counts, pool, cut, test):
+    table, plan = th.Table(rules.plus(counts)), [f"roll {pool} cut {cut}"]
+
+    def score(roll):
+        seen = [roll.outcome, int(roll.deciding or 0), roll.count(test), *roll.reports.values()]
+        return sum(number * 200**place for place, number in enumerate(seen))
+
+    def policy(roll):
+        return roll.offers[0] if roll.count(test) == 1 else None
+
+    expected = brute_force.distribution([(1, table)], plan, policy, score, lambda it, _: it[0][1])
+    assert dict(th.odds(th.total(score), over=plan, table=table, policy=policy)) == expected
+
+
+@examples(40)
+@given(st.sampled_from(DICE_RULES[8:10] + DICE_RULES[-1:]), st.integers(0, 1), DIE_TESTS)
+def test_best_play_sees_every_die_even_if_they_are_only_counted_later(offer, cut, test):
+    table, plan = th.Table(th.Rules(offer)), [f"roll 2 cut {cut}"]
+
+    def score(roll):
+        return 2 * roll.count(test) - roll.outcome
+
+    expected = brute_force.best_mean(table, plan, score, lambda it, _: it[0][1], max)
+    assert th.odds(th.total(score), over=plan, table=table, policy="highest").mean == expected

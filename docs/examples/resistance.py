@@ -13,6 +13,6 @@ class Resistance:
     @th.hookimpl
     def after_roll(self, game, roll):
         if self.resist:
-            sixes = [die.face for die in roll.kept].count(6)
+            sixes = roll.count(lambda die: die.face == 6)
             highest = roll.deciding.face if roll.deciding else 0
             game.report("stress-taken", -1 if sixes >= 2 else max(6 - highest, 0))

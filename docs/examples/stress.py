@@ -1,7 +1,7 @@
 import tenterhooks as th
 
 
-@th.rule("stress", shares="stress")
+@th.rule("stress", shares="stress", shows="stress")
 class Stress:
     """Trouble on a roll gives its player 1 stress, up to 9."""
 

@@ -13,4 +13,4 @@ class Thorns:
 
     @th.hookimpl
     def shift_outcome(self, roll):
-        return -sum(die.label == "thorn" and die.face >= 7 for die in roll.aside)
+        return -roll.count(lambda die: die.label == "thorn" and die.face >= 7, aside=True)

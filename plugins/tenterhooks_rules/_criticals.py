@@ -11,5 +11,5 @@ class Criticals:
 
     @th.hookimpl
     def after_roll(self, game: th.Game, roll: th.RollInPlay) -> None:
-        if list(map(int, roll.kept)).count(6) >= 2:
+        if roll.count(lambda die: die.face == 6) >= 2:
             game.tag("critical")

@@ -9,7 +9,7 @@ import typing as _typing
 from ._core.cards import Card, Rank, Suit, Verdict, Why
 from ._core.deck import DECK, DISCARDS, OUT_OF_PLAY, Deck, Pile, own_pile
 from ._core.deed import Deed
-from ._core.dice import Circumstance, Cut, Die, FreshDice, Outcome, Pool
+from ._core.dice import Circumstance, Cut, Die, FreshDice, Outcome, Pool, Throw
 from ._core.events import Event
 from ._core.game import Game
 from ._core.offer import Offer
@@ -111,6 +111,7 @@ __all__ = [
     "Table",
     "TableView",
     "TenterhooksError",
+    "Throw",
     "Verdict",
     "Why",
     "WrongDiceError",

@@ -38,6 +38,8 @@ EventKind = Literal[
     "rule-changed",
     "added",
     "withdrawn",
+    "pool-replaced",
+    "announced",
 ]
 
 
@@ -102,10 +104,18 @@ class DeedData(ResultData):
     player: str | None
 
 
+class CounterData(TypedDict):
+    rule: str
+    name: str
+    player: str | None
+    value: Any
+
+
 class TableData(TypedDict):
     players: list[str]
     next_player: str | None
     piles: dict[str, int]
+    counters: list[CounterData]
     pulls: int
     rolls: int
     pending: PullData | RollData | None
@@ -142,6 +152,7 @@ class RuleData(TypedDict):
     reports: list[str]
     deeds: list[str]
     shares: list[str]
+    shows: list[str]
 
 
 class PullOddsData(TypedDict):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import json
 import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from .. import _checks as checks
 from .._core.deed import Deed
 from .._core.pull import Pull
 from .._core.roll import Roll
+from .._data import CounterData
 from .._errors import IllegalActionError, InputError, StaleOfferError
 from .._rules import discovery
 from .._rules.declaration import Option, class_declaration, declaration
@@ -181,7 +183,16 @@ def _status(speaker: Speaker, words: str) -> list[str]:
     turn = "" if table.next_player is None else f" Next to pull: {speaker.name(table.next_player)}."
     sizes = (f"{pile_name(name, speaker.name)} {len(pile)}" for name, pile in table.piles.items())
     lines = [f"Players: {seats}.{turn}", f"Piles: {', '.join(sizes)}.", f"Rules: {table.rules}."]
+    if shown_counters := [_counter(it, speaker) for it in table.to_dict()["counters"]]:
+        lines.insert(2, f"Counters: {', '.join(shown_counters)}.")
     return lines + (shown(speaker, table.pending) if table.pending else [])
+
+
+def _counter(counter: CounterData, speaker: Speaker) -> str:
+    whose = "" if counter["player"] is None else f"{speaker.name(counter['player'])}'s "
+    value = counter["value"]
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return f"{whose}{counter['name']} {text}"
 
 
 @_command("history [N]", "Show the last few results.")

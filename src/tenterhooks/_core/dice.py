@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import enum
 import functools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 import attrs
 
 from .. import _checks as checks
 from .. import _limits as limits
-from .._errors import InputError
+from .._errors import InputError, InputTypeError
 
 T = TypeVar("T")
 
@@ -48,6 +48,36 @@ class Die:
 
     def __repr__(self) -> str:
         return f"<Die {self}>"
+
+
+class Throw:
+    """Some dice that a rule has thrown, from :meth:`Game.roll_dice`.
+
+    It has ``len()``, and iterating gives each :class:`Die`, lowest first.
+    """
+
+    __slots__ = ("_dice",)
+
+    def __init__(self, dice: tuple[Die, ...]) -> None:
+        self._dice = dice
+
+    def count(self, test: Callable[[Die], object]) -> int:
+        """Count the dice that pass a test. In exact odds this is far cheaper than iterating."""
+        if not callable(test):
+            raise InputTypeError(f"count takes a function of a die, not {checks.show(test)}.")
+        return self._count(test)
+
+    def _count(self, test: Callable[[Die], object]) -> int:
+        return sum(1 for die in self._dice if test(die))
+
+    def __len__(self) -> int:
+        return len(self._dice)
+
+    def __iter__(self) -> Iterator[Die]:
+        return iter(self._dice)
+
+    def __repr__(self) -> str:
+        return f"<Throw {' '.join(map(str, self))}>"
 
 
 class DieType(NamedTuple):
@@ -197,10 +227,12 @@ def apply_cut(dice: tuple[T, ...], cut: int) -> tuple[tuple[T, ...], tuple[T, ..
 
 @attrs.frozen
 class FreshDice:
-    """A rule's answer when no die would be left: roll these six-sided dice instead."""
+    """A rule's answer when no die would be left: roll these dice instead."""
 
     #: How many dice to roll.
     dice: int
+    #: How many sides each has.
+    sides: int = attrs.field(default=6, kw_only=True)
     #: How many of them are removed, highest first. The roll's own Cut no longer applies.
     cut: int = attrs.field(default=0, kw_only=True)
     #: The best outcome that they can give.
@@ -208,6 +240,7 @@ class FreshDice:
 
     def __attrs_post_init__(self) -> None:
         checks.whole_field(self, "dice", "The number of fresh dice", 1, limits.POOL)
+        checks.whole_field(self, "sides", "A die's number of sides", 2, limits.SIDES)
         checks.instance(self.at_best, Outcome, "at_best", "an Outcome")
         checks.whole_field(self, "cut", "Cut", 0, limits.CUT)
         if self.cut >= self.dice:

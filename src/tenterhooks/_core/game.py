@@ -15,7 +15,7 @@ from .._errors import EndlessHook, IllegalActionError, InputError, RefusedError
 from .action import Action
 from .cards import Card, Verdict, Why
 from .deck import Deck, Pile, read_pile
-from .dice import Die, DieType, leaves_a_die
+from .dice import Die, DieType, Throw, leaves_a_die
 from .play import Key, Play, checked_pile
 from .pull import DEFAULT_PILE, WHY, PullAction, PullInPlay, judge_card
 from .roll import RollAction, RollInPlay
@@ -143,6 +143,15 @@ class Game:
         self._action.reports += ((name, amount),)
         self._play.record("reported", rule, value=name)
 
+    def announce(self, text: str) -> None:
+        """Say what happened, in up to 200 characters. It changes no outcome.
+
+        The result's text shows the last announcement in place of its verdict or outcome.
+        """
+        rule = self._allow_in_action("announce")
+        text = checks.line(text, "An announcement", limits.NOTE_LENGTH)
+        self._play.record("announced", rule, value=text)
+
     def refuse(self, reason: str) -> NoReturn:
         """Refuse the call. This works in ``before_pull``, ``before_roll`` and ``do_deed``.
 
@@ -197,9 +206,24 @@ class Game:
     def roll_die(self, sides: int = 6) -> int:
         """Roll a die of the rule's own, apart from any pool, and return its face."""
         rule = self._allow("roll_die")
-        die = self._play.roll_die(DieType.checked(sides, ""), rule)
-        self._play.record("rolled", rule, dice=(die,))
+        (die,) = self._play.roll_dice(DieType.checked(sides, ""), 1, rule)
         return die.face
+
+    def roll_dice(self, count: int, *, sides: int = 6) -> Throw:
+        """Roll up to 200 dice of the rule's own, apart from any pool."""
+        rule, die_type = self._allow("roll_dice"), DieType.checked(sides, "")
+        count = checks.whole(count, "The number of dice", 0, limits.DICE_WITH_RULES)
+        return self._play.roll_dice(die_type, count, rule) if count else Throw(())
+
+    def set_dice(self, count: int, *, sides: int = 6) -> None:
+        """Replace the pool, including any changes made to it so far. This works in
+        ``before_roll``.
+        """
+        rule, roll = self._allow_in_roll("set_dice", ("before_roll",))
+        die_type = DieType.checked(sides, "")
+        count = checks.whole(count, "The number of dice", 0, limits.DICE_WITH_RULES)
+        roll.pool, roll.lost = (die_type,) * count, 0
+        self._play.record("pool-replaced", rule, value=f"{count}{die_type}")
 
     def add_dice(
         self, count: int = 1, *, sides: int = 6, label: str = "", aside: bool = False

@@ -13,7 +13,7 @@ from typing import Any, Protocol
 from .._data import EventKind
 from .cards import Card
 from .deck import CardFilter, PileContents
-from .dice import Die, DieType
+from .dice import Die, DieType, Throw
 
 # Where a value is remembered: the rule, the player (None for the whole table) and the name.
 Key = tuple[str, str | None, str]
@@ -71,8 +71,8 @@ class Play(Protocol):
     ) -> None:
         """Move up to ``count`` random cards, and record which they were."""
 
-    def roll_die(self, die_type: DieType, rule: str) -> Die:
-        """Throw one die for a rule's own use."""
+    def roll_dice(self, die_type: DieType, count: int, rule: str) -> Throw:
+        """Throw dice for a rule's own use, and record them."""
 
     def throw(self, dice: tuple[DieType, ...], landed: tuple[Die, ...]) -> tuple[Die, ...]:
         """Throw dice of the pool. Return them with those already landed, lowest first."""

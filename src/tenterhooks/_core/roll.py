@@ -26,6 +26,7 @@ from .dice import (
     DieType,
     Outcome,
     Pool,
+    Throw,
     apply_cut,
     leaves_a_die,
     throwing_order,
@@ -112,7 +113,7 @@ class RollAction(Action):
         if isinstance(answer, Outcome):
             self.unthrown, self.outcome, self.judged_by = self.pool, answer, rule
             return RollAction.offer
-        self.pool = self.unthrown = (D6,) * answer.dice
+        self.pool = self.unthrown = (DieType(answer.sides, ""),) * answer.dice
         self.cut, self.at_best = answer.cut, Ruling(answer.at_best, rule)
         return RollAction.throw
 
@@ -257,6 +258,17 @@ class _RollView(ActionView):
     def aside(self) -> tuple[Die, ...]:
         """The dice that rules threw aside, lowest first. They are never cut and never decide."""
         return tuple(self._landed().aside)
+
+    def count(self, test: Callable[[Die], object], *, aside: bool = False) -> int:
+        """Count the kept dice that pass a test or, with ``aside``, the dice aside that do.
+
+        In exact odds this is far cheaper than going through :attr:`kept` or :attr:`aside`.
+        """
+        action = self._landed()
+        is_aside = checks.instance(aside, bool, "aside", "True or False")
+        dice = action.aside if is_aside else apply_cut(action.dice, self.cut)[0]
+        # In exact odds the dice are already a Throw, which can count them without listing them.
+        return (dice if isinstance(dice, Throw) else Throw(dice)).count(test)
 
     @property
     def deciding(self) -> Die | None:

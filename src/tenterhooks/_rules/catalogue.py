@@ -29,6 +29,7 @@ DECLARED = {
     "tags": "Tags",
     "reports": "Reports",
     "shares": "Shares",
+    "shows": "Shows",
 }
 
 

@@ -18,7 +18,7 @@ MARK = "__tenterhooks__"
 
 # The keywords of @th.rule. Those that name other rules are its relations.
 RELATIONS = ("needs", "excludes", "before", "after", "overrides")
-KEYWORDS = (*RELATIONS, "piles", "tags", "reports", "deeds", "shares")
+KEYWORDS = (*RELATIONS, "piles", "tags", "reports", "deeds", "shares", "shows")
 
 
 @attrs.frozen(eq=False)
@@ -52,6 +52,7 @@ class Declaration:
     deeds: tuple[str, ...]
     reports: tuple[str, ...]
     shares: tuple[str, ...]
+    shows: tuple[str, ...]
     options: Mapping[str, Option] = attrs.field(factory=dict)
 
 
@@ -84,6 +85,8 @@ def plain(value: object) -> Any:
     """Convert an option's value to what JSON and TOML can hold, but with tuples for lists."""
     if isinstance(value, enum.Enum):
         return _member_name(value)
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
     if isinstance(value, tuple | list):
         return tuple(map(plain, value))
     if isinstance(value, set | frozenset):
@@ -93,6 +96,8 @@ def plain(value: object) -> Any:
 
 def as_json(value: object) -> Any:
     """Turn the tuples that ``plain`` makes into lists."""
+    if isinstance(value, dict):
+        return {key: as_json(item) for key, item in value.items()}
     return list(map(as_json, value)) if isinstance(value, tuple) else value
 
 

@@ -56,6 +56,7 @@ def rule(
     reports: str | Iterable[str] = _INHERITED,
     deeds: str | Iterable[str] = _INHERITED,
     shares: str | Iterable[str] = _INHERITED,
+    shows: str | Iterable[str] = _INHERITED,
 ) -> Callable[[type[T]], type[T]]:
     """Make a class a rule: frozen and keyword-only, with its annotated fields as its options.
 
@@ -73,15 +74,18 @@ def rule(
     :param reports: The names under which it may put numbers on a result.
     :param deeds: The names of its deeds, if they are not just its own name.
     :param shares: Keys of its memory that rules which need it may read and change.
+    :param shows: Keys of its memory that everyone may see, as the table's counters.
     """
     if isinstance(name, type):
         raise InputTypeError(f'@th.rule needs a name: write @th.rule("...") on {name.__name__}.')
     name = checks.slug(name, "A rule's name")
     given = {"needs": needs, "excludes": excludes, "before": before, "after": after}
     given |= {"overrides": overrides, "piles": piles, "tags": tags, "reports": reports}
-    given |= {"deeds": deeds, "shares": shares}
+    given |= {"deeds": deeds, "shares": shares, "shows": shows}
     stated: dict[str, Any] = {
-        keyword: _names(names, keyword, checks.line if keyword == "shares" else checks.slug)
+        keyword: _names(
+            names, keyword, checks.line if keyword in ("shares", "shows") else checks.slug
+        )
         for keyword, names in given.items()
         if names is not _INHERITED
     }

@@ -47,13 +47,15 @@ class Call(Request):
         player: str | None = None,
         *,
         drew: Card | str | None = None,
+        rolled: Iterable[int | Die] | None = None,
         options: Mapping[str, Any] | None = None,
         note: str | None = None,
     ) -> Call:
         """A pull."""
-        if drew is None and options is None and note is None and type(player) in _NAMES:
+        bare = drew is None and rolled is None and options is None and note is None
+        if bare and type(player) in _NAMES:
             return _bare("pull", player, 0, 0)
-        return _checked("pull", player, options, note, drew=as_drew(drew))
+        return _checked("pull", player, options, note, drew=as_drew(drew), rolled=as_rolled(rolled))
 
     @staticmethod
     def roll(
@@ -77,11 +79,13 @@ class Call(Request):
         name: str,
         *,
         player: str | None = None,
+        rolled: Iterable[int | Die] | None = None,
         options: Mapping[str, Any] | None = None,
         note: str | None = None,
     ) -> Call:
         """A deed."""
-        return _checked("deed", player, options, note, name=checks.slug(name, "A deed's name"))
+        name = checks.slug(name, "A deed's name")
+        return _checked("deed", player, options, note, name=name, rolled=as_rolled(rolled))
 
     @staticmethod
     def parse(text: str, *, table: Seating | None = None) -> Call:

@@ -63,8 +63,9 @@ class SeededChance:
         places = self._below(range(len(left), len(left) - count, -1), rule)
         return tuple(sorted(map(left.pop, places)))
 
-    def roll_die(self, die_type: DieType, rule: str) -> Die:
-        return faces_of(die_type)[self._below([die_type.sides], rule)[0]]
+    def throw_own(self, dice: Sequence[DieType], rule: str) -> tuple[Die, ...]:
+        """Throw dice that are a rule's own, and no part of a roll."""
+        return SeededChance.throw(self, dice, rule)
 
     def throw(self, dice: Sequence[DieType], rule: str | None) -> tuple[Die, ...]:
         first = dice[0]
@@ -74,9 +75,6 @@ class SeededChance:
         return tuple(
             sorted(faces_of(die_type)[face] for die_type, face in zip(dice, faces, strict=True))
         )
-
-    def finish(self) -> None:
-        """Check, once the call is over, that everything typed in was used."""
 
     def _below(self, bounds: Iterable[int], rule: str | None) -> list[int]:
         """For each bound, draw a uniform number from 0 to just below it, from a rule's stream."""
@@ -106,7 +104,7 @@ _WHEREABOUTS = {DISCARDS: "in the discards", OUT_OF_PLAY: "out of play"}
 class TypedChance(SeededChance):
     """Uses real cards and dice where they were typed in, and the seed for everything else."""
 
-    __slots__ = ("_drew", "_given", "_rolled", "_was_in_deck")
+    __slots__ = ("_drew", "_given", "_rolled", "_was_in_deck", "for_rules", "passed_over_rules")
 
     def __init__(
         self, seed: str, call: str, piles: Piles, drew: Card | None, rolled: Sequence[object] | None
@@ -116,6 +114,8 @@ class TypedChance(SeededChance):
         self._was_in_deck = self._drew is not None and piles.locate(self._drew) == DECK
         self._rolled = None if rolled is None else list(rolled)
         self._given = len(self._rolled or ())
+        # Whether a rule's own dice take typed faces, and whether any did not though some were left.
+        self.for_rules = self.passed_over_rules = False
 
     def draw(self, piles: Piles) -> Card:
         card, self._drew = self._drew, None
@@ -139,6 +139,12 @@ class TypedChance(SeededChance):
             return super().pick(others, count, rule)
         return tuple(sorted([self._drew, *super().pick(others, count - 1, rule)]))
 
+    def throw_own(self, dice: Sequence[DieType], rule: str) -> tuple[Die, ...]:
+        if self._rolled and self.for_rules:
+            return self.throw(dice, rule)
+        self.passed_over_rules |= bool(self._rolled)
+        return super().throw_own(dice, rule)
+
     def throw(self, dice: Sequence[DieType], rule: str | None) -> tuple[Die, ...]:
         if self._rolled is None:
             return super().throw(dice, rule)
@@ -146,7 +152,7 @@ class TypedChance(SeededChance):
             wanted = ", then ".join(f"{len(list(run))} {kind}" for kind, run in groupby(dice))
             earlier = self._given - len(self._rolled)
             error = WrongDiceError(
-                f"Too few dice: {self._given} typed in, and this roll throws {wanted}"
+                f"Too few dice: {self._given} typed in, and this throws {wanted}"
                 + (f" after the first {earlier}." if earlier else ".")
             )
             error.missing = len(dice) - len(self._rolled)
@@ -155,6 +161,7 @@ class TypedChance(SeededChance):
         return tuple(sorted(_as_dice(typed, list(dice))))
 
     def finish(self) -> None:
+        """Check, once the call is over, that everything typed in was used."""
         if self._drew is not None:
             raise InputError(
                 f"{self._drew} was typed in, but this choice draws no card.", card=self._drew

@@ -6,7 +6,9 @@ actions for the log.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import functools
+from collections.abc import Callable, Iterable
+from typing import cast
 
 import attrs
 
@@ -18,6 +20,7 @@ from .._core.deed import DeedAction
 from .._core.dice import Die
 from .._core.events import PackedEvents
 from .._core.offer import Offer
+from .._core.roll import RollAction
 from .._errors import (
     HookError,
     IllegalActionError,
@@ -25,11 +28,13 @@ from .._errors import (
     InputTypeError,
     NoDiceError,
     StaleOfferError,
+    WrongDiceError,
 )
 from .._rules.rules import Rules
 from .._rules.ruleset import RuleSet
 from .call import Call
 from .chance import SeededChance, TypedChance, offer_id
+from .live import LivePlay
 from .position import Position, bare, set_up, set_up_luck, start, with_hint
 from .turn import Turn
 
@@ -100,7 +105,7 @@ class History:
         self,
         rules: RuleSet,
         action: Action,
-        step: Step | None,
+        step: Step,
         part: int,
         drew: Card | None,
         rolled: tuple[int | Die, ...] | None,
@@ -108,17 +113,13 @@ class History:
         """Run an action's steps on a working copy, and keep the copy only if nothing raises."""
         now = self.now
         turn, luck = now.turn, f"{now.turn.luck_key(action)} {part}"
+        rules = rules.during(action.call)
         if drew is None and rolled is None:
-            chance = SeededChance(self.seed, luck)
+            play = now.live(rules, SeededChance(self.seed, luck))
+            _take_steps(action, step, play)
         else:
-            chance = TypedChance(self.seed, luck, now.piles, drew, rolled)
-        play = now.live(rules.during(action.call), chance)
-        try:
-            while step is not None:
-                step = step(action, play)
-        except NoDiceError as error:
-            raise with_hint(error) from None
-        chance.finish()
+            new_chance = functools.partial(TypedChance, self.seed, luck, now.piles, drew, rolled)
+            action, play = _take_typed_steps(action, step, lambda: now.live(rules, new_chance()))
         action.events += play.events()
         if action.offers:
             self.waits += 1
@@ -161,6 +162,44 @@ class History:
     def copy(self) -> History:
         kept = self.history_limit, self.earlier, self.stood, self.waits
         return History(self.rules, self.seed, self.now, *kept)
+
+
+def _take_steps(action: Action, step: Step | None, play: LivePlay) -> None:
+    try:
+        while step is not None:
+            step = step(action, play)
+    except NoDiceError as error:
+        raise with_hint(error) from None
+
+
+def _take_typed_steps(
+    start: Action, step: Step, new_play: Callable[[], LivePlay]
+) -> tuple[Action, LivePlay]:
+    """Take an action's steps with typed-in cards and dice.
+
+    On a roll, the faces are first tried on the roll's dice alone, so a host need not type a rule's
+    own dice. Only if they do not fit that way do a rule's dice take faces too.
+    """
+
+    def attempt(play: LivePlay, *, for_rules: bool) -> tuple[Action, LivePlay]:
+        action, chance = attrs.evolve(start), cast(TypedChance, play.chance)
+        # Dice that a rule throws before the pool never take the pool's faces.
+        following = action.begin(play) if step is RollAction.begin else step
+        chance.for_rules = for_rules
+        _take_steps(action, following, play)
+        chance.finish()
+        return action, play
+
+    first = new_play()
+    try:
+        return attempt(first, for_rules=start.kind != "roll")
+    except WrongDiceError as error:
+        if not cast(TypedChance, first.chance).passed_over_rules:
+            raise
+        try:
+            return attempt(new_play(), for_rules=True)
+        except WrongDiceError as second:
+            raise (error if error.missing else second) from None
 
 
 def _check_ends(action: Action, rule: str) -> None:

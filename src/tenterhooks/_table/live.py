@@ -8,7 +8,7 @@ from typing import Any
 from .. import _limits as limits
 from .._core.cards import Card
 from .._core.deck import DECK, CardFilter, empty_deck
-from .._core.dice import Die, DieType
+from .._core.dice import Die, DieType, Throw
 from .._core.events import EVENT_FIELDS, PackedEvents
 from .._core.play import Aside, Key
 from .._data import EventKind
@@ -65,8 +65,10 @@ class LivePlay(PlayWithRules):
             self.piles = self.piles.moved(cards, to)
             self.record("moved", rule, cards, from_pile=source, to_pile=to)
 
-    def roll_die(self, die_type: DieType, rule: str) -> Die:
-        return self.chance.roll_die(die_type, rule)
+    def roll_dice(self, die_type: DieType, count: int, rule: str) -> Throw:
+        dice = self.chance.throw_own((die_type,) * count, rule)
+        self.record("rolled", rule, (), dice)
+        return Throw(dice)
 
     def throw(self, dice: tuple[DieType, ...], landed: tuple[Die, ...]) -> tuple[Die, ...]:
         thrown = self.chance.throw(dice, None)

@@ -18,9 +18,9 @@ from .._errors import InputError
 from .._rules.declaration import Option, plain
 
 USAGE = {
-    "pull": "pull [PLAYER] [OPTIONS] [drew CARD] [# NOTE]",
+    "pull": "pull [PLAYER] [OPTIONS] [drew CARD] [rolled FACES] [# NOTE]",
     "roll": "roll 4 [cut 2] [OPTIONS] [by PLAYER] [rolled FACES] [# NOTE]",
-    "deed": "do DEED [OPTIONS] [by PLAYER] [# NOTE]",
+    "deed": "do DEED [OPTIONS] [by PLAYER] [rolled FACES] [# NOTE]",
 }
 RESERVED = re.compile(r"pull|roll|do|by|drew|rolled|(?:cut|c|d)\d*", re.IGNORECASE)
 
@@ -106,7 +106,7 @@ class Reader:
             elif kind == "roll" and (cut := self.take(_CUT)):
                 reasons = self._list() or ()
                 self._once(parts, "cut", Cut(int(cut[1]), reasons=reasons))
-            elif kind in ("roll", "choice") and self.take(f"rolled{_WHOLE_WORD}"):
+            elif kind in (*USAGE, "choice") and self.take(f"rolled{_WHOLE_WORD}"):
                 self._once(parts, "rolled", tuple(self._faces()))
             elif kind in ("pull", "choice") and self.take(f"drew{_WHOLE_WORD}"):
                 self._once(parts, "drew", self.card())

@@ -14,12 +14,14 @@ from .._core.deed import DeedAction
 from .._core.offer import Offer
 from .._core.pull import WHY, PullAction, judge_card
 from .._core.roll import RollAction
+from .._data import CounterData
 from .._errors import InputError, InputTypeError, NoDiceError
+from .._rules.declaration import as_json, plain
 from .._rules.ruleset import RuleSet
 from .call import Call
 from .chance import SeededChance
 from .live import LivePlay
-from .memory import Memory
+from .memory import Memory, decode
 from .piles import Piles
 from .turn import Turn
 
@@ -133,3 +135,14 @@ def open_deeds(rules: RuleSet, position: Position, player: str | None) -> tuple[
         return ()
     trial = DeedAction(SET_UP_CALL, position.turn.named_or_next(player))
     return () if position.waiting else tuple(trial.open_deeds(position.live(rules)))
+
+
+def counters(rules: RuleSet, position: Position) -> list[CounterData]:
+    """List the remembered values that rules show: by rule, then by name, then in seat order."""
+    return [
+        {"rule": rule, "name": name, "player": player, "value": as_json(plain(decode(text)))}
+        for rule, declared in rules.declared.items()
+        for name in declared.shows
+        for player in (None, *position.turn.players)
+        if (text := position.memory.get((rule, player, name))) is not None
+    ]

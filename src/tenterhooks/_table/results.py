@@ -66,11 +66,13 @@ KINDS: dict[EventKind, str] = {
     "rule-changed": "changed {value}",
     "added": "added {cards} to {to_pile}",
     "withdrawn": "took {cards} out of the game from {from_pile}",
+    "pool-replaced": "replaced the pool with {value}",
+    "announced": "announced: {value}",
 }
 
 # Events of these kinds change how a result comes out, so its sentence names their rules.
 _AFFECTS_RESULT = {
-    *("judged", "no-dice", "pool-changed", "cut-changed"),
+    *("judged", "no-dice", "pool-changed", "pool-replaced", "cut-changed"),
     *("rerolled", "die-chosen", "shifted"),
 }
 _MOST_CARDS_NAMED = 6
@@ -166,7 +168,8 @@ def describe(result: Pull | Roll | Deed, names: Names = str) -> str:
         opening = _describe_roll(result, names)
     else:
         opening = _describe_deed(result, names)
-    reports = (f"{name} {amount}" for name, amount in result.reports.items() if amount)
+    reported = {event.value for event in result.events if event.kind == "reported"}
+    reports = (f"{name} {amount}" for name, amount in result.reports.items() if name in reported)
     line = ", ".join([opening, *sorted(result.tags), *reports])
     if result.pending:
         labels = (offer_label(offer, result, names) for offer in result.offers)
@@ -174,7 +177,8 @@ def describe(result: Pull | Roll | Deed, names: Names = str) -> str:
     elif result.kind == "deed" and result.player is None:
         line += "."  # Set-up may deal cards face down, so a correction does not list its moves.
     else:
-        line += "." + "".join(_consequence(event, names) for event in result.events)
+        line += "" if line.endswith((".", "!", "?")) else "."
+        line += "".join(_consequence(event, names) for event in result.events)
     return line if result.note is None else f"{line} # {result.note}"
 
 
@@ -194,25 +198,28 @@ def _describe_pull(pull: Pull, names: Names) -> str:
             parts.append(f"redraws {spaced(event.cards)}")
         elif event.kind == "drew":
             parts.append(f"pulls {spaced(event.cards)}{_options(pull, names)}")
-    verdict = f"{pull.provisional.verdict}{_rules_involved(pull)}"
+    verdict = _announcement(pull) or f"{pull.provisional.verdict}{_rules_involved(pull)}"
     return f"{names(pull.player)} {', '.join(parts)}: {verdict}"
 
 
 def _describe_roll(roll: Roll, names: Names) -> str:
     asked = pool_and_cut(int(roll.pool), roll.asked_cut)
+    if roll.dice and (thrown := pool_and_cut(len(roll.dice), len(roll.removed))) != asked:
+        asked = f"{thrown} instead of {int(roll.pool)}{_at_cut(roll.asked_cut)}"
     if roll.cut_reasons:
         asked += f" ({', '.join(roll.cut_reasons)})"
     shown = f"[{spaced(roll.kept)}]" if roll.kept else "no dice"
     for word, dice in (("cut", roll.removed), ("aside", roll.aside)):
         shown += f", {word} [{spaced(dice)}]" if dice else ""
     who = "Rolled" if roll.player is None else f"{names(roll.player)} rolls"
-    outcome = f"{roll.provisional.outcome}{_rules_involved(roll)}"
+    outcome = _announcement(roll) or f"{roll.provisional.outcome}{_rules_involved(roll)}"
     return f"{who} {asked}{_options(roll, names)}: {shown}{_spent(roll)}: {outcome}"
 
 
 def _describe_deed(deed: Deed, names: Names) -> str:
     if deed.player is not None:
-        return f"{names(deed.player)} does {deed.name}{_options(deed, names)}{_spent(deed)}"
+        done = f"{names(deed.player)} does {deed.name}{_options(deed, names)}{_spent(deed)}"
+        return ": ".join(filter(None, [done, _announcement(deed)]))
     if deed.name == "reset":
         return "The host lays the table afresh"
     changes = [str(event) for event in deed.events if event.kind.startswith("rule-")] or [
@@ -221,6 +228,10 @@ def _describe_deed(deed: Deed, names: Names) -> str:
         for event in deed.events
     ]
     return f"The host {', '.join(changes) or 'changed nothing'}"
+
+
+def _announcement(result: Result) -> str:
+    return next((str(e.value) for e in reversed(result.events) if e.kind == "announced"), "")
 
 
 def _options(result: Result, names: Names) -> str:
@@ -261,7 +272,11 @@ def _credit(event: Event) -> str:
 
 
 def pool_and_cut(dice: int, cut: int) -> str:
-    return checks.counted(dice, "die", "dice") + (f" at Cut {cut}" if cut else "")
+    return checks.counted(dice, "die", "dice") + _at_cut(cut)
+
+
+def _at_cut(cut: int) -> str:
+    return f" at Cut {cut}" if cut else ""
 
 
 def pile_name(pile: str, names: Names) -> str:

@@ -29,7 +29,7 @@ from . import position as positions
 from .call import Call, as_call, as_drew, as_rolled
 from .chance import as_seed
 from .history import History, as_history_limit, find_offer, first_position
-from .position import Position
+from .position import Position, counters
 from .view import view_of
 
 T = TypeVar("T")
@@ -156,6 +156,7 @@ class Table:
                 "players": list(turn.players),
                 "next_player": turn.next_player,
                 "piles": {name: len(pile) for name, pile in self.piles.items()},
+                "counters": counters(self.rules._set, self._history.now),
                 "pulls": turn.pulls_since_reset,
                 "rolls": turn.rolls,
                 "pending": None if waiting is None else waiting.to_dict(),
@@ -174,6 +175,7 @@ class Table:
         player: str | None = None,
         *,
         drew: Card | str | None = None,
+        rolled: Iterable[int | Die] | None = None,
         options: Mapping[str, Any] | None = None,
         note: str | None = None,
     ) -> Pull:
@@ -181,11 +183,15 @@ class Table:
 
         :param player: By default, the seat after the last to pull.
         :param drew: The card, if a real one was drawn.
+        :param rolled: The faces, if a rule's own dice were real. If they run out between two
+            throws, the seed takes over.
         :param options: Values for this call alone, of options that rules declare ``per`` call.
             If two rules use one name, write ``"rule.name"``.
         :param note: One line of up to 200 characters, to keep with the result.
         """
-        return Pull(self._play(Call.pull(player, drew=drew, options=options, note=note)))
+        return Pull(
+            self._play(Call.pull(player, drew=drew, rolled=rolled, options=options, note=note))
+        )
 
     def roll(
         self,
@@ -204,6 +210,7 @@ class Table:
         :param player: Whose roll it is, if anyone's.
         :param rolled: The faces, if real dice were thrown. Give plain six-sided dice first, then
             others by size and label, then those aside, then any that a rule throws afterwards.
+            A rule's own dice may be left to the seed.
         """
         call = Call.roll(pool, cut=cut, player=player, rolled=rolled, options=options, note=note)
         return Roll(self._play(call))
@@ -213,6 +220,7 @@ class Table:
         deed: Offer | str,
         *,
         player: str | None = None,
+        rolled: Iterable[int | Die] | None = None,
         options: Mapping[str, Any] | None = None,
         note: str | None = None,
     ) -> Deed:
@@ -220,7 +228,9 @@ class Table:
         if isinstance(deed, Offer):
             player = deed.player if player is None else player
             deed = deed.name
-        return Deed(self._play(Call.deed(deed, player=player, options=options, note=note)))
+        return Deed(
+            self._play(Call.deed(deed, player=player, rolled=rolled, options=options, note=note))
+        )
 
     def choose(
         self,
@@ -249,13 +259,20 @@ class Table:
         result: Pull | Roll = self._change(choose, waiting=True).result()
         return result
 
-    def stand(self, offer: Offer | str | None = None, *, by: str | None = None) -> Pull | Roll:
+    def stand(
+        self,
+        offer: Offer | str | None = None,
+        *,
+        by: str | None = None,
+        rolled: Iterable[int | Die] | None = None,
+    ) -> Pull | Roll:
         """Decline every offer, and return the result, which now stands.
 
         :param offer: Any one of those offers, or its id. If it is no longer open, this raises
             :class:`StaleOfferError` and does not stand on a later result.
         :param by: Who is standing. It must be whoever acts, or the one player whom every offer
             addresses.
+        :param rolled: The faces, if a rule throws real dice of its own once the result stands.
         """
 
         def stand(history: History) -> Action:
@@ -266,7 +283,7 @@ class Table:
                 raise StaleOfferError("No result is waiting for a choice.")
             if chooser not in (allowed := may_stand(waiting, history.now)):
                 _check_theirs(chooser, allowed[0] if allowed else "the host")
-            return history.answer(None)
+            return history.answer(None, None, as_rolled(rolled))
 
         result: Pull | Roll = self._change(stand, waiting=True).result()
         return result

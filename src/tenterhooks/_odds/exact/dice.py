@@ -2,16 +2,16 @@
 
 Listing every throw is hopeless for many dice, and rules seldom need it. So a throw is kept as a
 ``PartialThrow``: groups of dice, each known to show one of some faces. A question about it, such
-as which die is second highest, is a chance node with one branch for each answer, and the answer
-splits the groups binomially. Later questions start from those finer groups, so all the answers
-about one throw agree. Only iterating over the dice lists every throw.
+as which die is second highest or how many show a 6, is a chance node with one branch for each
+answer, and the answer splits the groups binomially. Later questions start from those finer groups,
+so all the answers about one throw agree. Only iterating over the dice lists every throw.
 """
 
 from __future__ import annotations
 
 import functools
 import operator
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, combinations_with_replacement, groupby, product
 from math import comb, factorial, prod
@@ -27,6 +27,8 @@ Group = tuple[DieType, int, int]
 Groupings = list[tuple[tuple[Group, ...], int]]
 # An answer, what is known of the dice afterwards, and the number of ways to get that answer.
 Branch = tuple[tuple[Any, Any], int]
+# For each type of die in a throw, the mask of the faces that pass some test.
+Passing = tuple[tuple[DieType, int], ...]
 
 _WORK_OF_A_THROW = 40
 
@@ -34,17 +36,27 @@ _WORK_OF_A_THROW = 40
 class PartialThrow:
     """What is known of some dice. Each caches its answers, so they are shared between runs."""
 
-    def __init__(self, size: int, groupings: Callable[[], Groupings], budget: Budget) -> None:
-        self.size, self._budget = size, budget
+    def __init__(
+        self,
+        size: int,
+        types: tuple[DieType, ...],
+        groupings: Callable[[], Groupings],
+        budget: Budget,
+    ) -> None:
+        self.size, self.types, self._budget = size, types, budget
         # Computed on demand, because most throws are asked only for their deciding die.
         self.groupings = functools.cache(groupings)
         self.die_at: Callable[[int], list[Branch]] = functools.cache(self._die_at)
+        self.count: Callable[[Passing, int], list[Branch]] = functools.cache(self._count)
 
     def plus(self, dice: Iterable[DieType]) -> PartialThrow:
         """Add dice that have just been thrown."""
         new = tuple((die, (1 << die.sides) - 1, count) for die, count in Counter(dice).items())
         size = self.size + sum(count for *_, count in new)
-        return self._child(size, lambda: [(old + new, ways) for old, ways in self.groupings()])
+        types = tuple(sorted({*self.types, *(die_type for die_type, _, _ in new)}))
+        return PartialThrow(
+            size, types, lambda: [(old + new, n) for old, n in self.groupings()], self._budget
+        )
 
     def every_throw(self) -> Iterator[Branch]:
         """List every throw that fits what is known, with its dice lowest first."""
@@ -63,16 +75,15 @@ class PartialThrow:
 
         It is no higher than a given die exactly when few enough dice are above that die.
         """
-        types = {group[0] for groups, _ in self.groupings() for group in groups}
         branches, ways_so_far = [], 0
-        for die in sorted(chain.from_iterable(map(faces_of, types)), key=_order):
+        for die in sorted(chain.from_iterable(map(faces_of, self.types)), key=_order):
             self._budget.explore(2 * len(self.groupings()))
             ways = sum(
                 weight * ways_with_few_above(groups, die, self.size - 1 - rank)
                 for groups, weight in self.groupings()
             )
             if ways > ways_so_far:
-                known = self._child(self.size, functools.partial(self._given_die_at, rank, die))
+                known = self._child(functools.partial(self._given_die_at, rank, die))
                 branches.append(((die, known), ways - ways_so_far))
             ways_so_far = ways
         return branches
@@ -91,6 +102,30 @@ class PartialThrow:
             if _within(groups, above) + _within(groups, equal) >= self.size - rank
         ]
 
+    def _count(self, passing: Passing, kept: int) -> list[Branch]:
+        """Find how many of the lowest ``kept`` dice pass a test."""
+        passes = dict(passing).__getitem__
+        by_count: dict[int, Groupings] = defaultdict(list)
+        if kept == self.size:
+            for groups, ways in self._split(self.groupings(), passes):
+                by_count[_within(groups, passes)].append((groups, ways))
+        else:
+            # Given the highest kept die, the kept dice are all those below it and enough equal to
+            # it.
+            for (die, known), _ in self.die_at(kept - 1):
+                below = functools.partial(_below, die)
+                tie_passes = bool(passes(type_of(die)) & _equal(die, type_of(die)))
+                counted = {
+                    die_type: faces & below(die_type) for die_type, faces in passing
+                }.__getitem__
+                for groups, ways in self._split(known.groupings(), counted):
+                    ties = kept - _within(groups, below)
+                    by_count[_within(groups, counted) + ties * tie_passes].append((groups, ways))
+        return [
+            ((count, self._child(groupings.copy)), _total_ways(groupings))
+            for count, groupings in sorted(by_count.items())
+        ]
+
     def _split(self, groupings: Groupings, faces: Callable[[DieType], int]) -> Groupings:
         """Split every group in two: the dice that show one of these faces, and the rest."""
         result: Groupings = []
@@ -102,14 +137,14 @@ class PartialThrow:
                 result.append((split, ways * prod(count for _, count in parts)))
         return result
 
-    def _child(self, size: int, groupings: Callable[[], Groupings]) -> PartialThrow:
-        return PartialThrow(size, groupings, self._budget)
+    def _child(self, groupings: Callable[[], Groupings]) -> PartialThrow:
+        return PartialThrow(self.size, self.types, groupings, self._budget)
 
 
 def known_throw(dice: tuple[Die, ...], budget: Budget) -> PartialThrow:
     """Describe dice whose faces are all known."""
     groups = tuple((type_of(die), 1 << die.face - 1, 1) for die in dice)
-    return PartialThrow(len(dice), lambda: [(groups, 1)], budget)
+    return PartialThrow(len(dice), tuple(set(map(type_of, dice))), lambda: [(groups, 1)], budget)
 
 
 def ways_with_few_above(groups: Iterable[Group], die: Die, most: int) -> int:
@@ -133,6 +168,17 @@ def _above(die: Die, die_type: DieType) -> int:
 
 def _equal(die: Die, die_type: DieType) -> int:
     return 1 << die.face - 1 if die_type == (die.sides, die.label) else 0
+
+
+def _below(die: Die, die_type: DieType) -> int:
+    return ~(_above(die, die_type) | _equal(die, die_type))
+
+
+def _total_ways(groupings: Groupings) -> int:
+    return sum(
+        ways * prod(faces.bit_count() ** count for _, faces, count in groups)
+        for groups, ways in groupings
+    )
 
 
 def _within(groups: Iterable[Group], faces: Callable[[DieType], int]) -> int:

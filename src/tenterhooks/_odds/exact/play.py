@@ -6,19 +6,19 @@ read from the packed state through a ``Trace``, and every random result is a cha
 
 from __future__ import annotations
 
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from typing import Any, NamedTuple, NoReturn
 
 from ..._core.action import Action
 from ..._core.cards import Card
 from ..._core.deck import CardFilter
-from ..._core.dice import DieType, faces_of
+from ..._core.dice import Die, DieType, Throw, faces_of
 from ..._core.play import Aside, Key
 from ..._errors import OddsError
 from ..._rules.dispatch import Answer
 from ..._rules.ruleset import PlayWithRules, RuleSet
 from ..._table.memory import decode, encode
-from .dice import PartialThrow
+from .dice import Branch, PartialThrow
 from .piles import CountedPiles, Move
 from .state import ACTION_FIELDS, APPEND_ONLY, JUST_DRAWN, UNTRACKED
 from .tracing import Trace
@@ -32,8 +32,12 @@ class _Visible(NamedTuple):
     throw: PartialThrow
 
 
+def _partial_throw(known: PartialThrow | _Visible) -> PartialThrow:
+    return known.throw if isinstance(known, _Visible) else known
+
+
 class TracedPlay(PlayWithRules):
-    __slots__ = ("_events", "_listed", "_thrown", "called", "piles", "trace")
+    __slots__ = ("_events", "_examined", "_own_dice", "_thrown", "called", "piles", "trace")
 
     piles: CountedPiles
 
@@ -43,7 +47,9 @@ class TracedPlay(PlayWithRules):
         self.trace, self.piles, self._thrown = trace, CountedPiles(trace), thrown
         # The name of the rule behind each hook call of this run.
         self.called: list[str] = []
-        self._listed: tuple[str, ...] = ()
+        self._own_dice: dict[str, Any] = {}
+        # The names of the dice that this run has counted or listed.
+        self._examined: tuple[str, ...] = ()
         self._events = 0
 
     @property
@@ -64,8 +70,12 @@ class TracedPlay(PlayWithRules):
     ) -> None:
         self.piles.deferred += (Move(count, source, to, among),)
 
-    def roll_die(self, die_type: DieType, rule: str) -> Any:
-        return self.trace.chance(die_type, lambda: ((die, 1) for die in faces_of(die_type)))
+    def roll_dice(self, die_type: DieType, count: int, rule: str) -> Throw:
+        # A rule's own dice do not outlive the hook, so they are kept here and not in the state.
+        name = str(len(self._own_dice))
+        self._own_dice[name] = self._thrown[(), (die_type,) * count]
+        self._events += 1
+        return LazyDice(self, name, range(count))
 
     def throw(self, dice: tuple[DieType, ...], landed: Any) -> Any:
         if isinstance(landed, LazyDice):
@@ -105,23 +115,45 @@ class TracedPlay(PlayWithRules):
     def count_events(self) -> int:
         return self._events
 
-    def observe(self, name: str, rank: int | None = None) -> Any:
-        """Return the die at an index of some dice or, with no index, all of them."""
-        trace, variable = self.trace, self.trace.layout.variables[name]
-        known = trace.read(variable)
-        if type(known) is tuple:
-            return known if rank is None else known[rank]
-        throw = known.throw if isinstance(known, _Visible) else known
-        if rank is not None and len(branches := throw.die_at(rank)) == 1:
-            return branches[0][0][0]
-        if isinstance(known, _Visible):
-            trace.need(name)
-        if rank is None:
-            self._listed += (name,)
-        answer, known = trace.chance(
-            (throw, rank), throw.every_throw if rank is None else lambda: branches
+    def die_at(self, name: str, rank: int) -> Any:
+        """Return the die at an index of some dice."""
+        if type(known := self._known(name)) is tuple:
+            return known[rank]
+        return self._observe(name, rank, _partial_throw(known).die_at(rank))
+
+    def count_dice(self, name: str, test: Callable[[Die], object], kept: int) -> Any:
+        """Count how many of the lowest ``kept`` dice pass a test."""
+        if type(known := self._known(name)) is tuple:
+            return Throw(known[:kept]).count(test)
+        throw = _partial_throw(known)
+        passing = tuple(
+            (die_type, sum(1 << at for at, die in enumerate(faces_of(die_type)) if test(die)))
+            for die_type in throw.types
         )
-        trace.write(variable, known)
+        self._examined += (name,)
+        return self._observe(name, (passing, kept), throw.count(passing, kept))
+
+    def list_dice(self, name: str) -> Any:
+        """Return all of some dice, lowest first."""
+        if type(known := self._known(name)) is tuple:
+            return known
+        self._examined += (name,)
+        return self._observe(name, None, _partial_throw(known).every_throw())
+
+    def _known(self, name: str) -> Any:
+        return self._own_dice.get(name) or self.trace.read(self.trace.layout.variables[name])
+
+    def _observe(self, name: str, question: Hashable, branches: Iterable[Branch]) -> Any:
+        """Take one answer to a question about some dice, and keep what it shows about them."""
+        if isinstance(branches, list) and len(branches) == 1:
+            return branches[0][0][0]
+        if isinstance(known := self._known(name), _Visible):
+            self.trace.need(name)
+        answer, known = self.trace.chance((known, question), lambda: branches)
+        if name in self._own_dice:
+            self._own_dice[name] = known
+        else:
+            self.trace.write(self.trace.layout.variables[name], known)
         return answer
 
     def end_step(self, before_choice: bool) -> None:
@@ -130,12 +162,12 @@ class TracedPlay(PlayWithRules):
         for name in DICE_VARIABLES if before_choice and abstraction.best_play else ():
             known = trace.read(trace.layout.variables[name])
             if isinstance(known, PartialThrow) and name in abstraction.needed:
-                self.observe(name)
+                self.list_dice(name)
             elif isinstance(known, PartialThrow):
                 trace.write(trace.layout.variables[name], _Visible(known))
-        # Usually only one step lists the dice. Dropping them after it lets the throws merge again.
-        for name in self._listed:
-            if name not in abstraction.needed:
+        # Usually only one step examines the dice. Dropping them after it lets states merge again.
+        for name in self._examined:
+            if name in DICE_VARIABLES and name not in abstraction.needed:
                 trace.write(trace.layout.variables[name], UNTRACKED)
 
     def _call(
@@ -145,7 +177,7 @@ class TracedPlay(PlayWithRules):
         return super()._call(hook, action, only, arguments)
 
 
-class LazyDice:
+class LazyDice(Throw):
     """Stands in for a sorted tuple of dice, or a slice of one, that is not yet fully known."""
 
     __slots__ = ("_play", "_ranks", "name")
@@ -159,10 +191,13 @@ class LazyDice:
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return LazyDice(self._play, self.name, self._ranks[index])
-        return self._play.observe(self.name, self._ranks[index])
+        return self._play.die_at(self.name, self._ranks[index])
+
+    def _count(self, test: Callable[[Die], object]) -> Any:
+        return self._play.count_dice(self.name, test, len(self)) if self._ranks else 0
 
     def __iter__(self) -> Any:
-        return iter(self._play.observe(self.name)[self._ranks.start : self._ranks.stop])
+        return iter(self._play.list_dice(self.name)[self._ranks.start : self._ranks.stop])
 
 
 class _Untracked:
@@ -192,8 +227,7 @@ def _traced_field(name: str) -> property:
         if value is UNTRACKED:
             return _Untracked(trace, name) if name in APPEND_ONLY else trace.need(name)
         if name in DICE_VARIABLES and type(value) is not tuple:
-            size = (value.throw if isinstance(value, _Visible) else value).size
-            return LazyDice(action.play, name, range(size))
+            return LazyDice(action.play, name, range(_partial_throw(value).size))
         return value
 
     def put(action: Any, value: Any) -> None:

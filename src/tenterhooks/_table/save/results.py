@@ -106,6 +106,7 @@ def _pile(data: object) -> str:
     return slug(shared) + colon + (colon and line(player))
 
 
+_read_text = cached(lambda data: checks.line(data, "It", limits.NOTE_LENGTH))
 _read_kind = one_of({kind: kind for kind in KINDS})
 
 
@@ -120,7 +121,7 @@ def _read_event(data: object) -> tuple[object, ...]:
         () if dice == [] else _DICE.read(dice),
         source if source is None else _pile(source),
         to if to is None else _pile(to),
-        value if value is None else (_LINE if type(value) is str else _SIGNED).read(value),
+        value if value is None else (_read_text if type(value) is str else _SIGNED.read)(value),
     )
 
 
