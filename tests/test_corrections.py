@@ -179,6 +179,7 @@ def test_a_spectator_sees_no_seed_no_memory_and_no_cards_in_the_deck():
         "players": ["Ann", "Bo"],
         "next_player": "Ann",
         "piles": {"deck": 50, "discards": 0, "out-of-play": 0, "aces": 2},
+        "counters": [],
         "pulls": 0,
         "rolls": 0,
         "pending": pull.to_dict(),

@@ -210,3 +210,18 @@ def test_simulation_comes_close_to_the_exact_odds(table, plan, measure, policy):
     played = th.simulate(measure[0], games=400, seed=1, **asked)
     assert set(played) <= set(exact)
     assert all(abs(played[value] - chance) < 0.11 for value, chance in exact.items())
+
+
+@examples(40)
+@given(small_tables(), PLANS, MEASURES, MEASURES, POLICIES)
+def test_two_measures_at_once_equal_an_enumeration_of_live_play(table, plan, one, other, policy):
+    def score(result):
+        return one[1](result), other[1](result)
+
+    def value(scores, table):
+        own = [[(place, pair[side]) for place, pair in scores] for side in (0, 1)]
+        return one[2](own[0], table), other[2](own[1], table)
+
+    plan = seated(plan, table)[:2]
+    odds = th.odds((one[0], other[0]), over=plan, table=table, policy=policy, budget=10**6)
+    assert dict(odds) == brute_force.distribution([(1, table)], plan, policy, score, value)

@@ -228,7 +228,7 @@ def test_reading_the_real_table_is_refused(ask, look):
     assert len(table.deck) == 48
 
 
-def test_a_policy_may_still_read_the_past_and_seats_that_never_change():
+def test_a_policy_may_still_read_seats_that_never_change():
     table = th.Table()
     odds = th.pull_odds(
         2,
@@ -236,8 +236,6 @@ def test_a_policy_may_still_read_the_past_and_seats_that_never_change():
         policy=lambda pull: (pull.player == table.players[0] and pull.offers[0]) or None,
     )
     assert odds.failure[1] == Fraction(1, 16)
-    later = th.pull_odds(1, table=table, policy=lambda it: it.offers[0] if table.history else None)
-    assert later.failure[1] == Fraction(1, 4)
 
 
 class Helper:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
@@ -10,7 +11,7 @@ from typing import Any
 from .. import _checks as checks
 from .._core.dice import D6, Cut, Outcome, Pool, faces_of, leaves_a_die
 from .._core.offer import Offer
-from .._errors import IllegalActionError, InputError
+from .._errors import BudgetError, IllegalActionError, InputError
 from .._rules.rules import Rules
 from .._table.call import Call
 from .._table.table import Table
@@ -32,7 +33,7 @@ _HIGHEST_FACE = {Outcome.of(face): face for face in range(1, D6.sides + 1)}
 
 
 def odds(
-    measure: Measure,
+    measure: Measure | tuple[Measure, ...],
     *,
     over: int | Call | str | Iterable[Call | str],
     table: Table | None = None,
@@ -44,7 +45,8 @@ def odds(
 ) -> Distribution:
     """The exact odds of a measure over a stretch of play.
 
-    :param measure: From :func:`total`, :func:`until` or :func:`at_end`.
+    :param measure: From :func:`total`, :func:`until` or :func:`at_end`. With a tuple of them, each
+        value is a tuple too.
     :param over: A number of pulls, or a plan: a :class:`Call`, its text, or up to 10,000 of them.
     :param table: The game to go on from, with all that it holds, seen or not. It is left as it is.
     :param rules: In place of a table, start before set-up and average over its luck.
@@ -55,15 +57,13 @@ def odds(
     :raises OddsError: If a rule, the measure or the policy is impure, or the game need never end.
     :raises BudgetError: If the game is too large.
     """
-    question = Question.of(table, rules, players, policy).over(over)
-    masses = solve(
-        question, as_measure(measure), as_budget(budget), as_progress(progress), "simulate"
-    )
+    question, measure = Question.of(table, rules, players, policy).over(over), as_measure(measure)
+    masses = solve(question, measure, as_budget(budget), as_progress(progress), "simulate")
     return _distribution(question, measure, None, masses)
 
 
 def simulate(
-    measure: Measure,
+    measure: Measure | tuple[Measure, ...],
     *,
     over: int | Call | str | Iterable[Call | str],
     table: Table | None = None,
@@ -82,9 +82,9 @@ def simulate(
     :param progress: Called now and then with the games done and the games in all.
     :param executor: Shares out the games. The answer is the same for any number of workers.
     """
-    question = Question.of(table, rules, players, policy).over(over)
+    question, measure = Question.of(table, rules, players, policy).over(over), as_measure(measure)
     games = checks.whole(games, "games", 1, 10**8)
-    masses = simulated(question, as_measure(measure), games, seed, as_progress(progress), executor)
+    masses = simulated(question, measure, games, seed, as_progress(progress), executor)
     return _distribution(question, measure, games, masses)
 
 
@@ -104,6 +104,7 @@ def advise(
     """
     question = Question.of(table, None, None, policy).over(over)
     measure, size, report = as_measure(measure), as_budget(budget), as_progress(progress)
+    measure.check_single()
     if (waiting := question.now.waiting) is None:
         raise IllegalActionError("No result is waiting, so there is no choice to advise on.")
     means = {}
@@ -183,9 +184,14 @@ def roll_odds(
         pool, cut, player, options
     )
     size, report = as_budget(budget), as_progress(progress)
-    ways = _closed_form(question) or roll_weights(
-        solve(question, OutcomeAndTags(), size, report, "simulate_rolls")
-    )
+    ways = _closed_form(question)
+    if ways is None or question.pending_set_up:
+        # Set-up cannot change a closed form, but it may raise, so it is tried if it is affordable.
+        with contextlib.suppress(BudgetError) if ways else contextlib.nullcontext():
+            ways = roll_weights(solve(question, OutcomeAndTags(), size, report, "simulate_rolls"))
+    elif report is not None:
+        report(1, 1)
+    assert ways is not None
     return RollOdds(question.about_roll, None, question.rules._set.tags, ways)
 
 

@@ -5,13 +5,17 @@ return it.
 from __future__ import annotations
 
 import contextlib
+import math
 import numbers
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from fractions import Fraction
+from itertools import accumulate
 from typing import Any
 
 from .. import _checks as checks
 from .._data import DistributionData
-from .._errors import InputTypeError
+from .._errors import InputError, InputTypeError, OddsError
 from .._rules.declaration import as_json, plain
 from . import plots, ratio, render
 from .measures import Masses
@@ -39,7 +43,7 @@ class Distribution(render.OddsResult, Mapping[Any, Ratio]):
         values = [value for value in masses if value is not None]
         if len(values) > 1:
             try:
-                values.sort()
+                values.sort(key=_none_last)
             except TypeError:
                 values.sort(key=repr)
         self._shares: Masses = {
@@ -78,6 +82,67 @@ class Distribution(render.OddsResult, Mapping[Any, Ratio]):
         """The average, or ``None`` if ``None`` or anything else but a number can come."""
         mean = self._mean()
         return None if mean is None else mean.ratio()
+
+    @property
+    def sd(self) -> float | None:
+        """The standard deviation, or ``None`` if :attr:`mean` is ``None``."""
+        if (mean := self._mean()) is None:
+            return None
+        deviations = (float(it) * (value - float(mean)) ** 2 for value, it in self._shares.items())
+        return math.sqrt(math.fsum(deviations))
+
+    def quantile(self, p: float | Fraction) -> Any:
+        """The least value for which :meth:`at_most` is ``p`` or more. ``0.5`` gives the median.
+
+        It is ``None`` if only ``None`` is that high, or if the values cannot be ordered.
+        """
+        if not isinstance(p, numbers.Real) or isinstance(p, bool) or not 0 <= p <= 1:
+            raise InputError(f"A quantile takes a chance from 0 to 1, not {checks.show(p)}.")
+        wanted = (
+            Fraction(p) if isinstance(p, numbers.Rational) else Fraction(str(p))
+        )  # 0.9 is 9/10.
+        try:
+            values = sorted(value for value in self if value is not None)
+        except TypeError:
+            return None
+        weights = self._weights()
+        needed, so_far = (
+            wanted * sum(weights.values()),
+            accumulate(map(weights.__getitem__, values)),
+        )
+        return next((value for value, it in zip(values, so_far, strict=True) if it >= needed), None)
+
+    def given(self, test: Callable[[Any], object]) -> Distribution:
+        """The distribution among only the games whose value passes a test.
+
+        :raises OddsError: If no value passes.
+        """
+        weights = {value: it for value, it in self._weights().items() if _applied(test, value)}
+        if not weights:
+            seen = "is impossible" if self.games is None else "came up in no simulated game"
+            raise OddsError(f"There are no odds given that condition, because it {seen}.")
+        return self._from_weights(weights, ", given a condition", self._label)
+
+    def map(self, function: Callable[[Any], Hashable]) -> Distribution:
+        """The distribution of a function of the value, such as one item of a tuple."""
+        weights: Counter[Any] = Counter()
+        for value, weight in self._weights().items():
+            if not isinstance(mapped := _applied(function, value), Hashable):
+                raise InputTypeError(f"map needs hashable values, not {checks.show(mapped)}.")
+            weights[mapped] += weight
+        return self._from_weights(weights, "", "value")
+
+    def _weights(self) -> dict[Any, int]:
+        """Return whole-number weights. For a simulation, they are the numbers of games."""
+        if self.games is not None:
+            return {value: share.numerator for value, share in self._shares.items()}
+        return dict(zip(self, ratio.whole_weights(self._shares.values()), strict=True))
+
+    def _from_weights(self, weights: Mapping[Any, int], more: str, label: str) -> Distribution:
+        total, make = sum(weights.values()), RawRatio if self.games is None else ratio.sampled_ratio
+        masses = {value: make(weight, total) for value, weight in weights.items()}
+        games = self.games and total
+        return Distribution(lambda: self._about() + more, games, masses, label, self._never)
 
     def rows(self) -> list[dict[str, Any]]:
         """One dict of plain data for each value, ready for CSV, JSON or a data frame."""
@@ -147,6 +212,17 @@ class Distribution(render.OddsResult, Mapping[Any, Ratio]):
 
     def __repr__(self) -> str:
         return f"<Distribution of {checks.counted(len(self), 'value')}: {self._title()}>"
+
+
+def _applied(function: Any, value: object) -> Any:
+    if not callable(function):
+        raise InputTypeError(f"Give a function of a value, not {checks.show(function)}.")
+    return function(value)
+
+
+def _none_last(value: Any) -> Any:
+    """Return a sort key that puts None after everything else, inside tuples too."""
+    return value is None, tuple(map(_none_last, value)) if type(value) is tuple else value
 
 
 def _shown(value: object) -> str:

@@ -11,13 +11,13 @@ from typing import Any, ClassVar, NamedTuple
 import attrs
 
 from .. import _checks as checks
-from .._errors import InputTypeError, OddsError
+from .._errors import InputError, InputTypeError, OddsError
 from .._table.view import TableView
 from .ratio import RawRatio
 
 # As a running total, this means that the game need not be played further. As a value, that there
-# is none to count yet.
-NOTHING: Any = object()
+# is none to count yet. It is Ellipsis because that keeps its identity when pickled.
+NOTHING: Any = ...
 
 # The probability mass of each value.
 Masses = dict[Any, RawRatio]
@@ -40,14 +40,19 @@ class Measure:
     # A measure is a fold. Each result gets a score, which updates a running total, the tally.
     # The final tally gives the game's value, unless a value was given along the way.
 
-    # Whether it reads the table at the end, in place of each result.
-    of_the_end: ClassVar[bool] = False
     # Whether the value is the sum of the scores, so that best play need not know it so far.
     adds_up: ClassVar[bool] = False
     title: ClassVar[str] = "value"
-    start: ClassVar[Hashable] = 0
 
     function: Callable[[Any], object]
+    start: Hashable = attrs.field(default=0, kw_only=True)
+    # Whether it reads each result, and whether it reads the table at the end.
+    reads_results: bool = attrs.field(default=True, kw_only=True)
+    reads_table: bool = attrs.field(default=False, kw_only=True)
+
+    def functions(self) -> list[object]:
+        """List the user's functions that it calls."""
+        return [self.function]
 
     def score(self, subject: object) -> Hashable:
         try:
@@ -57,18 +62,23 @@ class Measure:
         except Exception as error:
             raise OddsError(f"The measure raised {type(error).__name__}: {error}") from error
 
+    def score_table(self, view: TableView) -> Hashable:
+        return self.score(view)
+
     def advance(self, tally: Any, score: Any, place: int) -> tuple[Hashable, Hashable]:
-        """Apply a score. Return the new running total and any value to count now, or NOTHING for
-        either.
-        """
+        """Apply a score. Return the new tally and a value to count now. Either may be NOTHING."""
         return tally, NOTHING
 
-    def last(self, tally: Any) -> Hashable:
-        return tally  # type: ignore[no-any-return]
+    def last(self, tally: Any, table_score: Any) -> Any:
+        """Return the value of a game that has played the whole plan."""
+        return table_score if self.reads_table else tally
 
     def never(self, places: int) -> int | None:
         """Return the number that a value of None stands for, if there is one."""
         return None
+
+    def check_single(self) -> None:
+        """Refuse several measures at once, where one number is needed."""
 
     def as_number(self, value: Any, places: int) -> Fraction:
         value = self.never(places) if value is None else value
@@ -102,7 +112,7 @@ class _Until(Measure):
         tally += 0 if isinstance(score, Skipped) else score
         return (NOTHING, place) if tally >= self.reaches else (tally, NOTHING)
 
-    def last(self, tally: int) -> None:
+    def last(self, tally: int, table_score: None) -> None:
         return None
 
     def never(self, places: int) -> int:
@@ -111,8 +121,6 @@ class _Until(Measure):
 
 @attrs.frozen
 class _AtEnd(Measure):
-    of_the_end = True
-
     def _checked(self, score: object) -> Hashable:
         try:
             hash(score)
@@ -122,6 +130,42 @@ class _AtEnd(Measure):
                 f"{type(score).__name__} is not one."
             ) from None
         return score
+
+
+@attrs.frozen
+class _Joint(Measure):
+    """Several measures at once. Its tally has a tally and any finished value for each of them."""
+
+    parts: tuple[Measure, ...]
+
+    def functions(self) -> list[object]:
+        return [function for part in self.parts for function in part.functions()]
+
+    def score(self, subject: object) -> Hashable:
+        return tuple(part.score(subject) if part.reads_results else None for part in self.parts)
+
+    def score_table(self, view: TableView) -> Hashable:
+        return tuple(part.score_table(view) if part.reads_table else None for part in self.parts)
+
+    def advance(self, tally: Any, score: Any, place: int) -> tuple[Hashable, Hashable]:
+        scores = [score] * len(self.parts) if isinstance(score, Skipped) else score
+        return tuple(
+            so_far if so_far[0] is NOTHING else part.advance(so_far[0], own, place)
+            for part, so_far, own in zip(self.parts, tally, scores, strict=True)
+        ), NOTHING
+
+    def last(self, tally: Any, table_score: Any) -> Any:
+        at_end = table_score or [None] * len(self.parts)
+        return tuple(
+            value if own is NOTHING else part.last(own, score)
+            for part, (own, value), score in zip(self.parts, tally, at_end, strict=True)
+        )
+
+    def never(self, places: int) -> int | None:
+        return next(filter(None, (part.never(places) for part in self.parts)), None)
+
+    def check_single(self) -> None:
+        raise InputError("Best play and advice need a single measure to aim at, not several.")
 
 
 def total(of: Callable[[Any], int]) -> Measure:
@@ -134,13 +178,13 @@ def total(of: Callable[[Any], int]) -> Measure:
 
 
 def until(of: Callable[[Any], int], *, reaches: int = 1) -> Measure:
-    """The place in the plan, from 1, at which a :func:`total` gets to a number, or ``None``."""
+    """The place in the plan, from 1, at which a :func:`total` reaches a number, or ``None``."""
     return _Until(_function(of), checks.whole(reaches, "reaches", 1, 10**9))
 
 
 def at_end(of: Callable[[TableView], Hashable]) -> Measure:
     """Any hashable value, read from a :class:`TableView` once the plan is over."""
-    return _AtEnd(_function(of))
+    return _AtEnd(_function(of), reads_results=False, reads_table=True)
 
 
 def _function(of: Any) -> Callable[[Any], object]:
@@ -150,5 +194,15 @@ def _function(of: Any) -> Callable[[Any], object]:
 
 
 def as_measure(measure: object) -> Measure:
-    expected = "made by th.total(), th.until() or th.at_end()"
+    """Check a measure, or combine a tuple of them into one."""
+    if isinstance(measure, tuple | list) and measure:
+        parts = tuple(map(as_measure, measure))
+        return _Joint(
+            tuple,
+            parts,
+            start=tuple((part.start, NOTHING) for part in parts),
+            reads_results=any(part.reads_results for part in parts),
+            reads_table=any(part.reads_table for part in parts),
+        )
+    expected = "made by th.total(), th.until() or th.at_end(), or a tuple of those"
     return checks.instance(measure, Measure, "A measure", expected)

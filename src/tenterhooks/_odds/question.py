@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import contextvars
 import functools
 import inspect
 from collections.abc import Callable
@@ -19,9 +20,10 @@ from .._table.chance import SeededChance
 from .._table.history import find_offer
 from .._table.position import SET_UP, Position, as_players, bare, set_up
 from .._table.results import pool_and_cut
-from .._table.table import history_of
+from .._table.table import forbid_real_tables, history_of
 from .._table.turn import Turn
 from .._table.view import TableView
+from .exact.purity import cannot_keep_state
 
 Policy: TypeAlias = (
     Literal["on-failure", "never", "always", "lowest", "highest"]
@@ -110,6 +112,8 @@ class Question(NamedTuple):
     # The rules that have still to set up, starting with the first that needs chance.
     pending_set_up: tuple[str, ...]
     policy: ResolvedPolicy
+    # Whether the odds start from rules and players, and not from a table.
+    is_new_game: bool = False
     plan: tuple[PlanItem, ...] = ()
     # If set, how the waiting result is answered: an offer's index, or None to stand.
     first_answer: tuple[int | None] | None = None
@@ -122,7 +126,7 @@ class Question(NamedTuple):
         if table is not None:
             raise InputError("Give table=, or rules= and players=: a table has its own.")
         rules, seated = as_rules(rules), as_players(4 if players is None else players)
-        return Question(rules, *_set_up_until_chance(rules, seated), resolve_policy(policy))
+        return Question(rules, *set_up_until_chance(rules, seated), resolve_policy(policy), True)
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -157,12 +161,12 @@ class Question(NamedTuple):
         self, pool: Pool | int | None, cut: Cut | int, player: str | None, options: Any
     ) -> Question:
         """Set the plan to one roll. With no pool, that is the roll that is waiting."""
-        rules, now, pending_set_up, policy, _, _ = self
+        now = self.now
         if pool is not None:
             call = Call.roll(pool, cut=cut, player=player, options=options)
             stop = PlanItem(call if player is None and options is None else self._checked(call), 1)
             plan = (stop,) if now.waiting is None else (PlanItem(None, None), stop)
-            return Question(rules, now, pending_set_up, policy, plan)
+            return Question(*self[:5], plan)
         if now.waiting is None or now.waiting.kind != "roll":
             raise InputError("Give a pool: no roll is waiting at the table.")
         if as_cut(cut).dice or player is not None or options:
@@ -213,7 +217,8 @@ def has_its_player(call: Call, turn: Turn) -> bool:
 def as_progress(progress: object) -> Progress | None:
     if progress is not None and not callable(progress):
         raise InputTypeError(f"progress must be a function, not {checks.show(progress)}.")
-    return progress
+    # It runs in the caller's context, where it is free to read a real table.
+    return progress and functools.partial(contextvars.copy_context().run, progress)
 
 
 class _NeedsChance(BaseException):
@@ -228,17 +233,18 @@ class _NoChance(SeededChance):
         raise _NeedsChance
 
 
-def _set_up_until_chance(
-    rules: Rules, players: tuple[str, ...]
-) -> tuple[Position, tuple[str, ...]]:
+def set_up_until_chance(rules: Rules, players: tuple[str, ...]) -> tuple[Position, tuple[str, ...]]:
     """Play set-up for real until a rule needs chance. Return the position and the rules left."""
     ruleset = rules._set
     position, names = bare(ruleset, Turn(players)), rules.order
     for at, name in enumerate(names):
         play = position.live(ruleset, luck := _NoChance("", ""))
-        with contextlib.suppress(_NeedsChance):
+        with contextlib.suppress(_NeedsChance), forbid_real_tables(lambda: players):
             play.act("set_up", SET_UP, [name])
         if luck.asked:
             return position, names[at:]
         position = position._replace(piles=play.piles, memory=play.memory)
-    return set_up(position.live(ruleset), position.turn, ()), ()
+    # Trying every card finds conflicts early, but it could use up a flag that an impure rule keeps.
+    if cannot_keep_state(ruleset.methods()):
+        set_up(position.live(ruleset), position.turn, ())
+    return position, ()

@@ -118,7 +118,8 @@ def _play_batch(
     for number in numbers:
         # A game's seed depends only on its number, so the number of workers does not matter.
         game = _Game(question, measure, f"{seed}\ngame {number}", number < _GAMES_CHECKED)
-        counts.update(game.values(report))
+        with forbid_real_tables(game.players):
+            counts.update(game.values(report))
     return counts
 
 
@@ -128,57 +129,59 @@ class _Game:
     def __init__(self, question: Question, measure: Measure, seed: str, checked: bool) -> None:
         self._question, self._measure, self._checked = question, measure, checked
         self._seed = seed
-        self._history = history = History(question.rules, seed, question.now)
-        if question.pending_set_up:
-            play = history.now.live(history.rules._set, set_up_luck(seed, history.now.turn))
-            play.act("set_up", SET_UP, question.pending_set_up)
-            history.now = history.now._replace(piles=play.piles, memory=play.memory)
+        self._history = History(question.rules, seed, question.now)
 
     def values(self, report: Callable[[], None] | None) -> Iterator[Hashable]:
         """Play the plan, and yield each value that the measure gives."""
-        measure, tally = self._measure, self._measure.start
-        for stop in self._question.plan:
+        history, measure, tally = self._history, self._measure, self._measure.start
+        if self._question.pending_set_up:
+            play = history.now.live(history.rules._set, set_up_luck(self._seed, history.now.turn))
+            play.act("set_up", SET_UP, self._question.pending_set_up)
+            history.now = history.now._replace(piles=play.piles, memory=play.memory)
+        for item in self._question.plan:
             if report is not None:
                 report()
-            action = self._play(stop)
-            if stop.place is None or measure.of_the_end:
+            action = self._play(item)
+            if item.place is None or not measure.reads_results:
                 continue
-            score = self._score(action.result()) if isinstance(action, Action) else action
-            tally, value = measure.advance(tally, score, stop.place)
+            score = (
+                self._score(measure.score, action.result())
+                if isinstance(action, Action)
+                else action
+            )
+            tally, value = measure.advance(tally, score, item.place)
             if value is not NOTHING:
                 yield value
             if tally is NOTHING:
                 return
-        yield self._score(self._view()) if measure.of_the_end else measure.last(tally)
+        at_end = self._score(measure.score_table, self._view()) if measure.reads_table else None
+        yield measure.last(tally, at_end)
 
-    def _play(self, stop: PlanItem) -> Action | Skipped:
+    def players(self) -> tuple[str, ...]:
+        return self._history.now.turn.players
+
+    def _play(self, item: PlanItem) -> Action | Skipped:
         history, policy = self._history, self._question.policy
-        if stop.call is not None and not has_its_player(stop.call, history.now.turn):
-            return Skipped(UNSEATED, None, stop.call.player)
+        if item.call is not None and not has_its_player(item.call, history.now.turn):
+            return Skipped(UNSEATED, None, item.call.player)
         try:
-            action = history.now.waiting if stop.call is None else history.play(stop.call)
+            action = history.now.waiting if item.call is None else history.play(item.call)
         except IllegalActionError as refusal:
             if not refusal._skips_call:
                 raise
             # A refused call is not counted, so without a new seed it would get the same luck.
-            history.seed = f"{self._seed}\nrefused at {stop.place}"
+            history.seed = f"{self._seed}\nrefused at {item.place}"
             return Skipped(str(refusal), refusal.rule, refusal.player)
         assert action is not None
         while action.offers:
-            with forbid_real_tables(self._players):
-                place = policy.choose(action.result(), self._view)
-            action = history.answer(place)
+            action = history.answer(policy.choose(action.result(), self._view))
         return action
 
-    def _score(self, subject: object) -> Hashable:
-        with forbid_real_tables(self._players):
-            score = self._measure.score(subject)
-            if self._checked and self._measure.score(subject) != score:
-                raise OddsError("The measure is not pure: it gave two answers to one question.")
+    def _score(self, scorer: Callable[[Any], Hashable], subject: object) -> Hashable:
+        score = scorer(subject)
+        if self._checked and scorer(subject) != score:
+            raise OddsError("The measure is not pure: it gave two answers to one question.")
         return score
-
-    def _players(self) -> tuple[str, ...]:
-        return self._history.now.turn.players
 
     def _view(self) -> Any:
         return view_of(self._history.rules, self._history.now)

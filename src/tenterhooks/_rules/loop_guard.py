@@ -24,7 +24,7 @@ def may_loop(function: Callable[..., object]) -> bool:
     """Say whether there is a loop in a method, or in the code of its author's that it uses."""
     return any(
         isinstance(found, CodeType) and not _JUMPS_BACK.isdisjoint(found.co_code[::2])
-        for found in reachable_from(function)
+        for found in reachable_from([function])
     )
 
 
@@ -36,7 +36,7 @@ class LoopGuard:
     """
 
     def __init__(self, method: object) -> None:
-        self._package = package_of(method)
+        self._packages = (package_of(method),)
         self._lines = 0
 
     def __enter__(self) -> None:
@@ -56,7 +56,7 @@ class LoopGuard:
         if self._other is not None:
             other = self._other(frame, event, argument)
             sys.settrace(self)  # The tracer of coverage.py installs itself again when called.
-        if not is_own_code(frame.f_globals, self._package):
+        if not is_own_code(frame.f_globals, self._packages):
             return other
 
         def count(frame: FrameType, event: str, argument: object) -> Any:

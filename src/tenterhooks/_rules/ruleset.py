@@ -55,6 +55,11 @@ class RuleSet:
         """List the hooks that one rule implements, in the order of play."""
         return [spec for name, spec in _SPECS.items() if rule in self.hooks.get(name, ())]
 
+    def methods(self) -> list[object]:
+        """List every rule's hook methods."""
+        rules = self.by_name.values()
+        return [getattr(rule, method.attribute) for rule in rules for method in hook_methods(rule)]
+
     def checked(self, call: Request, *, converted: bool = False) -> Request:
         """Check a call's deed and options, and put the options in the form that saves hold.
 

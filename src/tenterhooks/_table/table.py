@@ -4,11 +4,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import contextvars
 import copy
 import functools
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self, TypeVar
 
 from .. import _checks as checks
@@ -52,7 +53,7 @@ class Table:
     :param history_limit: The most results that :attr:`log` keeps. By default, all.
     """
 
-    __slots__ = ("__weakref__", "_busy", "_history", "_lock")
+    __slots__ = ("__weakref__", "_busy", "_history", "_lock", "_made_during")
 
     def __init__(
         self,
@@ -75,10 +76,11 @@ class Table:
     @property
     def players(self) -> tuple[str, ...]:
         """Everyone at the table, in seat order."""
-        players, imagined = self._history.now.turn.players, _SIMULATED_PLAYERS.get()
-        return (
-            players if imagined is None or imagined() == players else self._read().now.turn.players
-        )
+        players, simulated = self._history.now.turn.players, _SIMULATED_PLAYERS.get()
+        # Odds may read a real table's players for as long as their own game has the same ones.
+        if simulated is not None and simulated is not self._made_during and simulated() != players:
+            self._read()
+        return players
 
     @property
     def next_player(self) -> str | None:
@@ -108,14 +110,14 @@ class Table:
     @property
     def pending(self) -> Pull | Roll | None:
         """The result that waits for a choice, or ``None``. ``if table.pending:`` works."""
-        waiting = self._history.now.waiting
+        waiting = self._read().now.waiting
         return None if waiting is None else type(waiting.result())(waiting, "pending")
 
     @property
     def log(self) -> tuple[Pull | Roll | Deed, ...]:
         """Every finished pull, roll, deed and correction, oldest first."""
         with self._lock:
-            return tuple([action.result() for action in self._history.log()])
+            return tuple([action.result() for action in self._read().log()])
 
     @property
     def history(self) -> tuple[Pull | Roll, ...]:
@@ -134,7 +136,7 @@ class Table:
     @property
     def can_undo(self) -> bool:
         """Whether there is anything for :meth:`undo` to take back."""
-        return bool(self._history.earlier)
+        return bool(self._read().earlier)
 
     def memory(self, rule: str, *, player: str | None = None) -> dict[str, Any]:
         """A copy of what a rule remembers, for the table or for one player."""
@@ -364,13 +366,15 @@ class Table:
 
     def __getstate__(self) -> Any:
         with self._lock:
-            return self._history.copy()
+            return self._read().copy()
 
     def __setstate__(self, history: Any) -> None:
         self._history: History = history
         # Re-entrant, so that a hook that calls its own table gets an error and not a deadlock.
         self._lock = threading.RLock()
         self._busy = False
+        # A table that a hook or a policy makes for itself, during odds, is its own to read.
+        self._made_during = _SIMULATED_PLAYERS.get()
 
     def __deepcopy__(self, memo: object) -> Self:
         return copy.copy(self)  # Everything that a history holds is immutable.
@@ -381,20 +385,24 @@ class Table:
         return f"<Table of {len(now.turn.players)}: {counts}{', waiting' if now.waiting else ''}>"
 
     def _read(self) -> History:
-        if _SIMULATED_PLAYERS.get() is not None:
+        if (
+            simulated := _SIMULATED_PLAYERS.get()
+        ) is not None and simulated is not self._made_during:
             raise OddsError(
-                "A policy or a measure read a real table, which stands still while the odds are "
-                "worked out. Read the view that it is given instead, as in "
+                "A hook, a policy or a measure read a real table, which does not advance during "
+                "the calculation. In a hook, read game, and keep anything else with "
+                "game.remember(). Otherwise read the view that you are given, as in "
                 "policy=lambda pull, table: ... or th.at_end(lambda table: ...)."
             )
         return self._history
 
     def _change(self, change: Callable[..., T], *given: object, waiting: bool = False) -> T:
         """Apply a change under the lock. Unless ``waiting`` is true, no result may be waiting."""
+        history = self._read()
         with self._lock:
             if self._busy:
                 raise IllegalActionError("A hook cannot call its own table. It acts through game.")
-            if (action := self._history.now.waiting) is not None and not waiting:
+            if (action := history.now.waiting) is not None and not waiting:
                 raise PendingError(
                     f"A {action.kind} still waits for a choice.",
                     advice="Call choose() or stand().",
@@ -403,7 +411,7 @@ class Table:
                 )
             self._busy = True
             try:
-                return change(self._history, *given)
+                return change(history, *given)
             finally:
                 self._busy = False
 
@@ -443,23 +451,19 @@ def roll(pool: Pool | int, *, cut: Cut | int = 0) -> Roll:
 
 def history_of(table: object) -> History:
     """Return a table's history, for reading only. None stands for a new ``Table()``."""
-    given = _unplayed() if table is None else table
-    return checks.instance(given, Table, "table", "a th.Table")._history
+    if table is None:
+        return _unplayed()._history
+    return checks.instance(table, Table, "table", "a th.Table")._read()
 
 
-class forbid_real_tables:
-    """A context in which reading a ``Table`` raises. It is a class because that is quickest."""
-
-    __slots__ = ("_players", "_token")
-
-    def __init__(self, players: Callable[[], tuple[str, ...]]) -> None:
-        self._players = players
-
-    def __enter__(self) -> None:
-        self._token = _SIMULATED_PLAYERS.set(self._players)
-
-    def __exit__(self, *error: object) -> None:
-        _SIMULATED_PLAYERS.reset(self._token)
+@contextlib.contextmanager
+def forbid_real_tables(players: Callable[[], tuple[str, ...]]) -> Iterator[None]:
+    """Make reading a ``Table`` an error while odds are worked out for a game with these players."""
+    token = _SIMULATED_PLAYERS.set(players)
+    try:
+        yield
+    finally:
+        _SIMULATED_PLAYERS.reset(token)
 
 
 # One table can be shared, because setting up the standard rules involves no chance.

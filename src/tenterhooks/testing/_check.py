@@ -7,9 +7,9 @@ import difflib
 import functools
 import math
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -38,6 +38,7 @@ from . import _script
 from ._bundled import bundled_mixes, bundled_rules
 from ._script import Move, Snapshot
 
+_PLAYERS = ("Ann", "Bo", "Cy", "Di", "Ed")
 _CALLS = 120
 _GAMES = 1_000
 _MOST_CALLS_COUNTED = 8
@@ -49,12 +50,21 @@ _TAKE_LUCK = "Take luck from game.roll_die() or game.pick(), not from random or 
 
 
 Transcript = list[tuple[str, Snapshot]]
+# A game, and each call of the rule's hooks in it with the answer.
+Recording = tuple[Transcript, list[tuple[str, object]]]
 
 
 class RuleCheckError(TenterhooksError, AssertionError):
     """A rule failed :func:`check_rule`. The message says which check, and how to mend the rule."""
 
     __module__ = "tenterhooks.testing"
+
+
+class _Seating(NamedTuple):
+    """Enough of a table to read a call. A real one would run hooks before they are watched."""
+
+    players: tuple[str, ...]
+    rules: Rules
 
 
 class _Failed(Exception):
@@ -83,20 +93,39 @@ def check_rule(
         alone = Rules(*together)
         mixes = [Rules(*add_compatible(together, others)) for others in bundled_mixes()]
         crowd = Rules(*add_compatible(together, bundled_rules()))
-        extra = [as_call(call, _table(alone)) for call in checks.several(calls, "calls", 1_000)]
+        extra = [
+            as_call(call, _Seating(_PLAYERS, alone))
+            for call in checks.several(calls, "calls", 1_000)
+        ]
         for each in together:
             extra += _script.option_calls(alone._set, declaration(each).name, "Ann")
-    everywhere = list(dict.fromkeys([alone, *mixes, crowd]))
+    everywhere = list(dict.fromkeys([alone, crowd, *mixes]))
 
     def transcript(rules: Rules, step: Any = None) -> Transcript:
         return list(_script.play(_table(rules), _CALLS, extra, step))
 
+    # Every answer of the rule's very first games is kept, so that a flag set once is noticed.
+    first_games: dict[Rules, Recording] = {}
+
+    def record(rules: Rules) -> Recording:
+        calls: list[tuple[str, object]] = []
+
+        def monitor(rule: str, hook: str, arguments: object, answer: object) -> None:
+            if rule == name:
+                calls.append((hook, repr(answer) if isinstance(answer, Exception) else answer))
+
+        return transcript(from_ruleset(RuleSet(rules._set.by_name, rules.fail_on, monitor))), calls
+
     plan: list[tuple[str, Callable[[Rules], object], list[Rules]]] = [
-        ("plays", transcript, everywhere),
-        ("pure", functools.partial(_is_pure, transcript), [alone, crowd]),
+        ("plays", lambda rules: first_games.setdefault(rules, record(rules)), everywhere),
+        ("pure", lambda rules: _is_pure(first_games[rules], record, rules), [alone, crowd]),
         ("ends", functools.partial(_ends, extra), [alone, crowd]),
         ("save and undo", functools.partial(_survives, transcript), [alone, crowd]),
-        ("order", functools.partial(_ignores_order, transcript, name), everywhere[:-1]),
+        (
+            "order",
+            functools.partial(_ignores_order, transcript, name),
+            list(dict.fromkeys([alone, *mixes])),
+        ),
         (
             "odds",
             functools.partial(_agrees, extra),
@@ -107,7 +136,7 @@ def check_rule(
         for rules in rule_sets:
             with _checking(name, check, rules):
                 run(rules)
-    for doubt in likely_mistakes(name, [alone, crowd], transcript):
+    for doubt in likely_mistakes(name, alone, first_games.values()):
         checks.warn(doubt)
 
 
@@ -124,7 +153,7 @@ def _checking(name: str, check: str, rules: Rules | None) -> Iterator[None]:
 
 
 def _table(rules: Rules) -> Table:
-    return Table(rules, players=["Ann", "Bo", "Cy", "Di", "Ed"], seed="check")
+    return Table(rules, players=_PLAYERS, seed="check")
 
 
 def _same(first: Transcript, second: Transcript, fault: str) -> None:
@@ -133,12 +162,15 @@ def _same(first: Transcript, second: Transcript, fault: str) -> None:
             raise _Failed(f"At call {number}, {one[0]}, {fault}")
 
 
-def _is_pure(transcript: Callable[..., Transcript], rules: Rules) -> None:
-    before = random.getstate()
-    first = transcript(rules)
+def _is_pure(first: Recording, record: Callable[[Rules], Recording], rules: Rules) -> None:
+    before, advice = random.getstate(), f"{_TAKE_LUCK} {_KEEP_STATE}"
+    second = record(rules)
     if random.getstate() != before:
         raise _Failed(f"It uses the random module. {_TAKE_LUCK}")
-    _same(first, transcript(rules), f"one seed gave two games. {_TAKE_LUCK} {_KEEP_STATE}")
+    _same(first[0], second[0], f"one seed gave two games. {advice}")
+    for one, other in zip(first[1], second[1], strict=False):
+        if one != other:
+            raise _Failed(f"In two games from one seed, {one[0]} gave different answers. {advice}")
 
 
 def _ends(extra: list[Call], rules: Rules) -> None:
@@ -268,35 +300,30 @@ def _close(what: str, exact: Fraction, played: Fraction) -> None:
         )
 
 
-def likely_mistakes(
-    name: str, rule_sets: Sequence[Rules], play: Callable[[Rules], object]
-) -> Iterator[str]:
+def likely_mistakes(name: str, rules: Rules, games: Iterable[Recording]) -> Iterator[str]:
     """Yield a warning for each thing that is legal in a rule, but is usually a mistake."""
-    yield from _unanswered(name, rule_sets, play)
-    rule = named(rule_sets[0], name)
+    calls = [call for _, own in games for call in own]
+    reached = {hook for hook, _ in calls} | {"extra_cards"}
+    answered = {hook for hook, answer in calls if answer is not None} | {
+        "extra_cards",
+        "forbid_offer",
+    }
+    for spec in rules._set.hooks_of(name):
+        if spec.name not in reached:
+            yield (
+                f'"{name}" was never called in {spec.name} in these games, so that hook is '
+                "unchecked. Pass calls= or alongside= that lead to it."
+            )
+        elif spec.check and spec.name not in answered:
+            yield (
+                f'"{name}" never answered {spec.name} in these games. If it should have, look at '
+                'its test: card == "9♠" and die == 5 are never true.'
+            )
+    rule = named(rules, name)
     declared = declaration(rule)
-    known = {*rule_sets[0].order, *(found.name for found in discovery.installed())} - {name}
+    known = {*rules.order, *(found.name for found in discovery.installed())} - {name}
     for other in sorted(
         {*declared.excludes, *declared.before, *declared.after, *declared.overrides}
     ):
         if other not in known and (close := difflib.get_close_matches(other, known, 1, 0.85)):
             yield f'"{name}" names "{other}", which is not installed. Did you mean "{close[0]}"?'
-
-
-def _unanswered(
-    name: str, rule_sets: Sequence[Rules], play: Callable[[Rules], object]
-) -> Iterator[str]:
-    specs = rule_sets[0]._set.hooks_of(name)
-    silent = {spec.name for spec in specs if spec.check} - {"extra_cards", "forbid_offer"}
-
-    def monitor(rule: str, hook: str, arguments: object, answer: object) -> None:
-        if rule == name and answer is not None:
-            silent.discard(hook)
-
-    for rules in rule_sets:
-        play(from_ruleset(RuleSet(rules._set.by_name, rules.fail_on, monitor)))
-    for hook in sorted(silent):
-        yield (
-            f'"{name}" never answered {hook} in these games. If it should have, look at its test: '
-            'card == "9♠" and die == 5 are never true.'
-        )

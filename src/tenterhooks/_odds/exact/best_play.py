@@ -22,6 +22,8 @@ from .transitions import endless_offer
 _WORK_OF_A_POSITION = 2
 _WORK_OF_A_GROUP = 30
 _BITS_PER_CALL = 100
+# After this many choices in one action, we test whether the offers end at all.
+_SUSPICIOUS_CHOICES = 12
 
 
 class _Group:
@@ -76,8 +78,8 @@ def _build_graph(chain: MarkovChain) -> list[_Group]:
                 group.key, group.choices = (index, tally, turn, phase), chain.choices(phase)
                 if group.choices is None:
                     group.rows = chain.rows(turn, phase, group.values)
-                elif choices_made > 2 * limits.OFFERS_TAKEN:
-                    raise endless_offer(chain.offers(phase)[0])
+                elif choices_made >= _SUSPICIOUS_CHOICES:
+                    _check_offers_end(chain, turn, phase, next(iter(group.values)), choices_made)
                 for next_phase, position in _next_phases(group).items():
                     onward, next_turn, score = chain.successor(turn, next_phase, position)
                     if onward is not None:
@@ -97,6 +99,26 @@ def _build_graph(chain: MarkovChain) -> list[_Group]:
     for (tally, turn), group in finished.items():
         _set_final_values(chain, tally, turn, group)
     return order
+
+
+def _check_offers_end(
+    chain: MarkovChain, turn: Turn, phase: int, position: int, taken: int
+) -> None:
+    """Search depth first for an endless run of offers, which would use up any budget."""
+    stack, deepest = [(phase, position, taken)], dict[tuple[int, int], int]()
+    while stack:
+        phase, position, taken = stack.pop()
+        if deepest.get((phase, position), -1) >= taken:
+            continue
+        deepest[phase, position] = taken
+        chain.budget.explore(_WORK_OF_A_POSITION)
+        offers = (chain.choices(phase) or [])[1:]
+        for offer, chosen in zip(chain.offers(phase), offers, strict=True):
+            if taken > limits.OFFERS_TAKEN:
+                raise endless_offer(offer)
+            for onward, targets in chain.rows(turn, chosen, [position])[0][1]:
+                if chain.choices(onward):
+                    stack += [(onward, target, taken + 1) for target, _ in targets]
 
 
 def _next_phases(group: _Group) -> dict[int, int]:
@@ -131,7 +153,9 @@ def _add_positions(group: _Group) -> int:
 def _set_final_values(chain: MarkovChain, tally: Hashable, turn: Turn, group: _Group) -> None:
     measure, values = chain.measure, {}
     for position in group.values:
-        value = chain.value_at_end(turn, position) if measure.of_the_end else measure.last(tally)
+        value = measure.last(
+            tally, chain.table_score(turn, position) if measure.reads_table else None
+        )
         values[position] = measure.as_number(value, chain.question.places)
     group.denominator = lcm(*(value.denominator for value in values.values()))
     group.values = {position: int(it * group.denominator) for position, it in values.items()}

@@ -46,6 +46,8 @@ class Budget:
         self._sizes: deque[int] = deque(maxlen=6)
         self._states: Callable[[], list[int]] = list
         self._too_long = False
+        # Something else that makes the game large, if the steps have noticed anything.
+        self.cause = ""
 
     def explore(self, work: float) -> None:
         """Count some work of exploring."""
@@ -98,7 +100,7 @@ class Budget:
         states = self._states()
         where = f" at call {self._place + 1:,} of {self._places:,}" if self._places > 1 else ""
         size = f", with {len(states):,} states" if len(states) > 1 else ""
-        causes = _causes(layout, states)
+        causes = [*filter(None, [self.cause]), *_causes(layout, states)]
         if self._groups > 10:
             causes.insert(0, f"the measure so far and who is seated ({self._groups:,} ways)")
         if self._too_long and len(states) < 2_000:
@@ -138,7 +140,7 @@ def _causes(layout: Layout, states: Collection[int]) -> list[str]:
     if len(layout.members) > 3:
         causes.append(f"{len(layout.members)} kinds of card that the rules tell apart")
     if "dice" in layout.abstraction.needed:
-        causes.append("a rule that needs more than the deciding die")
+        causes.append("a rule that needs more than the deciding die (try roll.count)")
     if "aside" in layout.abstraction.needed:
         causes.append("dice aside that must be kept track of")
     return [*causes, *layout.abstraction.causes[:3]]

@@ -12,21 +12,20 @@ from __future__ import annotations
 import copy
 import functools
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from typing import Any, NamedTuple, cast
 
 from ..._core.action import Action, Step
 from ..._core.play import Play
 from ..._errors import IllegalActionError, NoDiceError, OddsError, not_open
 from ..._table.position import ACTIONS, SET_UP, SET_UP_CALL, start, with_hint
-from ..._table.table import forbid_real_tables
 from ..._table.turn import Turn
 from ..._table.view import TableView
 from ..measures import NOTHING, Measure
 from ..question import UNSEATED, PlanItem, Question, has_its_player
 from .budget import Budget
 from .play import DICE_VARIABLES
-from .purity import Generators
+from .purity import MEASURE, POLICY, PurityCheck
 from .state import (
     CONSTANTS,
     IN_PLAY,
@@ -38,7 +37,7 @@ from .state import (
     Layout,
     LazyDict,
 )
-from .steps import FINAL_MOVES, MEASURE, POLICY, EngineStep, StepExplorer
+from .steps import FINAL_MOVES, EngineStep, StepExplorer
 from .transitions import Composer, ReadSetMemo
 
 # One row of the matrix: its total weight, then for each next phase the next positions with their
@@ -81,15 +80,19 @@ class MarkovChain:
         measure: Measure,
         layout: Layout,
         budget: Budget,
-        suspects: Mapping[str, Generators],
+        purity: PurityCheck | None,
     ) -> None:
         self.question, self.measure, self.budget, self._layout = question, measure, budget, layout
         self._variables, needed = layout.variables, layout.abstraction.needed
         self._step, self._constants = layout.variables["step"], layout.mask(CONSTANTS)
         self._choose = EngineStep(self._ask_policy, POLICY if question.policy.function else "")
-        self._score_result = EngineStep(lambda it, play: self._score(it.result(), play), MEASURE)
-        self._score_table = EngineStep(lambda _, play: self._score(self._view(play), play), MEASURE)
-        self._explorer = StepExplorer(layout, budget, suspects, self._choose)
+        self._score_result = EngineStep(
+            lambda it, play: self._score(play, measure.score(it.result())), MEASURE
+        )
+        self._score_table = EngineStep(
+            lambda _, play: self._score(play, measure.score_table(self._view(play))), MEASURE
+        )
+        self._explorer = StepExplorer(layout, budget, purity, self._choose)
         self._stand_steps = {cls.stand for cls in ACTIONS.values()}
         self._unmeasured = layout.unread_from(WHEN_MEASURED)
         checkpoints: dict[Any, int] = dict.fromkeys((None, FINAL_MOVES), self._unmeasured)
@@ -131,6 +134,10 @@ class MarkovChain:
     def first_phase(self, turn: Turn) -> int:
         return self._starts[turn].phase
 
+    def players(self) -> Any:
+        """Return who is seated in the state that the user's code is being run on."""
+        return self._explorer.play.players
+
     def choices(self, phase: int) -> list[int] | None:
         """If best play chooses here, list the phases after standing and after each offer."""
         packed = self._phases.packed[phase]
@@ -166,7 +173,7 @@ class MarkovChain:
             self._successors[turn, phase] = self._successor(turn, *packed)
         return self._successors[turn, phase]
 
-    def value_at_end(self, turn: Turn, position: int) -> Any:
+    def table_score(self, turn: Turn, position: int) -> Any:
         """Apply the measure to the table once the plan is over."""
         state = self._code(SET_UP, self._score_table) + self.positions.packed[position]
         state += self._variables["players"].bits(turn.players)
@@ -181,7 +188,7 @@ class MarkovChain:
 
     def _successor(self, turn: Turn, phase: int, position: int) -> Successor:
         (action, constants, _), variables = self._starts[turn], self._variables
-        is_measured = self._item.place is not None and not self.measure.of_the_end
+        is_measured = self._item.place is not None and self.measure.reads_results
         if (skipped := variables["skipped"].get(phase)) is not UNTRACKED:
             return Successor(None, turn, skipped)
         if self._step.get(phase) in self._stand_steps:
@@ -206,7 +213,7 @@ class MarkovChain:
     def _nothing_sees_the_last_hooks(self) -> bool:
         """Say whether the hooks after the plan's last action cannot change what is measured."""
         stages = map(self._layout.abstraction.needed.get, ("tags", "reports"))
-        return self._is_last and not self.measure.of_the_end and WHEN_MEASURED not in stages
+        return self._is_last and not self.measure.reads_table and WHEN_MEASURED not in stages
 
     def _step_if_alike(self, phase: int, rest: int) -> int:
         """Take the next step if it is certain, and neither reads nor changes the position."""
@@ -287,13 +294,11 @@ class MarkovChain:
         play.act("set_up", action, self.question.pending_set_up)
 
     def _ask_policy(self, action: Action, play: Any) -> Step:
-        with forbid_real_tables(lambda: play.players):
-            index = self.question.policy.choose(action.result(), lambda: self._view(play))
+        index = self.question.policy.choose(action.result(), lambda: self._view(play))
         return action.answer(index)
 
-    def _score(self, subject: object, play: Any) -> None:
-        with forbid_real_tables(lambda: play.players):
-            play.trace.write(self._variables["score"], self.measure.score(subject))
+    def _score(self, play: Any, score: Hashable) -> None:
+        play.trace.write(self._variables["score"], score)
 
     def _view(self, play: Any) -> TableView:
         return TableView(self.question.rules, play)

@@ -71,10 +71,13 @@ class TracedPlay(PlayWithRules):
         self.piles.deferred += (Move(count, source, to, among),)
 
     def roll_dice(self, die_type: DieType, count: int, rule: str) -> Throw:
+        self._events += 1
+        if count == 1:  # There is nothing to gain from putting off one die.
+            faces = faces_of(die_type)
+            return Throw((self.trace.chance(die_type, lambda: ((die, 1) for die in faces)),))
         # A rule's own dice do not outlive the hook, so they are kept here and not in the state.
         name = str(len(self._own_dice))
         self._own_dice[name] = self._thrown[(), (die_type,) * count]
-        self._events += 1
         return LazyDice(self, name, range(count))
 
     def throw(self, dice: tuple[DieType, ...], landed: Any) -> Any:

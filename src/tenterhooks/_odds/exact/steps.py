@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import functools
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple, cast
 
 from ... import _checks as checks
@@ -16,12 +16,12 @@ from ..._core.action import Action, Step
 from ..._core.cards import Card
 from ..._core.deck import DECK, empty_deck
 from ..._core.dice import DieType
-from ..._errors import IllegalActionError, OddsError
+from ..._errors import HookError, IllegalActionError, OddsError
 from ..measures import Skipped
-from .budget import Budget
+from .budget import Budget, OverBudget
 from .dice import PartialThrow, known_throw
 from .play import TRACED_ACTIONS, TracedPlay
-from .purity import Generators
+from .purity import MEASURE, PurityCheck, Run, impure
 from .state import (
     IN_PLAY,
     JUST_DRAWN,
@@ -33,16 +33,19 @@ from .state import (
     LazyDict,
     Refinement,
 )
-from .tracing import MOST_CHANCE_NODES, ChanceNode, Nondeterministic, Path, TooDeep, Trace
+from .tracing import ChanceNode, Nondeterministic, Path, Trace
 from .transitions import ReadSetMemo, Transitions, in_lowest_terms, mixture
 
 # An error is handled like any other result, because it may come from a card that cannot be there.
-RunResult = Transitions | Exception
+RunResult = Transitions | BaseException
 
-POLICY, MEASURE = "the policy", "the measure"
 
 _WORK_OF_A_RUN = 16
 _WORK_OF_A_CALL = 5
+_WORK_OF_A_DEEP_NODE = 15
+# Past this many chance nodes in one run, a refusal blames the rule. Past the second, we test
+# whether the step ends at all, by repeating patterns of branches up to the third in length.
+_MANY_CHANCE_NODES, _SUSPICIOUS_DEPTH, _LONGEST_PERIOD = 5, 30, 6
 
 
 class EngineStep(NamedTuple):
@@ -54,11 +57,14 @@ class EngineStep(NamedTuple):
 
 
 class StepExplorer:
+    # The play of the latest run.
+    play: TracedPlay
+
     def __init__(
-        self, layout: Layout, budget: Budget, suspects: Mapping[str, Generators], choose: EngineStep
+        self, layout: Layout, budget: Budget, purity: PurityCheck | None, choose: EngineStep
     ) -> None:
         """``choose`` is the step that comes next when a result waits for a choice."""
-        self._layout, self._budget, self._suspects, self._choose = layout, budget, suspects, choose
+        self._layout, self._budget, self._purity, self._choose = layout, budget, purity, choose
         self._step, self._rules = layout.variables["step"], layout.variables["rules"]
         self._card = layout.variables["card"]
         # These two variables say which code runs, so every step depends on them.
@@ -67,11 +73,10 @@ class StepExplorer:
         classes = range(len(layout.members))
         self._draws = [self._card.bits(DrawnCard(at, DECK)) - self._just_drawn for at in classes]
         self._thrown = LazyDict(self._throw)
-        self._watching = _MOST_WATCHING
         self._memos: dict[int, ReadSetMemo[Transitions]] = defaultdict(ReadSetMemo)
-        # What the runs of the current step have read and called.
-        self._reads = self._calls = 0
-        self._consulted: set[str] = set()
+        # What the runs of the current step have read, and the depth up to which it is trusted to
+        # end.
+        self._reads = self._tested_depth = 0
 
     def step(self, state: int) -> tuple[int, Transitions]:
         """Return the mask of what a state's next step reads, and that step's transitions."""
@@ -80,21 +85,9 @@ class StepExplorer:
         memo = self._memos[state & self._code_mask]
         if found := memo.find(state):
             return found
-        self._reads, self._consulted = self._code_mask, set()
-        try:
-            result = self._explore(state, [], _repeats(sum(map(len, memo.values()))))
-        except Nondeterministic:
-            raise self._refusal(
-                "Exact odds need pure rules, but {} did two different things in one situation. "
-                "Take luck from game.roll_die() or game.pick(), and keep state with "
-                "game.remember()."
-            ) from None
-        except TooDeep:
-            raise self._refusal(
-                f"Exact odds need an end, but {{}} can call on luck over {MOST_CHANCE_NODES} times "
-                "in one step. Put a limit on it, or simulate instead."
-            ) from None
-        if isinstance(result, Exception):
+        self._reads, self._tested_depth = self._code_mask, _SUSPICIOUS_DEPTH
+        result = self._explore(state, [])
+        if isinstance(result, BaseException):
             raise result
         self._budget.explore(len(memo) / 2)
         return memo.add(state, self._reads, result)
@@ -116,15 +109,21 @@ class StepExplorer:
         landed, dice = key
         return (known_throw(landed, self._budget) if type(landed) is tuple else landed).plus(dice)
 
-    def _explore(self, state: int, path: Path, repeats: int = 0) -> RunResult:
+    def _explore(self, state: int, path: Path) -> RunResult:
         """Run the step along a path, then explore the other branches of each new chance node."""
         given = len(path)
         self._budget.report_if_due()
-        self._calls = 0
         result = self._run(state, path)
-        self._budget.explore(_WORK_OF_A_RUN + _WORK_OF_A_CALL * (self._calls + len(path)))
-        if self._consulted and (repeats or self._suspects):
-            self._check_pure(state, path, result, repeats)
+        called = self.play.called
+        self._reads |= self.play.trace.reads
+        self._budget.explore(_WORK_OF_A_RUN + _WORK_OF_A_CALL * (len(called) + len(path)))
+        if self._purity is not None and called:
+            replay = functools.partial(self._replay, state, list(path), result)
+            self._purity.add(state & self._step.mask, Run(replay, called))
+        if isinstance(result, Refinement):
+            raise result
+        if len(path) > _MANY_CHANCE_NODES:
+            self._check_ends(state, path, called)
         for depth in range(len(path) - 1, given - 1, -1):
             node = path[depth][0]
             others = range(1, len(node.branches))
@@ -132,30 +131,60 @@ class StepExplorer:
             result = self._combine(node, results)
         return result
 
-    def _run(self, state: int, path: Path) -> RunResult:
-        """Run the step once."""
+    def _replay(self, state: int, path: Path, result: RunResult) -> bool:
+        again = self._run(state, longer := list(path))
+        if (
+            isinstance(again, Refinement)
+            and again.abstraction.keys != self._layout.abstraction.keys
+        ):
+            raise again  # Memory was listed after the first run. That is not the step's fault.
+        return _outline(again) == _outline(result) and len(longer) == len(path)
+
+    def _check_ends(self, state: int, path: Path, called: list[str]) -> None:
+        """Refuse a step that can go on for ever. One that is only long is left to the budget."""
+        rules = checks.listed(sorted(set(called)), "or")
+        self._budget.cause = (
+            f"{rules} calling on chance many times in one step (try game.roll_dice)"
+        )
+        self._budget.explore(_WORK_OF_A_DEEP_NODE * (len(path) - _MANY_CHANCE_NODES))
+        if len(path) <= self._tested_depth:
+            return
+        # The path so far has kept the step going, so see whether more of the same does for ever.
+        for period in range(1, _LONGEST_PERIOD + 1):
+            if isinstance(self._run(state, path[: len(path) // 2], period), HookError):
+                raise OddsError(
+                    f"Exact odds need an end, but {rules} can call on chance without limit in one "
+                    "step. Put a limit on it, or simulate instead.",
+                    rule=min(called),
+                )
+        self._tested_depth = len(path) + _SUSPICIOUS_DEPTH
+
+    def _run(self, state: int, path: Path, period: int = 0) -> RunResult:
+        """Run the step once. ``period`` is as in ``Trace``."""
         (cls, rules), step = self._rules.get(state), self._step.get(state)
-        stage = ONCE_IT_STANDS if step is cls.stand else IN_PLAY
-        if isinstance(step, EngineStep) and step.consults:
-            self._consulted.add(step.consults)
-            stage = WHEN_MEASURED if step.consults == MEASURE else stage
-        trace = Trace(self._layout, self._budget, state, path, stage)
-        play = TracedPlay(rules, trace, self._thrown)
+        consults = step.consults if isinstance(step, EngineStep) else ""
+        stage = (
+            WHEN_MEASURED
+            if consults == MEASURE
+            else ONCE_IT_STANDS
+            if step is cls.stand
+            else IN_PLAY
+        )
+        trace = Trace(self._layout, self._budget, state, path, stage, period)
+        self.play = play = TracedPlay(rules, trace, self._thrown)
+        if consults:
+            play.called.append(consults)
         result: RunResult
         try:
             trace.write(self._step, self._take(step, TRACED_ACTIONS[cls](play), play))
             result = Transitions(1, {trace.state - state: 1})
-        except Exception as error:
+        except (Exception, Refinement, Nondeterministic) as error:
             result = error
-        finally:
-            self._consulted.update(play.called)
-        if trace.signal is not None:
+        if isinstance(trace.signal, Nondeterministic) or trace.depth < len(path):
+            raise impure(play.called)
+        if isinstance(trace.signal, OverBudget | OddsError):
             raise trace.signal
-        if trace.depth < len(path):
-            raise Nondeterministic
-        self._calls += len(play.called)
-        self._reads |= trace.reads
-        return result
+        return trace.signal or result
 
     def _take(self, step: Any, action: Action, play: TracedPlay) -> Hashable:
         """Take a step, and return the next one, or None if the action is over."""
@@ -192,7 +221,7 @@ class StepExplorer:
             return results[0]
         parts = []
         for weight, result in zip(node.weights, results, strict=True):
-            if isinstance(result, Exception):
+            if isinstance(result, BaseException):
                 return result
             parts.append((weight, 0, result))
         return mixture(parts)
@@ -201,44 +230,15 @@ class StepExplorer:
         """Group the cards of a class by the result that the step gave for each."""
         by_result = defaultdict(list)
         for card, result in zip(node.branches, results, strict=True):
-            outline = _outline(result)
-            by_result[outline and frozenset(outline.changes.items())].append(card)
+            by_result[isinstance(result, Transitions) and frozenset(result.changes.items())].append(
+                card
+            )
         groups = list(by_result.values())
         # A card that this run had already shown was not tried. Any group is safe for it, because
         # the new classes are tested again, but a good guess avoids splitting them needlessly.
         for card in set(self._layout.members[cast(int, node.subject)]).difference(node.branches):
             max(groups, key=lambda group: _likeness(card, group)).append(card)
         return groups
-
-    def _check_pure(self, state: int, path: Path, result: RunResult, repeats: int) -> None:
-        suspects = [self._suspects[name] for name in self._consulted if name in self._suspects]
-        if suspects and self._watching > 0:
-            repeats = _CLOSE_WATCH
-            self._watching -= repeats
-        generators = [generator for own in suspects for generator in own]
-        # Another thread may use a generator too, but hardly during each of several runs.
-        for _ in range(5 if generators else 0):
-            before = [generator() for generator in generators]
-            self._run(state, list(path))
-            if before == [generator() for generator in generators]:
-                break
-        else:
-            if generators:
-                raise Nondeterministic
-        for _ in range(repeats):
-            again = list(path)
-            if _outline(self._run(state, again)) != _outline(result) or len(again) != len(path):
-                raise Nondeterministic
-
-    def _refusal(self, fault: str) -> OddsError:
-        rules = sorted(self._consulted - {POLICY, MEASURE})
-        likely = [name for name in rules if name in self._suspects] or rules
-        if not likely:
-            who = min(self._consulted)
-            return OddsError(
-                f"Exact odds need {who} to be pure, but it gave two answers to one question."
-            )
-        return OddsError(fault.format(checks.listed(likely, "or")), rule=likely[0])
 
 
 def _make_deferred_move(action: Action, play: Any) -> Any:
@@ -256,20 +256,11 @@ _DEFERRED_MOVE = EngineStep(_make_deferred_move)
 FINAL_MOVES = EngineStep(functools.partial(_make_deferred_move))
 
 
-def _outline(result: RunResult) -> Transitions | None:
+def _outline(result: RunResult) -> Hashable | Transitions:
     """Return a result in a form to compare. All errors count as the same."""
-    return None if isinstance(result, Exception) else result
+    return isinstance(result, Refinement) if isinstance(result, BaseException) else result
 
 
 def _likeness(card: Card, group: Sequence[Card]) -> tuple[bool, int]:
     shared = all(c.suit is card.suit for c in group) or all(c.rank is card.rank for c in group)
     return shared, len(group)
-
-
-def _repeats(known: int) -> int:
-    """How often to run a step again to catch an impure rule: most when the step is new."""
-    return 6 if known == 0 else 1 if known < 6 or known % 8 == 0 else 0
-
-
-# How often each branch of code that smells of luck is run again, and how often in all.
-_CLOSE_WATCH, _MOST_WATCHING = 60, 10_000

@@ -16,8 +16,6 @@ from ..._core.cards import Card
 from .budget import Budget, OverBudget
 from .state import Layout, Refinement, StateVariable
 
-MOST_CHANCE_NODES = 30
-
 
 class ChanceNode(NamedTuple):
     """A point at which a step can go several ways."""
@@ -38,14 +36,14 @@ class Nondeterministic(BaseException):
     """A step did two different things in the same state, on the same path."""
 
 
-class TooDeep(BaseException):
-    """A step met too many chance nodes in one run."""
-
-
 class Trace:
-    __slots__ = ("budget", "depth", "layout", "path", "reads", "signal", "stage", "state")
+    __slots__ = ("budget", "depth", "layout", "path", "period", "reads", "signal", "stage", "state")
 
-    def __init__(self, layout: Layout, budget: Budget, state: int, path: Path, stage: int) -> None:
+    def __init__(
+        self, layout: Layout, budget: Budget, state: int, path: Path, stage: int, period: int
+    ) -> None:
+        """With a ``period``, a new node takes the branch that was taken that many nodes earlier."""
+        self.period = period
         self.layout, self.budget, self.path, self.stage = layout, budget, path, stage
         # The state as the step has changed it so far, and the mask of what the step has read.
         self.state, self.reads = state, 0
@@ -98,12 +96,12 @@ class Trace:
 
     def _branch(self, subject: Hashable, new_node: Callable[[], ChanceNode]) -> Any:
         if self.depth == len(self.path):
-            if self.depth == MOST_CHANCE_NODES:
-                self.interrupt(TooDeep())
             try:
-                self.path.append((new_node(), 0))
+                node = new_node()
             except OverBudget as signal:
                 self.interrupt(signal)
+            index = self.period and self.path[-self.period][1]
+            self.path.append((node, min(index, len(node.branches) - 1)))
         node, index = self.path[self.depth]
         if node.subject != subject:
             self.interrupt(Nondeterministic())
