@@ -59,7 +59,7 @@ BROKEN_SETS = {
     '"house".*"judge_crad".*Did you mean "judge_card"': [house(judge_crad=lambda card: None)],
     '"house".*"crad".*Did you mean "card"': [house(judge_card=lambda crad: None)],
     '"house".*"extra" in judge_card': [house(judge_card=lambda card, extra=1: None)],
-    '"house".*no \\* or /': [house(judge_card=lambda *, card: None)],
+    '"house".*with no \\*': [house(judge_card=lambda *, card: None)],
     '"odd".*judge_card without @th.hookimpl': [with_method(lambda self, card: None)],
     '"odd" leaves self out': [with_method(th.hookimpl(lambda card: None))],
     '"pushy" uses tryfirst': [marked(tryfirst=True)],

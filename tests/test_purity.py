@@ -13,7 +13,10 @@ import attrs
 import pytest
 
 import tenterhooks as th
+import tenterhooks_rules
 from support import FAILURE, SUCCESS, house, table_of
+from tenterhooks import hookspecs
+from tenterhooks._odds.exact.purity import cannot_keep_state
 from tenterhooks.testing import RuleCheckError, check_rule
 
 LAST = {}
@@ -278,3 +281,9 @@ def test_a_free_redraw_under_best_play_is_endless_and_not_too_large(pulls):
 def test_check_rule_warns_of_a_hook_that_it_never_reached():
     with pytest.warns(UserWarning, match="never called in offer_taken"):
         check_rule(house(offer_taken=lambda: None))
+
+
+@pytest.mark.parametrize("name", tenterhooks_rules.__all__)
+def test_a_bundled_rule_needs_no_replays(name):
+    rule = getattr(tenterhooks_rules, name)()
+    assert cannot_keep_state([getattr(rule, it) for it in dir(rule) if it in hookspecs.__all__])

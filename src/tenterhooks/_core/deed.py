@@ -17,12 +17,12 @@ from .._output import as_data
 from .action import Action, Step
 from .offer import Offer
 from .play import Play
-from .result import Result
+from .result import Result, required
 
 
 @attrs.define(weakref_slot=False)
 class DeedAction(Action):
-    """The one step of a deed. With no player, this records a correction by the host instead."""
+    """The steps of a deed. With no player, this records a correction by the host instead."""
 
     kind: ClassVar[str] = "deed"
 
@@ -31,11 +31,16 @@ class DeedAction(Action):
         return [self.with_player(offer) for offer in offers if offer.player in (None, self.player)]
 
     def begin(self, play: Play) -> Step:
-        """If the deed is open to this player, pay for it. Then the rule that offered it acts."""
+        """1. Check that the deed is open to this player."""
         name, player = self.call.name, self.player
-        offer = next((offer for offer in self.open_deeds(play) if offer.name == name), None)
-        if offer is None:
+        self.chosen = next((offer for offer in self.open_deeds(play) if offer.name == name), None)
+        if self.chosen is None:
             raise not_open(f'"{name}" is not open to {checks.show(player)} now.', player=player)
+        return DeedAction.do
+
+    def do(self, play: Play) -> Step:
+        """2. Pay for the deed. Then the rule that offered it acts, or refuses."""
+        offer, self.chosen = required(self.chosen, "The deed"), None
         self.pay(play, offer)
         play.act("do_deed", self, only=[offer.rule], offer=offer)
         return DeedAction.stand

@@ -9,7 +9,7 @@ from concurrent.futures import Executor
 from typing import Any
 
 from .. import _checks as checks
-from .._core.dice import D6, Cut, Outcome, Pool, faces_of, leaves_a_die
+from .._core.dice import D6, Cut, Outcome, Pool, leaves_a_die
 from .._core.offer import Offer
 from .._errors import BudgetError, IllegalActionError, InputError
 from .._rules.rules import Rules
@@ -20,7 +20,7 @@ from . import ratio
 from .curves import FailureCount, PullOdds
 from .distribution import Distribution
 from .exact.budget import USUAL_BUDGET, as_budget
-from .exact.dice import ways_with_few_above
+from .exact.dice import binomial_ways
 from .exact.solve import solve
 from .measures import Masses, Measure, as_measure
 from .outcomes import OutcomeAndTags, RollOdds, RollResult, roll_weights
@@ -28,6 +28,7 @@ from .question import Policy, Question, as_progress
 from .ratio import Ratio
 from .simulate import simulated
 
+_AFFECT_A_THROW = {name for name, spec in _SPECS.items() if spec.kind == "roll"} - {"no_dice"}
 _NO_TAGS: frozenset[str] = frozenset()
 _HIGHEST_FACE = {Outcome.of(face): face for face in range(1, D6.sides + 1)}
 
@@ -240,13 +241,13 @@ def _distribution(
 def _closed_form(question: Question) -> dict[RollResult, int] | None:
     """If no rule affects a roll, compute its odds from the formula for the deciding die."""
     call, hooks = question.plan[0].call, question.rules._set.hooks
-    if call is None or any(_SPECS[hook].kind == "roll" and hook != "no_dice" for hook in hooks):
+    if call is None or not _AFFECT_A_THROW.isdisjoint(hooks):
         return None
     size, cut = int(call.pool), call.cut.dice
     if not leaves_a_die(size, cut):
         return None
-    ways, so_far, plain = {}, 0, [(D6, 2**D6.sides - 1, size)]
+    ways, so_far = {}, 0
     for outcome, face in _HIGHEST_FACE.items():
-        up_to = ways_with_few_above(plain, faces_of(D6)[face - 1], cut)
+        up_to = sum(binomial_ways(size, D6.sides - face, face, cut))
         ways[outcome, _NO_TAGS], so_far = up_to - so_far, up_to
     return ways

@@ -1,7 +1,7 @@
 """Calls hooks through pluggy. This is the only place where a rule's code runs.
 
 Each set of rules has one ``Dispatcher``, which builds a ``pluggy.PluginManager`` on first use.
-A rule's methods are not registered directly. Each gets an ``_Adapter``, which does what pluggy
+A rule's methods are not registered directly. Each gets an adapter, which does what pluggy
 cannot: it gives the rule its own ``Game``, fetches only the arguments that the method names,
 checks the answer, and returns it together with the rule's name.
 """
@@ -9,15 +9,17 @@ checks the answer, and returns it together with the rule's name.
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Container, Mapping
-from typing import Any
+import types
+from collections.abc import Callable, Container, Iterable, Mapping
+from typing import Any, cast
 
 import pluggy
 
 from .. import _checks as checks
-from .. import hookspecs
+from .._core.action import Action
 from .._core.game import MAY_REFUSE, Game
 from .._core.offer import Offer
+from .._core.play import Play
 from .._errors import (
     ConflictError,
     EndlessHook,
@@ -30,7 +32,7 @@ from .._errors import (
     WrongDiceError,
     reworded,
 )
-from ..hookspecs import _SPECS
+from ..hookspecs import _SPECS, _Spec
 from .declaration import declaration
 from .loop_guard import LoopGuard
 from .methods import HookMethod, hook_methods
@@ -51,17 +53,13 @@ _UNFETCHED = {
 }
 
 
-class Context:
-    """What pluggy passes as ``game``. Each adapter makes its rule's own Game from it."""
+class _Namespace(types.SimpleNamespace):
+    """Holds some functions for pluggy, which is slow to inspect every name that ``dir`` lists."""
 
-    __slots__ = ("action", "answers", "only", "play")
+    __eq__ = object.__eq__  # pluggy refuses a plugin that equals another.
 
-    def __init__(self, play: Any, action: Any, only: Container[str] | None = None) -> None:
-        self.play, self.action = play, action
-        # The rules to call, or None for all.
-        self.only = only
-        # Each rule's answer or error, for a monitor. pluggy drops the answers if a rule raises.
-        self.answers: list[Answer] = []
+    def __dir__(self) -> Iterable[str]:
+        return vars(self)
 
 
 class Dispatcher:
@@ -71,103 +69,113 @@ class Dispatcher:
         self._rules = rules
         self.monitor = monitor
 
-    def call(self, hook: str, context: Context, arguments: Mapping[str, object]) -> list[Answer]:
-        """Call a hook for every rule that has it, in running order."""
+    def call(
+        self,
+        hook: str,
+        play: Play | None,
+        action: Action | None,
+        only: Container[str] | None,
+        arguments: Mapping[str, object],
+    ) -> list[Answer]:
+        """Call a hook for every rule that has it, or ``only`` some. Return the answers but None."""
         caller: pluggy.HookCaller = getattr(self._manager.hook, hook)
-        answers: list[Answer] = caller(game=context, **_UNFETCHED[hook], **arguments)
+        # Each adapter makes its rule's own Game from what is passed as game. The list is for a
+        # monitor, which must hear of every call, even one that answers None or raises.
+        answers: list[Answer] = caller(
+            game=(play, action, only, []), **_UNFETCHED[hook], **arguments
+        )
         return answers
 
     @functools.cached_property
     def _manager(self) -> pluggy.PluginManager:
         manager = pluggy.PluginManager("tenterhooks")
-        manager.add_hookspecs(hookspecs)
-        adapters = [
-            _Adapter(rule, it) for rule in self._rules.values() for it in hook_methods(rule)
-        ]
-        for adapter in reversed(adapters):  # pluggy calls the last one registered first.
-            manager.register(adapter)
+        methods = [(rule, method) for rule in self._rules.values() for method in hook_methods(rule)]
+        specs = _Namespace(**{method.spec.name: method.spec.function for _, method in methods})
+        manager.add_hookspecs(cast(Any, specs))
+        for rule, method in reversed(methods):  # pluggy calls the last one registered first.
+            manager.register(_Namespace(**{method.spec.name: _adapter(rule, method)}))
         if self.monitor is not None:
             after = functools.partial(_report, self.monitor)
             manager.add_hookcall_monitoring(before=lambda *_: None, after=after)
         return manager
 
 
-class _Adapter:
-    """A pluggy plugin that stands in for one hook method of one rule."""
+def _adapter(own: object, method: HookMethod) -> Callable[..., Answer | None]:
+    """Make the pluggy hook implementation that stands in for one method of one rule."""
+    name, (spec, attribute, names, may_loop) = declaration(own).name, method
+    hook, is_effect = spec.name, spec.check is None
+    # Where each of the method's arguments is among the hook's, or None if it comes from the Game.
+    wanted = [
+        (key, None if key in ("game", *_FROM_GAME) else spec.arguments.index(key)) for key in names
+    ]
+    game_at = spec.arguments.index("game") if "game" in spec.arguments else None
 
-    def __init__(self, rule: object, method: HookMethod) -> None:
-        self._rule, self._name, self._method = rule, declaration(rule).name, method
-        spec = method.spec
-
-        # wraps() gives this the hook's signature, so pluggy passes all of the hook's arguments.
-        @hookimpl(specname=spec.name)
-        @functools.wraps(spec.function, updated=())
-        def implementation(*values: object) -> Answer | None:
-            return self._call(dict(zip(spec.arguments, values, strict=True)))
-
-        self.implementation = implementation
-
-    def __dir__(self) -> list[str]:
-        return ["implementation"]  # pluggy inspects every name listed here, which is slow.
-
-    def _call(self, passed: dict[str, Any]) -> Answer | None:
-        if "game" not in passed:  # The hook is called before there is a game.
-            return self._run(self._rule, [], None), self._name
-        context, name, method = passed["game"], self._name, self._method
-        if context.only is not None and name not in context.only:
+    # wraps() gives this the hook's signature, so pluggy passes all of the hook's arguments.
+    @hookimpl
+    @functools.wraps(spec.function, updated=())
+    def adapter(*passed: Any) -> Answer | None:
+        context: Any = (None, None, None, []) if game_at is None else passed[game_at]
+        play, action, only, calls = context
+        if only is not None and name not in only:
             return None
-        game = Game(context.play, context.action, name, method.spec.name, not method.spec.check)
-        passed["game"] = game
-        arguments = [
-            getattr(game, key) if key in _FROM_GAME else passed[key] for key in method.arguments
-        ]
+        game, arguments = Game(play, action, name, hook, is_effect), []
+        for key, at in wanted:
+            arguments.append(
+                passed[at] if at is not None else game if key == "game" else getattr(game, key)
+            )
+        # The play's copy of the rule has any options that were set for this call.
+        function = getattr(own if play is None else play.rules.by_name[name], attribute)
         try:
-            # The play's copy of the rule has any options that were set for this call.
-            answer = self._run(context.play.rule(name), arguments, game), name
-        except TenterhooksError as error:
-            context.answers.append((error, name))
-            raise
+            if may_loop:
+                with LoopGuard(function):
+                    answer = _checked(function(*arguments), spec, game)
+            elif (answer := function(*arguments)) is not None:
+                answer = _checked(answer, spec, game)
+        except (Exception, EndlessHook) as error:
+            blamed = _blamed(error, game)
+            calls.append((blamed, name))
+            if blamed is error:
+                raise
+            raise blamed from error
         finally:
             game._open = False
-        context.answers.append(answer)
-        return answer
+        calls.append((answer, name))
+        return None if answer is None else (answer, name)
 
-    def _run(self, rule: object, arguments: list[Any], game: Any) -> Any:
-        """Call the rule's method and check its answer. Any error names the rule and the hook."""
-        name, hook = self._name, self._method.spec.name
-        try:
-            if not self._method.may_loop:
-                return self._answer(rule, arguments, game)
-            with LoopGuard(getattr(rule, self._method.attribute)):
-                return self._answer(rule, arguments, game)
-        except (HookError, ConflictError, WrongDiceError, OddsError):
-            raise
-        except (EndlessHook, RecursionError):
-            fault = f'"{name}" never stops in {hook}. Give its loop or recursion a limit.'
-            raise HookError(fault, rule=name) from None
-        except Exception as error:
-            if isinstance(error, RefusedError) and hook in MAY_REFUSE:
-                error.rule, error.player = name, game.player
-                raise
-            where = f'"{name}" failed in {hook}: '
-            if isinstance(error, TenterhooksError):
-                kind = RulesError if isinstance(error, RulesError) else HookError
-                raise reworded(error, kind, where, name) from error
-            raise HookError(f"{where}{type(error).__name__}: {error}", rule=name) from error
+    return adapter
 
-    def _answer(self, rule: object, arguments: list[Any], game: Any) -> Any:
-        if (answer := getattr(rule, self._method.attribute)(*arguments)) is None:
-            return None
-        if (check := self._method.spec.check) is None:
-            fault = f"An effect acts through game and returns None, not {checks.show(answer)}."
-            raise InputTypeError(fault)
-        return check(answer, game)
+
+def _checked(answer: object, spec: _Spec, game: Game) -> object:
+    if answer is not None and spec.check is None:
+        fault = f"An effect acts through game and returns None, not {checks.show(answer)}."
+        raise InputTypeError(fault)
+    return None if answer is None or spec.check is None else spec.check(answer, game)
+
+
+def _blamed(error: BaseException, game: Game) -> TenterhooksError:
+    """Return the error to raise for one that came out of a hook. It names the rule and the hook."""
+    name, hook = game._rule, game._hook
+    if isinstance(error, HookError | ConflictError | WrongDiceError | OddsError):
+        return error
+    if isinstance(error, EndlessHook | RecursionError):
+        return HookError(
+            f'"{name}" never stops in {hook}. Give its loop or recursion a limit.', rule=name
+        )
+    if isinstance(error, RefusedError) and hook in MAY_REFUSE:
+        error.rule, error.player = name, game.player
+        return error
+    where = f'"{name}" failed in {hook}: '
+    if isinstance(error, TenterhooksError):
+        return reworded(
+            error, RulesError if isinstance(error, RulesError) else HookError, where, name
+        )
+    return HookError(f"{where}{type(error).__name__}: {error}", rule=name)
 
 
 def _report(monitor: Monitor, outcome: object, hook: str, _: object, passed: Any) -> None:
     """Report a finished pluggy call to a monitor, one rule at a time."""
     arguments = {key: value for key, value in passed.items() if key not in ("game", *_FROM_GAME)}
-    for answer, rule in passed["game"].answers:
+    for answer, rule in passed["game"][-1]:
         monitor(rule, hook, arguments, answer)
 
 

@@ -86,14 +86,19 @@ def _checked_methods(rule: object) -> Iterator[HookMethod]:
 def _arguments(spec: _Spec, method: Any) -> tuple[str, ...]:
     if inspect.iscoroutinefunction(method) or inspect.isasyncgenfunction(method):
         raise RulesError(f"makes {spec.name} async. Hooks are plain methods.")
-    parameters = list(inspect.signature(getattr(method, "__func__", method)).parameters.values())
-    if inspect.ismethod(method) and (not parameters or parameters.pop(0).name in spec.arguments):
-        raise RulesError(f"leaves self out of the arguments of {spec.name}.")
-    for parameter in parameters:
-        name = parameter.name
+    # inspect.signature would do, but it takes longer than all the rest of building Rules.
+    code = getattr(inspect.unwrap(getattr(method, "__func__", method)), "__code__", None)
+    if code is None:
+        raise RulesError(f"makes {spec.name} a {type(method).__name__}. Hooks are plain methods.")
+    names = code.co_varnames[: code.co_argcount]
+    if inspect.ismethod(method):
+        if not names or names[0] in spec.arguments:
+            raise RulesError(f"leaves self out of the arguments of {spec.name}.")
+        names = names[1:]
+    for name in names:
         if name not in spec.arguments:
             hint = checks.nearest(name, spec.arguments)
             raise RulesError(f'takes "{name}" in {spec.name}, which has no such argument. {hint}')
-        if parameter.kind is not parameter.POSITIONAL_OR_KEYWORD:
-            raise RulesError(f'must take "{name}" in {spec.name} with no * or /.')
-    return tuple(parameter.name for parameter in parameters)
+    if code.co_kwonlyargcount or code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS):
+        raise RulesError(f"must take the arguments of {spec.name} by name, with no * or **.")
+    return tuple(names)

@@ -53,12 +53,17 @@ def _named_by(function: FunctionType, names: set[str], owners: list[object]) -> 
     attributes = []
     for thing in (*named, *owners):
         bases = thing.__mro__ if isinstance(thing, type) else (thing, *type(thing).__mro__[:-1])
-        for namespace in (getattr(base, "__dict__", {}) for base in bases):
+        for namespace in (getattr(it, "__dict__", {}) for it in bases if not _is_library_class(it)):
             for name in filter(namespace.__contains__, names):
                 value = namespace[name]
                 is_slot = isinstance(value, MemberDescriptorType) and not isinstance(thing, type)
                 attributes.append(getattr(thing, name, None) if is_slot else value)
     return named + attributes
+
+
+def _is_library_class(thing: object) -> bool:
+    package = package_of(thing) if isinstance(thing, type) else ""
+    return package == "tenterhooks" or package in sys.stdlib_module_names
 
 
 def _with_inner(code: CodeType) -> Iterator[CodeType]:

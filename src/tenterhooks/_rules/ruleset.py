@@ -22,7 +22,7 @@ from .._core.play import Play
 from .._errors import ConflictError, InputError, RulesError
 from ..hookspecs import _SPECS, _Spec
 from .declaration import Option, declaration, find_option, per_call_options, plain
-from .dispatch import Answer, Context, Dispatcher, Monitor
+from .dispatch import Answer, Dispatcher, Monitor
 from .methods import hook_methods
 from .options import Converted
 from .rule import changed
@@ -49,6 +49,8 @@ class RuleSet:
         # Every declared report at 0, which is how a result's reports start.
         self.no_reports = tuple(sorted({(name, 0) for rule in declared for name in rule.reports}))
         self.deeds = self._deeds()
+        # The latest position at which every card was tried, and no rules conflicted.
+        self.last_tried: object = None
         self.options = per_call_options(by_name.values())
 
     def hooks_of(self, rule: str) -> list[_Spec]:
@@ -110,9 +112,9 @@ class RuleSet:
         added_by: dict[Card, str] = {}
         adds = "extra_cards" in self.hooks
         for cards, name in (
-            self.dispatcher.call("extra_cards", Context(None, None), {}) if adds else ()
+            self.dispatcher.call("extra_cards", None, None, None, {}) if adds else ()
         ):
-            for card in cards or ():
+            for card in cards:
                 if card in added_by or card in _STANDARD_PACK.place:
                     raise RulesError(
                         f'"{name}" adds {card}, which {added_by.get(card, "the standard deck")} '
@@ -158,7 +160,7 @@ class PlayWithRules(Play):
     def ask(self, hook: str, action: Action, **arguments: object) -> tuple[Any, str | None]:
         if hook not in self.hooks:
             return None, None
-        answers = [it for it in self._call(hook, action, None, arguments) if it[0] is not None]
+        answers = self._call(hook, action, None, arguments)
         if len(answers) > 1:
             return self._agreed(hook, answers, arguments)
         return answers[0] if answers else (None, None)
@@ -166,7 +168,7 @@ class PlayWithRules(Play):
     def collect(self, hook: str, action: Action) -> list[Answer]:
         if hook not in self.hooks:
             return []
-        return [it for it in self._call(hook, action, None, {}) if it[0] is not None]
+        return self._call(hook, action, None, {})
 
     def act(
         self, hook: str, action: Action, only: Container[str] | None = None, **arguments: object
@@ -184,7 +186,7 @@ class PlayWithRules(Play):
     def _call(
         self, hook: str, action: Action, only: Container[str] | None, arguments: dict[str, object]
     ) -> list[Answer]:
-        return self.rules.dispatcher.call(hook, Context(self, action, only), arguments)
+        return self.rules.dispatcher.call(hook, self, action, only, arguments)
 
     def _agreed(self, hook: str, answers: list[Answer], arguments: dict[str, object]) -> Answer:
         """Drop the answers that are overridden. Those that are left must be the same."""

@@ -91,8 +91,11 @@ def set_up(play: LivePlay, turn: Turn, only: Container[str] | None = None) -> Po
     play.act("set_up", SET_UP, only)
     position = Position(turn, play.piles, play.memory)
     # If rules disagree about a card, it is better to find out now than in the middle of a game.
-    if not play.hooks.keys().isdisjoint(["judge_card", "place_card"]):
+    # Most tables start from the same position as the last one with these rules.
+    asks = "judge_card" in play.hooks or "place_card" in play.hooks
+    if asks and position != play.rules.last_tried:
         _try_every_card(play.rules, position)
+        play.rules.last_tried = position
     return position
 
 

@@ -12,7 +12,7 @@ from __future__ import annotations
 import functools
 import operator
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import chain, combinations_with_replacement, groupby, product
 from math import comb, factorial, prod
 from typing import Any
@@ -44,10 +44,25 @@ class PartialThrow:
         budget: Budget,
     ) -> None:
         self.size, self.types, self._budget = size, types, budget
-        # Computed on demand, because most throws are asked only for their deciding die.
-        self.groupings = functools.cache(groupings)
-        self.die_at: Callable[[int], list[Branch]] = functools.cache(self._die_at)
-        self.count: Callable[[Passing, int], list[Branch]] = functools.cache(self._count)
+        self._make_groupings = groupings
+        self._answers: dict[Hashable, list[Branch]] = {}
+
+    @functools.cached_property
+    def groupings(self) -> Groupings:
+        # This is computed on demand, because most throws are asked only one question.
+        return self._make_groupings()
+
+    def die_at(self, rank: int) -> list[Branch]:
+        """Find which die is at an index of the sorted dice."""
+        if rank not in self._answers:
+            self._answers[rank] = self._die_at(rank)
+        return self._answers[rank]
+
+    def count(self, passing: Passing, kept: int) -> list[Branch]:
+        """Find how many of the lowest ``kept`` dice pass a test."""
+        if (passing, kept) not in self._answers:
+            self._answers[passing, kept] = self._count(passing, kept)
+        return self._answers[passing, kept]
 
     def plus(self, dice: Iterable[DieType]) -> PartialThrow:
         """Add dice that have just been thrown."""
@@ -55,32 +70,29 @@ class PartialThrow:
         size = self.size + sum(count for *_, count in new)
         types = tuple(sorted({*self.types, *(die_type for die_type, _, _ in new)}))
         return PartialThrow(
-            size, types, lambda: [(old + new, n) for old, n in self.groupings()], self._budget
+            size, types, lambda: [(old + new, n) for old, n in self.groupings], self._budget
         )
 
     def every_throw(self) -> Iterator[Branch]:
         """List every throw that fits what is known, with its dice lowest first."""
         throws = sum(
             prod(comb(count + faces.bit_count() - 1, count) for _, faces, count in groups)
-            for groups, _ in self.groupings()
+            for groups, _ in self.groupings
         )
         self._budget.check_affordable(throws * _WORK_OF_A_THROW)
-        for groups, ways in self.groupings():
+        for groups, ways in self.groupings:
             for parts in product(*map(_throws_of, groups)):
                 dice = tuple(sorted(chain.from_iterable(part for part, _ in parts), key=_order))
                 yield (dice, dice), ways * prod(orders for _, orders in parts)
 
     def _die_at(self, rank: int) -> list[Branch]:
-        """Find which die is at an index of the sorted dice, without listing the throws.
-
-        It is no higher than a given die exactly when few enough dice are above that die.
-        """
+        # The die at this rank is no higher than a given die if few enough dice are above that one.
         branches, ways_so_far = [], 0
         for die in sorted(chain.from_iterable(map(faces_of, self.types)), key=_order):
-            self._budget.explore(2 * len(self.groupings()))
+            self._budget.explore(2 * len(self.groupings))
             ways = sum(
                 weight * ways_with_few_above(groups, die, self.size - 1 - rank)
-                for groups, weight in self.groupings()
+                for groups, weight in self.groupings
             )
             if ways > ways_so_far:
                 known = self._child(functools.partial(self._given_die_at, rank, die))
@@ -93,7 +105,7 @@ class PartialThrow:
         above, equal = functools.partial(_above, die), functools.partial(_equal, die)
         few_above = [
             it
-            for it in self._split(self.groupings(), above)
+            for it in self._split(self.groupings, above)
             if _within(it[0], above) < self.size - rank
         ]
         return [
@@ -103,11 +115,10 @@ class PartialThrow:
         ]
 
     def _count(self, passing: Passing, kept: int) -> list[Branch]:
-        """Find how many of the lowest ``kept`` dice pass a test."""
         passes = dict(passing).__getitem__
         by_count: dict[int, Groupings] = defaultdict(list)
         if kept == self.size:
-            for groups, ways in self._split(self.groupings(), passes):
+            for groups, ways in self._split(self.groupings, passes):
                 by_count[_within(groups, passes)].append((groups, ways))
         else:
             # Given the highest kept die, the kept dice are all those below it and enough equal to
@@ -118,7 +129,7 @@ class PartialThrow:
                 counted = {
                     die_type: faces & below(die_type) for die_type, faces in passing
                 }.__getitem__
-                for groups, ways in self._split(known.groupings(), counted):
+                for groups, ways in self._split(known.groupings, counted):
                     ties = kept - _within(groups, below)
                     by_count[_within(groups, counted) + ties * tie_passes].append((groups, ways))
         return [
@@ -149,16 +160,24 @@ def known_throw(dice: tuple[Die, ...], budget: Budget) -> PartialThrow:
 
 def ways_with_few_above(groups: Iterable[Group], die: Die, most: int) -> int:
     """Count the ways for at most ``most`` of these dice to be higher than a die."""
-    ways = [1]  # By how many dice are higher, among the groups so far.
+    ways: list[int] = []  # By how many dice are higher, among the groups so far.
     for die_type, faces, count in groups:
         high = (faces & _above(die, die_type)).bit_count()
-        low, earlier = faces.bit_count() - high, ways
-        ways = [0] * min(len(earlier) + count, most + 1)
-        for higher in range(min(count, most) + 1):
-            own = comb(count, higher) * high**higher * low ** (count - higher)
-            for at, before in enumerate(earlier[: len(ways) - higher], higher):
-                ways[at] += own * before
+        own = binomial_ways(count, high, faces.bit_count() - high, most)
+        ways = _convolved(ways, own)[: most + 1] if ways else own
     return sum(ways)
+
+
+def binomial_ways(dice: int, high: int, low: int, most: int) -> list[int]:
+    """List the ways for exactly 0, 1 and so on up to ``most`` of some dice to show a high face."""
+    return [comb(dice, k) * high**k * low ** (dice - k) for k in range(min(dice, most) + 1)]
+
+
+def _convolved(first: list[int], second: list[int]) -> list[int]:
+    ways = [0] * (len(first) + len(second) - 1)
+    for (i, a), (j, b) in product(enumerate(first), enumerate(second)):
+        ways[i + j] += a * b
+    return ways
 
 
 def _above(die: Die, die_type: DieType) -> int:

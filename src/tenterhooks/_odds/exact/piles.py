@@ -7,7 +7,7 @@ the runs differ, or the rule asks where one particular card is, the class is spl
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import comb
 from operator import mul, or_
 from typing import NamedTuple
@@ -16,6 +16,12 @@ from ..._core.cards import Card
 from ..._core.deck import CardFilter
 from .state import UNTRACKED, DrawnCard
 from .tracing import Trace
+
+# Cards taken from some groups: the index of each group, and how many are taken from it.
+Selection = tuple[tuple[int, int], ...]
+
+_WORK_OF_A_SELECTION = 20
+_FEW_GROUPS = 5
 
 
 class Move(NamedTuple):
@@ -38,7 +44,7 @@ class _Group(NamedTuple):
 class CountedPiles:
     """The piles as one run of a step sees them. It reads and changes the trace's state."""
 
-    __slots__ = ("_drawn", "_seen", "_trace", "deferred", "pack")
+    __slots__ = ("_drawn", "_seen", "_trace", "deferred", "looks", "pack")
 
     def __init__(self, trace: Trace) -> None:
         self.pack = trace.layout.pack
@@ -46,6 +52,8 @@ class CountedPiles:
         # The cards that this run has shown to a rule, and the pile that each is in.
         self._seen: dict[Card, str] = {}
         self._drawn: Card | None = None
+        # How often the piles or the pull's card have been looked at.
+        self.looks = 0
         # Random moves are put off until the piles are next read. A step that never reads them
         # then needs one memo entry, instead of one for every content of the piles.
         self.deferred: tuple[Move, ...] = ()
@@ -66,6 +74,7 @@ class CountedPiles:
         return tuple(sorted(found))
 
     def locate(self, card: Card) -> str:
+        self.looks += 1
         self.make_deferred_moves()
         if card not in self._seen:
             trace = self._trace
@@ -92,6 +101,7 @@ class CountedPiles:
 
     def drawn(self) -> Card | None:
         """Return the pull's card, choosing one from its class if nothing has looked at it yet."""
+        self.looks += 1
         if self._drawn is None and (
             drawn := self._trace.read(self._trace.layout.variables["card"])
         ):
@@ -119,14 +129,22 @@ class CountedPiles:
     def _move_random(self, move: Move) -> None:
         groups = self._groups(move.source, move.among)
         sizes = [group.size for group in groups]
+        taken: Iterable[tuple[int, int]] = enumerate(sizes)
         if move.cards < sum(sizes):
-            sizes = self._trace.chance((move, *sizes), lambda: _selections(sizes, move.cards))
-        for group, count in zip(groups, sizes, strict=True):
-            if count:
-                self._transfer(group, count, move.source, move.to)
+
+            def branches() -> Iterator[tuple[Selection, int]]:
+                if len(sizes) > _FEW_GROUPS:  # A hopeless move is refused before it is listed.
+                    work = _count_selections(sizes, move.cards) * _WORK_OF_A_SELECTION
+                    self._trace.budget.check_affordable(work)
+                return _selections(sizes, move.cards)
+
+            taken = self._trace.chance((move, *sizes), branches)
+        for index, count in taken:
+            self._transfer(groups[index], count, move.source, move.to)
 
     def _counts(self, pile: str, among: CardFilter) -> list[int]:
         """Count a pile's cards of each class. A class outside ``among`` counts as 0."""
+        self.looks += 1
         if self.deferred:
             self.make_deferred_moves()
         trace = self._trace
@@ -177,12 +195,23 @@ class CountedPiles:
             trace.write(trace.layout.variables["card"], DrawnCard(card_class, to))
 
 
-def _selections(sizes: Sequence[int], wanted: int) -> Iterator[tuple[tuple[int, ...], int]]:
+def _selections(
+    sizes: Sequence[int], wanted: int, start: int = 0
+) -> Iterator[tuple[Selection, int]]:
     """Yield each way to take some cards from groups of these sizes, with its number of ways."""
     if not wanted:
-        yield (0,) * len(sizes), 1
-        return
-    first, *rest = sizes
-    for taken in range(max(wanted - sum(rest), 0), min(first, wanted) + 1):
-        for others, ways in _selections(rest, wanted - taken):
-            yield (taken, *others), comb(first, taken) * ways
+        yield (), 1
+    left = sum(sizes[start:])
+    for index in range(start, len(sizes) if wanted else 0):
+        size = sizes[index]
+        left -= size
+        for taken in range(max(wanted - left, 1), min(size, wanted) + 1):
+            for others, ways in _selections(sizes, wanted - taken, index + 1):
+                yield ((index, taken), *others), comb(size, taken) * ways
+
+
+def _count_selections(sizes: Sequence[int], wanted: int) -> int:
+    counts = [1] + [0] * wanted  # By how many cards are taken from the groups so far.
+    for size in sizes:
+        counts = [sum(counts[max(taken - size, 0) : taken + 1]) for taken in range(wanted + 1)]
+    return counts[wanted]

@@ -6,8 +6,10 @@ read from the packed state through a ``Trace``, and every random result is a cha
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Hashable, Iterable, Mapping
-from typing import Any, NamedTuple, NoReturn
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Container, Hashable, Iterable
+from typing import Any, NamedTuple, NoReturn, cast
 
 from ..._core.action import Action
 from ..._core.cards import Card
@@ -18,10 +20,12 @@ from ..._errors import OddsError
 from ..._rules.dispatch import Answer
 from ..._rules.ruleset import PlayWithRules, RuleSet
 from ..._table.memory import decode, encode
-from .dice import Branch, PartialThrow
+from .budget import Budget
+from .dice import Branch, PartialThrow, known_throw
 from .piles import CountedPiles, Move
-from .state import ACTION_FIELDS, APPEND_ONLY, JUST_DRAWN, UNTRACKED
+from .state import ACTION_FIELDS, APPEND_ONLY, JUST_DRAWN, UNTRACKED, LazyDict
 from .tracing import Trace
+from .transitions import ReadSetMemo
 
 DICE_VARIABLES = ("dice", "aside")
 
@@ -36,15 +40,34 @@ def _partial_throw(known: PartialThrow | _Visible) -> PartialThrow:
     return known.throw if isinstance(known, _Visible) else known
 
 
+class Shared:
+    """What all the runs of one calculation share."""
+
+    def __init__(self, budget: Budget, *, trust_rules: bool) -> None:
+        # Maps what is known of some dice, and the dice to add to them, to what is known then.
+        self.throws: dict[Any, PartialThrow] = LazyDict(functools.partial(_throw, budget))
+        # The answers to questions about a card. While rules are being tested for purity, there is
+        # no such memo, because every call must really be made.
+        self.answers: dict[Any, ReadSetMemo[Any]] | None = (
+            defaultdict(ReadSetMemo) if trust_rules else None
+        )
+
+
+def _throw(budget: Budget, key: tuple[Any, tuple[DieType, ...]]) -> PartialThrow:
+    landed, dice = key
+    return cast(
+        PartialThrow, known_throw(landed, budget) if type(landed) is tuple else landed
+    ).plus(dice)
+
+
 class TracedPlay(PlayWithRules):
-    __slots__ = ("_events", "_examined", "_own_dice", "_thrown", "called", "piles", "trace")
+    __slots__ = ("_events", "_examined", "_own_dice", "_shared", "called", "piles", "trace")
 
     piles: CountedPiles
 
-    def __init__(self, rules: RuleSet, trace: Trace, thrown: Mapping[Any, PartialThrow]) -> None:
-        """``thrown`` maps what is known of some dice, and dice to add to them, to the result."""
+    def __init__(self, rules: RuleSet, trace: Trace, shared: Shared) -> None:
         super().__init__(rules)
-        self.trace, self.piles, self._thrown = trace, CountedPiles(trace), thrown
+        self.trace, self.piles, self._shared = trace, CountedPiles(trace), shared
         # The name of the rule behind each hook call of this run.
         self.called: list[str] = []
         self._own_dice: dict[str, Any] = {}
@@ -55,6 +78,26 @@ class TracedPlay(PlayWithRules):
     @property
     def players(self) -> Any:
         return self.trace.read(self.trace.layout.variables["players"])
+
+    def ask(self, hook: str, action: Action, **arguments: object) -> Any:
+        """Memoise questions about a card, since one step may ask them of every card in the game."""
+        if hook not in self.hooks or "card" not in arguments or self._shared.answers is None:
+            return super().ask(hook, action, **arguments)
+        trace, piles = self.trace, self.piles
+        memo = self._shared.answers[self.rules, action.kind, hook, *arguments.values()]
+        if not (found := memo.find(trace.state)):
+            reads, trace.reads, before = trace.reads, 0, (trace.state, trace.depth, piles.looks)
+            try:
+                answer = super().ask(hook, action, **arguments)
+            finally:
+                found, trace.reads = (trace.reads, None), trace.reads | reads
+            # An answer that depends on chance, or on which cards this run has seen, cannot be
+            # reused.
+            if before != (trace.state, trace.depth, piles.looks) or trace.signal is not None:
+                return answer
+            found = memo.add(trace.state, found[0], answer)
+        trace.reads |= found[0]
+        return found[1]
 
     def draw(self) -> Any:
         return JUST_DRAWN
@@ -77,7 +120,7 @@ class TracedPlay(PlayWithRules):
             return Throw((self.trace.chance(die_type, lambda: ((die, 1) for die in faces)),))
         # A rule's own dice do not outlive the hook, so they are kept here and not in the state.
         name = str(len(self._own_dice))
-        self._own_dice[name] = self._thrown[(), (die_type,) * count]
+        self._own_dice[name] = self._shared.throws[(), (die_type,) * count]
         return LazyDice(self, name, range(count))
 
     def throw(self, dice: tuple[DieType, ...], landed: Any) -> Any:
@@ -85,7 +128,7 @@ class TracedPlay(PlayWithRules):
             name, landed = landed.name, self.trace.read(self.trace.layout.variables[landed.name])
             if isinstance(landed, _Visible):
                 self.trace.need(name)
-        return self._thrown[landed, dice]
+        return self._shared.throws[landed, dice]
 
     def throw_aside(self, dice: tuple[Aside, ...], landed: Any) -> Any:
         return self.throw(tuple(die_type for die_type, _ in dice), landed)

@@ -23,7 +23,7 @@ from ... import _checks as checks
 from ..._core.cards import Card
 from ..._core.dice import Die
 from ..._core.offer import Offer
-from ..._errors import OddsError, TenterhooksError
+from ..._errors import OddsError
 from ..._rules.declaration import is_rule_class
 from ..._rules.reachable import is_own_code, package_of, reachable_from
 
@@ -62,8 +62,8 @@ _ESCAPES = frozenset(
         "breakpoint",
     ]
 )
-# The parts of Tenterhooks whose functions and classes have no luck or state of their own.
-_PURE_PARTS = ("tenterhooks._core", "tenterhooks._odds.curves", "tenterhooks._odds.outcomes")
+# These are the public names of Tenterhooks that can give a rule fresh luck.
+_LUCKY = ("Table", "roll", "simulate", "simulate_pulls", "simulate_rolls")
 _STATELESS = (
     *(bool, int, float, str, bytes, range, Fraction, enum.Enum, Card, Die, Offer),
     # These hold nothing but what ``reachable_from`` also yields.
@@ -83,15 +83,15 @@ def _is_stateless(thing: object, packages: set[str]) -> bool:
         writes_a_cell = thing.co_freevars and _STORE_CELL in operations
         escapes = any(name in _ESCAPES or name.startswith("__") for name in thing.co_names)
         return _WRITES.isdisjoint(operations) and not writes_a_cell and not escapes
+    if isinstance(thing, FunctionType | type) and package_of(thing) == "tenterhooks":
+        return thing.__name__ not in _LUCKY
     if isinstance(thing, FunctionType):
-        return is_own_code(thing.__globals__, packages) or thing.__module__.startswith(_PURE_PARTS)
+        return is_own_code(thing.__globals__, packages)
     if isinstance(thing, ModuleType):
         return thing.__name__ == "tenterhooks"
-    if isinstance(thing, type) and not is_rule_class(thing):
-        return issubclass(thing, enum.Enum | TenterhooksError) or thing.__module__.startswith(
-            _PURE_PARTS
-        )
-    return isinstance(thing, _STATELESS) or is_rule_class(thing) or is_rule_class(type(thing))
+    if isinstance(thing, type):
+        return issubclass(thing, enum.Enum) or is_rule_class(thing)
+    return isinstance(thing, _STATELESS) or is_rule_class(type(thing))
 
 
 class Run(NamedTuple):

@@ -15,12 +15,10 @@ from ... import _checks as checks
 from ..._core.action import Action, Step
 from ..._core.cards import Card
 from ..._core.deck import DECK, empty_deck
-from ..._core.dice import DieType
 from ..._errors import HookError, IllegalActionError, OddsError
 from ..measures import Skipped
 from .budget import Budget, OverBudget
-from .dice import PartialThrow, known_throw
-from .play import TRACED_ACTIONS, TracedPlay
+from .play import TRACED_ACTIONS, Shared, TracedPlay
 from .purity import MEASURE, PurityCheck, Run, impure
 from .state import (
     IN_PLAY,
@@ -30,7 +28,6 @@ from .state import (
     WHEN_MEASURED,
     DrawnCard,
     Layout,
-    LazyDict,
     Refinement,
 )
 from .tracing import ChanceNode, Nondeterministic, Path, Trace
@@ -72,7 +69,7 @@ class StepExplorer:
         self._just_drawn = self._card.bits(JUST_DRAWN)
         classes = range(len(layout.members))
         self._draws = [self._card.bits(DrawnCard(at, DECK)) - self._just_drawn for at in classes]
-        self._thrown = LazyDict(self._throw)
+        self._shared = Shared(budget, trust_rules=purity is None)
         self._memos: dict[int, ReadSetMemo[Transitions]] = defaultdict(ReadSetMemo)
         # What the runs of the current step have read, and the depth up to which it is trusted to
         # end.
@@ -104,10 +101,6 @@ class StepExplorer:
             raise empty_deck()
         self._budget.explore(len(masks))
         return reads | self._card.mask | self._code_mask, in_lowest_terms(changes)
-
-    def _throw(self, key: tuple[Any, tuple[DieType, ...]]) -> PartialThrow:
-        landed, dice = key
-        return (known_throw(landed, self._budget) if type(landed) is tuple else landed).plus(dice)
 
     def _explore(self, state: int, path: Path) -> RunResult:
         """Run the step along a path, then explore the other branches of each new chance node."""
@@ -171,7 +164,7 @@ class StepExplorer:
             else IN_PLAY
         )
         trace = Trace(self._layout, self._budget, state, path, stage, period)
-        self.play = play = TracedPlay(rules, trace, self._thrown)
+        self.play = play = TracedPlay(rules, trace, self._shared)
         if consults:
             play.called.append(consults)
         result: RunResult
@@ -196,7 +189,7 @@ class StepExplorer:
         except IllegalActionError as error:
             if not error._skips_call:
                 raise
-            # This happens only in an action's first step, so undoing the step undoes the action.
+            # No earlier step can have changed the position, so undoing this one undoes the action.
             trace.state = start
             trace.write(variables["skipped"], Skipped(str(error), error.rule, error.player))
             return None
