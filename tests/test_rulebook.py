@@ -90,10 +90,11 @@ def site(tmp_path_factory):
     files = {
         "boom.py": RULE,
         "noted.py": RULE.replace("Sixes *explode*.", FOOTNOTE),
-        "strain.py": STRESS.replace('needs="stress"', "needs=()"),
+        "strain.py": STRESS,
         "simulated.rst": ".. tenterhooks-rule:: boom:Boom\n   :options: sides = 6\n\n   Example.",
         "declared.rst": "\n".join(
-            f".. tenterhooks-rule:: strain:{name}\n   :no-odds:\n" for name in ("Push", "Rest")
+            f".. tenterhooks-rule:: strain:{name}\n   :known: strain:Stress\n   :no-odds:\n"
+            for name in ("Push", "Rest", "Stress")
         ),
         **{f"noted-{suffix}.{suffix}": entry.format("noted") for suffix, entry in ENTRIES.items()},
     }
@@ -129,7 +130,7 @@ def test_a_docstring_is_part_of_its_page(site, suffix):
 
 def test_an_entry_lists_per_call_options_deeds_and_reports(site):
     text = re.sub("<[^>]*>", "", html(site, "declared"))
-    for part in ("may be set for one roll", "Deeds: rest", "Reports: eased"):
+    for part in ("may be set for one roll", "Deeds: rest", "Reports: eased", "Shows: stress"):
         assert part in text
 
 

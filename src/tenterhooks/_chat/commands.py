@@ -18,6 +18,7 @@ from .._data import CounterData
 from .._errors import IllegalActionError, InputError, StaleOfferError
 from .._rules import discovery
 from .._rules.declaration import Option, class_declaration, declaration
+from .._rules.discovery import Known
 from .._rules.rules import Rules, switched
 from .._table import call as calls
 from .._table.call import Call
@@ -215,21 +216,24 @@ def _rules(speaker: Speaker, words: str) -> list[str]:
         note, changed = _the_rest(reader), switched(rules, off=[off[1]])
     else:
         on = reader.need(r"(?:(?:on|add)\s+|\+\s*)([\w-]+)(.*)")
-        reader = Reader(on[2], _options_of(rules, on[1]), COMMANDS["rules"].usage)
+        reader = Reader(on[2], _options_of(rules, on[1], speaker.known), COMMANDS["rules"].usage)
         parts = reader.clauses({"kind": "rule"})
-        note, changed = parts.get("note"), switched(rules, on=[(on[1], parts.get("options", {}))])
+        note, changed = (
+            parts.get("note"),
+            switched(rules, on=[(on[1], parts.get("options", {}))], known=speaker.known),
+        )
     if changed == rules:
         raise IllegalActionError("Those are the rules already.")
     return [*shown(speaker, table.change_rules(changed, note=note)), f"Rules: {table.rules}."]
 
 
-def _options_of(rules: Rules, name: str) -> Vocabulary:
+def _options_of(rules: Rules, name: str, known: Known) -> Vocabulary:
     on = [
         own
         for own in map(declaration, rules)
         if checks.normalised(own.name) == checks.normalised(name)
     ]
-    declared = on[0] if on else class_declaration(discovery.find(name))
+    declared = on[0] if on else class_declaration(discovery.find(name, known))
 
     def option(key: str, kind: str) -> Option:
         for own in declared.options.values():

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from .. import _checks as checks
 from .._errors import HookError, InputError, Remedy, TenterhooksError, message_for
+from .._rules.discovery import as_known
 from .._table.table import Table, history_of
 from .commands import COMMANDS
 from .reply import Reply, reply
@@ -30,6 +31,7 @@ def respond(
     by: str | None = None,
     host: bool = False,
     names: Mapping[str, str] | None = None,
+    known: Iterable[type] = (),
 ) -> Reply:
     """Act on one :ref:`typed message <messages>`. A refusal is a reply too, and changes nothing.
 
@@ -38,13 +40,14 @@ def respond(
     :param host: Whether they may act for anyone, type in real cards and dice, undo, correct the
         table and ask odds.
     :param names: What to call each player, for hosts that seat user ids.
+    :param known: Rule classes that the host may switch on by name, besides the installed ones.
     """
     checks.instance(table, Table, "table", "a th.Table")
     checks.instance(message, str, "A message", "text")
     checks.instance(host, bool, "host", "True or False")
     if by is not None:
         checks.instance(by, str, "by", "a name")
-    return interpret(Speaker(table, by, host, names or {}, _SMALL_BUDGET), message)
+    return interpret(Speaker(table, by, host, names or {}, _SMALL_BUDGET, as_known(known)), message)
 
 
 def interpret(speaker: Speaker, message: str, *, for_authors: bool = False) -> Reply:

@@ -11,6 +11,7 @@ import attrs
 from .. import _checks as checks
 from .. import _limits as limits
 from .._errors import IllegalActionError
+from .._rules.discovery import Known
 from .._table import notation
 from .._table.call import vocabulary
 from .._table.results import offer_label
@@ -25,6 +26,7 @@ class Speaker:
     is_host: bool
     names: Mapping[str, str]
     budget: int
+    known: Known = ()
     extra_buttons: list[Button] = attrs.field(factory=list, init=False)
 
     def name(self, player: str) -> str:

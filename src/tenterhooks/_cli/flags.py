@@ -6,20 +6,24 @@ import argparse
 import contextlib
 import os
 import re
+import runpy
 import tomllib
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from .. import _checks as checks
-from .._errors import InputError, Remedy, TenterhooksError, message_for
+from .._errors import InputError, Remedy, RulesError, TenterhooksError, message_for
 from .._rules import discovery
+from .._rules.declaration import is_rule_class
+from .._rules.discovery import Known, as_known
 from .._rules.rules import Rules, switched
 
 _REMEDIES: Mapping[Remedy, str] = {
     "answer": "Answer it first, with tenterhooks play --save.",
     "add-rule": "Add --rule {rule}.",
     "drop-rule": "Add --without {rule}.",
-    "give-rules": "Install the package that has it.",
+    "give-rules": "Install the package that has it, or name its file with --known.",
     "budget": "Use a larger --budget.",
     "simulate": "Use --simulate GAMES, or a larger --budget.",
 }
@@ -53,23 +57,44 @@ def span(text: str) -> range:
     return range(int(found[1]), int(found[2] or found[1]) + 1)
 
 
-def named_rules(name: str) -> Rules:
+def known(sources: list[str]) -> Known:
+    """Load the rule classes that ``--known`` names: each ``module:Class``, or all in a file."""
+    classes: list[type] = []
+    for source in sources:
+        if not source.endswith(".py"):
+            classes.append(discovery.load(source, checks.show(source)))
+            continue
+        try:
+            defined = runpy.run_path(source, run_name=(name := Path(source).stem))
+        except Exception as error:
+            raise RulesError(f"{source} cannot be run: {type(error).__name__}: {error}") from error
+        classes += [it for it in defined.values() if is_rule_class(it) and it.__module__ == name]
+    return as_known(classes)
+
+
+def named_rules(name: str, classes: Known) -> Rules:
     if name == "standard":
         return Rules.standard()
-    if not os.path.exists(name) and any(found.name == name for found in discovery.installed()):
+    if not os.path.exists(name) and any(
+        found.name == name for found in discovery.installed(classes)
+    ):
         raise InputError(f'"{name}" is a rule, not a rules file. Switch it on with --rule {name}.')
-    return Rules() if name == "bare" else Rules.from_file(name)
+    return Rules() if name == "bare" else Rules.from_file(name, known=classes)
 
 
 def rules(given: argparse.Namespace, usual: Rules | None = None) -> Rules | None:
     """Return the rules that the flags ask for, or None if no flag mentions rules."""
     if given.rules is None and given.fail_on is None and not given.rule and not given.without:
         return None
-    start = (usual or Rules.standard()) if given.rules is None else named_rules(given.rules)
+    start = (
+        (usual or Rules.standard())
+        if given.rules is None
+        else named_rules(given.rules, given.known)
+    )
     if given.fail_on is not None:
         checks.whole(given.fail_on, "--fail-on", 2, 10)
     on = [(name, _options(text)) for name, _, text in (flag.partition(":") for flag in given.rule)]
-    return switched(start, given.without, on, given.fail_on)
+    return switched(start, given.without, on, given.fail_on, given.known)
 
 
 def players(given: argparse.Namespace) -> int | list[str]:

@@ -29,7 +29,15 @@ def parser() -> argparse.ArgumentParser:
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:
         # No abbreviations: a flag added later would take one away.
-        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        made = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        made.add_argument(
+            "--known",
+            action="append",
+            default=[],
+            metavar="FILE.py|MODULE:CLASS",
+            help="load rules that are not installed, so that they can be named",
+        )
+        return made
 
     listing = command("rules", "List the installed rules, with options and origin.")
     listing.set_defaults(run=rules.run)
@@ -73,6 +81,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     warnings.showwarning = lambda message, *_, **__: terminal.complain(f"warning: {message}")
     given = parser().parse_args(arguments)
     try:
+        given.known = flags.known(given.known)
         status: int = given.run(given)
         sys.stdout.flush()
     except TenterhooksError as error:

@@ -73,14 +73,14 @@ def run(given: argparse.Namespace) -> int:
 
 
 def _sides(given: argparse.Namespace) -> dict[str, _Side]:
-    against = [] if given.against is None else [flags.named_rules(given.against)]
+    against = [] if given.against is None else [flags.named_rules(given.against, given.known)]
     starts: list[dict[str, Any]] = []
     if given.save is None:
         players = flags.players(given)
         starts = [{"rules": each, "players": players} for each in [flags.rules(given), *against]]
     elif given.players is not None:
         raise InputError("Give --save or --players: a save has its own.")
-    elif (table := SaveFile(given.save).read()) is None:
+    elif (table := SaveFile(given.save, given.known).read()) is None:
         raise SaveError(f"{given.save} cannot be read: there is no such file.")
     else:
         for each in [flags.rules(given, table.rules) or table.rules, *against]:

@@ -16,6 +16,7 @@ from .._chat.speaker import Speaker
 from .._errors import IllegalActionError, InputError, TenterhooksError
 from .._odds.exact.budget import USUAL_BUDGET
 from .._rules import discovery
+from .._rules.discovery import Known
 from .._rules.rules import as_rules
 from .._table.table import Table
 from . import flags, terminal
@@ -27,9 +28,13 @@ _REFERS_TO_SCREEN = r"\s*(undo|choose|stand|\d+\s*$|\d+\s+(drew|rolled))"
 
 
 def run(given: argparse.Namespace) -> int:
-    file = None if given.save is None else SaveFile(given.save, _trace if given.trace else None)
+    file = (
+        None
+        if given.save is None
+        else SaveFile(given.save, given.known, _trace if given.trace else None)
+    )
     table = _opened(given, file)
-    prompt, slipped = _Prompt(table, file), False
+    prompt, slipped = _Prompt(table, file, given.known), False
     players = ", ".join(table.players) or "nobody"
     terminal.say(f"Players: {players}. Rules: {table.rules}. Type help for the commands.")
     prompt.show_what_waits()
@@ -67,8 +72,8 @@ def _opened(given: argparse.Namespace, file: SaveFile | None) -> Table:
 
 
 class _Prompt:
-    def __init__(self, table: Table, file: SaveFile | None) -> None:
-        self._table = table
+    def __init__(self, table: Table, file: SaveFile | None, known: Known) -> None:
+        self._table, self._known = table, known
         self._file = file
 
     def lines(self) -> Iterator[str]:
@@ -97,19 +102,19 @@ class _Prompt:
 
     def show_what_waits(self) -> None:
         if waiting := self._table.pending:
-            terminal.say(*shown(_speaker(self._table), waiting))
+            terminal.say(*shown(self._speaker(self._table), waiting))
 
     def _saved_reply(self, line: str) -> Reply:
         """Save before replying, so that nobody sees a result that a crash could take back."""
         if self._file is None:
-            return interpret(_speaker(self._table), line, for_authors=True)
+            return interpret(self._speaker(self._table), line, for_authors=True)
         while True:
             if self._file.has_changed():
                 self._catch_up(self._file)
                 if re.match(_REFERS_TO_SCREEN, line, re.IGNORECASE):
                     raise IllegalActionError("Nothing was done. Look again, then type it again.")
             draft = copy.copy(self._table)
-            reply = interpret(_speaker(draft), line, for_authors=True)
+            reply = interpret(self._speaker(draft), line, for_authors=True)
             if not reply.changed or self._file.write(draft):
                 self._table = draft
                 return reply
@@ -117,7 +122,7 @@ class _Prompt:
     def _catch_up(self, file: SaveFile) -> None:
         self._table = file.read() or self._table
         terminal.say(f"{file.path} was changed elsewhere, and play goes on from there.")
-        print(interpret(_speaker(self._table), "status").text)
+        print(interpret(self._speaker(self._table), "status").text)
 
     def _complete(self, typed: str, turn: int) -> str | None:
         import readline
@@ -129,10 +134,14 @@ class _Prompt:
             words += [option.name for option in rules.options]
             words += [offer.name for offer in (table.pending.offers if table.pending else ())]
             if readline.get_line_buffer().lower().split()[0] == "rules":
-                words = ["on", "off", "fail_on", *(found.name for found in discovery.installed())]
+                words = [
+                    "on",
+                    "off",
+                    "fail_on",
+                    *(found.name for found in discovery.installed(self._known)),
+                ]
         fitting = sorted({word for word in words if word.lower().startswith(typed.lower())})
         return f"{fitting[turn]} " if turn < len(fitting) else None
 
-
-def _speaker(table: Table) -> Speaker:
-    return Speaker(table, None, True, {}, USUAL_BUDGET)
+    def _speaker(self, table: Table) -> Speaker:
+        return Speaker(table, None, True, {}, USUAL_BUDGET, self._known)

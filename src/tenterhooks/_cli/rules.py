@@ -13,9 +13,9 @@ from .._rules.declaration import class_declaration
 
 
 def run(given: argparse.Namespace) -> int:
-    entries = catalogue()
+    entries = catalogue(known=given.known)
     if given.name is not None:
-        name = class_declaration(discovery.find(given.name)).name
+        name = class_declaration(discovery.find(given.name, given.known)).name
         entries = [entry for entry in entries if entry["name"] == name]
     if given.json:
         print(json.dumps(entries, indent=2))

@@ -10,13 +10,16 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from .._errors import SaveError, reworded
+from .._rules.discovery import Known
 from .._table.save.text import LARGEST_SAVE
 from .._table.table import Table
 
 
 class SaveFile:
-    def __init__(self, path: str, trace: Callable[[str], object] | None = None) -> None:
-        self._trace = trace
+    def __init__(
+        self, path: str, known: Known = (), trace: Callable[[str], object] | None = None
+    ) -> None:
+        self._known, self._trace = known, trace
         self.path = Path(path)
         # What the file held when it was last read or written here.
         self._seen: bytes | None = None
@@ -24,7 +27,7 @@ class SaveFile:
     def read(self) -> Table | None:
         data = self._contents()
         try:
-            table = None if data is None else Table.from_json(data)
+            table = None if data is None else Table.from_json(data, known=self._known)
         except SaveError as error:
             raise reworded(error, SaveError, f"{self.path}: ") from None
         if table is not None and self._trace is not None:

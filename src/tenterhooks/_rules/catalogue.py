@@ -7,6 +7,7 @@ import inspect
 import json
 import re
 import typing
+from collections.abc import Iterable
 from typing import Any
 
 import attrs
@@ -33,15 +34,17 @@ DECLARED = {
 }
 
 
-def catalogue() -> list[RuleData]:
+def catalogue(*, known: Iterable[type] = ()) -> list[RuleData]:
     """Every installed rule as :ref:`plain JSON data <catalogue-format>`, for a settings screen.
 
     This imports them all. One that cannot be used is still listed, with its ``error``.
+
+    :param known: Rule classes to list as well, though they are not installed.
     """
-    entries = []
-    for found in discovery.installed(fresh=True):
+    entries, known = [], discovery.as_known(known)
+    for found in discovery.installed(known, fresh=True):
         try:
-            entry = describe(discovery.find(found.name))
+            entry = describe(discovery.find(found.name, known))
         except RulesError as error:
             entry = _entry(found.name, "", [], {})
             entry["error"] = str(error)

@@ -10,11 +10,13 @@ import functools
 import importlib
 import operator
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from .. import _checks as checks
-from .._errors import RulesError
+from .. import _limits as limits
+from .._errors import InputTypeError, RulesError
 from .._version import VERSION
 from .declaration import class_declaration, is_rule_class
 
@@ -47,16 +49,38 @@ class InstalledRule(NamedTuple):
     origin: str
 
 
+# Rule classes that the caller has passed in, to be found by name without being installed.
+Known = tuple[type, ...]
+
+
+def as_known(known: object) -> Known:
+    classes = tuple(dict.fromkeys(checks.several(known, "known", limits.KNOWN_RULES)))
+    for cls in classes:
+        if not is_rule_class(cls):
+            raise InputTypeError(
+                f"known takes @th.rule classes, and {checks.show(cls)} is not one."
+            )
+    for name, count in Counter(class_declaration(cls).name for cls in classes).items():
+        if count > 1:
+            raise RulesError(f'{count} of the known classes are called "{name}".', rule=name)
+    return classes
+
+
 def bundled(name: str) -> type:
     """Import a bundled rule's class, without the cost of searching the installed packages."""
     return load(BUNDLED[name], f'"{name}"')
 
 
-def installed(*, fresh: bool = False) -> tuple[InstalledRule, ...]:
-    """List the installed rules. ``fresh`` looks again, in case one has just been installed."""
+def installed(known: Known = (), *, fresh: bool = False) -> tuple[InstalledRule, ...]:
+    """List the known and the installed rules. ``fresh`` looks again for those just installed."""
     if fresh:
         _scan.cache_clear()
-    return _scan(tuple(sys.path))
+    own = {class_declaration(cls).name: cls for cls in known}
+    given = [
+        InstalledRule(name, f"{it.__module__}:{it.__qualname__}", it.__module__)
+        for name, it in own.items()
+    ]
+    return tuple(sorted([*given, *(it for it in _scan(tuple(sys.path)) if it.name not in own)]))
 
 
 @functools.lru_cache(maxsize=1)
@@ -87,11 +111,14 @@ def _entry_points() -> Iterator[InstalledRule]:
                     )
 
 
-def find(name: str) -> type:
-    """Import the class of the installed rule with this name."""
+def find(name: str, known: Known = ()) -> type:
+    """Return the class of the rule with this name: a known one, or else an installed one."""
+    for cls in known:
+        if _normalised(class_declaration(cls).name) == _normalised(name):
+            return cls
     claims = _claims(name, installed()) or _claims(name, installed(fresh=True))
     if not claims:
-        hint = checks.nearest(name, [found.name for found in installed()])
+        hint = checks.nearest(name, [found.name for found in installed(known)])
         raise RulesError(f"No rule is called {checks.show(name)}. {hint}", rule=name)
     if len(claims) > 1:
         packages = " and ".join(sorted(found.origin for found in claims))

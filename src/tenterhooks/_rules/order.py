@@ -10,6 +10,7 @@ from .. import _limits as limits
 from .._errors import RulesError
 from . import discovery
 from .declaration import Declaration, declaration
+from .discovery import Known
 from .methods import warn_of_unmarked_hooks
 from .rule import build
 
@@ -89,13 +90,13 @@ def _check_dependencies(declared: Mapping[str, Declaration]) -> None:
                 )
 
 
-def with_dependencies(rules: Iterable[object]) -> list[object]:
+def with_dependencies(rules: Iterable[object], known: Known = ()) -> list[object]:
     """Add the installed rules that these rules need, with their default options."""
     others = list(rules)
     for rule in others:  # The list grows as we go, so that indirect needs are met too.
         for need in declaration(rule).needs:
             if all(declaration(other).name != need for other in others):
-                others.append(build(discovery.find(need), {}))
+                others.append(build(discovery.find(need, known), {}))
     return others
 
 

@@ -13,6 +13,7 @@ from .. import _checks as checks
 from .._errors import InputError, InputTypeError, RulesError, TenterhooksError, reworded
 from . import config, discovery
 from .declaration import declaration
+from .discovery import Known
 from .dispatch import trace_line
 from .options import plain_options
 from .order import in_order
@@ -58,21 +59,27 @@ class Rules:
         return _standard(checks.whole(fail_on, "fail_on", 2, 10))
 
     @staticmethod
-    def from_dict(data: Mapping[str, Any]) -> Rules:
-        """Installed rules by name, from a mapping such as :meth:`to_dict` gives."""
+    def from_dict(data: Mapping[str, Any], *, known: Iterable[type] = ()) -> Rules:
+        """Find rules by name, from a mapping such as :meth:`to_dict` gives.
+
+        :param known: Rule classes to find by name, besides the installed ones. If one has the same
+            name as an installed rule, it takes its place.
+        """
+        classes = discovery.as_known(known)
         try:
             rules, settings = config.read(
-                data, lambda name, options: build(discovery.find(name), options)
+                data, lambda name, options: build(discovery.find(name, classes), options)
             )
             return Rules(*rules, **settings)
         except InputError as error:
             raise reworded(error, RulesError) from error.__cause__
 
     @staticmethod
-    def from_file(path: str | os.PathLike[str]) -> Rules:
-        """Installed rules by name, from a :ref:`rules file <rules-files>`."""
+    def from_file(path: str | os.PathLike[str], *, known: Iterable[type] = ()) -> Rules:
+        """Read a :ref:`rules file <rules-files>`. ``known`` is as in :meth:`from_dict`."""
+        known = discovery.as_known(known)
         try:
-            return Rules.from_dict(config.read_toml(path))
+            return Rules.from_dict(config.read_toml(path), known=known)
         except TenterhooksError as error:
             if not isinstance(path, str | os.PathLike):
                 raise
@@ -186,6 +193,7 @@ def switched(
     off: Iterable[str] = (),
     on: Iterable[tuple[str, Mapping[str, object]]] = (),
     fail_on: int | None = None,
+    known: Known = (),
 ) -> Rules:
     """Switch rules off, on or to other options, by their names as people type them."""
     rules = {checks.normalised(declaration(rule).name): rule for rule in start}
@@ -197,7 +205,9 @@ def switched(
         dropped.add(declaration(rules.pop(key)).name)
     for name, options in on:
         old = rules.get(key := checks.normalised(name))
-        rules[key] = build(discovery.find(name), options) if old is None else changed(old, options)
+        rules[key] = (
+            build(discovery.find(name, known), options) if old is None else changed(old, options)
+        )
         asked.add(declaration(rules[key]).name)
     # Name the older rule in a clash, so that the advice is never to undo what was just asked for.
     names = {declaration(rule).name for rule in rules.values()}

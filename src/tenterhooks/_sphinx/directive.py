@@ -18,6 +18,7 @@ from .._errors import TenterhooksError
 from .._odds.render import TextTable
 from .._rules import discovery
 from .._rules.catalogue import DECLARED, default_in_words, describe, values_in_words
+from .._rules.discovery import as_known
 from .._rules.order import with_dependencies
 from .._rules.rule import build
 from .._rules.rules import Rules
@@ -29,14 +30,21 @@ from .odds import on_the_odds
 class RuleDirective(SphinxDirective):
     required_arguments = 1
     has_content = True
-    option_spec: ClassVar = {"options": directives.unchanged_required, "no-odds": directives.flag}
+    option_spec: ClassVar = {
+        "options": directives.unchanged_required,
+        "known": directives.unchanged_required,
+        "no-odds": directives.flag,
+    }
 
     def run(self) -> list[nodes.Node]:
         name = self.arguments[0]
         try:
-            cls = discovery.load(name, name) if ":" in name else discovery.find(name)
+            known = as_known(
+                [discovery.load(it, it) for it in self.options.get("known", "").split()]
+            )
+            cls = discovery.load(name, name) if ":" in name else discovery.find(name, known)
             rule = build(cls, tomllib.loads(f"x = {{{self.options.get('options', '')}}}")["x"])
-            rules = Rules(*with_dependencies([rule]))
+            rules = Rules(*with_dependencies([rule], known))
             odds = [] if "no-odds" in self.options else on_the_odds(rule, rules)
         except (TenterhooksError, tomllib.TOMLDecodeError) as error:
             logging.getLogger(__name__).warning("%s", error, location=self.get_location())

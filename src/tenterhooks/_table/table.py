@@ -24,6 +24,7 @@ from .._core.pull import Pull
 from .._core.roll import Roll
 from .._data import TableData
 from .._errors import IllegalActionError, OddsError, PendingError, StaleOfferError
+from .._rules.discovery import as_known
 from .._rules.rules import Rules, as_rules
 from . import corrections
 from . import position as positions
@@ -353,15 +354,18 @@ class Table:
         return dump(self.__getstate__())
 
     @classmethod
-    def from_json(cls, save: str | bytes, *, rules: Rules | None = None) -> Self:
+    def from_json(
+        cls, save: str | bytes, *, rules: Rules | None = None, known: Iterable[type] = ()
+    ) -> Self:
         """Open a save. One that is damaged raises :class:`SaveError`.
 
-        :param rules: The rules that it was saved with, needed only if some are not installed.
+        :param rules: The rules that it was saved with. By default, they are found by name.
+        :param known: Rule classes to find by name, besides the installed ones.
         """
         from .save.format import load
 
         table = cls.__new__(cls)
-        table.__setstate__(load(save, None if rules is None else as_rules(rules)))
+        table.__setstate__(load(save, None if rules is None else as_rules(rules), as_known(known)))
         return table
 
     def __getstate__(self) -> Any:

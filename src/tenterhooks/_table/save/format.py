@@ -15,6 +15,7 @@ from ..._core.play import Key
 from ..._errors import InputError, RulesError, SaveError, TenterhooksError, reworded
 from ..._rules import config, discovery
 from ..._rules.declaration import declaration
+from ..._rules.discovery import Known
 from ..._rules.options import Converted
 from ..._rules.rule import build
 from ..._rules.rules import Rules
@@ -50,7 +51,7 @@ def dump(history: History) -> str:
     return text.signed(parts | {"history": f"[{','.join(written)}]"})
 
 
-def load(given: object, rules: Rules | None) -> History:
+def load(given: object, rules: Rules | None, known: Known) -> History:
     save, intact = text.parse(given)
     version = save.get("format")
     if type(version) is not int or version < 1:
@@ -62,7 +63,7 @@ def load(given: object, rules: Rules | None) -> History:
         )
     checked, signature = intact or "checksum" not in save, save.pop("checksum", None)
     try:
-        history = _read_record(upgrade(save), _read_rules(save.get("rules"), rules, version))
+        history = _read_record(upgrade(save), _read_rules(save.get("rules"), rules, known, version))
     except Damage as damage:
         raise SaveError(f"This save is damaged at {damage.path[1:]}: {damage.fault}") from None
     except InputError as error:
@@ -88,14 +89,14 @@ def _checksums(save: dict[str, Any], rules: Rules) -> Iterator[str]:
     yield text.checksum(text.canonical(save | {"rules": saved}))
 
 
-def _read_rules(saved: object, given: Rules | None, version: int) -> Rules:
+def _read_rules(saved: object, given: Rules | None, known: Known, version: int) -> Rules:
     classes = {} if given is None else {declaration(rule).name: type(rule) for rule in given}
 
     def make(name: str, options: Mapping[str, Any]) -> object:
         if given is not None and name not in classes:
             raise RulesError(f"The rules given do not match: they lack {checks.show(name)}.")
         try:
-            cls = classes.get(name) or discovery.find(name)
+            cls = classes.get(name) or discovery.find(name, known)
             is_ours = (
                 given is None
                 and name in discovery.NEWER_BUNDLED_NAMES
@@ -104,7 +105,7 @@ def _read_rules(saved: object, given: Rules | None, version: int) -> Rules:
             if version == 1 and is_ours:
                 raise RulesError(f'Its "{name}" is older than the bundled rule of that name.')
         except RulesError as error:
-            advice = "For rules that are not installed, pass rules=."
+            advice = "For rules that are not installed, pass known= or rules=."
             raise RulesError(str(error), advice=advice, remedy="give-rules", rule=name) from None
         return build(cls, {key: Converted(value) for key, value in options.items()})
 
