@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import textwrap
-import weakref
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -14,16 +13,12 @@ from .render import percent
 
 _WIDTH = 0.8
 _MOST_BARS_LABELLED = 8
-
-# For each axes: its bars so far, and what was drawn for them.
-_Series = tuple[str | None, Mapping[Any, RawRatio]]
-_drawn: weakref.WeakKeyDictionary[Any, tuple[list[_Series], list[Any]]] = (
-    weakref.WeakKeyDictionary()
-)
+# About this many characters fit along the x axis, or this many names if they stand on end.
+_CHARACTERS_ACROSS, _NAMES_ACROSS = 60, 30
 
 
 def axes(given: Any, title: str | None) -> Any:
-    """Matplotlib axes for chances from 0% to 100%."""
+    """Return matplotlib axes, new ones by default, set up to show chances."""
     try:
         from matplotlib.ticker import PercentFormatter
     except ImportError:
@@ -34,7 +29,6 @@ def axes(given: Any, title: str | None) -> Any:
         given = pyplot.subplots(layout="constrained")[1]
     if title is not None:
         given.set_title(textwrap.fill(title, 70), parse_math=False, fontsize="medium")
-    given.set_ylim(0, 1.02)
     given.yaxis.set_major_formatter(PercentFormatter(1))
     given.grid(axis="y", alpha=0.3)
     given.set_axisbelow(True)
@@ -51,7 +45,8 @@ def line(ax: Any, shares: Sequence[RawRatio | None], label: str | None, **style:
         bars = ((share and share.bars) or (math.nan, math.nan) for share in shares)
         ax.fill_between(pulls, *zip(*bars, strict=True), color=drawn.get_color(), alpha=0.2)
     ax.set_xlabel("pull")
-    ax.xaxis.get_major_locator().set_params(integer=True)
+    _include_zero(ax, drawn)
+    _whole_number_ticks(ax)
     _legend(ax, "upper left")
     return drawn
 
@@ -59,7 +54,8 @@ def line(ax: Any, shares: Sequence[RawRatio | None], label: str | None, **style:
 def bars(given: Any, title: str, label: str | None, shares: Mapping[Any, RawRatio]) -> Any:
     """Bars at whole numbers, or under names. Earlier ones are drawn again, to make room."""
     ax = axes(given, None if label else title)
-    series, artists = _drawn.setdefault(ax, ([], []))
+    # The bars so far are kept on the axes, so that they are freed with the figure.
+    series, artists = vars(ax).setdefault("_tenterhooks_bars", ([], []))
     if not ax.containers:  # The axes are new, or have been cleared.
         series.clear()
         artists.clear()
@@ -85,12 +81,36 @@ def bars(given: Any, title: str, label: str | None, shares: Mapping[Any, RawRati
         if len(names) * len(series) <= _MOST_BARS_LABELLED:
             artists += ax.bar_label(drawn, list(map(percent, each.values())), fontsize="small")
     if is_numbers:
-        ax.xaxis.get_major_locator().set_params(integer=True)
+        _whole_number_ticks(ax)
     else:
-        ax.set_xticks(range(len(names)), list(map(str, names)), parse_math=False)
-    ax.set_ylim(0, 1.15 * max(float(share) for _, each in series for share in each.values()))
+        _name_ticks(ax, list(map(str, names)))
+    ax.margins(y=0.15)  # Room for the labels. Autoscaling also fits any axes that share this y.
     _legend(ax, "best")
     return ax
+
+
+def _include_zero(ax: Any, drawn: Any) -> None:
+    """Start a linear y axis at 0, and leave its top to autoscaling."""
+    if ax.get_yscale() == "linear":
+        drawn.sticky_edges.y.append(0)
+        ax.update_datalim([(1, 0)], updatex=False)
+        ax.autoscale_view()
+
+
+def _whole_number_ticks(ax: Any) -> None:
+    from matplotlib.ticker import MaxNLocator
+
+    # Any other locator is the user's own choice of ticks, or belongs to a log scale.
+    if isinstance(locator := ax.xaxis.get_major_locator(), MaxNLocator):
+        locator.set_params(integer=True)
+
+
+def _name_ticks(ax: Any, names: list[str]) -> None:
+    """Label the bars, on end if the names would overlap, and only some if they still would."""
+    fits = len(names) * (max(map(len, names)) + 2) <= _CHARACTERS_ACROSS
+    every = math.ceil(len(names) / _NAMES_ACROSS)
+    ticks = range(0, len(names), every)
+    ax.set_xticks(ticks, names[::every], parse_math=False, rotation=0 if fits else 90)
 
 
 def _legend(ax: Any, where: str) -> None:
