@@ -20,7 +20,7 @@ def test_files_saves_and_chat_find_known_rules_and_nothing_remembers_them(tmp_pa
     assert th.respond(table, "rules on thorns thorns 2", host=True, known=KNOWN).ok
     assert table.rules == th.Rules(Stress(), Reseed(), Thorns(thorns=2))
     assert th.Table.from_json(table.to_json(), known=KNOWN).rules == table.rules
-    with pytest.raises(th.SaveError, match="pass known="):
+    with pytest.raises(th.SaveError, match="or known="):
         th.Table.from_json(table.to_json())
     with pytest.raises(th.RulesError, match='Did you mean "thorns"'):
         th.Rules.from_dict({"rules": {"thornz": {}}}, known=KNOWN)

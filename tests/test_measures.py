@@ -337,6 +337,13 @@ def test_the_dearest_ordinary_games_are_within_the_budget(aces, players, pulls):
     assert odds.failure[1] == Fraction(12, 52 - players) * Fraction(12, 53 - players)
 
 
+def test_five_players_under_every_deck_rule_are_within_the_budget():
+    rules = th.Rules(AceRedraw(), AceReshuffle(), Reseed(), Restack(), Elimination())
+    assert th.pull_odds(35, rules=rules, players=5).failure[1] == Fraction(12, 47) * Fraction(
+        12, 48
+    )
+
+
 def test_dice_aside_do_not_multiply_the_pool():
     rules = th.Rules(Thorns(), Twists())
     odds = th.roll_odds(6, options={"thorns": 4}, rules=rules)

@@ -14,6 +14,8 @@ import tracemalloc
 from collections import Counter
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).parents[2] / "docs" / "examples"))
+
 ROLLS = 20_000
 
 
@@ -143,9 +145,47 @@ def best_play_by_hand(pulls):
     return {"seconds": seconds, "answer": digest([mean])}
 
 
+def our_tower(goes):
+    th, _ = ours()
+    from dice_tower import DiceTower
+
+    def work():
+        falls = th.until(lambda deed: "fell" in deed.tags)
+        odds = th.odds(falls, over=["do dice-tower"] * goes, rules=th.Rules(DiceTower()))
+        return odds.at_most(goes)
+
+    seconds, chance = timed(work)
+    return {"seconds": seconds, "answer": digest([chance])}
+
+
+def icepool_tower(goes):
+    import peers
+
+    seconds, chance = timed(lambda: peers.dice_tower_with_icepool(goes))
+    return {"seconds": seconds, "answer": digest([chance])}
+
+
+def our_candles(rolls):
+    th, _ = ours()
+    from ten_candles import TenCandles
+
+    def work():
+        lit = th.at_end(lambda table: table.memory("ten-candles")["candles"])
+        return list(th.odds(lit, over=["roll 0"] * rolls, rules=th.Rules(TenCandles())).values())
+
+    seconds, chances = timed(work)
+    return {"seconds": seconds, "answer": digest(chances)}
+
+
+def icepool_candles(rolls):
+    import peers
+
+    seconds, chances = timed(lambda: peers.candles_with_icepool(rolls).values())
+    return {"seconds": seconds, "answer": digest(chances)}
+
+
 def thorns():
     th, _ = ours()
-    sys.path.append(str(Path(__file__).parents[2] / "docs" / "examples"))
     from thorns import Thorns
 
     def work():

@@ -28,6 +28,8 @@ RACES = [
     ),
     ("Failures in 35 pulls", "icepool, tuned", ["our_failures", 35], ["icepool_failures", 35]),
     ("Best play, 35 pulls", "a solver by hand", ["our_best_play", 35], ["best_play_by_hand", 35]),
+    ("The dice tower, 35 goes", "icepool", ["our_tower", 35], ["icepool_tower", 35]),
+    ("Ten Candles, 30 rolls", "icepool", ["our_candles", 30], ["icepool_candles", 30]),
 ]
 
 

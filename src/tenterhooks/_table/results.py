@@ -204,8 +204,14 @@ def _describe_pull(pull: Pull, names: Names) -> str:
 
 def _describe_roll(roll: Roll, names: Names) -> str:
     asked = pool_and_cut(int(roll.pool), roll.asked_cut)
-    if roll.dice and (thrown := pool_and_cut(len(roll.dice), len(roll.removed))) != asked:
+    # Rules may have changed what was asked for.
+    if roll.dice and len(roll.dice) != int(roll.pool):
+        thrown = pool_and_cut(len(roll.dice), roll.cut)
         asked = f"{thrown} instead of {int(roll.pool)}{_at_cut(roll.asked_cut)}"
+    elif roll.dice and roll.cut != roll.asked_cut:
+        asked = (
+            f"{pool_and_cut(len(roll.dice), 0)} at Cut {roll.cut} instead of Cut {roll.asked_cut}"
+        )
     if roll.cut_reasons:
         asked += f" ({', '.join(roll.cut_reasons)})"
     shown = f"[{spaced(roll.kept)}]" if roll.kept else "no dice"

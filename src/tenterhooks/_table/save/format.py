@@ -105,7 +105,7 @@ def _read_rules(saved: object, given: Rules | None, known: Known, version: int) 
             if version == 1 and is_ours:
                 raise RulesError(f'Its "{name}" is older than the bundled rule of that name.')
         except RulesError as error:
-            advice = "For rules that are not installed, pass known= or rules=."
+            advice = "For rules that are not installed, pass rules= or known=."
             raise RulesError(str(error), advice=advice, remedy="give-rules", rule=name) from None
         return build(cls, {key: Converted(value) for key, value in options.items()})
 
