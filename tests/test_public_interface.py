@@ -26,7 +26,7 @@ def test_nothing_becomes_public_by_accident():
 
 def test_every_other_module_is_private():
     found = {module.name for module in pkgutil.iter_modules(th.__path__)}
-    assert {name for name in found if not name.startswith("_")} == {"hookspecs", "testing"}
+    assert {name for name in found if not name.startswith("_")} == {"data", "hookspecs", "testing"}
 
 
 def test_a_new_required_argument_would_be_noticed():

@@ -14,7 +14,6 @@ from .. import _checks as checks
 from .._core.deed import Deed
 from .._core.pull import Pull
 from .._core.roll import Roll
-from .._data import CounterData
 from .._errors import IllegalActionError, InputError, StaleOfferError
 from .._rules import discovery
 from .._rules.declaration import Option, class_declaration, declaration
@@ -24,6 +23,7 @@ from .._table import call as calls
 from .._table.call import Call
 from .._table.notation import USAGE, Reader, Vocabulary, folded
 from .._table.results import describe, pile_name, spaced
+from ..data import CounterData
 from .reply import Button, Columns
 from .speaker import Speaker
 

@@ -6,10 +6,10 @@ import argparse
 import json
 
 from .. import _checks as checks
-from .._data import RuleData
 from .._rules import discovery
 from .._rules.catalogue import DECLARED, catalogue, default_in_words, values_in_words
 from .._rules.declaration import class_declaration
+from ..data import RuleData
 
 
 def run(given: argparse.Namespace) -> int:

@@ -7,8 +7,8 @@ from typing import Any
 
 import attrs
 
-from .._data import EventKind
 from .._output import as_text
+from ..data import EventKind
 from .cards import Card
 from .dice import Die
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Container, Mapping
 from typing import Any, Protocol
 
-from .._data import EventKind
+from ..data import EventKind
 from .cards import Card
 from .deck import CardFilter, PileContents
 from .dice import Die, DieType, Throw

@@ -11,8 +11,8 @@ from typing import ClassVar, Literal, cast
 
 import attrs
 
-from .._data import PullData
 from .._output import as_data
+from ..data import PullData
 from .action import SPENT_PILE, Action, Step
 from .cards import Card, Verdict, Why
 from .deck import DECK, DISCARDS

@@ -13,7 +13,6 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
-from .._data import RuleData
 from .._errors import TenterhooksError
 from .._odds.render import TextTable
 from .._rules import discovery
@@ -23,6 +22,7 @@ from .._rules.order import with_dependencies
 from .._rules.rule import build
 from .._rules.rules import Rules
 from .._version import VERSION
+from ..data import RuleData
 from .nodes import table
 from .odds import on_the_odds
 

@@ -19,7 +19,9 @@ from .._core.offer import Offer
 from .._core.pull import Pull
 from .._core.result import Result
 from .._core.roll import Roll
-from .._data import (
+from .._output import as_data, as_text
+from .._rules.declaration import as_json
+from ..data import (
     DeedData,
     DieData,
     EventData,
@@ -29,8 +31,6 @@ from .._data import (
     ResultData,
     RollData,
 )
-from .._output import as_data, as_text
-from .._rules.declaration import as_json
 from .notation import write_value
 
 # Maps a seated player to the name that people see.
