@@ -11,7 +11,13 @@ import tenterhooks as th
 from tenterhooks._cli.main import parser
 from tenterhooks._table.results import KINDS
 
-MODULES = ["tenterhooks", "tenterhooks.hookspecs", "tenterhooks.testing", "tenterhooks_rules"]
+MODULES = [
+    "tenterhooks",
+    "tenterhooks.data",
+    "tenterhooks.hookspecs",
+    "tenterhooks.testing",
+    "tenterhooks_rules",
+]
 # Only the engine makes these, so their constructors are private.
 MADE_BY_THE_ENGINE = {
     *("Button", "Call", "Deed", "Distribution", "Reply", "TableView"),
@@ -78,6 +84,7 @@ def keys():
     plain |= {"pull row": th.simulate_pulls(1, games=1).rows()[0]}
     plain |= {"roll row": th.simulate_rolls(1, games=1).rows()[0], "event kind": KINDS}
     plain |= {"table": table.to_dict(), "deed": th.Table().reset().to_dict()}
+    plain |= {"screen": th.screen(table)}
     rule = th.catalogue()[0]
     plain |= {"catalogue": rule, "option": rule["options"][0]}
     odds = th.simulate(th.total(lambda pull: 0), over=1, games=1).to_dict()
@@ -94,6 +101,10 @@ def lines():
             if module.__name__ == "tenterhooks_rules":
                 yield f"{name} is called {thing.__tenterhooks__.name}"
                 yield from signature(name, thing)
+            elif module.__name__ == "tenterhooks.data":
+                yield from (f"{name}[{key}]" for key in vars(thing).get("__annotations__", ()))
+            elif thing is th.Measure:
+                continue  # Only its name is public, for annotations.
             elif inspect.isclass(thing):
                 yield from members(name, thing)
             elif inspect.isfunction(thing):

@@ -14,7 +14,11 @@ from sybil.parsers.myst import CodeBlockParser, PythonCodeBlockParser
 import tenterhooks as th
 from shell import EXAMPLES, ROOT, install, run
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("**/*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    *sorted((ROOT / "docs").glob("*.md")),
+    *sorted((ROOT / "docs").glob("rulebook/*.md")),
+]
 
 
 def run_console(example):

@@ -186,7 +186,7 @@ DAMAGE = {
     "now.piles: 2♠ is missing": lambda save: save["now"]["piles"]["deck"].remove("2♠"),
     r"undo\[0\].piles.deck\[0\]": lambda save: save["undo"][0].update(piles={"deck": ["1♠"]}),
     'No player is called "Zed"': lambda save: save["now"]["piles"].update({"aces:Zed": []}),
-    "format 3, newer": lambda save: save.update(format=3),
+    "format 4, newer": lambda save: save.update(format=4),
     '"format" is "1"': lambda save: save.update(format="1"),
     '"seed" is missing': lambda save: save.pop("seed"),
     'no such field as "extra"': lambda save: save.update(extra=1),

@@ -31,9 +31,8 @@ def test_a_bad_pool_or_cut_is_refused(bad):
     [
         ("Ann", r'such as \["Ann"\]'),
         (["Ann", "Ann"], 'Two players are called "Ann"'),
-        ([], "at least one"),
-        (0, "from 1 to 100"),
-        (10**9, "from 1 to 100"),
+        (-1, "from 0 to 100"),
+        (10**9, "from 0 to 100"),
         (True, "whole number"),
         ({"Ann", "Bo"}, "must be a list"),
         (map(str, range(10**9)), "at most 100"),
@@ -95,8 +94,6 @@ def test_an_accent_matches_however_the_keyboard_composes_it():
 
 
 def test_the_last_player_cannot_leave_and_a_full_table_seats_no_more():
-    with refused(table := table_of(players=1), match="last player"):
-        table.leave("Player 1")
     with refused(table := table_of(players=100), match="full"):
         table.join("Ann")
 

@@ -43,6 +43,7 @@ from ._version import VERSION as _VERSION
 if _typing.TYPE_CHECKING:
     from ._chat.reply import Button, Reply
     from ._chat.respond import respond
+    from ._chat.screen import screen
     from ._odds.api import (
         advise,
         odds,
@@ -54,7 +55,7 @@ if _typing.TYPE_CHECKING:
     )
     from ._odds.curves import Curve, PullOdds
     from ._odds.distribution import Distribution
-    from ._odds.measures import at_end, total, until
+    from ._odds.measures import Measure, at_end, total, until
     from ._odds.outcomes import RollOdds
     from ._odds.question import Policy
     from ._odds.ratio import Ratio
@@ -85,6 +86,7 @@ __all__ = [
     "IllegalActionError",
     "InputError",
     "InputTypeError",
+    "Measure",
     "NoDiceError",
     "OddsError",
     "Offer",
@@ -127,6 +129,7 @@ __all__ = [
     "roll",
     "roll_odds",
     "rule",
+    "screen",
     "simulate",
     "simulate_pulls",
     "simulate_rolls",
@@ -138,10 +141,11 @@ __all__ = [
 _LAZY = {
     "._chat.reply": "Button Reply",
     "._chat.respond": "respond",
+    "._chat.screen": "screen",
     "._odds.api": "advise odds pull_odds roll_odds simulate simulate_pulls simulate_rolls",
     "._odds.curves": "Curve PullOdds",
     "._odds.distribution": "Distribution",
-    "._odds.measures": "at_end total until",
+    "._odds.measures": "Measure at_end total until",
     "._odds.outcomes": "RollOdds",
     "._odds.question": "Policy",
     "._odds.ratio": "Ratio",

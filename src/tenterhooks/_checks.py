@@ -159,3 +159,8 @@ def warn(message: str) -> None:
     while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "tenterhooks":
         frame, level = frame.f_back, level + 1
     warnings.warn(message, stacklevel=level)
+
+
+def without_direction_marks(text: str) -> str:
+    """Remove the invisible marks that phones add around right-to-left text."""
+    return text if text.isascii() else "".join(c for c in text if c not in _BIDI_CONTROLS)

@@ -1,9 +1,43 @@
-"""The types of the plain JSON data that ``to_dict()`` and the like return."""
+"""The types of the plain JSON data that Tenterhooks returns, for type checkers and Pydantic."""
 
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, NotRequired
+
+if TYPE_CHECKING:
+    from typing import TypedDict
+else:
+    # Before Python 3.12, Pydantic accepts only this TypedDict, and it installs the package itself.
+    try:
+        from typing_extensions import TypedDict
+    except ImportError:
+        from typing import TypedDict
+
+__all__ = [
+    "ButtonData",
+    "CardData",
+    "CounterData",
+    "DeedData",
+    "DieData",
+    "DistributionData",
+    "EventData",
+    "EventKind",
+    "LoggedDeedData",
+    "LoggedPullData",
+    "LoggedRollData",
+    "OfferData",
+    "OptionData",
+    "PullData",
+    "PullOddsData",
+    "ResultData",
+    "RollData",
+    "RuleData",
+    "ScreenData",
+    "TableData",
+]
 
 
 class DieData(TypedDict):
+    """A die that has landed."""
+
     face: int
     sides: int
     label: str
@@ -44,6 +78,8 @@ EventKind = Literal[
 
 
 class EventData(TypedDict):
+    """An event. It has only the fields that its kind uses."""
+
     kind: EventKind
     rule: str | None
     cards: NotRequired[list[str]]
@@ -54,6 +90,8 @@ class EventData(TypedDict):
 
 
 class OfferData(TypedDict):
+    """An offer."""
+
     label: str
     name: str
     player: str | None
@@ -65,6 +103,8 @@ class OfferData(TypedDict):
 
 
 class ResultData(TypedDict):
+    """The keys that every result has."""
+
     number: int
     tags: list[str]
     reports: dict[str, int]
@@ -76,6 +116,8 @@ class ResultData(TypedDict):
 
 
 class PullData(ResultData):
+    """``Pull.to_dict()``."""
+
     kind: Literal["pull"]
     player: str
     card: str
@@ -84,6 +126,8 @@ class PullData(ResultData):
 
 
 class RollData(ResultData):
+    """``Roll.to_dict()``."""
+
     kind: Literal["roll"]
     player: str | None
     pool: dict[str, int]
@@ -99,12 +143,16 @@ class RollData(ResultData):
 
 
 class DeedData(ResultData):
+    """``Deed.to_dict()``."""
+
     kind: Literal["deed"]
     name: str
     player: str | None
 
 
 class CounterData(TypedDict):
+    """A remembered value that a rule shows."""
+
     rule: str
     name: str
     player: str | None
@@ -112,6 +160,8 @@ class CounterData(TypedDict):
 
 
 class TableData(TypedDict):
+    """``Table.to_dict()``."""
+
     players: list[str]
     next_player: str | None
     piles: dict[str, int]
@@ -124,6 +174,8 @@ class TableData(TypedDict):
 
 
 class OptionData(TypedDict):
+    """One option of a rule in the catalogue."""
+
     name: str
     type: str
     required: bool
@@ -136,12 +188,15 @@ class OptionData(TypedDict):
 
 
 class RuleData(TypedDict):
+    """One rule in ``th.catalogue()``."""
+
     name: str
     origin: str
     error: str | None
     summary: str
     text: str
     options: list[OptionData]
+    schema: dict[str, Any]
     needs: list[str]
     excludes: list[str]
     before: list[str]
@@ -156,6 +211,8 @@ class RuleData(TypedDict):
 
 
 class PullOddsData(TypedDict):
+    """``PullOdds.to_dict()``."""
+
     pulls: list[dict[str, Any]]
     median_first_failure: int | None
     expected_failures: float
@@ -165,7 +222,55 @@ class PullOddsData(TypedDict):
 
 
 class DistributionData(TypedDict):
+    """``Distribution.to_dict()``."""
+
     about: str
     games: int | None
     mean: float | None
     rows: list[dict[str, Any]]
+
+
+class LoggedPullData(PullData):
+    """A pull in a screen's log."""
+
+    text: str
+
+
+class LoggedRollData(RollData):
+    """A roll in a screen's log."""
+
+    text: str
+
+
+class LoggedDeedData(DeedData):
+    """A deed or a correction in a screen's log."""
+
+    text: str
+
+
+class CardData(TypedDict):
+    """The parts of a card. The rank is 2 to 14, or 15 for a joker."""
+
+    rank: int
+    suit: str | None
+    label: str
+
+
+ButtonKind = Literal["choose", "stand", "deed", "pull", "join", "undo"]
+
+
+class ButtonData(TypedDict):
+    """A button on a screen."""
+
+    kind: ButtonKind
+    label: str
+    message: str
+
+
+class ScreenData(TableData):
+    """``th.screen()``."""
+
+    log: list[LoggedPullData | LoggedRollData | LoggedDeedData]
+    cards: dict[str, CardData]
+    buttons: list[ButtonData]
+    forms: dict[str, dict[str, Any]]

@@ -5,13 +5,15 @@ from __future__ import annotations
 import contextlib
 import json
 import re
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+from typing import Any, NamedTuple, cast
 
 import attrs
 
 from .. import _checks as checks
 from .._core.deed import Deed
+from .._core.offer import Offer
 from .._core.pull import Pull
 from .._core.roll import Roll
 from .._errors import IllegalActionError, InputError, StaleOfferError
@@ -24,50 +26,57 @@ from .._table.call import Call
 from .._table.notation import USAGE, Reader, Vocabulary, folded
 from .._table.results import describe, pile_name, spaced
 from ..data import CounterData
-from .reply import Button, Columns
-from .speaker import Speaker
+from .reading import ChatReader
+from .reply import Columns
+from .speaker import Speaker, deed_id
 
-Trace = Callable[[Speaker, str], list[str]]
+Run = Callable[[Speaker, str], list[str]]
 
 _USUAL_HISTORY, _MOST_HISTORY = 10, 50
 _USUAL_ODDS, _USUAL_ADVICE = 5, 10
+_OFFER_ID = "[0-9a-f]{16}"
 
 
 class Command(NamedTuple):
+    # How the host types it, and how a player does. If a player may not, the second is None.
     usage: str
+    player_usage: str | None
     summary: str
-    for_host: bool
-    run: Trace
+    run: Run
+
+    def usage_for(self, speaker: Speaker) -> str | None:
+        return self.usage if speaker.is_host else self.player_usage
 
 
 COMMANDS: dict[str, Command] = {}
 
 
-def _command(usage: str, summary: str, *, for_host: bool = False) -> Callable[[Trace], Trace]:
-    def declare(run: Trace) -> Trace:
-        COMMANDS[usage.split()[0]] = Command(usage, summary, for_host, run)
+def _command(usage: str, player_usage: str | None, summary: str) -> Callable[[Run], Run]:
+    def declare(run: Run) -> Run:
+        COMMANDS[usage.split()[0]] = Command(usage, player_usage, summary, run)
         return run
 
     return declare
 
 
 def _reader(speaker: Speaker, command: str, words: str) -> Reader:
-    return Reader(words, speaker.words(), COMMANDS[command].usage)
+    return ChatReader(words, speaker, COMMANDS[command].usage_for(speaker) or "")
 
 
-def _the_rest(reader: Reader) -> str | None:
-    """Any note, which is all that may be left."""
+def _note(reader: Reader) -> str | None:
+    """Read the rest of a message, which may only be a note."""
     note: str | None = reader.clauses({"kind": "nothing"}).get("note")
     return note
 
 
 def _number(reader: Reader, usual: int) -> int:
     found = reader.take(r"\d{1,9}(?!\S)")
-    _the_rest(reader)
+    _note(reader)
     return int(found[0]) if found else usual
 
 
-def shown(speaker: Speaker, result: Pull | Roll | Deed) -> list[str]:
+def lines_for(speaker: Speaker, result: Pull | Roll | Deed) -> list[str]:
+    """Describe a result, with its choices if it waits."""
     lines = [describe(result, speaker.name)]
     if result.pending:
         lines += [f"  choose {at}: {offer.label}" for at, offer in enumerate(result.offers, 1)]
@@ -75,25 +84,57 @@ def shown(speaker: Speaker, result: Pull | Roll | Deed) -> list[str]:
     return lines
 
 
-def _acting(verb: str) -> Trace:
-    def act(speaker: Speaker, words: str) -> list[str]:
-        call = calls.read(f"{verb} {words}", speaker.words())
-        if calls.has_real_luck(call):
-            speaker.must_be_host("type in real cards and dice")
-        call = attrs.evolve(call, player=speaker.acting_as(call.player))
-        return shown(speaker, speaker.table.play(call))
-
-    return act
+def _made(speaker: Speaker, result: Pull | Roll | Deed) -> list[str]:
+    speaker.result = result
+    return lines_for(speaker, result)
 
 
-_command(USAGE["pull"], "Pull a card.")(_acting("pull"))
-_command(USAGE["roll"], "Roll a pool. 4d6 c2 will do.")(_acting("roll"))
-_command(USAGE["deed"], "Do a deed.")(_acting("do"))
+def _waiting(speaker: Speaker) -> list[str]:
+    return lines_for(speaker, speaker.table.pending) if speaker.table.pending else []
 
 
-def _check_no_note(note: str | None) -> None:
-    if note is not None:
+def play(speaker: Speaker, call: Call) -> list[str]:
+    """Make a call, if the speaker may."""
+    speaker.check_luck(call.drew, call.rolled)
+    call = attrs.evolve(call, player=speaker.acting_as(call.player))
+    return _made(speaker, speaker.table.play(call))
+
+
+def read_call(speaker: Speaker, text: str, *, notes: bool = True) -> Call:
+    text = re.sub(r"(?i)^(roll\s*)?(?:an?\s+)?(?=d6\b)", "roll 1", text)
+    return calls.read(ChatReader(text, speaker, notes=notes))
+
+
+@_command(USAGE["pull"], "pull [OPTIONS] [# NOTE]", "Pull a card.")
+def _pull(speaker: Speaker, words: str) -> list[str]:
+    return play(speaker, read_call(speaker, f"pull {words}"))
+
+
+@_command(USAGE["roll"], "roll 4 [cut 2] [OPTIONS] [# NOTE]", "Roll a pool. 4d6 c2 works too.")
+def _roll(speaker: Speaker, words: str) -> list[str]:
+    return play(speaker, read_call(speaker, f"roll {words}"))
+
+
+@_command(USAGE["deed"], "do DEED [OPTIONS] [# NOTE]", "Do a deed.")
+def _do(speaker: Speaker, words: str) -> list[str]:
+    if not (pressed := re.match(f"@{_OFFER_ID}", words)):
+        return play(speaker, read_call(speaker, f"do {words}"))
+    for deed, player in product(speaker.table.rules._set.deeds, speaker.table.players):
+        if deed_id(deed, player) == pressed[0]:
+            if not speaker.is_host and player != speaker.seat:
+                raise IllegalActionError(f"That button is for {checks.show(player)}.")
+            call = read_call(speaker, f"do {deed} {words[pressed.end() :]}")
+            return play(speaker, attrs.evolve(call, player=player))
+    raise IllegalActionError("That deed is not open now.")
+
+
+def _typed_luck(speaker: Speaker, reader: Reader) -> dict[str, Any]:
+    """Read the rest of a choice: any real card or dice."""
+    parts = reader.clauses({"kind": "choice"})
+    if parts.get("note") is not None:
         raise InputError("A choice takes no note. A note goes with the pull or the roll.")
+    speaker.check_luck(parts.get("drew"), parts.get("rolled"))
+    return {key: parts[key] for key in ("drew", "rolled") if key in parts}
 
 
 @contextlib.contextmanager
@@ -104,70 +145,97 @@ def _while_open() -> Iterator[None]:
         raise StaleOfferError("That choice is not open now.") from None
 
 
-@_command("choose [OFFER] [drew CARD] [rolled FACES]", "Take an offer. Its number alone will do.")
+@_command(
+    "choose [OFFER] [drew CARD] [rolled FACES]",
+    "choose [OFFER]",
+    "Take an offer. Its number alone works too.",
+)
 def _choose(speaker: Speaker, words: str) -> list[str]:
     reader = _reader(speaker, "choose", words)
-    named = reader.take(r"(?!(?:drew|rolled)\b)([\w-]+)")
-    parts = reader.clauses({"kind": "choice"})
-    _check_no_note(parts.get("note"))
-    if real := {key: parts[key] for key in ("drew", "rolled") if key in parts}:
-        speaker.must_be_host("type in real cards and dice")
-    by, waiting = speaker.answering_as(), speaker.table.pending
-    offers = waiting.offers if waiting else ()
-    ids = {str(at): offer.id for at, offer in enumerate(offers, 1)}
-    own = next((offer.id for offer in offers if by is None or offer.player in (by, None)), "1")
-    choice = named[1].lower() if named else own
+    named = reader.take(r"(?:\s*(?!(?:drew|rolled)\b)[\w'’-]+)+")
+    luck, by = _typed_luck(speaker, reader), speaker.answering_as()
+    offers = speaker.table.pending.offers if speaker.table.pending else ()
+    choice = _offer_meant(named[0].strip().lower() if named else "", offers, by)
     with _while_open():
-        return shown(speaker, speaker.table.choose(ids.get(choice, choice), by=by, **real))
+        return _made(speaker, speaker.table.choose(choice, by=by, **luck))
 
 
-@_command("stand", "Decline every offer.")
+def _offer_meant(typed: str, offers: Sequence[Offer], by: str | None) -> str:
+    """Find the id or name of the offer meant by its number, or by words of its name or label."""
+    if not offers or re.fullmatch(_OFFER_ID, typed) or any(it.name == typed for it in offers):
+        return typed
+    numbered = {str(at): offer for at, offer in enumerate(offers, 1)}
+    own = [offer for offer in offers if by is None or offer.player in (by, None)] or offers[:1]
+    if typed in numbered or not typed:
+        return numbered.get(typed, own[0]).id
+    words = set(re.findall(r"\w+", typed))
+    fitting = [
+        it for it in own if words <= set(re.findall(r"\w+", f"{it.name} {it.label}".lower()))
+    ]
+    if len(fitting) == 1 and not typed.isdecimal():
+        return fitting[0].id
+    listed = ", ".join(f"choose {at} ({offer.label})" for at, offer in numbered.items())
+    raise InputError(f"{checks.show(typed)} does not pick out one choice. Type {listed} or stand.")
+
+
+@_command("stand [rolled FACES]", "stand", "Decline every offer.")
 def _stand(speaker: Speaker, words: str) -> list[str]:
     reader = _reader(speaker, "stand", words)
-    wait = reader.take(r"([0-9a-f]{16})")
-    _check_no_note(_the_rest(reader))
+    offer, luck = reader.take(_OFFER_ID), _typed_luck(speaker, reader)
+    if "drew" in luck:
+        raise InputError("Standing draws no card.")
     with _while_open():
-        result = speaker.table.stand(wait and wait[1].lower(), by=speaker.answering_as())
-    return shown(speaker, result)
+        result = speaker.table.stand(offer and offer[0].lower(), by=speaker.answering_as(), **luck)
+    return _made(speaker, result)
 
 
-@_command("deeds [PLAYER]", "List the deeds that are open.")
+@_command("deeds [PLAYER]", "deeds", "List the deeds that are open.")
 def _deeds(speaker: Speaker, words: str) -> list[str]:
     named = _reader(speaker, "deeds", words).after_name({"kind": "name"}, needed=False)
-    player = speaker.acting_as(named.get("player"))
-    deeds = speaker.table.open_deeds(player)
-    for deed in deeds:
-        call = Call.deed(deed.name, player=None if player == speaker.seat else player)
-        speaker.extra_buttons.append(Button(deed.label, str(call)))
+    deeds = speaker.table.open_deeds(speaker.acting_as(named.get("player")))
+    speaker.deed_buttons = list(map(speaker.deed_button, deeds))
     return [f"do {deed.name}: {deed.label}" for deed in deeds] or ["No deed is open."]
 
 
-@_command("join [PLAYER]", "Sit down, or seat a player.")
+@_command("join [PLAYER]", "join", "Sit down at the table.")
 def _join(speaker: Speaker, words: str) -> list[str]:
-    reader = _reader(speaker, "join", words)
-    quoted = reader.quoted()
-    typed = quoted if quoted is not None and reader.done() else " ".join(words.split())
-    player = speaker.by
-    if player is None and not typed:
+    player = _newcomer(speaker, words) if words else speaker.by
+    if player is None:
         raise InputError(f"Say who. Type: {COMMANDS['join'].usage}")
-    own = () if player is None else (player, speaker.name(player))
-    # A host may seat both "Ann" and "ann", so only a player's own name matches in any case.
-    if player is None or not (not typed or typed in own or _is_own(speaker, typed, own)):
-        speaker.must_be_host("seat another player")
-        ids = [id for id, name in speaker.names.items() if folded(str(name)) == folded(typed)]
-        ids = [id for id in ids if id not in speaker.table.players] or ids
-        player = ids[0] if len(ids) == 1 else typed
+    speaker.check_may_join(player)
     if checks.seat_of(player, speaker.table.players) is not None:
         raise IllegalActionError(f"{speaker.name(player)} is at the table already.")
     speaker.table.join(player)
     return [f"{speaker.name(player)} joins."]
 
 
-def _is_own(speaker: Speaker, typed: str, own: tuple[str, ...]) -> bool:
-    return not speaker.is_host and folded(typed) in map(folded, own)
+def _newcomer(speaker: Speaker, words: str) -> str:
+    """Work out who is named after ``join``: someone already known, or else a new name."""
+    reader = _reader(speaker, "join", words)
+    quoted = reader.quoted()
+    is_quoted = quoted is not None and reader.done()
+    typed = cast(str, quoted) if is_quoted else " ".join(words.split())
+    if speaker.by is not None:
+        own = [spelling for spelling, _ in speaker.spellings([speaker.by])]
+        # A host may seat both "Ann" and "ann", so only a player's own name matches in any case.
+        if typed in own or (not speaker.is_host and folded(typed) in map(folded, own)):
+            return speaker.by
+    speaker.must_be_host("seat another player")
+    if mention := re.fullmatch(r"<@!?([^\s<>]+)>", typed):
+        return mention[1]
+    people = [person for person in speaker.names if isinstance(person, str)]
+    ids = {id for spelling, id in speaker.spellings(people) if folded(spelling) == folded(typed)}
+    if len(ids := ids.difference(speaker.table.players) or ids) > 1:
+        meant = checks.listed((f"<@{id}>" for id in sorted(ids)), "or")
+        raise InputError(f"{checks.show(typed)} could be {meant}.")
+    if not ids and not is_quoted and re.search(r"[,;]|<@|(^|\s)(#|//|(!|&|and)\s)", typed):
+        raise InputError(
+            "Seat one player at a time, with no note. If that is all one name, put it in quotes."
+        )
+    return ids.pop() if ids else typed
 
 
-@_command("leave [PLAYER]", "Leave, or unseat a player.")
+@_command("leave [PLAYER]", "leave", "Leave the table.")
 def _leave(speaker: Speaker, words: str) -> list[str]:
     named = _reader(speaker, "leave", words).after_name({"kind": "name"}, needed=False)
     if (player := speaker.acting_as(named.get("player"))) is None:
@@ -176,9 +244,9 @@ def _leave(speaker: Speaker, words: str) -> list[str]:
     return [f"{speaker.name(player)} leaves{''.join(moves)}."]
 
 
-@_command("status", "Show who is seated, the piles' sizes and what waits.")
+@_command("status", "status", "Show who is seated, the piles' sizes, the counters and what waits.")
 def _status(speaker: Speaker, words: str) -> list[str]:
-    _the_rest(_reader(speaker, "status", words))
+    _note(_reader(speaker, "status", words))
     table = speaker.table
     seats = ", ".join(map(speaker.name, table.players)) or "nobody"
     turn = "" if table.next_player is None else f" Next to pull: {speaker.name(table.next_player)}."
@@ -186,7 +254,7 @@ def _status(speaker: Speaker, words: str) -> list[str]:
     lines = [f"Players: {seats}.{turn}", f"Piles: {', '.join(sizes)}.", f"Rules: {table.rules}."]
     if shown_counters := [_counter(it, speaker) for it in table.to_dict()["counters"]]:
         lines.insert(2, f"Counters: {', '.join(shown_counters)}.")
-    return lines + (shown(speaker, table.pending) if table.pending else [])
+    return lines + _waiting(speaker)
 
 
 def _counter(counter: CounterData, speaker: Speaker) -> str:
@@ -196,14 +264,14 @@ def _counter(counter: CounterData, speaker: Speaker) -> str:
     return f"{whose}{counter['name']} {text}"
 
 
-@_command("history [N]", "Show the last few results.")
+@_command("history [N]", "history [N]", "Show the last few results.")
 def _history(speaker: Speaker, words: str) -> list[str]:
     count = _number(_reader(speaker, "history", words), _USUAL_HISTORY)
-    log = speaker.table.log[-checks.whole(count, "The number of results", 1, _MOST_HISTORY) :]
-    return [describe(result, speaker.name) for result in log] or ["Nothing stands yet."]
+    log = speaker.table._history.log(checks.whole(count, "The number of results", 1, _MOST_HISTORY))
+    return [describe(it.result(), speaker.name) for it in log] or ["Nothing has happened yet."]
 
 
-@_command("rules [on RULE [OPTIONS] | off RULE | fail_on RANK]", "Show the rules, or change them.")
+@_command("rules [on RULE [OPTIONS] | off RULE | fail_on RANK]", "rules", "Show the rules.")
 def _rules(speaker: Speaker, words: str) -> list[str]:
     table, reader = speaker.table, _reader(speaker, "rules", words)
     if not words:
@@ -211,9 +279,9 @@ def _rules(speaker: Speaker, words: str) -> list[str]:
     speaker.must_be_host("change the rules")
     rules = table.rules
     if rank := reader.take(r"fail[ _-]?on\s*[:=]?\s*(\d{1,9})"):
-        note, changed = _the_rest(reader), switched(rules, fail_on=int(rank[1]))
+        note, changed = _note(reader), switched(rules, fail_on=int(rank[1]))
     elif off := reader.take(r"(?:(?:off|remove)\s+|-\s*)([\w-]+)"):
-        note, changed = _the_rest(reader), switched(rules, off=[off[1]])
+        note, changed = _note(reader), switched(rules, off=[off[1]])
     else:
         on = reader.need(r"(?:(?:on|add)\s+|\+\s*)([\w-]+)(.*)")
         reader = Reader(on[2], _options_of(rules, on[1], speaker.known), COMMANDS["rules"].usage)
@@ -224,7 +292,7 @@ def _rules(speaker: Speaker, words: str) -> list[str]:
         )
     if changed == rules:
         raise IllegalActionError("Those are the rules already.")
-    return [*shown(speaker, table.change_rules(changed, note=note)), f"Rules: {table.rules}."]
+    return [*_made(speaker, table.change_rules(changed, note=note)), f"Rules: {table.rules}."]
 
 
 def _options_of(rules: Rules, name: str, known: Known) -> Vocabulary:
@@ -245,20 +313,30 @@ def _options_of(rules: Rules, name: str, known: Known) -> Vocabulary:
     return Vocabulary(None, option)
 
 
-@_command("help", "Show this list.")
+@_command("help", "help", "Show this list.")
 def _help(speaker: Speaker, words: str) -> list[str]:
-    allowed = [command for command in COMMANDS.values() if speaker.is_host or not command.for_host]
-    return [Columns("\n".join(f"{command.usage}\n    {command.summary}" for command in allowed))]
+    usages = {usage: it.summary for it in COMMANDS.values() if (usage := it.usage_for(speaker))}
+    return [Columns("\n".join(f"{usage}\n    {summary}" for usage, summary in usages.items()))]
 
 
-@_command("undo", "Take back the last command that changed the game.", for_host=True)
+@_command("undo", None, "Take back the last command that changed the game.")
 def _undo(speaker: Speaker, words: str) -> list[str]:
-    _the_rest(_reader(speaker, "undo", words))
+    _note(_reader(speaker, "undo", words))
+    history = speaker.table._history
+    later, last = history.now, history.stood[-1:]
     speaker.table.undo()
-    return ["Undone.", *(shown(speaker, speaker.table.pending) if speaker.table.pending else ())]
+    before, after = history.now.turn, later.turn
+    if later.waiting is not None or after.results > before.results:
+        undone = describe((later.waiting or last[0]).result(), speaker.name)
+    else:
+        undone = " ".join(
+            f"{speaker.name(player)} {'joins' if player in after.players else 'leaves'}."
+            for player in set(before.players) ^ set(after.players)
+        )
+    return [f"Undone: {undone}", *_waiting(speaker)]
 
 
-@_command("move CARD to PILE", "Put a card in any pile.", for_host=True)
+@_command("move CARD to PILE", None, "Put a card in any pile.")
 def _move(speaker: Speaker, words: str) -> list[str]:
     reader = _reader(speaker, "move", words)
     card = reader.card()
@@ -267,25 +345,25 @@ def _move(speaker: Speaker, words: str) -> list[str]:
         parts = reader.after_name({"kind": "name"}, needed=True)
         pile, note = f"{pile}:{parts['player']}", parts.get("note")
     else:
-        note = _the_rest(reader)
-    return shown(speaker, speaker.table.move(card, pile, note=note))
+        note = _note(reader)
+    return _made(speaker, speaker.table.move(card, pile, note=note))
 
 
-@_command("reset", "Lay the table afresh for those seated now.", for_host=True)
+@_command("reset", None, "Lay the table afresh for those seated now.")
 def _reset(speaker: Speaker, words: str) -> list[str]:
-    return shown(speaker, speaker.table.reset(note=_the_rest(_reader(speaker, "reset", words))))
+    return _made(speaker, speaker.table.reset(note=_note(_reader(speaker, "reset", words))))
 
 
-@_command("piles", "Show where the cards are.", for_host=True)
+@_command("piles", None, "Show where the cards are.")
 def _piles(speaker: Speaker, words: str) -> list[str]:
-    _the_rest(_reader(speaker, "piles", words))
+    _note(_reader(speaker, "piles", words))
     return [
         f"{pile_name(name, speaker.name)} ({len(pile)}): {pile}".rstrip()
         for name, pile in speaker.table.piles.items()
     ]
 
 
-@_command("odds [PULLS | roll 4 ...]", "Exact odds from here.", for_host=True)
+@_command("odds [PULLS | roll 4 ...]", None, "Exact odds from here.")
 def _odds(speaker: Speaker, words: str) -> list[str]:
     from .._odds.api import pull_odds, roll_odds
 
@@ -293,9 +371,9 @@ def _odds(speaker: Speaker, words: str) -> list[str]:
     asked: dict[str, Any] = {"table": table, "budget": speaker.budget}
     if not words and waiting and waiting.kind == "roll":
         return [Columns(roll_odds(**asked))]
-    if not re.match(r"roll|\d+\s*[^\d\s#]", words, re.IGNORECASE):
+    if not re.match(r"roll|d6|\d+\s*[^\d\s#]", words, re.IGNORECASE):
         return [Columns(pull_odds(_number(_reader(speaker, "odds", words), _USUAL_ODDS), **asked))]
-    call = calls.read(words, speaker.words())
+    call = read_call(speaker, words, notes=False)
     calls.check_no_real_luck(call)
     odds = roll_odds(call.pool, cut=call.cut, player=call.player, options=call.options, **asked)
     whose = f" for {call.player};"
@@ -308,7 +386,7 @@ def _odds(speaker: Speaker, words: str) -> list[str]:
     ]
 
 
-@_command("advise [PULLS]", "Weigh the choice that waits, for the fewest failures.", for_host=True)
+@_command("advise [PULLS]", None, "Weigh the choice that waits, for the fewest failures.")
 def _advise(speaker: Speaker, words: str) -> list[str]:
     from .._odds.api import advise
     from .._odds.measures import total

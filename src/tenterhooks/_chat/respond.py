@@ -1,21 +1,23 @@
-"""``respond``: from what a person typed to a reply."""
+"""``respond``: finds the command in a message, carries it out, and turns any error into a reply."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
+from typing import cast
 
 from .. import _checks as checks
 from .._errors import HookError, InputError, Remedy, TenterhooksError, message_for
-from .._rules.discovery import as_known
+from .._table.call import Call
 from .._table.table import Table, history_of
-from .commands import COMMANDS
-from .reply import Reply, reply
+from . import commands
+from .commands import COMMANDS, read_call
+from .reply import Reply, make_reply
 from .speaker import Speaker
 
 LONGEST_MESSAGE = 1_000
 
-_SMALL_BUDGET = 2_000
+_ALIASES = {"r": "roll", "draw": "pull"}
 _REMEDIES: Mapping[Remedy, str] = {
     "add-rule": "Type: rules on {rule}",
     "drop-rule": "Type: rules off {rule}",
@@ -26,37 +28,40 @@ _REMEDIES: Mapping[Remedy, str] = {
 
 def respond(
     table: Table,
-    message: str,
+    message: str | Call,
     *,
     by: str | None = None,
     host: bool = False,
     names: Mapping[str, str] | None = None,
     known: Iterable[type] = (),
 ) -> Reply:
-    """Act on one :ref:`typed message <messages>`. A refusal is a reply too, and changes nothing.
+    """Act on one :ref:`message <messages>`. A refusal is a reply too, and changes nothing.
 
-    :param message: Up to 1,000 characters.
-    :param by: Who typed it, exactly as they are or would be seated.
+    :param message: What someone typed, up to 1,000 characters, or a button's message, or a
+        :class:`Call`. The same permissions apply to each.
+    :param by: Who sent it, exactly as they are or would be seated.
     :param host: Whether they may act for anyone, type in real cards and dice, undo, correct the
         table and ask odds.
-    :param names: What to call each player, for hosts that seat user ids.
+    :param names: What to call each player, for programs that seat user ids.
     :param known: Rule classes that the host may switch on by name, besides the installed ones.
     """
-    checks.instance(table, Table, "table", "a th.Table")
-    checks.instance(message, str, "A message", "text")
-    checks.instance(host, bool, "host", "True or False")
-    if by is not None:
-        checks.instance(by, str, "by", "a name")
-    return interpret(Speaker(table, by, host, names or {}, _SMALL_BUDGET, as_known(known)), message)
+    speaker = Speaker.checked(table, by, host, names, known)
+    if not isinstance(message, Call):
+        checks.instance(message, str, "A message", "text or a th.Call")
+    return interpret(speaker, message)
 
 
-def interpret(speaker: Speaker, message: str, *, for_authors: bool = False) -> Reply:
-    """``for_authors`` shows a broken rule's fault as Python has it."""
+def interpret(speaker: Speaker, message: str | Call, *, for_authors: bool = False) -> Reply:
+    """Carry out a message. ``for_authors`` shows a broken rule's Python error in full."""
     with speaker.table._lock:
         history = history_of(speaker.table)
         before, ok = history.now, True
         try:
-            blocks = _obey(speaker, message)
+            blocks = (
+                commands.play(speaker, message)
+                if isinstance(message, Call)
+                else obey(speaker, message)
+            )
         except TenterhooksError as error:
             fault = message_for(error, _REMEDIES)
             if isinstance(error, HookError):
@@ -65,34 +70,45 @@ def interpret(speaker: Speaker, message: str, *, for_authors: bool = False) -> R
             blocks, ok = [speaker.with_names(fault)], False
             if history.now.waiting is not None:
                 blocks.append(speaker.awaited())
-        return reply(blocks, speaker.buttons(), ok=ok, changed=history.now is not before)
+        buttons = tuple(speaker.choice_buttons() or speaker.deed_buttons)
+        changed = history.now is not before
+        return make_reply(blocks, ok=ok, changed=changed, buttons=buttons, result=speaker.result)
 
 
-def _obey(speaker: Speaker, message: str) -> list[str]:
+def obey(speaker: Speaker, message: str) -> list[str]:
+    """Run the command in a message, and return what to say. A refusal raises."""
     if len(message) > LONGEST_MESSAGE:
         raise InputError(f"A message is at most {LONGEST_MESSAGE:,} characters.")
-    text = re.sub(r"[\t-\r]", " ", message).lstrip("\ufeff").strip()
-    word = re.match(r"[^\W\d]*", text)[0].lower()  # type: ignore[index]
-    rest = text[len(word) :]
+    text = re.sub(r"[\t-\r]", " ", checks.without_direction_marks(message))
+    text = re.sub(r"^[/!](?=\w)", "", text.lstrip("\ufeff").strip())
     if not text:
         raise InputError("Type help for the commands.")
-    if not word and text[0].isdecimal():
-        word = "choose" if _is_a_choice(speaker.table, text) else "roll"
+    if _is_a_choice(speaker.table, text):
+        return COMMANDS["choose"].run(speaker, text)
+    if dice := re.match(r"(?i)d6\b|\d+(\s*d)?", text):
+        # A bare number followed by words is more likely chatter than a roll with a note.
+        return commands.play(speaker, read_call(speaker, text, notes=not dice[0].isdecimal()))
+    found = cast(re.Match[str], re.match(r"([^\W\d]*)(?:[.!?]+(?!\S))?", text))
+    word = _ALIASES.get(found[1].lower(), found[1].lower())
     if word not in COMMANDS:
-        typed = text.split()[0]
-        hint = checks.nearest(typed.lower(), COMMANDS)
-        raise InputError(f"No command is called {checks.show(typed)}. {hint}")
-    command = COMMANDS[word]
-    if command.for_host:
+        raise InputError(_no_such_command(speaker, text.split()[0]))
+    if COMMANDS[word].player_usage is None:
         speaker.must_be_host(f"use {word}")
-    return command.run(speaker, rest.strip())
+    return COMMANDS[word].run(speaker, text[found.end() :].strip())
 
 
 def _is_a_choice(table: Table, text: str) -> bool:
-    """A number is a choice while one waits. Just after, it is more likely late than a roll."""
+    """A number is a choice while one waits. Just afterwards, it is probably a late one."""
     if table.pending:
         return bool(re.fullmatch(r"\d+(\s*#.*|\s+(drew|rolled)\b.*)?", text, re.IGNORECASE))
-    offered = sum(event.kind == "offered" for result in table.log[-1:] for event in result.events)
-    if text in map(str, range(1, offered + 1)):
+    if text.isdecimal() and 1 <= int(text) <= table._history.recent_offers:
         raise InputError(f"That choice is not open now. To roll, type: roll {text}")
     return False
+
+
+def _no_such_command(speaker: Speaker, typed: str) -> str:
+    fault = f"No command is called {checks.show(typed)}."
+    if speaker.table.pending:
+        return f"{fault} To take an offer, type its number. To decline, type stand."
+    allowed = [name for name, command in COMMANDS.items() if command.usage_for(speaker)]
+    return f"{fault} {checks.nearest(typed.lower(), allowed)}"

@@ -1,22 +1,33 @@
-"""Whoever typed a message: what they may do, and what everyone is called to them."""
+"""``Speaker``: the person who sent a message, what they may do, and what players are called.
+
+Every permission is checked here or, for whose offer it is, by the table. A screen has no rules of
+its own, because it finds a person's buttons by trying each one as that person.
+"""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from hashlib import blake2b
+from typing import Any, cast
 
 import attrs
 
 from .. import _checks as checks
 from .. import _limits as limits
-from .._errors import IllegalActionError
-from .._rules.discovery import Known
-from .._table import notation
+from .._core.deed import Deed
+from .._core.offer import Offer
+from .._core.pull import Pull
+from .._core.roll import Roll
+from .._errors import IllegalActionError, InputTypeError
+from .._rules.discovery import Known, as_known
 from .._table.call import vocabulary
+from .._table.notation import Vocabulary
 from .._table.results import offer_label
-from .._table.table import Table
+from .._table.table import Table, may_stand
 from .reply import Button
+
+_CHAT_BUDGET = 2_000
 
 
 @attrs.define
@@ -25,35 +36,70 @@ class Speaker:
     by: str | None
     is_host: bool
     names: Mapping[str, str]
-    budget: int
     known: Known = ()
-    extra_buttons: list[Button] = attrs.field(factory=list, init=False)
+    # The budget for odds. It is small in a chat, so that the reply is quick.
+    budget: int = _CHAT_BUDGET
+    # What the command being carried out has produced, besides its text.
+    result: Pull | Roll | Deed | None = attrs.field(default=None, init=False)
+    deed_buttons: list[Button] = attrs.field(factory=list, init=False)
 
-    def name(self, player: str) -> str:
-        return str(self.names.get(player) or "")[: limits.NAME_LENGTH] or player
+    @staticmethod
+    def checked(
+        table: Table, by: str | None, host: bool, names: Any, known: object = ()
+    ) -> Speaker:
+        checks.instance(table, Table, "table", "a th.Table")
+        checks.instance(host, bool, "host", "True or False")
+        if by is not None:
+            checks.instance(by, str, "by", "a name")
+        if names and not hasattr(names, "get"):
+            raise InputTypeError(f"names must be a dict, not {checks.show(names)}.")
+        return Speaker(table, by, host, names or {}, as_known(known))
 
     @property
     def seat(self) -> str | None:
-        """Their name as it is seated. Case counts here: "ann" must not pass for "Ann"."""
+        """Their name as it is seated. Case matters here, so that "ann" cannot pass for "Ann"."""
         return None if self.by is None else checks.seat_of(self.by, self.table.players)
 
-    def words(self) -> notation.Vocabulary:
-        players = self.table.players
-        shown = Counter(map(self.name, players))
-        spellings = {
-            self.name(player): player for player in players if shown[self.name(player)] == 1
-        }
-        if self.seat is not None:
-            spellings[self.name(self.seat)] = self.seat
-        return vocabulary(spellings | {player: player for player in players}, self.table.rules)
+    def display_name(self, player: str) -> str:
+        return (
+            checks.without_direction_marks(str(self.names.get(player) or ""))[: limits.NAME_LENGTH]
+            or player
+        )
+
+    def name(self, player: str) -> str:
+        """Return what to call a player. If another has the same display name, add their id."""
+        shown, turn = self.display_name(player), self.table._history.now.turn
+        others = (other for other in (*turn.players, *turn.out) if other != player)
+        is_shared = shown != player and shown in map(self.display_name, others)
+        return f"{shown} ({player})" if is_shared else shown
+
+    def spellings(self, players: Iterable[str]) -> list[tuple[str, str]]:
+        """List each way in which someone might type each of these players."""
+        players = list(players)
+        own = self.seat and self.display_name(self.seat)
+        found = [(player, player) for player in players]
+        for player in players:
+            shown = self.display_name(player)
+            # If the speaker shares their name with another player, they mean themselves by it.
+            typed = [shown, f"@{shown}"] if shown != own or player == self.seat else []
+            typed += [self.name(player), f"<@{player}>", f"<@!{player}>"]
+            # Phones type a curly apostrophe, and keyboards a straight one.
+            typed += [
+                it.replace(a, b) for it in (player, shown) for a, b in ("'’", "’'") if a in it
+            ]
+            found += [(spelling, player) for spelling in typed if spelling not in players]
+        return found
+
+    def vocabulary(self) -> Vocabulary:
+        return vocabulary(self.spellings(self.table.players), self.table.rules)
 
     def with_names(self, fault: str) -> str:
-        """An error with each quoted player called what people call them."""
+        """Replace each quoted player in an error with what people call them."""
+        if not (self.names and self.table.players):
+            return fault
         quoted = {checks.show(p): checks.show(self.name(p)) for p in self.table.players}
         # A player's own pile is quoted as "aces:Ann".
         quoted |= {f":{id[1:]}": f":{name[1:]}" for id, name in quoted.items()}
-        if not (self.names and quoted):
-            return fault
         return re.sub("|".join(map(re.escape, quoted)), lambda found: quoted[found[0]], fault)
 
     def must_be_host(self, what: str) -> None:
@@ -61,16 +107,28 @@ class Speaker:
             raise IllegalActionError(f"Only the host can {what}.")
 
     def acting_as(self, named: str | None) -> str | None:
-        """Who an action is for: whoever is named, and otherwise the speaker if they are seated."""
+        """Return who an action is for: whoever is named, or else the speaker if they are seated."""
         if not self.is_host and self.seat is None:
+            self.check_may_join(self.by or "", "You are not at the table. ")
             raise IllegalActionError("You are not at the table. Type join to sit down.")
-        if named not in (None, self.seat):
+        if named is not None and checks.seat_of(named, (self.seat or "",)) is None:
             self.must_be_host("act for another player")
         return named or self.seat
 
     def answering_as(self) -> str | None:
-        """The host answers for anyone."""
+        """Return who is answering an offer, or None for the host, who may answer for anyone."""
         return None if self.is_host else self.acting_as(None)
+
+    def check_may_join(self, player: str, before: str = "") -> None:
+        if player != (self.by or ""):
+            self.must_be_host("seat another player")
+        if not self.is_host and checks.seat_of(player, self.table._history.now.turn.out):
+            fault = "You are out until the next reset, unless the host seats you."
+            raise IllegalActionError(before + fault, player=player)
+
+    def check_luck(self, *typed: object) -> None:
+        if any(it is not None for it in typed):
+            self.must_be_host("type in real cards and dice")
 
     def awaited(self) -> str:
         assert self.table.pending is not None
@@ -78,11 +136,27 @@ class Speaker:
         who = " or ".join("anyone" if player is None else self.name(player) for player in players)
         return f"Waiting for {who}. The host can stand for them."
 
-    def buttons(self) -> list[Button]:
+    def choice_buttons(self) -> list[Button]:
+        """Make a button for each waiting offer and for standing, whoever may press them."""
         if (waiting := self.table.pending) is None:
-            return self.extra_buttons
+            return []
         buttons = [
-            Button(checks.printable(offer_label(offer, waiting, self.name)), f"choose {offer.id}")
+            Button(
+                offer_label(offer, waiting, self.name), f"choose {offer.id}", "choose", offer.player
+            )
             for offer in waiting.offers
         ]
-        return [*buttons, Button("Stand", f"stand {waiting.offers[0].id}")]
+        is_open_to_all = all(offer.player is None for offer in waiting.offers)
+        standers = may_stand(waiting._action, self.table._history.now)
+        player = None if is_open_to_all else next(iter(standers), None)
+        return [*buttons, Button("Stand", f"stand {waiting.offers[0].id}", "stand", player)]
+
+    def deed_button(self, deed: Offer) -> Button:
+        player = cast(str, deed.player)
+        label = deed.label if player == self.seat else f"{self.name(player)}: {deed.label}"
+        return Button(label, f"do {deed_id(deed.name, player)}", "deed", player)
+
+
+def deed_id(deed: str, player: str) -> str:
+    """Identify a deed and its player in a few ASCII characters, however long their names are."""
+    return "@" + blake2b(f"{deed} {player}".encode(), digest_size=8).hexdigest()

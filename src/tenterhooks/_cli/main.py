@@ -37,6 +37,7 @@ def parser() -> argparse.ArgumentParser:
             metavar="FILE.py|MODULE:CLASS",
             help="load rules that are not installed, so that they can be named",
         )
+        made.set_defaults(command=made)
         return made
 
     listing = command("rules", "List the installed rules, with options and origin.")
@@ -79,18 +80,31 @@ def parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     terminal.prepare()
     warnings.showwarning = lambda message, *_, **__: terminal.complain(f"warning: {message}")
-    given = parser().parse_args(arguments)
+    try:
+        try:
+            return _run(sys.argv[1:] if arguments is None else arguments)
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        # Python would fail again when it flushes on exit, so send what is left nowhere.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # That only means that the reader has finished.
+            terminal.complain(f"The output cannot be written: {error.strerror}.")
+        return 1
+
+
+def _run(arguments: Sequence[str]) -> int:
+    # Only the subcommand's own parser can take a positional argument after a flag.
+    command = parser().parse_known_args(arguments)[0].command
+    words = list(arguments)
+    words.remove(command.prog.split()[-1])
+    given = command.parse_intermixed_args(words)
     try:
         given.known = flags.known(given.known)
         status: int = given.run(given)
-        sys.stdout.flush()
     except TenterhooksError as error:
         terminal.complain(flags.in_flags(error))
-        return 1
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:
-        # The reader has gone, as head does. Python would complain again when it flushes on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     return status

@@ -6,7 +6,6 @@ import argparse
 import copy
 import functools
 import json
-import re
 from collections.abc import Callable
 from itertools import product
 from typing import Any, NamedTuple
@@ -15,7 +14,7 @@ from .. import _checks as checks
 from .._errors import InputError, SaveError
 from .._odds import api, curves, distribution, outcomes, render
 from .._odds.measures import Measure, at_end, total, until
-from .._odds.question import BEST, LONGEST_PLAN, Question
+from .._odds.question import BEST, Question, split_plan
 from .._rules.rules import Rules
 from .._table.call import Call
 from . import flags, terminal
@@ -167,11 +166,7 @@ def _over(given: argparse.Namespace) -> int | list[str]:
         return _USUAL_PULLS if given.pulls is None else int(given.pulls)
     if given.pulls is not None:
         raise InputError("Give --pulls or --plan, not both.")
-    plan: list[str] = []
-    for part in filter(str.strip, ";".join(given.plan).split(";")):
-        times = re.match(r"\s*(\d{1,9})\s*[x*]\s", part)
-        plan += [part[times.end() :]] * min(int(times[1]), LONGEST_PLAN + 1) if times else [part]
-    return plan
+    return split_plan(";".join(given.plan))
 
 
 def _advice(measure: Measure, over: Any, given: argparse.Namespace, sides: dict[str, _Side]) -> str:

@@ -9,7 +9,7 @@ import re
 import sys
 from collections.abc import Iterator
 
-from .._chat.commands import COMMANDS, shown
+from .._chat.commands import COMMANDS, lines_for
 from .._chat.reply import Reply
 from .._chat.respond import interpret
 from .._chat.speaker import Speaker
@@ -24,7 +24,7 @@ from .save_file import SaveFile
 
 _ENDS = ("quit", "exit")
 # These commands refer to what is on the screen, so they are unsafe if the game has changed since.
-_REFERS_TO_SCREEN = r"\s*(undo|choose|stand|\d+\s*$|\d+\s+(drew|rolled))"
+_REFERS_TO_SCREEN = r"\s*[/!]?(undo|choose|stand|\d+\s*$|\d+\s+(drew|rolled))"
 
 
 def run(given: argparse.Namespace) -> int:
@@ -102,7 +102,7 @@ class _Prompt:
 
     def show_what_waits(self) -> None:
         if waiting := self._table.pending:
-            terminal.say(*shown(self._speaker(self._table), waiting))
+            terminal.say(*lines_for(self._speaker(self._table), waiting))
 
     def _saved_reply(self, line: str) -> Reply:
         """Save before replying, so that nobody sees a result that a crash could take back."""
@@ -144,4 +144,4 @@ class _Prompt:
         return f"{fitting[turn]} " if turn < len(fitting) else None
 
     def _speaker(self, table: Table) -> Speaker:
-        return Speaker(table, None, True, {}, USUAL_BUDGET, self._known)
+        return Speaker(table, None, True, {}, self._known, USUAL_BUDGET)

@@ -48,7 +48,8 @@ def odds(
 
     :param measure: From :func:`total`, :func:`until` or :func:`at_end`. With a tuple of them, each
         value is a tuple too.
-    :param over: A number of pulls, or a plan: a :class:`Call`, its text, or up to 10,000 of them.
+    :param over: A number of pulls, or a plan: a :class:`Call`, its text, a list of up to 10,000 of
+        them, or text such as ``"pull; 3x roll 4"``.
     :param table: The game to go on from, with all that it holds, seen or not. It is left as it is.
     :param rules: In place of a table, start before set-up and average over its luck.
     :param players: With ``rules``, their names or how many. By default, four.

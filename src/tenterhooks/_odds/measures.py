@@ -33,8 +33,9 @@ class Skipped(NamedTuple):
 
 @attrs.frozen
 class Measure:
-    """A question about a stretch of play. :func:`total`, :func:`until` or
-    :func:`at_end` makes one.
+    """A question about a stretch of play, as :func:`total`, :func:`until` and :func:`at_end` make.
+
+    The name is public for use in annotations. Its constructor and attributes are not.
     """
 
     # A measure is a fold. Each result gets a score, which updates a running total, the tally.

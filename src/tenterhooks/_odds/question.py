@@ -6,6 +6,7 @@ import contextlib
 import contextvars
 import functools
 import inspect
+import re
 from collections.abc import Callable
 from numbers import Number
 from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias
@@ -126,6 +127,8 @@ class Question(NamedTuple):
         if table is not None:
             raise InputError("Give table=, or rules= and players=: a table has its own.")
         rules, seated = as_rules(rules), as_players(4 if players is None else players)
+        if not seated:
+            raise InputError("Odds need at least one player.")
         return Question(rules, *set_up_until_chance(rules, seated), resolve_policy(policy), True)
 
     @property
@@ -148,8 +151,13 @@ class Question(NamedTuple):
             stops = [PlanItem(None, first or None)] * (waiting is not None)
             stops += [PlanItem(pull, place) for place in range(first + 1, count + 1)]
             return self._replace(plan=tuple(stops))
-        given = [over] if isinstance(over, str | Call) else over
         checked = functools.cache(self._checked)
+        given = [over] if isinstance(over, str | Call) else over
+        if isinstance(over, str):
+            try:
+                checked(over)  # One call comes first, because its note may hold a semicolon.
+            except InputError:
+                given = split_plan(over) or given
         calls = (
             checked(call) if isinstance(call, str) else self._checked(call)
             for call in checks.several(given, "A plan", LONGEST_PLAN)
@@ -212,6 +220,15 @@ def has_its_player(call: Call, turn: Turn) -> bool:
     if call.player is None:
         return bool(turn.players) or call.kind == "roll"
     return checks.seat_of(call.player, turn.players) is not None
+
+
+def split_plan(text: str) -> list[str]:
+    """List the calls of a plan written as text, such as ``pull; 3x roll 4``."""
+    plan: list[str] = []
+    for part in filter(str.strip, text.split(";")):
+        times = re.match(r"\s*(\d{1,9})\s*[x*]\s", part)
+        plan += [part[times.end() :]] * min(int(times[1]), LONGEST_PLAN + 1) if times else [part]
+    return plan[: LONGEST_PLAN + 1]
 
 
 def as_progress(progress: object) -> Progress | None:

@@ -17,6 +17,7 @@ from ..data import OptionData, RuleData
 from . import discovery
 from .declaration import Option, as_json, class_declaration, plain
 from .rule import hookimpl_flags, members
+from .schema import object_schema, option_schema
 
 # The keywords of @th.rule, and the heading that each has in the rulebook.
 DECLARED = {
@@ -44,7 +45,7 @@ def catalogue(*, known: Iterable[type] = ()) -> list[RuleData]:
     entries, known = [], discovery.as_known(known)
     for found in discovery.installed(known, fresh=True):
         try:
-            entry = describe(discovery.find(found.name, known))
+            entry = rule_data(discovery.find(found.name, known))
         except RulesError as error:
             entry = _entry(found.name, "", [], {})
             entry["error"] = str(error)
@@ -53,20 +54,29 @@ def catalogue(*, known: Iterable[type] = ()) -> list[RuleData]:
     return entries
 
 
-def describe(cls: type) -> RuleData:
+def rule_data(cls: type) -> RuleData:
     declared = class_declaration(cls)
     names = {key: list(getattr(declared, key)) for key in DECLARED}
     marked = ((name, hookimpl_flags(member)) for name, member in members(cls).items())
     if any(mark and "offer_deed" in (name, mark.get("specname")) for name, mark in marked):
         names["deeds"] = names["deeds"] or [declared.name]
     options = list(map(_option, declared.options.values()))
-    return _entry(declared.name, inspect.cleandoc(cls.__doc__ or ""), options, names)
+    entry = _entry(declared.name, inspect.cleandoc(cls.__doc__ or ""), options, names)
+    properties = {
+        it["name"]: option_schema(declared.options[it["name"]])
+        | ({} if it["required"] else {"default": it["default"]})
+        for it in options
+    }
+    entry["schema"] = object_schema(properties, (it["name"] for it in options if it["required"]))
+    return entry
 
 
 def _entry(name: str, text: str, options: list[OptionData], names: dict[str, Any]) -> RuleData:
     summary = " ".join(text.partition("\n\n")[0].replace("``", '"').split())
     entry: Any = {"name": name, "origin": "", "error": None, "summary": summary, "text": text}
-    entry |= {"options": options} | {key: names.get(key, []) for key in DECLARED}
+    entry |= {"options": options, "schema": object_schema({})} | {
+        key: names.get(key, []) for key in DECLARED
+    }
     return entry  # type: ignore[no-any-return]
 
 

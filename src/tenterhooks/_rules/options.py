@@ -15,6 +15,7 @@ from typing import Any, Final, Literal, NamedTuple, TypeVar
 import attrs
 
 from .. import _checks as checks
+from .. import _limits as limits
 from .._core.cards import RANK_SPELLINGS, SUIT_SPELLINGS, Card, Rank, Suit
 from .._errors import InputError, InputTypeError, RulesError
 from .._table.notation import RESERVED
@@ -25,8 +26,6 @@ T = TypeVar("T")
 # Takes a value and what to call it in an error. Returns the value in its standard form.
 Reader = Callable[[Any, str], Any]
 
-_MOST_ITEMS = 1_000
-_LONGEST_TEXT = 1_000
 _SPELLINGS: dict[type, dict[str, Any]] = {Rank: RANK_SPELLINGS, Suit: SUIT_SPELLINGS}
 
 
@@ -168,8 +167,8 @@ def _float(value: Any, what: str) -> float:
 
 
 def _text(value: Any, what: str) -> str:
-    if len(checks.instance(value, str, what, "text")) > _LONGEST_TEXT:
-        raise InputError(f"{what} is over {_LONGEST_TEXT:,} characters.")
+    if len(checks.instance(value, str, what, "text")) > limits.OPTION_LENGTH:
+        raise InputError(f"{what} is over {limits.OPTION_LENGTH:,} characters.")
     if not value.isascii() and json.loads(json.dumps(value)) != value:
         raise InputError(f"{what} has a character in two halves, which no save could keep apart.")
     return str.__str__(value)
@@ -219,12 +218,12 @@ def _literal(choices: tuple[Any, ...], value: Any, what: str) -> Any:
 def _items(kind: Any, read: Reader, value: Any, what: str) -> Any:
     if kind is frozenset and isinstance(value, set | frozenset):
         value = list(value)
-    return kind(read(item, what) for item in checks.several(value, what, _MOST_ITEMS))
+    return kind(read(item, what) for item in checks.several(value, what, limits.OPTION_LENGTH))
 
 
 _SIMPLE: dict[object, Reader] = {
     bool: lambda value, what: checks.instance(value, bool, what, "true or false"),
-    int: lambda value, what: checks.whole(value, what, -(10**9), 10**9),
+    int: lambda value, what: checks.whole(value, what, -limits.OPTION_NUMBER, limits.OPTION_NUMBER),
     float: _float,
     str: _text,
     Card: _card,

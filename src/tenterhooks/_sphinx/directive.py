@@ -16,7 +16,7 @@ from sphinx.util.docutils import SphinxDirective
 from .._errors import TenterhooksError
 from .._odds.render import TextTable
 from .._rules import discovery
-from .._rules.catalogue import DECLARED, default_in_words, describe, values_in_words
+from .._rules.catalogue import DECLARED, default_in_words, rule_data, values_in_words
 from .._rules.discovery import as_known
 from .._rules.order import with_dependencies
 from .._rules.rule import build
@@ -54,7 +54,7 @@ class RuleDirective(SphinxDirective):
         for base in {base for each in rules for base in type(each).__mro__}:
             if source := getattr(sys.modules.get(base.__module__), "__file__", None):
                 self.env.note_dependency(source)
-        entry = describe(cls)
+        entry = rule_data(cls)
         return [
             *self._docstring(entry["text"]),
             _declared(entry, cls, rules),

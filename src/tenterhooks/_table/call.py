@@ -5,7 +5,7 @@ from text.
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
 import attrs
@@ -95,10 +95,11 @@ class Call(Request):
         """
         checks.instance(text, str, "A call", 'a th.Call or text such as "roll 4 cut 2"')
         if table is None:
-            return read(text, notation.Vocabulary())
+            return read(notation.Reader(text, notation.Vocabulary()))
         if not hasattr(table, "players") or not hasattr(table, "rules"):
             raise InputTypeError(f"table must be a th.Table, not {checks.show(table)}.")
-        return read(text, vocabulary({name: name for name in table.players}, table.rules))
+        words = vocabulary([(name, name) for name in table.players], table.rules)
+        return read(notation.Reader(text, words))
 
     def __str__(self) -> str:
         who = "" if self.player is None else notation.write_name(self.player)
@@ -178,14 +179,14 @@ def with_options(call: Call, options: Mapping[str, Any]) -> Call:
     return attrs.evolve(call, options=_as_options(options))
 
 
-def vocabulary(players: Mapping[str, str], rules: Iterable[object]) -> notation.Vocabulary:
-    """Say what names and options mean at a table. ``players`` maps spellings to seated names."""
+def vocabulary(players: Sequence[tuple[str, str]], rules: Iterable[object]) -> notation.Vocabulary:
+    """Say what names and options mean at a table. ``players`` pairs spellings with seats."""
     options = per_call_options(rules)
     return notation.Vocabulary(players, lambda key, kind: find_option(key, kind, options))
 
 
-def read(text: str, words: notation.Vocabulary) -> Call:
-    parts = notation.Reader(text, words).call()
+def read(reader: notation.Reader) -> Call:
+    parts = reader.call()
     usual = [parts.pop(key, None) for key in ("kind", "player", "options", "note")]
     if "name" in parts:
         checks.slug(parts["name"], "A deed's name")

@@ -20,14 +20,13 @@ Corrected = tuple[Position, PackedEvents]
 def join(now: Position, player: object) -> Position:
     if len(now.turn.players) == limits.PLAYERS:
         raise IllegalActionError(f"The table is full: it seats {limits.PLAYERS}.")
-    return now._replace(turn=now.turn._replace(players=as_players([*now.turn.players, player])))
+    players = as_players([*now.turn.players, player])
+    out = tuple(name for name in now.turn.out if checks.seat_of(name, players) is None)
+    return now._replace(turn=now.turn._replace(players=players, out=out))
 
 
 def leave(rules: RuleSet, now: Position, name: str) -> Corrected:
     player = checks.seated(name, now.turn.players)
-    if len(now.turn.players) == 1:
-        fault = f"{checks.show(player)} is the last player, and cannot leave."
-        raise IllegalActionError(fault, player=player)
     play = now.live(rules)
     clear_seat(play, player)
     return Position(now.turn.without(player), play.piles, play.memory), play.events()
@@ -42,7 +41,7 @@ def move(rules: RuleSet, now: Position, spelling: Card | str, pile: str) -> Corr
 
 def reset(rules: RuleSet, now: Position, seed: str) -> Corrected:
     now.turn.named_or_next(None)
-    turn = now.turn._replace(seat=0, earlier_pulls=now.turn.pulls)
+    turn = now.turn._replace(seat=0, earlier_pulls=now.turn.pulls, out=())
     play = Position(turn, now.piles).live(rules, set_up_luck(seed, turn))
     for pile in now.piles.contents():
         if pile != DECK:
@@ -53,8 +52,6 @@ def reset(rules: RuleSet, now: Position, seed: str) -> Corrected:
 def change_rules(old: RuleSet, new: RuleSet, now: Position, seed: str) -> Corrected:
     staying = old.by_name.keys() & new.by_name.keys()
     coming = new.by_name.keys() - staying
-    if coming.intersection(new.hooks.get("set_up", ())):
-        now.turn.named_or_next(None)
     memory = {key: text for key, text in now.memory.items() if key[0] in staying}
     play = Position(now.turn, Piles(new.pack), memory).live(new, set_up_luck(seed, now.turn))
     for name in dict.fromkeys([*old.by_name, *new.by_name]):

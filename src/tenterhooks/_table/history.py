@@ -51,7 +51,16 @@ def first_position(rules: Rules, players: tuple[str, ...], seed: str) -> Positio
 
 
 class History:
-    __slots__ = ("earlier", "history_limit", "now", "rules", "seed", "stood", "waits")
+    __slots__ = (
+        "earlier",
+        "history_limit",
+        "now",
+        "recent_offers",
+        "rules",
+        "seed",
+        "stood",
+        "waits",
+    )
 
     def __init__(
         self,
@@ -62,6 +71,7 @@ class History:
         earlier: Iterable[Position] = (),
         stood: Iterable[Action] = (),
         waits: int = 0,
+        recent_offers: int = 0,
     ) -> None:
         self.rules = rules
         self.seed = seed
@@ -70,6 +80,9 @@ class History:
         self.stood = list(stood)
         # How many times a result has waited. Undo never lowers it, so no offer's id is reused.
         self.waits = waits
+        # How many offers the latest action made at once, even if it has been undone since. A chat
+        # uses this to tell a late choice from a roll.
+        self.recent_offers = recent_offers
         self.limit_history(history_limit)
 
     def limit_history(self, limit: int | None) -> None:
@@ -78,9 +91,10 @@ class History:
             # Keep a few more than the limit, because undo brings older ones back into the log.
             del self.stood[: -limit - UNDO_DEPTH]
 
-    def log(self) -> list[Action]:
-        limit = self.history_limit
-        return self.stood[0 if limit is None else max(len(self.stood) - limit, 0) :]
+    def log(self, most: int | None = None) -> list[Action]:
+        """Return the finished actions within the history limit, or just the last few."""
+        count = min(it for it in (len(self.stood), self.history_limit, most) if it is not None)
+        return self.stood[len(self.stood) - count :]
 
     def play(self, call: Call) -> Action:
         rules = self.rules._set
@@ -121,6 +135,8 @@ class History:
             new_chance = functools.partial(TypedChance, self.seed, luck, now.piles, drew, rolled)
             action, play = _take_typed_steps(action, step, lambda: now.live(rules, new_chance()))
         action.events += play.events()
+        answered = max(self.recent_offers, len(now.waiting.offers)) if now.waiting else 0
+        self.recent_offers = max(answered, len(action.offers))
         if action.offers:
             self.waits += 1
             action.offers = tuple(
@@ -160,7 +176,7 @@ class History:
             self.stood.pop()
 
     def copy(self) -> History:
-        kept = self.history_limit, self.earlier, self.stood, self.waits
+        kept = self.history_limit, self.earlier, self.stood, self.waits, self.recent_offers
         return History(self.rules, self.seed, self.now, *kept)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import attrs
@@ -42,7 +42,7 @@ class Vocabulary(NamedTuple):
     """The players and options of one table. With no table, any name or option is accepted."""
 
     # Each way to spell a name, and the player that it means.
-    players: Mapping[str, str] | None = None
+    players: Sequence[tuple[str, str]] | None = None
     # The option that a kind of call means by a word. It raises InputError if there is none.
     option: Callable[[str, str], Option] | None = None
 
@@ -113,10 +113,14 @@ class Reader:
             elif kind in USAGE and "player" not in parts and self.take(r"by(?=\s)"):
                 return self.after_name(parts, needed=True)
             else:
-                key, value = self._option(kind)
-                self._once(options := dict(parts.get("options", {})), key, value)
-                parts["options"] = options
+                self.other_clause(parts)
         return parts
+
+    def other_clause(self, parts: dict[str, Any]) -> None:
+        """Parse a clause that starts with no keyword, which must be an option."""
+        key, value = self._option(parts["kind"])
+        self._once(options := dict(parts.get("options", {})), key, value)
+        parts["options"] = options
 
     def card(self) -> Card:
         """Parse the longest run of words that spells a card."""
@@ -164,7 +168,7 @@ class Reader:
 
     def _names(self, kind: str, needed: bool) -> Iterator[tuple[str | None, int]]:
         """Yield each possible reading of the name that comes next, the likeliest first."""
-        start, seated = self._at, set(map(folded, self._words.players or ()))
+        start, seated = self._at, self._folded_names()
         runs = list(self._runs(limits.NAME_LENGTH))
         yield from (run for run in reversed(runs) if folded(run[0]) in seated)
         if (quoted := self.quoted()) is not None:
@@ -180,11 +184,14 @@ class Reader:
                 return
         yield from runs[-1:]
 
+    def _folded_names(self) -> set[str]:
+        return {folded(name) for name, _ in self._words.players or ()}
+
     def _seated(self) -> str | None:
         """The longest seated name that comes next, if one does."""
         start = self._at
         for name, end in list(self._names("name", True))[:1]:
-            if name and folded(name) in map(folded, self._words.players or ()):
+            if name and folded(name) in self._folded_names():
                 self._at = end
                 return self.player(name)
         self._at = start
@@ -206,14 +213,14 @@ class Reader:
         if known is None:
             return typed
         for alike in (checks.composed, folded):
-            found = {known[name] for name in known if alike(name) == alike(typed)}
+            found = {player for name, player in known if alike(name) == alike(typed)}
             if len(found) == 1:
                 return found.pop()
             if found:
                 raise InputError(
                     f"{checks.show(typed)} could be {checks.listed(sorted(found), 'or')}."
                 )
-        return checks.seated(typed, tuple(dict.fromkeys(known.values())))
+        return checks.seated(typed, tuple(dict.fromkeys(player for _, player in known)))
 
     def quoted(self) -> str | None:
         if not (found := self.take(_QUOTED)):

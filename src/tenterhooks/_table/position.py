@@ -14,7 +14,7 @@ from .._core.deed import DeedAction
 from .._core.offer import Offer
 from .._core.pull import WHY, PullAction, judge_card
 from .._core.roll import RollAction
-from .._errors import InputError, InputTypeError, NoDiceError
+from .._errors import HookError, InputError, InputTypeError, NoDiceError, RulesError
 from .._rules.declaration import as_json, plain
 from .._rules.ruleset import RuleSet
 from ..data import CounterData
@@ -61,7 +61,7 @@ def with_hint(error: NoDiceError) -> NoDiceError:
 
 def as_players(players: object) -> tuple[str, ...]:
     if isinstance(checks.plain_int(players), int):
-        count = checks.whole(players, "The number of players", 1, limits.PLAYERS)
+        count = checks.whole(players, "The number of players", 0, limits.PLAYERS)
         return _NUMBERED[:count]
     if isinstance(players, str):
         raise InputTypeError(
@@ -69,8 +69,6 @@ def as_players(players: object) -> tuple[str, ...]:
         )
     given = checks.several(players, "players", limits.PLAYERS)
     names = tuple(checks.line(name, "A player's name") for name in given)
-    if not names:
-        raise InputError("A table needs at least one player.")
     spellings = list(map(checks.composed, names))
     for seat, name in enumerate(spellings):
         if name in spellings[:seat]:
@@ -88,7 +86,10 @@ def bare(rules: RuleSet, turn: Turn) -> Position:
 
 def set_up(play: LivePlay, turn: Turn, only: Container[str] | None = None) -> Position:
     """Run the rules' ``set_up`` hooks, or ``only`` those of some rules."""
-    play.act("set_up", SET_UP, only)
+    if turn.players:
+        play.act("set_up", SET_UP, only)
+    else:
+        _set_up_lobby(play, only)
     position = Position(turn, play.piles, play.memory)
     # If rules disagree about a card, it is better to find out now than in the middle of a game.
     # Most tables start from the same position as the last one with these rules.
@@ -97,6 +98,16 @@ def set_up(play: LivePlay, turn: Turn, only: Container[str] | None = None) -> Po
         _try_every_card(play.rules, position)
         play.rules.last_tried = position
     return position
+
+
+def _set_up_lobby(play: LivePlay, only: Container[str] | None) -> None:
+    """Set up the rules that can do without players. The others set up at the next reset."""
+    for rule in play.hooks.get("set_up", ()):
+        before = play.piles, play.memory
+        try:
+            play.act("set_up", SET_UP, [rule] if only is None or rule in only else [])
+        except (HookError, RulesError):
+            play.piles, play.memory = before
 
 
 def set_up_luck(seed: str, turn: Turn) -> SeededChance:

@@ -189,6 +189,19 @@ def offer_label(offer: Offer, result: Result, names: Names) -> str:
     return f"{names(offer.player)}: {offer.label}"
 
 
+def is_hidden(event: Event, result: Pull | Roll | Deed) -> bool:
+    """Say whether an event holds cards, dice or words that the result's sentence leaves out."""
+    if event.kind == "moved":
+        if result.kind == "deed" and result.player is None:
+            return result.name != "move"  # Set-up may deal cards face down.
+        return len(event.cards) > _MOST_CARDS_NAMED
+    if event.kind == "announced":
+        return event.value != _announcement(result)
+    return event.kind in ("picked", "withdrawn") or (
+        event.kind == "rolled" and event.rule is not None
+    )
+
+
 def _describe_pull(pull: Pull, names: Names) -> str:
     parts: list[str] = []
     for event in pull.events:

@@ -49,7 +49,8 @@ class Table:
     pickled.
 
     :param rules: By default, :meth:`Rules.standard`.
-    :param players: Their names in seat order, or how many there are.
+    :param players: Their names in seat order, or how many there are. With none, the table is a
+        lobby: let people :meth:`join`, and then :meth:`reset` it to deal.
     :param seed: Fixes all luck, on every platform. By default, 128 random bits.
     :param history_limit: The most results that :attr:`log` keeps. By default, all.
     """

@@ -23,6 +23,8 @@ class Turn(NamedTuple):
     corrections: int = 0
     # How many of the pulls came before the last reset.
     earlier_pulls: int = 0
+    # The players whom rules have unseated since the last reset, sorted.
+    out: tuple[str, ...] = ()
 
     @property
     def next_player(self) -> str | None:
@@ -63,14 +65,16 @@ class Turn(NamedTuple):
 
     def after(self, action: Action) -> Turn:
         """Count an action that stands, and remove the players that it unseated."""
-        players, seat, pulls, rolls, deeds, corrections, earlier_pulls = self
+        players, seat, pulls, rolls, deeds, corrections, earlier_pulls, out = self
         if action.kind == "pull":
             seat, pulls = players.index(action.player) + 1, pulls + 1
         elif action.kind == "roll":
             rolls += 1
         else:
             deeds = tuple(sorted((dict(deeds) | {action.call.name: action.number}).items()))
-        turn = Turn(players, seat, pulls, rolls, deeds, corrections, earlier_pulls)
+        if action.leaving:
+            out = tuple(sorted({*out, *action.leaving}))
+        turn = Turn(players, seat, pulls, rolls, deeds, corrections, earlier_pulls, out)
         for player in action.leaving:
             turn = turn.without(player)
         return turn

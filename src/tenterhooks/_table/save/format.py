@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import json
 from collections.abc import Iterator, Mapping
@@ -28,9 +29,9 @@ from ..position import Position, as_players
 from ..turn import Turn
 from . import results, text
 from .fields import Damage, an_object, anything, each, fields, line, number, one_of, slug, within
-from .upgrade import upgrade
+from .upgrade import fill_in_from_log, upgrade
 
-FORMAT = 2
+FORMAT = 3
 
 
 def dump(history: History) -> str:
@@ -40,6 +41,7 @@ def dump(history: History) -> str:
         "rules": text.same_in_any_language(history.rules.to_dict()),
         "seed": history.seed,
         "waits": history.waits,
+        "recent_offers": history.recent_offers,
         "history_limit": history.history_limit,
         "now": _write_position(history.now, None),
         "undo": [_write_position(*pair) for pair in pairwise(positions)],
@@ -53,6 +55,19 @@ def dump(history: History) -> str:
 
 def load(given: object, rules: Rules | None, known: Known) -> History:
     save, intact = text.parse(given)
+    try:
+        return _load(save, intact, rules, known)
+    except SaveError:
+        # A program may have normalised the text. If undoing that restores the checksum, it did.
+        for form in () if intact or "checksum" not in save else ("NFC", "NFD"):
+            with contextlib.suppress(SaveError, RecursionError):
+                return _load(text.normalised(save, form), False, rules, known)
+        raise
+
+
+def _load(given: dict[str, Any], intact: bool, rules: Rules | None, known: Known) -> History:
+    written = {key: value for key, value in given.items() if key != "checksum"}
+    save = written if intact else text.with_whole_numbers(written)
     version = save.get("format")
     if type(version) is not int or version < 1:
         raise SaveError(f'This is no Tenterhooks save: its "format" is {checks.show(version)}.')
@@ -61,7 +76,6 @@ def load(given: object, rules: Rules | None, known: Known) -> History:
             f"This save is in format {checks.show(version)}, newer than the {FORMAT} that this "
             "release reads. Upgrade Tenterhooks."
         )
-    checked, signature = intact or "checksum" not in save, save.pop("checksum", None)
     try:
         history = _read_record(upgrade(save), _read_rules(save.get("rules"), rules, known, version))
     except Damage as damage:
@@ -69,19 +83,23 @@ def load(given: object, rules: Rules | None, known: Known) -> History:
     except InputError as error:
         raise SaveError(f"This save is damaged: {error}") from None
     # The checksum is tested last, because the checks above give more useful errors.
-    if not checked and signature not in _checksums(save, history.rules):
+    if version < 3:
+        fill_in_from_log(history)
+    is_signed = not intact and "checksum" in given
+    if is_signed and given["checksum"] not in _checksums(written, save, history.rules):
         raise SaveError(
-            "This save is damaged: it does not match its checksum. If it was edited on purpose, "
-            'delete its "checksum" field.'
+            "This save is damaged: it does not match its checksum. Something has changed a value, "
+            "or normalised the Unicode of only some names. If it was edited on purpose, delete its "
+            '"checksum" field.'
         )
     return history
 
 
-def _checksums(save: dict[str, Any], rules: Rules) -> Iterator[str]:
+def _checksums(written: dict[str, Any], save: dict[str, Any], rules: Rules) -> Iterator[str]:
     """Yield the checksums that the save could have had before its numbers were rewritten."""
     saved = text.same_in_any_language(save["rules"])
     yield text.checksum(text.canonical(save | {"rules": saved}))
-    yield text.checksum(text.canonical(save))
+    yield text.checksum(text.canonical(written))
     # Format 1 kept the point of a whole float, and only the rules know which those were.
     for name, options in rules.to_dict()["rules"].items():
         theirs = saved["rules"].get(name, {})
@@ -129,6 +147,7 @@ def _read_record(save: dict[str, Any], rules: Rules) -> History:
     readers = dict.fromkeys(("format", "rules", "now"), anything) | {
         "seed": _read_seed,
         "waits": number(0),
+        "recent_offers": number(0),
         "history_limit": as_history_limit,
         "undo": each(anything, UNDO_DEPTH),
         "history": each(results.read_stood, text.LARGEST_SAVE),
@@ -144,9 +163,8 @@ def _read_record(save: dict[str, Any], rules: Rules) -> History:
     if not stood[-1] - stood[0] <= len(read["history"]) <= stood[-1]:
         raise InputError("Its history does not match its count of results.")
     *undo, now = positions
-    return History(
-        rules, read["seed"], now, read["history_limit"], undo, read["history"], read["waits"]
-    )
+    counts = read["waits"], read["recent_offers"]
+    return History(rules, read["seed"], now, read["history_limit"], undo, read["history"], *counts)
 
 
 def _read_seed(data: object) -> str:
@@ -186,6 +204,7 @@ def _read_deeds(data: object) -> tuple[tuple[str, int], ...]:
 # In the order of Turn's fields.
 _TURN = {"players": _read_players, "next_seat": number(0), "pulls": number(0), "rolls": number(0)}
 _TURN |= {"deeds": _read_deeds, "corrections": number(0), "earlier_pulls": number(0)}
+_TURN |= {"out": each(line, text.LARGEST_SAVE)}
 _POSITION = _TURN | dict.fromkeys(("piles", "memory", "pending"), anything)
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+import unicodedata
+from collections.abc import Callable, Mapping
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from ..._errors import InputTypeError, SaveError
 
@@ -80,10 +81,36 @@ def _has_over(text: str, marks: list[str], most: int) -> bool:
 
 def same_in_any_language(data: Any) -> Any:
     """Write numbers as JavaScript would, which turns 1.0 into 1 and 1e20 into digits."""
+    return _mapped(
+        data, lambda it: float(it) if type(it) is int and 2**53 <= abs(it) <= 1e300 else _whole(it)
+    )
+
+
+def with_whole_numbers(save: dict[str, Any]) -> dict[str, Any]:
+    """Turn ``2.0`` back into ``2``, for a save that went through a program with only floats."""
+    try:
+        return cast(dict[str, Any], _mapped(save, _whole))
+    except RecursionError:
+        raise SaveError("This save is damaged: it is nested too deeply.") from None
+
+
+def normalised(save: dict[str, Any], form: Any) -> dict[str, Any]:
+    """Put all of a save's text into one Unicode normal form."""
+
+    def normalise(value: object) -> object:
+        return unicodedata.normalize(form, value) if isinstance(value, str) else value
+
+    return cast(dict[str, Any], _mapped(save, normalise))
+
+
+def _whole(value: Any) -> Any:
+    return (
+        int(value) if type(value) is float and value.is_integer() and abs(value) < 2**53 else value
+    )
+
+
+def _mapped(data: Any, change: Callable[[Any], Any]) -> Any:
+    """Apply a function to every key and plain value in some JSON data."""
     if isinstance(data, dict):
-        return {key: same_in_any_language(value) for key, value in data.items()}
-    if isinstance(data, list):
-        return list(map(same_in_any_language, data))
-    if type(data) is float and data.is_integer() and abs(data) < 2**53:
-        return int(data)
-    return float(data) if type(data) is int and 2**53 <= abs(data) <= 1e300 else data
+        return {change(key): _mapped(value, change) for key, value in data.items()}
+    return [_mapped(item, change) for item in data] if isinstance(data, list) else change(data)

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 from ..._core.dice import Cut, Pool
-from ..._core.events import EVENT_FIELDS
+from ..._core.events import EVENT_FIELDS, event_rows
 from ..._errors import InputError
 from ..call import Call
-from .fields import an_object, anything, each, fields, optional
+from ..history import History
+from .fields import an_object, anything, each, fields, optional, within
 
 Save = dict[str, Any]
 
@@ -80,10 +81,33 @@ def _from_1(save: Save) -> Save:
     return fields(save, kept | changed) | {"format": 2}
 
 
-_UPGRADES = {1: _from_1}
+def _from_2(save: Save) -> Save:
+    # Format 3 adds two fields. They start empty, and fill_in_from_log then does what it can.
+    now: Save = within("now", an_object, save.get("now")) | {"out": []}
+    return save | {"format": 3, "now": now, "recent_offers": 0}
+
+
+_UPGRADES = {1: _from_1, 2: _from_2}
 
 
 def upgrade(save: Save) -> Save:
     while step := _UPGRADES.get(save["format"]):
         save = step(save)
     return save
+
+
+def fill_in_from_log(history: History) -> None:
+    """Work out who is out, and the latest offers, for a save that is too old to say."""
+    out: set[str] = set()
+    positions = [*history.earlier, history.now]
+    first = history.now.turn.results - len(history.stood)
+    done = 0
+    for at, position in enumerate(positions):
+        for action in history.stood[done : (done := position.turn.results - first)]:
+            rows = list(event_rows(action.events))
+            out = set() if action.player is None and action.call.name == "reset" else out
+            out |= {str(row[-1]) for row in rows if row[0] == "unseated"}
+            history.recent_offers = sum(row[0] == "offered" for row in rows)
+        out -= set(position.turn.players)
+        positions[at] = position._replace(turn=position.turn._replace(out=tuple(sorted(out))))
+    *history.earlier, history.now = positions

@@ -1,0 +1,87 @@
+"""``ChatReader``: the notation as people really type it in a chat.
+
+It accepts filler words and takes trailing words as a note, but never guesses at anything that
+could change a roll. ``Call.parse`` stays strict.
+"""
+
+from __future__ import annotations
+
+import difflib
+import re
+from typing import Any
+
+from .._core.cards import Card
+from .._errors import InputError
+from .._table.notation import Reader, folded
+from .speaker import Speaker
+
+_KEYWORDS = ("by", "cut", "drew", "rolled")
+# Other dice rollers' words, which would change a roll there.
+_FOREIGN = ("adv", "advantage", "dh", "dis", "disadvantage", "dl", "explode", "kh", "kl", "reroll")
+# How alike, by difflib, a word must be to an option or to a keyword to count as a slip for it.
+_LIKE_AN_OPTION, _LIKE_A_KEYWORD = 0.75, 0.8
+
+
+class ChatReader(Reader):
+    def __init__(
+        self, text: str, speaker: Speaker, usage: str = "", *, notes: bool = False
+    ) -> None:
+        """``notes`` says whether trailing words may be a note with no mark before them."""
+        super().__init__(text, speaker.vocabulary(), usage)
+        self._options = [option.name for option in speaker.table.rules._set.options]
+        self._takes_notes = notes
+        # Where the latest option ended, if it was a bare word such as "push".
+        self._flag_end = -1
+
+    def card(self) -> Card:
+        self.take(r"the\s|an?\s(?=\S+\s+of\s|\d)")
+        return super().card()
+
+    def _value(self, word: str, depth: int = 0) -> Any:
+        # A comma after an option's value is punctuation. Inside a list it is a separator anyway.
+        return super()._value(word if depth else r"[^\s#]*[^\s#,]", depth)
+
+    def other_clause(self, parts: dict[str, Any]) -> None:
+        start = self._at
+        # Our own sentences say "4 dice at Cut 2 with thorns 1, push".
+        options = "|".join(map(re.escape, ["cut", *self._options]))
+        if self.take(rf"(?:,|at\s|with\s|and\s)\s*(?=c\d|(?:{options})\b)"):
+            return
+        try:
+            super().other_clause(parts)
+        except InputError as fault:
+            self._at = start
+            # An error with a rule is about a real option, so these words are no note.
+            if not self._takes_notes or fault.rule is not None or not self._may_end(parts):
+                raise
+            parts["note"] = self._trailing_note(fault)
+        else:
+            self._flag_end = self._at if self._text[start : self._at].strip().isalpha() else -1
+
+    def _may_end(self, parts: dict[str, Any]) -> bool:
+        """After ``pull`` alone, unknown words are more likely a misspelt name than a note."""
+        return parts["kind"] != "pull" or len(parts) > 1
+
+    def _trailing_note(self, fault: InputError) -> str:
+        before, rest = self._text[: self._at], self._text[self._at :].strip()
+        unmarked = rest.partition("#")[0]
+        words = re.findall(r"[^\W\d_]+", unmarked.casefold())
+        if (
+            self._flag_end == self._at  # "push the door" may not mean the option push.
+            or not re.match(r"[^\W\d]", rest)
+            or any(map(str.isnumeric, unmarked))
+            or any(map(self._could_be_notation, words))
+            or folded(unmarked) in self._folded_names()
+        ):
+            reason = str(fault).partition(" Type: ")[0]
+            raise InputError(f"{reason} If it is a note, type: {before} # {rest}") from None
+        self._at = len(self._text)
+        return rest
+
+    def _could_be_notation(self, word: str) -> bool:
+        return word in _FOREIGN or any(
+            sorted(word) == sorted(known)  # Two letters may have been swapped.
+            or difflib.SequenceMatcher(None, word, known).ratio() >= likeness
+            for names, likeness in ((self._options, _LIKE_AN_OPTION), (_KEYWORDS, _LIKE_A_KEYWORD))
+            for known in map(str.casefold, names)
+        )

@@ -1,0 +1,187 @@
+"""``screen``: everything that a front end needs to show one person, as plain JSON data."""
+
+from __future__ import annotations
+
+import contextlib
+from collections import Counter
+from collections.abc import Container, Iterable, Mapping, Sequence
+from typing import Any, cast
+
+import attrs
+
+from .. import _limits as limits
+from .._core.cards import Card
+from .._core.deed import Deed
+from .._core.offer import Offer
+from .._core.pull import Pull
+from .._core.roll import Roll
+from .._errors import IllegalActionError, InputError, TenterhooksError
+from .._rules.declaration import as_json, plain
+from .._rules.rules import from_ruleset
+from .._rules.ruleset import RuleSet
+from .._rules.schema import Schema, object_schema, option_schema
+from .._table.history import History
+from .._table.results import describe, is_hidden
+from .._table.table import Table
+from ..data import CardData, CounterData, ScreenData
+from .reply import Button
+from .respond import obey
+from .speaker import Speaker
+
+_LOG_LENGTH = 20
+
+
+def screen(
+    table: Table,
+    *,
+    by: str | None = None,
+    host: bool = False,
+    names: Mapping[str, str] | None = None,
+) -> ScreenData:
+    """The table as one person may see it, and all that they can do, as :ref:`data <screen-format>`.
+
+    The arguments are as in :func:`respond`. Every button works when its message is sent there by
+    the same person, and the screen holds nothing that :func:`respond` would keep from them.
+    """
+    speaker = Speaker.checked(table, by, host, names)
+    with table._lock:
+        data: Any = table.to_dict()
+        results = [action.result() for action in table._history.log(_LOG_LENGTH)]
+        data["log"] = [
+            _visible(speaker, it) | {"text": describe(it, speaker.name)} for it in results
+        ]
+        data["pending"] = table.pending and _visible(speaker, table.pending)
+        data["cards"] = _cards(filter(None, [*data["log"], data["pending"]]), data["counters"])
+        rehearsal = _Rehearsal(speaker)
+        deeds = rehearsal.open_deeds()
+        data["buttons"] = [
+            {"kind": button.kind, "label": button.label, "message": button.message}
+            for button in _every_button(speaker, deeds)
+            if rehearsal.works(button)
+        ]
+        data["forms"] = _forms(speaker, deeds)
+    return cast(ScreenData, data)
+
+
+def _visible(speaker: Speaker, result: Pull | Roll | Deed) -> dict[str, Any]:
+    data = dict(cast(Mapping[str, Any], result.to_dict()))
+    if not speaker.is_host:
+        shown = zip(data["events"], result.events, strict=True)
+        data["events"] = [event for event, it in shown if not is_hidden(it, result)]
+    return data
+
+
+def _cards(results: Iterable[Any], counters: list[CounterData]) -> dict[str, CardData]:
+    """Describe each card that these results and counters name."""
+    names = [name for it in results for event in it["events"] for name in event.get("cards", ())]
+    values = [counter["value"] for counter in counters]
+    for value in values:  # The list grows as we go, to reach values inside others.
+        values += (
+            value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+        )
+    cards = {}
+    for name in filter(lambda it: isinstance(it, str), [*names, *values]):
+        with contextlib.suppress(InputError):
+            if str(card := Card.parse(name)) == name:
+                cards[name] = CardData(
+                    rank=int(card.rank), suit=card.suit and card.suit.value, label=card.label
+                )
+    return cards
+
+
+class _Rehearsal:
+    """Tries things on throwaway copies of the table, to see whether the speaker can do them."""
+
+    def __init__(self, speaker: Speaker) -> None:
+        self._speaker, self._history = speaker, speaker.table._history
+        rules = self._history.rules
+        # A trace is for calls that really happen.
+        is_traced = rules._set.dispatcher.monitor is not None
+        self._rules = (
+            from_ruleset(RuleSet(rules._set.by_name, rules.fail_on)) if is_traced else rules
+        )
+
+    def works(self, button: Button) -> bool:
+        try:
+            obey(attrs.evolve(self._speaker, table=self._copy()), button.message)
+        except TenterhooksError:
+            return False
+        return True
+
+    def open_deeds(self) -> list[Offer]:
+        """List the open deeds of each player for whom the speaker may act."""
+        table, deeds = self._copy(), list[Offer]()
+        for player in table.players if self._rules._set.deeds else ():
+            with contextlib.suppress(TenterhooksError):
+                deeds += table.open_deeds(self._speaker.acting_as(player))
+        return deeds
+
+    def _copy(self) -> Table:
+        old, table = self._history, Table.__new__(Table)
+        recent = old.earlier[-1:], old.stood[-1:], old.waits
+        table.__setstate__(History(self._rules, old.seed, old.now, None, *recent))
+        return table
+
+
+def _every_button(speaker: Speaker, deeds: list[Offer]) -> list[Button]:
+    return [
+        *speaker.choice_buttons(),
+        Button("Pull", "pull", "pull"),
+        *map(speaker.deed_button, deeds),
+        Button("Join", "join", "join"),
+        Button("Undo", "undo", "undo"),
+    ]
+
+
+def _forms(speaker: Speaker, deeds: list[Offer]) -> dict[str, Schema]:
+    """Describe the arguments of ``Call.pull``, ``Call.roll`` and ``Call.deed`` for each deed."""
+    rules, players = speaker.table.rules._set, speaker.table.players
+    try:
+        speaker.acting_as(None)
+    except IllegalActionError:
+        return {}
+    if speaker.table.pending:
+        return {}
+    dice = {
+        "pool": {"title": "Dice", "type": "integer", "minimum": 0, "maximum": limits.POOL},
+        "cut": {
+            "title": "Cut",
+            "type": "integer",
+            "minimum": 0,
+            "maximum": limits.CUT,
+            "default": 0,
+        },
+    }
+    drew = {"drew": {"title": "Real card", "type": "string"}} if speaker.is_host else {}
+    forms = {"pull": _form(speaker, "pull", rules.by_name, players, drew)} if players else {}
+    forms["roll"] = _form(speaker, "roll", rules.by_name, players, dice) | {"required": ["pool"]}
+    for deed in deeds:
+        doers = [cast(str, other.player) for other in deeds if other.name == deed.name]
+        form = _form(speaker, "deed", [deed.rule, *rules.declared[deed.rule].needs], doers, {})
+        key = f"do {deed.name}" if deed.name in ("pull", "roll") else deed.name
+        forms[key] = form | {"title": deed.label}
+    return forms
+
+
+def _form(
+    speaker: Speaker, kind: str, rules: Container[str], players: Sequence[str], own: dict[str, Any]
+) -> Schema:
+    """Describe one call, with the per-call options of these rules and the fields in ``own``."""
+    ruleset = speaker.table.rules._set
+    of_kind = [option for option in ruleset.options if option.per == kind]
+    uses = Counter(option.name for option in of_kind)
+    options = {
+        it.name if uses[it.name] == 1 else f"{it.rule}.{it.name}": option_schema(
+            it, speaker.table.players
+        )
+        | {"default": as_json(plain(getattr(ruleset.by_name[it.rule], it.field.name)))}
+        for it in of_kind
+        if it.rule in rules
+    }
+    fields = own | {"options": object_schema(options)}
+    if speaker.is_host:
+        face = {"type": "integer", "minimum": 1, "maximum": limits.SIDES}
+        fields["player"] = {"title": "Player", "type": "string", "enum": list(players)}
+        fields["rolled"] = {"title": "Real dice", "type": "array", "items": face}
+    fields["note"] = {"title": "Note", "type": "string", "maxLength": limits.NOTE_LENGTH}
+    return {"title": kind.title(), **object_schema(fields)}

@@ -1,0 +1,270 @@
+"""Messages as people really type and press them."""
+
+import json
+import re
+import sys
+import unicodedata
+
+import pytest
+from markdown_it import MarkdownIt
+
+import tenterhooks as th
+from shell import run
+from stress import Push, Stress
+from support import DATA, house, refused, table_of
+from tenterhooks_rules import AceRedraw, Elimination, Reseed, Sacrifice
+from thorns import Thorns
+
+
+def as_host(table, message, **more):
+    return th.respond(table, message, host=True, **more)
+
+
+def reopened(table):
+    return th.Table.from_json(table.to_json())
+
+
+def test_a_call_has_the_same_permissions_as_text_and_a_reply_holds_its_result():
+    table = table_of(AceRedraw())
+    reply = th.respond(table, th.Call.roll(4, cut=2), by="Ann")
+    assert (reply.result, reply.result.player) == (table.log[0], "Ann")
+    for call in (th.Call.pull("Bo"), th.Call.pull(drew="9s"), th.Call.roll(1, rolled=[6])):
+        reply = th.respond(table, call, by="Ann")
+        assert (reply.text[:13], reply.result) == ("Only the host", None)
+    reply = as_host(table, th.Call.pull("Bo", drew="2s"))
+    assert [(it.kind, it.player) for it in reply.buttons] == [("choose", "Bo"), ("stand", "Bo")]
+    assert as_host(table, "status").result is None
+    assert th.respond(table, "stand", by="Bo").result == table.log[-1]
+
+
+def test_a_deeds_button_is_only_for_its_player():
+    table = table_of(Sacrifice())
+    (button,) = th.respond(table, "deeds", by="Ann").buttons
+    assert (button.kind, button.player) == ("deed", "Ann")
+    assert th.respond(table, button.message, by="Bo").text == 'That button is for "Ann".'
+    assert th.respond(table, button.message, by="Bo", host=True).result.player == "Ann"
+    assert not th.respond(table, button.message, by="Bo", host=True).ok
+    assert table.players == ("Bo", "Cy", "Di")
+
+
+@pytest.mark.parametrize("back", ["reset", "join Zoë", "undo"])
+def test_an_unseated_player_stays_out_until_a_reset_or_the_host_seats_them(back):
+    table = table_of(Sacrifice(), players=["Zoë", "Bo"])
+    th.respond(table, "do sacrifice", by="Zoë")
+    table = reopened(table)
+    for by in ("Zoë", unicodedata.normalize("NFD", "Zoë")):
+        for message in ("join", "pull"):
+            assert "out until the next reset" in th.respond(table, message, by=by).text
+    as_host(table, back)
+    th.respond(table, "leave", by="Zoë")
+    assert th.respond(table, "join", by="Zoë").ok
+
+
+def test_a_save_of_format_2_knows_who_is_out_from_its_log():
+    table = th.Table.from_json((DATA / "save_format_2_eliminated.json").read_text())
+    assert table.players == ("Ann",)
+    assert "out until" in th.respond(table, "join", by="Bo").text
+    assert th.respond(table, "join", by="Cy").ok  # Cy was out before the last reset.
+
+
+def test_a_lobby_starts_empty_and_its_last_player_may_leave():
+    first = house(set_up=lambda game: game.remember("first", game.players[0]))
+    table = table_of(AceRedraw(personal=True, aces=2), first, players=[])
+    assert (table.next_player, table.exhausted, len(table.deck)) == (None, True, 52)
+    for call in (table.pull, table.reset):
+        with refused(table, th.IllegalActionError, "Nobody is seated"):
+            call()
+    table.change_rules(table.rules.plus(Reseed()))
+    table.join("Ann")
+    table.reset()
+    assert (len(table.piles["aces:Ann"]), table.memory("house")) == (2, {"first": "Ann"})
+    table.leave("Ann")
+    assert th.Table.from_json(table.to_json(), rules=table.rules).players == ()
+
+
+@pytest.mark.parametrize("length", [20, 75, 2000])
+@pytest.mark.parametrize("message", ["odds 35", "history 50", "status"])
+def test_pages_are_short_well_formed_and_lose_nothing(message, length):
+    table = table_of(players=["*_" * 50, "<@1> `x` www.example.org"])
+    for _ in range(50):
+        table.roll(9, player=table.players[1], note="1. " + "\\" * 60)
+    reply, shown = as_host(table, message), ""
+    for page in reply.pages(length):
+        assert 0 < len(page) <= length
+        assert page.count("```") in (0, 2)
+        parts = [it for block in MarkdownIt().parse(page) for it in block.children or [block]]
+        assert {it.type for it in parts} <= {
+            "paragraph_open",
+            "paragraph_close",
+            "text",
+            "hardbreak",
+            "fence",
+        }
+        shown += "".join(part.content for part in parts)
+    assert re.sub(r"[\s\u200b]", "", shown) == re.sub(r"\s", "", reply.text)
+    assert reply.pages(10**6) == [reply.markdown]
+
+
+def test_undo_says_what_it_took_back():
+    table = table_of(AceRedraw())
+    for message in ("pull drew 2s", "stand", "leave Bo", "join Zed"):
+        as_host(table, message)
+    assert [as_host(table, "undo").text.splitlines()[0] for _ in range(4)] == [
+        *("Undone: Zed joins.", "Undone: Bo leaves.", "Undone: Ann pulls 2♠: failure."),
+        "Undone: Ann pulls 2♠: failure so far. Waiting: Spend an Ace to redraw",
+    ]
+
+
+def test_a_mention_means_that_user_wherever_a_player_is_named():
+    table = table_of(AceRedraw(personal=True), Sacrifice(), players=["101"])
+    for message in ("join <@102>", "pull <@!102> drew 9s", "roll 1 by <@102>", "deeds <@102>"):
+        assert as_host(table, message).ok
+    assert as_host(table, "move Kh to aces:<@102>").ok
+    assert (table.players, table.history[0].player) == (("101", "102"), "102")
+    assert th.respond(table, "leave <@102>", by="102").ok
+
+
+@pytest.mark.parametrize(
+    "typed", ["Dee # late", "Dee, Eve", "Dee and Eve", "<@1> <@2>", "Dee // x"]
+)
+def test_join_refuses_what_is_not_one_name_unless_it_is_quoted(typed):
+    table = table_of(players=[])
+    assert "one player at a time" in as_host(table, f"join {typed}").text
+    as_host(table, f'join "{typed}"')
+    assert table.players == (typed,)
+
+
+def test_two_players_with_one_display_name_are_told_apart():
+    table, names = table_of(players=["1", "2"]), {"1": "Sam", "2": "Sam"}
+    assert as_host(table, "pull Sam", names=names).text == '"Sam" could be "Sam (1)" or "Sam (2)".'
+    assert as_host(table, "pull sam (2)", names=names).text.startswith("Sam (2) pulls")
+    assert th.respond(table, "pull Sam", by="1", names=names).text.startswith("Sam (1) pulls")
+
+
+@pytest.mark.parametrize("between", [["undo"], ["stand", "join Zed"], ["stand", "reset"]])
+def test_a_late_number_rolls_no_die_whatever_the_host_did_meanwhile(between):
+    table = th.Table(players=["Ann"], history_limit=0)
+    for message in ("pull drew 2s", *between):
+        assert as_host(table, message).ok
+    table = reopened(table)
+    assert "not open now" in th.respond(table, "1", by="Ann").text
+    table.roll(2)
+    assert th.respond(table, "1", by="Ann").ok
+
+
+LOOSE = {
+    **dict.fromkeys(["roll d6", "d6", "roll a d6"], "roll 1"),
+    **dict.fromkeys(["/roll 4", "!roll 4", "r 4", "/r 4d6"], "roll 4"),
+    **dict.fromkeys(["draw", "pull!", "Pull.", "/pull"], "pull"),
+    "roll 4 dice at Cut 2": "roll 4 cut 2",
+    "roll 4 dice at Cut 2 with thorns 1, push": "roll 4 cut 2 thorns 1 push",
+    "pull drew the 2 of spades": "pull drew 2s",
+    "pull drew an ace of spades": "pull drew As",
+    "pull O’Dell": "pull O'Dell",
+    "roll 2 # \u200fשלום\u200e": "roll 2 # שלום",
+    "roll 3d6 climb the mast": "roll 3 # climb the mast",
+    "3d6 c1 climb out of the pit": "roll 3 cut 1 # climb out of the pit",
+    "pull Ann open the door": "pull Ann # open the door",
+}
+
+
+@pytest.mark.parametrize("typed", LOOSE)
+def test_chat_reads_plain_speech_and_the_strict_notation_does_not(typed):
+    def table():
+        return table_of(Stress(), Push(), Thorns(), players=["Ann", "O'Dell"])
+
+    assert (
+        as_host(table(), typed, by="Ann").result == as_host(table(), LOOSE[typed], by="Ann").result
+    )
+    assert as_host(table(), typed, by="Ann").ok
+    with pytest.raises(th.TenterhooksError):
+        table().play(typed)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        *("climb 2 floors", "thorn", "psuh hard", "cutt", "climb then cut", "push the door"),
+        *("kh", "adv", "+ luck", "Bo", "climb with thorns"),
+    ],
+)
+def test_trailing_words_that_could_be_notation_are_refused_with_the_form_of_a_note(rest):
+    reply = th.respond(table_of(Stress(), Push(), Thorns()), f"roll 3d6 {rest}", by="Ann")
+    assert not reply.ok
+    assert re.search(r"If it is a note, type: roll 3d6 .*# \S", reply.text)
+
+
+@pytest.mark.parametrize(
+    "typed", ["3 more minutes", "roll 4!", "roll d8", "roll 4d6kh", "pull Zed"]
+)
+def test_chat_never_guesses_at_a_roll(typed):
+    assert not th.respond(table_of(), typed, by="Ann").ok
+
+
+def test_a_waiting_choice_is_named_by_its_words_and_slips_get_fitting_advice():
+    table = th.Table(players=["Ann"])
+    table.pull(drew="2s")
+    assert "type stand" in th.respond(table, "no", by="Ann").text
+    assert "choose 1 (Spend an Ace" in th.respond(table, "choose king", by="Ann").text
+    assert th.respond(table, "choose ace", by="Ann").result.taken == ("ace-redraw",)
+    assert "undo" not in th.respond(table, "no", by="Ann").text
+
+
+def test_a_players_help_lists_only_what_they_may_type():
+    player, host = (th.respond(table_of(), "help", by="Ann", host=it).text for it in (False, True))
+    for word in ("drew", "rolled", "PLAYER", "fail_on", "undo", "odds"):
+        assert (word in player, word in host) == (False, True)
+
+
+@pytest.mark.parametrize("message", ["4d6", "4", "history 3"])
+def test_a_message_does_not_read_the_whole_log(message, monkeypatch):
+    table = table_of()
+    for _ in range(200):
+        table.roll(1)
+    made, init = [], th.Roll.__init__
+    monkeypatch.setattr(th.Roll, "__init__", lambda *given: made.append(1) or init(*given))
+    assert th.respond(table, message, by="Ann").ok
+    assert len(made) < 20
+
+
+def played(name):
+    table = table_of(AceRedraw(), Elimination(), players=[name, "Bo"], seed=name)
+    table.roll(3, player=name, note=name)
+    table.pull(drew="2s")
+    return table
+
+
+def test_a_save_opens_after_its_numbers_have_become_floats():
+    table = played("Ann")
+    rewritten = json.dumps(json.loads(table.to_json(), parse_int=float))
+    assert th.Table.from_json(rewritten).to_json() == table.to_json()
+
+
+@pytest.mark.parametrize(("before", "after"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_a_save_opens_as_it_was_after_its_text_has_been_normalised(before, after):
+    table = played(unicodedata.normalize(before, "Zoë"))
+    rewritten = unicodedata.normalize(
+        after, json.dumps(json.loads(table.to_json()), ensure_ascii=False)
+    )
+    assert th.Table.from_json(rewritten).to_json() == table.to_json()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It needs /dev/full.")
+@pytest.mark.parametrize("words", ["rules", "odds", "--help", "play"])
+def test_a_full_disk_is_one_line_of_error(words):
+    done = run(
+        f"tenterhooks {words} > /dev/full", input="pull", check=False, env={"PYTHONUNBUFFERED": ""}
+    )
+    assert done.returncode == 1
+    assert done.stderr == "tenterhooks: The output cannot be written: No space left on device.\n"
+
+
+def test_a_questions_name_may_follow_a_flag():
+    shown = run("tenterhooks odds tag --rule criticals --plan 'roll 2' critical --json").stdout
+    assert json.loads(shown)[0]["mean"] == pytest.approx(1 / 36)
+
+
+def test_over_takes_a_plan_as_text():
+    sixes = th.total(lambda roll: roll.count(lambda die: die.face == 6))
+    assert th.odds(sixes, over="roll 3; 3x roll 1").mean == 1
+    assert th.odds(sixes, over="roll 6 # up; down").mean == 1
