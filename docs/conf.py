@@ -17,7 +17,10 @@ html_theme = "furo"
 html_show_copyright = False
 
 extensions = ["myst_parser", "sphinx.ext.autodoc", "tenterhooks", "figures"]
-exclude_patterns = ["_build", "examples"]
+exclude_patterns = ["_build", "examples", "node_modules"]
+# With Pyodide installed by "npm ci --prefix docs", the site needs no other host.
+if (HERE / "node_modules" / "pyodide").is_dir():
+    tenterhooks_pyodide = "node_modules/pyodide"
 myst_enable_extensions = ["colon_fence"]
 myst_heading_anchors = 3
 
@@ -31,5 +34,5 @@ nitpick_ignore_regex = [
     ("py:.*", r"(collections\.abc|concurrent\.futures|enum|fractions|hypothesis|os|typing)\..*"),
     ("py:class", r"T|.*\.T|Callable|Iterable|Mapping|Sequence|Self|Any|Fraction|SearchStrategy"),
     # Types that a program meets but has no need to name: the shapes of plain data, and the like.
-    ("py:class", r"(.*\.)?(\w+Data|EventKind|Kind|Measure|Seating|Hashable|Executor)"),
+    ("py:class", r"(.*\.)?(\w+Data|\w*Kind|Seating|Hashable|Executor)"),
 ]

@@ -38,7 +38,9 @@ def built(tmp_path_factory):
 def git_url(folder):
     if not shutil.which("git"):
         pytest.skip("git is not installed")
-    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".*", "_build", "__pycache__"))
+    shutil.copytree(
+        ROOT, folder, ignore=shutil.ignore_patterns(".*", "_build", "__pycache__", "node_modules")
+    )
     identity = "-c user.name=test -c user.email=test@example.org -c commit.gpgsign=false"
     run(f"git init -q && git add . && git {identity} commit -qm copy", cwd=folder)
     return f"git+{folder.as_uri()}"

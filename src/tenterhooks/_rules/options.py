@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import enum
 import functools
 import json
@@ -26,6 +27,7 @@ T = TypeVar("T")
 # Takes a value and what to call it in an error. Returns the value in its standard form.
 Reader = Callable[[Any, str], Any]
 
+_MOST_SAMPLES = 12
 _SPELLINGS: dict[type, dict[str, Any]] = {Rank: RANK_SPELLINGS, Suit: SUIT_SPELLINGS}
 
 
@@ -228,3 +230,23 @@ _SIMPLE: dict[object, Reader] = {
     str: _text,
     Card: _card,
 }
+
+
+def values_of(option: Option) -> list[Any]:
+    """List values that span an option's range, as far as its type and bounds tell."""
+    low, high = (option.field.metadata.get(end) for end in ("at_least", "at_most"))
+    low = (0 if high is None else min(high, 0)) if low is None else low
+    high = low + 3 if high is None else high
+    steps = min(max(int(high - low), 1), _MOST_SAMPLES)
+    spread = [low + (high - low) * step / steps for step in range(steps + 1)]
+    candidates: list[Any] = [True, False, None, (), *spread, *map(round, spread)]
+    parts = [option.annotation]
+    for part in parts:
+        parts += typing.get_args(part)
+        named = list(part) if isinstance(part, enum.EnumMeta) else [part]
+        candidates += [*named, *((value,) for value in named)]
+    found: dict[object, None] = {}
+    for candidate in candidates:
+        with contextlib.suppress(InputError):
+            found[option.read(candidate)] = None
+    return list(found)

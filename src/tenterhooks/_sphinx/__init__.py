@@ -1,1 +1,1 @@
-"""The Sphinx extension that writes a rule's rulebook entry from its class."""
+"""The Sphinx extension: a rulebook entry for any rule, and a playground to try rules in."""

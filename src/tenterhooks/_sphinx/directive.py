@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import tomllib
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from docutils import nodes
 from docutils.parsers.rst import directives, states
 from docutils.statemachine import StringList
 from sphinx.application import Sphinx
-from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
 from .._errors import TenterhooksError
@@ -23,8 +23,10 @@ from .._rules.rule import build
 from .._rules.rules import Rules
 from .._version import VERSION
 from ..data import RuleData
+from . import playground
 from .nodes import table
-from .odds import on_the_odds
+from .odds import on_the_odds, with_and_without
+from .playground import TryIt, failed, note_rules
 
 
 class RuleDirective(SphinxDirective):
@@ -45,23 +47,42 @@ class RuleDirective(SphinxDirective):
             cls = discovery.load(name, name) if ":" in name else discovery.find(name, known)
             rule = build(cls, tomllib.loads(f"x = {{{self.options.get('options', '')}}}")["x"])
             rules = Rules(*with_dependencies([rule], known))
-            odds = [] if "no-odds" in self.options else on_the_odds(rule, rules)
+            sides = with_and_without(rule, rules)
+            odds = [] if "no-odds" in self.options else on_the_odds(rule, sides)
         except (TenterhooksError, tomllib.TOMLDecodeError) as error:
-            logging.getLogger(__name__).warning("%s", error, location=self.get_location())
-            # Otherwise the next build would see no change, and pass without the entry.
-            self.env.note_reread()
-            return []
-        for base in {base for each in rules for base in type(each).__mro__}:
-            if source := getattr(sys.modules.get(base.__module__), "__file__", None):
-                self.env.note_dependency(source)
+            return failed(self, error)
+        note_rules(self.env, map(type, rules))
         entry = rule_data(cls)
+        options = _options(entry)
+        for made in (*options, *odds):
+            self._mark_for_translation(made)
         return [
-            *self._docstring(entry["text"]),
-            _declared(entry, cls, rules),
-            *_options(entry),
+            *self._docstring(self._as_rst(entry["text"])),
             *self.parse_content_to_nodes(),
+            *options,
             *odds,
+            TryIt(rules=sides["with"].to_dict()),
+            nodes.raw("", "<details><summary>For programmers</summary>", format="html"),
+            _declared(entry, cls, rules),
+            nodes.raw("", "</details>", format="html"),
         ]
+
+    def _mark_for_translation(self, made: nodes.Node) -> None:
+        """gettext takes only the text that has a source. Figures are left without one."""
+        for node in made.findall(lambda it: isinstance(it, nodes.paragraph | nodes.rubric)):
+            if re.search(r"[^\W\d]{2}", node.astext()):
+                cast(nodes.Element, node).rawsource = node.astext()
+                self.set_source_info(node)
+
+    def _as_rst(self, text: str) -> str:
+        """Convert a Google-style or NumPy-style docstring, if the project has napoleon on."""
+        if "sphinx.ext.napoleon" in self.config.extensions:
+            from sphinx.ext.napoleon.docstring import GoogleDocstring, NumpyDocstring
+
+            for style, convert in (("numpy", NumpyDocstring), ("google", GoogleDocstring)):
+                if self.config[f"napoleon_{style}_docstring"]:
+                    text = str(convert(text, self.config, options={"no-index": True}))
+        return text
 
     def _docstring(self, text: str) -> list[nodes.Node]:
         """Parse a docstring as reStructuredText into this page's document, even on a
@@ -131,5 +152,6 @@ def _options(entry: RuleData) -> list[nodes.Node]:
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("tenterhooks-rule", RuleDirective)
+    playground.connect(app)
     # A new engine may give other figures, so its pages are all read again.
     return {"env_version": VERSION, "parallel_read_safe": True, "parallel_write_safe": True}

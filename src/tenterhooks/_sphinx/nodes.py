@@ -11,13 +11,20 @@ from docutils import nodes
 
 from .._odds.render import TextTable
 
+_WIDEST = 40
+
 
 def table(sheet: TextTable) -> list[nodes.Node]:
     def row(cells: Sequence[str]) -> nodes.row:
         return nodes.row("", *(nodes.entry("", nodes.paragraph(text=cell)) for cell in cells))
 
+    # The text builder takes these widths as numbers of characters.
+    widths = (
+        min(max(map(len, column)), _WIDEST)
+        for column in zip(sheet.header, *sheet.rows, strict=True)
+    )
     group = nodes.tgroup(
-        "", *(nodes.colspec(colwidth=1) for _ in sheet.header), cols=len(sheet.header)
+        "", *(nodes.colspec(colwidth=it or 1) for it in widths), cols=len(sheet.header)
     )
     group += nodes.thead("", row(sheet.header))
     group += nodes.tbody("", *map(row, sheet.rows))

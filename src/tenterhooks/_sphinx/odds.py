@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from docutils import nodes
 
-from .._errors import OddsError
-from .._odds import curves, outcomes, render
+from .._errors import InputError, OddsError
+from .._odds import curves, render
 from .._odds.api import pull_odds, roll_odds, simulate_pulls, simulate_rolls
+from .._odds.curves import PullOdds
+from .._odds.outcomes import RollTable, figures, roll_table, rolls_side_by_side
 from .._rules.declaration import declaration
+from .._rules.options import values_of
 from .._rules.order import add_compatible
-from .._rules.rules import Rules
+from .._rules.rules import Rules, named
 from .nodes import plot, table
 
 _PULLS = (1, 5, 10, 20, 35)
@@ -23,44 +27,101 @@ _GAMES = 2_000
 _HEADINGS = {"failure": "Fails, {} it", "first_failure": "Is the first to fail, {} it"}
 
 
-def on_the_odds(rule: object, together: Rules) -> list[nodes.Node]:
-    name = declaration(rule).name
+_MOST_VALUES_TRIED = 3
+
+Sides = dict[str, Rules]
+
+
+def with_and_without(rule: object, together: Rules) -> Sides:
+    """Add the standard rules to a rule and those that it needs, and make the same without it."""
     needed = [other for other in together if other is not rule]
-    usual = [other for other in Rules.standard() if declaration(other).name != name]
-    sides = {
+    usual = [
+        other for other in Rules.standard() if declaration(other).name != declaration(rule).name
+    ]
+    return {
         "without": Rules(*add_compatible(needed, usual)),
         "with": Rules(*add_compatible(together, usual)),
     }
-    kinds = {spec.kind for spec in together._set.hooks_of(name)}
+
+
+def on_the_odds(rule: object, sides: Sides) -> list[nodes.Node]:
+    name = declaration(rule).name
+    kinds = {spec.kind for spec in sides["with"]._set.hooks_of(name)}
     made: list[nodes.Node] = []
-    # A deed changes nothing until somebody does it.
     if "pull" in kinds or (None in kinds and "roll" not in kinds):
-        made += _exact_if_possible(_pulls, name, sides, pull_odds, simulate_pulls)
+        made += _section(name, "pull", sides, _pull_odds, _show_pulls)
     if "roll" in kinds:
-        made += _exact_if_possible(_rolls, name, sides, roll_odds, simulate_rolls)
+        made += _section(name, "roll", sides, _roll_odds, _show_rolls)
+    if not made and "deed" in kinds:
+        made.append(nodes.paragraph(text="Nothing, until a player chooses to do it."))
     return [nodes.rubric(text="What it does to the odds"), *made] if made else []
 
 
-def _exact_if_possible(
-    show: Callable[..., list[nodes.Node]],
+def _section(
     name: str,
-    sides: dict[str, Rules],
-    exact: Any,
-    simulate: Any,
+    kind: str,
+    sides: Sides,
+    odds_of: Callable[[Rules], Any],
+    show: Callable[..., list[nodes.Node]],
 ) -> list[nodes.Node]:
-    def title(games: int | None) -> str:
-        how = f"Four players, {render.method(games)}."
-        return f"With it: {sides['with']}. Without: {sides['without']}. {how}"
+    """Compare the two sides. If they are the same, try setting the rule's per-call options."""
+    odds = {side: odds_of(rules) for side, rules in sides.items()}
+    varied = _with_other_options(sides["with"], name, kind)
+    while (
+        _figures(odds["with"]) == _figures(odds["without"])
+        and (rules := next(varied, None)) is not None
+    ):
+        if _figures(other := odds_of(rules)) != _figures(odds["without"]):
+            sides, odds["with"] = sides | {"with": rules}, other
+    every = [
+        it
+        for each in odds.values()
+        for it in (each.values() if kind == "roll" else [each])
+        if it is not None
+    ]
+    method = render.method(next(filter(None, (it.games for it in every)), None))
+    title = f"With it: {sides['with']}. Without: {sides['without']}. Four players, {method}."
+    if _figures(odds["with"]) == _figures(odds["without"]):
+        title += f" The figures are the same, because this rule does not affect a plain {kind}."
+    return show(title, name, odds)
 
+
+def _figures(odds: PullOdds | RollTable) -> object:
+    """Return the odds in a form to compare. A tag that never comes makes no difference."""
+    if isinstance(odds, PullOdds):
+        return odds.failure.floats()
+    return [
+        roll and {name: float(it) for name, it in figures(roll).items() if it.numerator}
+        for roll in odds.values()
+    ]
+
+
+def _with_other_options(rules: Rules, name: str, kind: str) -> Iterator[Rules]:
+    """Yield the rules as they are when a host sets one of a rule's per-call options."""
+    for option in rules._set.options:
+        if (option.rule, option.per) == (name, kind):
+            usual = getattr(named(rules, name), option.field.name)
+            for value in [it for it in values_of(option) if it != usual][:_MOST_VALUES_TRIED]:
+                with contextlib.suppress(InputError):  # The rule's own validator may refuse it.
+                    yield rules.with_options(name, **{option.name: value})
+
+
+def _pull_odds(rules: Rules) -> PullOdds:
     try:
-        return show(title(None), name, sides, exact)
+        return pull_odds(_PULLS[-1], rules=rules)
     except OddsError:
-        return show(title(_GAMES), name, sides, functools.partial(simulate, games=_GAMES, seed=0))
+        return simulate_pulls(_PULLS[-1], rules=rules, games=_GAMES, seed=0)
 
 
-def _pulls(title: str, name: str, sides: dict[str, Rules], odds_of: Any) -> list[nodes.Node]:
-    odds = {side: odds_of(_PULLS[-1], rules=rules) for side, rules in sides.items()}
+def _roll_odds(rules: Rules) -> RollTable:
+    asked: dict[str, Any] = {"rules": rules, "player": "Player 1"}
+    try:
+        return roll_table(functools.partial(roll_odds, **asked), _ROLLS)
+    except OddsError:
+        return roll_table(functools.partial(simulate_rolls, games=_GAMES, seed=0, **asked), _ROLLS)
 
+
+def _show_pulls(title: str, name: str, odds: dict[str, PullOdds]) -> list[nodes.Node]:
     def draw(ax: Any) -> None:
         for side, each in odds.items():
             each.failure.plot(ax, label=f"{side} {name}")
@@ -71,13 +132,7 @@ def _pulls(title: str, name: str, sides: dict[str, Rules], odds_of: Any) -> list
     return table(sheet) + plot(draw, f"The chance that each pull fails, with and without {name}")
 
 
-def _rolls(title: str, name: str, sides: dict[str, Rules], odds_of: Any) -> list[nodes.Node]:
-    tables = {
-        f"{side} it": outcomes.roll_table(
-            functools.partial(odds_of, rules=rules, player="Player 1"), _ROLLS
-        )
-        for side, rules in sides.items()
-    }
-    sheet = outcomes.rolls_side_by_side(title, tables)
+def _show_rolls(title: str, name: str, odds: dict[str, RollTable]) -> list[nodes.Node]:
+    sheet = rolls_side_by_side(title, {f"{side} it": rolls for side, rolls in odds.items()})
     header = [re.sub("^tag ", "tagged ", it).replace(" with", ", with") for it in sheet.header]
     return table(sheet._replace(header=[it[0].upper() + it[1:] for it in header]))

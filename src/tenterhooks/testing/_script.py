@@ -3,24 +3,20 @@
 from __future__ import annotations
 
 import contextlib
-import enum
 import functools
 import random
-import typing
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import attrs
 
 from .._errors import IllegalActionError, InputError
-from .._rules.declaration import Option
+from .._rules.options import values_of
 from .._rules.ruleset import RuleSet
 from .._table.call import Call, with_options
 from .._table.table import Table, history_of
 
 Move = Callable[[Table], Any]
-
-_MOST_VALUES = 12
 
 
 class Snapshot(NamedTuple):
@@ -30,26 +26,6 @@ class Snapshot(NamedTuple):
     players: tuple[str, ...]
     piles: object
     memory: dict[Any, str]
-
-
-def values_of(option: Option) -> list[Any]:
-    """List values that span an option's range, as far as its type and bounds tell."""
-    low, high = (option.field.metadata.get(end) for end in ("at_least", "at_most"))
-    low = (0 if high is None else min(high, 0)) if low is None else low
-    high = low + 3 if high is None else high
-    steps = min(max(int(high - low), 1), _MOST_VALUES)
-    spread = [low + (high - low) * step / steps for step in range(steps + 1)]
-    candidates: list[Any] = [True, False, None, (), *spread, *map(round, spread)]
-    parts = [option.annotation]
-    for part in parts:
-        parts += typing.get_args(part)
-        named = list(part) if isinstance(part, enum.EnumMeta) else [part]
-        candidates += [*named, *((value,) for value in named)]
-    found: dict[object, None] = {}
-    for candidate in candidates:
-        with contextlib.suppress(InputError):
-            found[option.read(candidate)] = None
-    return list(found)
 
 
 def option_calls(rules: RuleSet, name: str, player: str) -> Iterator[Call]:

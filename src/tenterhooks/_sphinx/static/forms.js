@@ -1,0 +1,97 @@
+// Turns a JSON Schema into inputs. The schemas come from th.catalogue() and th.screen().
+
+import { h, newId } from "./dom.js";
+
+// Returns the inputs for an object's properties, and a function that reads their values.
+// With `changesOnly`, a value that equals its default is left out.
+export function inputsFor(schema, values = {}, { changesOnly = false } = {}) {
+  const parts = Object.entries(schema.properties).map(([name, property]) => {
+    const part =
+      property.type === "object"
+        ? inputsFor(property, values[name], { changesOnly })
+        : labelled(
+            name,
+            property,
+            name in values ? values[name] : property.default,
+            schema.required,
+          );
+    return { name, property, ...part };
+  });
+  const read = () =>
+    Object.fromEntries(
+      parts
+        .map(({ name, property, read }) => [name, read(), property.default])
+        .filter(([, value, usual]) => value !== undefined && !(changesOnly && same(value, usual)))
+        .map(([name, value]) => [name, value]),
+    );
+  return { elements: parts.map((part) => part.elements), read };
+}
+
+const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
+function labelled(name, property, value, required) {
+  const [schema, ...others] = property.anyOf ?? [property];
+  const whenBlank = others.some((it) => it.type === "null") ? null : undefined;
+  const { input, read } = control(schema, value, whenBlank);
+  const hint = property.description && h("small", { id: newId() }, property.description);
+  input.name = name;
+  input.required = required.includes(name) && input.type !== "checkbox";
+  if (hint) input.setAttribute("aria-describedby", hint.id);
+  const label = h("label", {}, h("span", {}, property.title ?? name), input);
+  return {
+    elements: h(`div.input.${input.type === "checkbox" ? "check" : ""}`, {}, label, hint),
+    read,
+  };
+}
+
+function control(schema, value, whenBlank) {
+  const choices = schema.type === "boolean" && whenBlank === null ? [true, false] : schema.enum;
+  if (choices) {
+    const options = choices.map((it, at) =>
+      h("option", { value: at, selected: it === value }, `${it}`),
+    );
+    const blank =
+      (whenBlank === null || !choices.includes(value)) && h("option", { value: "" }, "–");
+    const input = h("select", {}, blank, options);
+    return { input, read: () => (input.value === "" ? whenBlank : choices[input.value]) };
+  }
+  if (schema.type === "boolean") {
+    const input = h("input", { type: "checkbox", checked: Boolean(value) });
+    return { input, read: () => input.checked };
+  }
+  if (schema.type === "integer" || schema.type === "number") {
+    const step = schema.type === "integer" ? 1 : "any";
+    const input = h("input", {
+      type: "number",
+      min: schema.minimum,
+      max: schema.maximum,
+      step,
+      value,
+    });
+    return { input, read: () => (input.value === "" ? whenBlank : Number(input.value)) };
+  }
+  const isList = schema.type === "array";
+  const text = isList ? value?.join(", ") : value;
+  const placeholder = isList ? "a list, with commas" : schema.examples?.[0];
+  const input = h("input", { type: "text", value: text, maxlength: schema.maxLength, placeholder });
+  const read = () => {
+    if (input.value.trim() !== "") return isList ? items(input.value, schema.items) : input.value;
+    if (whenBlank === null || value === undefined) return whenBlank;
+    return isList ? [] : "";
+  };
+  return { input, read };
+}
+
+// Whatever is not a proper item is passed on as text, so that Python can say what is wrong with it.
+function items(text, schema) {
+  const isNumeric = ["integer", "number"].includes(schema.type);
+  return text
+    .split(isNumeric ? /[\s,]+/ : ",")
+    .map((word) => word.trim())
+    .filter(Boolean)
+    .map((word) => {
+      if (isNumeric) return Number.isNaN(Number(word)) ? word : Number(word);
+      const choices = schema.type === "boolean" ? [true, false] : schema.enum;
+      return choices?.find((it) => `${it}` === word) ?? word;
+    });
+}

@@ -1,0 +1,57 @@
+// Draws cards, dice and results. It decides nothing: all that it shows comes from th.screen().
+
+import { h } from "./dom.js";
+
+const RANKS = { 11: "Jack", 12: "Queen", 13: "King", 14: "Ace", 15: "Joker" };
+const SUITS = { spades: "♠", hearts: "♥", diamonds: "♦", clubs: "♣" };
+// Which cells of a 3 by 3 grid hold the pips of each face.
+const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+
+const captioned = (piece, caption) =>
+  h("div.piece", {}, piece, h("small", { "aria-hidden": "true" }, caption || "\u00a0"));
+
+function card({ rank, suit, label }, caption) {
+  const name = RANKS[rank] ?? `${rank}`;
+  const spoken = [label, name, suit && `of ${suit}`, caption && `(${caption})`].filter(Boolean);
+  const colour = suit === "hearts" || suit === "diamonds" ? "red" : "";
+  const face = h(
+    `div.card.${colour}.${caption ? "past" : ""}`,
+    { role: "img", "aria-label": spoken.join(" ") },
+    h("b", {}, rank > 10 && rank < 15 ? name[0] : name),
+    h("span", {}, SUITS[suit] ?? "★"),
+  );
+  return captioned(face, caption || label);
+}
+
+function die({ face, sides, label }, role) {
+  const hasPips = sides === 6;
+  const kind = [label, hasPips ? "" : `d${sides}`].filter(Boolean).join(" ");
+  const cells = hasPips
+    ? Array.from({ length: 9 }, (_, at) => h(PIPS[face - 1].includes(at) ? "i.pip" : "i"))
+    : h("b", {}, `${face}`);
+  const spoken = `${kind || "die"} showing ${face}${role ? `, ${role}` : ""}`;
+  const drawn = h(`div.die.${role}`, { role: "img", "aria-label": spoken }, cells);
+  return captioned(drawn, [role, kind].filter(Boolean).join(" "));
+}
+
+export const cardBack = () =>
+  captioned(h("div.card.back", { role: "img", "aria-label": "The deck" }));
+
+// Returns the cards and dice of one result, in the order in which they came.
+export function piecesOf(result, cards) {
+  const shown = result.events.filter((event) => event.kind === "drew" || event.kind === "spent");
+  const lastDraw = shown.findLast((event) => event.kind === "drew");
+  const caption = (event) =>
+    event.kind === "spent" ? "spent" : event === lastDraw ? "" : "redrawn";
+  const deciding = result.kept?.findLastIndex(
+    (it) => JSON.stringify(it) === JSON.stringify(result.deciding),
+  );
+  const own = result.events.filter((event) => event.kind === "rolled" && event.rule);
+  return [
+    ...shown.map((event) => card(cards[event.cards[0]], caption(event))),
+    ...(result.kept ?? []).map((it, at) => die(it, at === deciding ? "decides" : "")),
+    ...(result.removed ?? []).map((it) => die(it, "cut")),
+    ...(result.aside ?? []).map((it) => die(it, "aside")),
+    ...own.flatMap((event) => event.dice.map((it) => die(it, ""))),
+  ];
+}
