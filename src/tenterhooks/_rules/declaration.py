@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -19,6 +20,9 @@ MARK = "__tenterhooks__"
 # The keywords of @th.rule. Those that name other rules are its relations.
 RELATIONS = ("needs", "excludes", "before", "after", "overrides")
 KEYWORDS = (*RELATIONS, "piles", "tags", "reports", "deeds", "shares", "shows")
+
+# The words of the notation. An option that can be typed with a call may not be named like one.
+RESERVED = re.compile(r"pull|roll|do|by|drew|rolled|(?:cut|c|d)\d*", re.IGNORECASE)
 
 
 @attrs.frozen(eq=False)

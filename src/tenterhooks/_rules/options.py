@@ -19,8 +19,7 @@ from .. import _checks as checks
 from .. import _limits as limits
 from .._core.cards import RANK_SPELLINGS, SUIT_SPELLINGS, Card, Rank, Suit
 from .._errors import InputError, InputTypeError, RulesError
-from .._table.notation import RESERVED
-from .declaration import Option, as_json, declaration, plain
+from .declaration import RESERVED, Option, as_json, declaration, plain
 
 T = TypeVar("T")
 

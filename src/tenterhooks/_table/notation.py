@@ -15,14 +15,13 @@ from .. import _limits as limits
 from .._core.cards import Card
 from .._core.dice import Cut, Die, Pool, as_pool
 from .._errors import InputError
-from .._rules.declaration import Option, plain
+from .._rules.declaration import RESERVED, Option, plain
 
 USAGE = {
     "pull": "pull [PLAYER] [OPTIONS] [drew CARD] [rolled FACES] [# NOTE]",
     "roll": "roll 4 [cut 2] [OPTIONS] [by PLAYER] [rolled FACES] [# NOTE]",
     "deed": "do DEED [OPTIONS] [by PLAYER] [rolled FACES] [# NOTE]",
 }
-RESERVED = re.compile(r"pull|roll|do|by|drew|rolled|(?:cut|c|d)\d*", re.IGNORECASE)
 
 _END = r"(?=[\s#]|$)"
 _NUMBER = r"\d{1,9}(?!\d)"
