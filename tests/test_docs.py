@@ -83,3 +83,8 @@ def test_the_examples_in_docstrings():
     ]
     assert sum(result.failed for result in results) == 0
     assert sum(result.attempted for result in results) > 0
+
+
+def test_the_playground_starts_from_the_tutorials_rule():
+    rule = (EXAMPLES / "cursed_spades.py").read_text("utf-8")
+    assert rule in (ROOT / "docs" / "tutorial.md").read_text("utf-8")

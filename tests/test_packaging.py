@@ -52,6 +52,20 @@ def test_it_runs_when_installed_outside_the_checkout(source, built, tmp_path):
     install(site, git_url(tmp_path / "clone") if source == "git" else next(built.glob(source)))
     assert python("-c", WORKS, cwd=site, site=site).stdout == "1/16\n"
 
+    example = re.search("```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)[1]
+    (tmp_path / "example.txt").write_text(example, "utf-8")
+    python("-m", "doctest", "example.txt", cwd=tmp_path, site=site)
+
+    docs = tmp_path / "docs"
+    docs.mkdir()
+    (docs / "conf.py").write_text('extensions = ["tenterhooks"]')
+    (docs / "index.rst").write_text("Play\n====\n\n.. tenterhooks-playground::\n")
+    python("-m", "sphinx", "-q", "-W", docs, docs / "out", cwd=tmp_path, site=site)
+    scripts = docs / "out" / "_static" / "tenterhooks"
+    assert {"main.js", "worker.js", "playground.css"} <= {it.name for it in scripts.iterdir()}
+    with zipfile.ZipFile(scripts / "packages.zip") as bundle:
+        assert {"tenterhooks_bridge.py", "pluggy/__init__.py"} <= set(bundle.namelist())
+
 
 def test_one_typed_wheel_holds_both_packages_and_needs_only_attrs_and_pluggy(built):
     with zipfile.ZipFile(next(built.glob("*.whl"))) as wheel:

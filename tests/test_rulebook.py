@@ -8,7 +8,7 @@ import pytest
 
 import tenterhooks as th
 import tenterhooks_rules
-from shell import ROOT, run
+from shell import EXAMPLES, ROOT, run
 from tenterhooks import hookspecs
 from tenterhooks._rules.discovery import BUNDLED
 from tenterhooks._table.results import KINDS
@@ -57,15 +57,16 @@ class Boom:
 '''
 
 
-def build(folder, files):
+def build(folder, files, builder="html"):
     """Write these files into a Sphinx project and build it, as often as it is called."""
-    conf = 'extensions = ["tenterhooks", "myst_parser"]\ndefault_role = "strong"'
+    conf = 'extensions = ["tenterhooks", "myst_parser", "sphinx.ext.napoleon"]\n'
+    conf += 'default_role = "strong"'
     start = {"conf.py": conf, "index.rst": "Rules\n=====\n\n.. toctree::\n   :glob:\n\n   *\n"}
     for name, text in files.items() if (folder / "conf.py").exists() else (start | files).items():
         title = "Rules\n=====\n\n" if name not in start and not name.endswith(".py") else ""
         (folder / name).write_text(f"{title}{text}\n")
-    command, env = "sphinx-build -q -n -W --keep-going . out", {"PYTHONDONTWRITEBYTECODE": "1"}
-    return run(command, cwd=folder, site=folder, check=False, env=env)
+    command = f"sphinx-build -q -n -W --keep-going -b {builder} . out -d out/.{builder}"
+    return run(command, cwd=folder, site=folder, check=False, env={"PYTHONDONTWRITEBYTECODE": "1"})
 
 
 def html(folder, page):
@@ -77,7 +78,8 @@ ENTRIES = {
     "md": "```{{tenterhooks-rule}} {}:Boom\n:options: sides = 6\n:no-odds:\n```\n**after**",
 }
 FOOTNOTE = "`Sixes` explode. [#]_\n\n    .. [#] Loudly.\n    "
-STRESS = (ROOT / "docs" / "examples" / "stress.py").read_text("utf-8")
+GOOGLE = "Sixes explode.\n\n    Note:\n        Stand well back.\n    "
+STRESS = (EXAMPLES / "stress.py").read_text("utf-8")
 
 # The tests below share their builds, so they must run in one process.
 pytestmark = pytest.mark.xdist_group("sphinx")
@@ -91,6 +93,10 @@ def site(tmp_path_factory):
         "boom.py": RULE,
         "noted.py": RULE.replace("Sixes *explode*.", FOOTNOTE),
         "strain.py": STRESS,
+        "google.py": RULE.replace("Sixes *explode*.", GOOGLE),
+        "google.rst": ENTRIES["rst"].format("google"),
+        "prickly.py": (EXAMPLES / "thorns.py").read_text("utf-8"),
+        "per-roll.rst": ".. tenterhooks-rule:: prickly:Thorns",
         "simulated.rst": ".. tenterhooks-rule:: boom:Boom\n   :options: sides = 6\n\n   Example.",
         "declared.rst": "\n".join(
             f".. tenterhooks-rule:: strain:{name}\n   :known: strain:Stress\n   :no-odds:\n"
@@ -132,6 +138,40 @@ def test_an_entry_lists_per_call_options_deeds_and_reports(site):
     text = re.sub("<[^>]*>", "", html(site, "declared"))
     for part in ("may be set for one roll", "Deeds: rest", "Reports: eased", "Shows: stress"):
         assert part in text
+
+
+def test_a_google_style_docstring_is_converted_when_napoleon_is_on(site):
+    assert re.search(r'class="admonition note".*Stand well back', html(site, "google"), re.S)
+
+
+def test_a_per_roll_option_is_set_so_that_the_odds_differ(site):
+    text = re.sub("<[^>]*>", "", html(site, "per-roll"))
+    assert "thorns(thorns=1)" in text
+    assert "12.5%" in text  # One die is a Victory on a 6, if the thorn is under 7: 1/6 × 6/8.
+
+
+def test_a_site_with_no_playground_has_no_link_to_one(site):
+    assert "Try it" not in html(site, "simulated")
+    assert not (site / "out" / "_static" / "tenterhooks").exists()
+
+
+def test_the_text_builder_and_gettext_get_whole_tables(site):
+    for builder in ("text", "gettext"):
+        done = build(site, {}, builder)
+        assert done.returncode == 0, done.stderr
+    assert re.search(r"\| What to <shout>\. +\|", (site / "out/simulated.txt").read_text("utf-8"))
+    messages = (site / "out" / "simulated.pot").read_text("utf-8")
+    for text in ("What to <shout>.", "Meaning", "What it does to the odds"):
+        assert f'msgid "{text}"' in messages
+
+
+def test_a_page_is_rebuilt_when_a_module_that_its_rule_imports_changes(tmp_path):
+    rule = "from words import WORD\n" + RULE.replace('"<b>bang</b>"', "WORD")
+    files = {"boom.py": rule, "page.rst": ENTRIES["rst"].format("boom")}
+    for word in ("crash", "wallop"):
+        assert build(tmp_path, files | {"words.py": f"WORD = {word!r}"}).returncode == 0
+        assert word in html(tmp_path, "page")
+        files = {}
 
 
 def test_a_fault_fails_every_build_until_it_is_mended(tmp_path):
