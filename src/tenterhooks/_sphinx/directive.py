@@ -56,14 +56,17 @@ class RuleDirective(SphinxDirective):
         options = _options(entry)
         for made in (*options, *odds):
             self._mark_for_translation(made)
+        docstring = self._docstring(self._as_rst(entry["text"]))
+        content = self.parse_content_to_nodes()
         return [
-            *self._docstring(self._as_rst(entry["text"])),
-            *self.parse_content_to_nodes(),
+            *docstring,
+            *(node for node in content if not _is_for_programmers(node)),
             *options,
             *odds,
             TryIt(rules=sides["with"].to_dict()),
             nodes.raw("", "<details><summary>For programmers</summary>", format="html"),
             _declared(entry, cls, rules),
+            *filter(_is_for_programmers, content),
             nodes.raw("", "</details>", format="html"),
         ]
 
@@ -85,9 +88,7 @@ class RuleDirective(SphinxDirective):
         return text
 
     def _docstring(self, text: str) -> list[nodes.Node]:
-        """Parse a docstring as reStructuredText into this page's document, even on a
-        Markdown page.
-        """
+        """Parse a docstring as reStructuredText, even if the page is in Markdown."""
         document: Any = self.state.document
         lines = StringList(
             text.splitlines(), f"{self.get_source_info()[0]}:docstring of {self.arguments[0]}"
@@ -117,6 +118,10 @@ class _Problems:
 
     def __call__(self, message: nodes.system_message) -> None:
         self.seen = self.seen or message["level"] > 1
+
+
+def _is_for_programmers(node: nodes.Node) -> bool:
+    return isinstance(node, nodes.Element) and "for-programmers" in node["classes"]
 
 
 def _public_name(cls: type) -> str:

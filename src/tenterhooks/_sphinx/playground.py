@@ -200,9 +200,7 @@ def _site_rules(env: BuildEnvironment) -> list[type]:
 
 
 def _place_pyodide(app: Sphinx, folder: Path) -> str:
-    """Copy Pyodide into the site if it is a folder. Return its address, as seen from
-    the scripts.
-    """
+    """Copy Pyodide into the site if it is a folder. Return the address that the scripts use."""
     source = str(app.config.tenterhooks_pyodide)
     if "://" in source:
         return source.rstrip("/") + "/"
