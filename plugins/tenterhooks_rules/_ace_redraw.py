@@ -12,11 +12,11 @@ class AceRedraw:
 
     At set-up one card for each player leaves the deck for the Ace pile, in the order
     A♠ A♥ A♦ A♣ K♠ K♥ K♦ K♣. A King taken this way counts as an Ace. Aces and Kings that stay in
-    the deck are ordinary successes. A player may always decline the redraw. Any Ace at hand is
-    as good as another, and the result names the one that was spent.
+    the deck are ordinary successes. A player may always decline the redraw. It makes no
+    difference which Ace is spent.
 
     :Our rulings: A success is never offered a redraw. The Ace pile is shared. A spent Ace
-        leaves play: it is not a discard, so it is never re-seeded.
+        leaves play. It is not a discard, so it is never re-seeded.
     :Source: "Playing Dread in the Car", Roving Band of Misfits.
     """
 
@@ -31,7 +31,7 @@ class AceRedraw:
         default=None,
         at_least=0,
         at_most=len(SET_ASIDE_ORDER),
-        doc="How many to set aside, instead of one a player. Nine players or more must say.",
+        doc="How many to set aside, instead of one for each player. Required for nine or more.",
     )
 
     @th.hookimpl

@@ -10,8 +10,8 @@ class AceReshuffle:
     It goes in before the redraw. A drawn Ace succeeds and goes to the Ace pile or, with
     personal Aces, to whoever drew it.
 
-    :Our rulings: That holds for all four Aces, set aside or not, and for the Kings that were
-        set aside. Other Kings are ordinary.
+    :Our rulings: This applies to all four Aces, even those that began in the deck, and to any
+        Kings that began in the Ace pile. Other Kings are ordinary.
     :Source: "Playing Dread in the Car", Roving Band of Misfits.
     """
 

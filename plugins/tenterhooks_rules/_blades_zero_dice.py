@@ -3,9 +3,10 @@ import tenterhooks as th
 
 @th.rule("blades-zero-dice", excludes=["wildsea-zero-dice", "zero-dice-fail"])
 class BladesZeroDice:
-    """When no die would be left, roll two fresh dice, uncut, and remove the higher.
+    """When no die would be left, roll two dice instead, ignore the Cut, and keep the lower.
 
-    :Our rulings: It also applies when Cut empties the pool, as in the tools that its players use.
+    :Our rulings: It applies whether the pool was empty or Cut has emptied it. The dice rollers
+        that people use for that game do the same.
     :Source: *Blades in the Dark*.
     """
 

@@ -5,9 +5,10 @@ import tenterhooks as th
 class Restack:
     """After a failure the deck is rebuilt, a little weaker each time.
 
-    Once a pull stands as a failure, every discard returns to the deck. Then, for each failed
-    pull so far, some random successes are discarded, or as many as there are. A card that
-    would go elsewhere than the discards is never one of them.
+    Once a pull stands as a failure, shuffle every discard back into the deck. Then discard some
+    random successes from it: by default, three for each failed pull so far. If there are too few,
+    discard them all. Leave any card that another rule keeps out of the discards, such as an Ace
+    under Ace reshuffle.
 
     :Our rulings: The whole rule is ours.
     :Source: Adapted from rebuilding the tower in *Dread*.

@@ -5,8 +5,8 @@ import tenterhooks as th
 class Sacrifice:
     """Any player may give up their character, and every discard returns to the deck.
 
-    :Our rulings: It is a deed and not a failed pull, so ``restack`` does not count it.
-    :Source: After toppling the tower on purpose in *Dread*.
+    :Our rulings: It is a deed and not a failed pull, so Restack does not count it.
+    :Source: Adapted from toppling the tower on purpose in *Dread*.
     """
 
     @th.hookimpl

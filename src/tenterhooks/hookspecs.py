@@ -126,14 +126,14 @@ def _check_deeds(answer: object, game: Game) -> list[Offer]:
 
 @_hook("pull", _check_cards, reserved=True)
 def extra_cards() -> Card | Iterable[Card] | None:
-    """Question: which cards join the standard 52? Every rule's cards start in the deck."""
+    """Question: which cards does this rule add to the standard 52? They start in the deck."""
 
 
 @_hook(None, reserved=True)
 def set_up(game: Game) -> None:
-    """Effect: the table is being laid, or this rule is joining it.
+    """Effect: a game is starting or being reset, or this rule has just been switched on.
 
-    Raise :class:`~tenterhooks.RulesError` to refuse it.
+    Raise :class:`~tenterhooks.RulesError` if the rule cannot work at this table.
     """
 
 
@@ -146,8 +146,8 @@ def before_pull(pull: PullInPlay, game: Game, player: str) -> None:
 def judge_card(card: Card, game: Game, player: str | None) -> Verdict | None:
     """Question: does this card succeed? By default, ranks up to ``fail_on`` fail.
 
-    It is also asked about cards that nobody drew. To find conflicts in a new table, and for
-    ``table.exhausted``, it is shown the next player's next pull as if it had drawn each card.
+    It is also asked about cards that nobody has drawn, to find conflicts in a new table and to
+    answer ``table.exhausted``. Each card is then presented as if the next player had just drawn it.
     """
 
 
@@ -162,15 +162,15 @@ def place_card(card: Card, why: Why, game: Game, player: str | None) -> str | No
 
 @_hook("pull", _check_offers, reserved=True)
 def offer_on_pull(pull: PullInPlay, game: Game, player: str) -> Offer | Iterable[Offer] | None:
-    """Question: what may the player do about this card? Every rule's offers are open together.
+    """Question: what can the player do about this card? They see the offers of all the rules.
 
-    It is asked again after each offer taken; ``pull.taken`` says which those were.
+    It is asked again after each offer that is taken. ``pull.taken`` lists the names of those.
     """
 
 
 @_hook("pull", reserved=True)
 def after_pull(pull: PullInPlay, game: Game, player: str) -> None:
-    """Effect: the pull stands. It runs once a pull, however many redraws there were."""
+    """Effect: the pull is final. It runs once for each pull, however many redraws there were."""
 
 
 @_hook("roll", reserved=True)
@@ -180,24 +180,28 @@ def before_roll(roll: RollInPlay, game: Game, player: str | None) -> None:
 
 @_hook("roll", _check_early_cut, reserved=True)
 def cut_before_roll(roll: RollInPlay, game: Game, player: str | None) -> int | None:
-    """Question: how much of the Cut takes dice away now, before the throw? By default, none.
+    """Question: how much of the Cut should remove dice before they are thrown? By default, none.
 
-    It comes after every ``before_roll``, so ``roll.cut`` is final, and is not asked at Cut 0.
-    The largest dice go first.
+    The dice with the most sides are removed first. It is asked after every ``before_roll`` has
+    run, so ``roll.cut`` includes their changes. It is not asked at Cut 0.
     """
 
 
 @_hook("roll", _one_of(Outcome, FreshDice), reserved=True)
 def no_dice(roll: RollInPlay, game: Game, player: str | None) -> Outcome | FreshDice | None:
-    """Question: no die would be left, so what happens? With no answer, the roll is an error."""
+    """Question: the Cut would leave no die, or the pool is empty, so what happens?
+
+    Answer with an outcome, or with fresh dice to throw instead. If no rule answers, the roll is
+    an error.
+    """
 
 
 @_hook("roll", reserved=True)
 def after_throw(roll: RollInPlay, game: Game, player: str | None) -> None:
     """Effect: the dice have landed. Reroll some or add more, without asking the player.
 
-    It runs after the first throw, and again whenever an offer throws dice. Dice that it throws
-    itself do not set it off again.
+    It runs after the first throw, and again whenever an offer throws dice. It does not run
+    again for dice that it rerolls or adds itself.
     """
 
 
@@ -213,10 +217,10 @@ def judge_roll(die: Die, roll: RollInPlay, game: Game, player: str | None) -> Ou
 
 @_hook("roll", _check_steps)
 def shift_outcome(roll: RollInPlay, game: Game, player: str | None) -> int | None:
-    """Question: by how many steps does the outcome go up, or down? Every rule's answers add up.
+    """Question: by how many steps does the outcome go up? A negative number moves it down.
 
-    It is asked each time that a deciding die is judged, and ``roll.outcome`` is then what that
-    die means. The sum stops at Disaster and at Victory.
+    ``roll.outcome`` is the outcome before any shift. The answers of all the rules are added up,
+    and the result cannot go below Disaster or above Victory. It is asked again after an offer.
     """
 
 
@@ -224,15 +228,15 @@ def shift_outcome(roll: RollInPlay, game: Game, player: str | None) -> int | Non
 def offer_on_roll(
     roll: RollInPlay, game: Game, player: str | None
 ) -> Offer | Iterable[Offer] | None:
-    """Question: what may the player do about this roll? Every rule's offers are open together.
+    """Question: what can the player do about this roll? They see the offers of all the rules.
 
-    It is asked again after each offer taken, and also of a roll that had no dice.
+    It is asked again after each offer that is taken. It is asked even if no die was rolled.
     """
 
 
 @_hook("roll", reserved=True)
 def after_roll(roll: RollInPlay, game: Game, player: str | None) -> None:
-    """Effect: the roll stands. This is the place to tag it."""
+    """Effect: the roll is final. This is the place to tag it."""
 
 
 @_hook(None, _check_bool, reserved=True)
@@ -241,7 +245,8 @@ def forbid_offer(
 ) -> bool | None:
     """Question: is this offer forbidden? By default, no. One of ``pull`` and ``roll`` is ``None``.
 
-    ``False`` is an answer: it insists on the offer, against a rule that would forbid it.
+    Return ``True`` to forbid it, and otherwise ``None``. Return ``False`` only to allow an offer
+    that another rule forbids. Your rule must then list that one in ``overrides``, or they conflict.
     """
 
 
@@ -251,15 +256,16 @@ def offer_taken(
 ) -> None:
     """Effect: an offer was taken and paid for. Any redraw comes next.
 
-    It runs for the rule that made the offer, and for rules that ``need`` that rule.
+    It runs only for the rule that made the offer, and for rules that list that one in ``needs``.
     """
 
 
 @_hook("deed", _check_deeds)
 def offer_deed(game: Game, player: str) -> Offer | Iterable[Offer] | None:
-    """Question: what may this player do between actions? Every rule's deeds are open together.
+    """Question: which deeds can this player do now? They see the deeds of all the rules.
 
-    A deed has its rule's name, or one that the rule lists in ``deeds``. It may ``spend`` a card.
+    By default a deed is named after its rule. Any other name must be listed in the rule's
+    ``deeds``. Like any offer, a deed may ``spend`` a card.
     """
 
 
