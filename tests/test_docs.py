@@ -88,3 +88,24 @@ def test_the_examples_in_docstrings():
 def test_the_playground_starts_from_the_tutorials_rule():
     rule = (EXAMPLES / "cursed_spades.py").read_text("utf-8")
     assert rule in (ROOT / "docs" / "tutorial.md").read_text("utf-8")
+
+
+# The words that a newcomer would not know in our sense, and how each appears in a sentence.
+OWN_WORDS = {
+    "stand": r"stands?",
+    "call": r"(?:a|one|each|every|the) call",
+    **{word: f"{word}s?" for word in ("deed", "plan", "measure", "policy")},
+    "offer": r"(?:an|any|each|every|the|their) offers?",
+}
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES[1:] if page.stem != "glossary"], ids=lambda page: page.stem
+)
+def test_the_first_use_of_a_word_of_ours_links_to_the_glossary(page):
+    prose = re.sub(r"(?ms)^```.*?^```|^#.*?$", "", page.read_text("utf-8"))
+    prose = re.sub(r"\{term\}`(?:[^`<]*<)?(\w+)>?`", r"LINK_\1", prose)
+    prose = re.sub(r"`[^`]*`|\]\(.*?\)", "", prose)
+    for word, use in OWN_WORDS.items():
+        first = re.search(rf"\b(LINK_{word}|{use})\b", prose, re.IGNORECASE)
+        assert first is None or first[0].startswith("LINK_"), prose[first.start() - 40 :][:80]

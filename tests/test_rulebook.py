@@ -23,7 +23,8 @@ def test_every_bundled_rule_has_an_entry_point_an_entry_an_example_and_a_source(
     points = distribution("tenterhooks").entry_points.select(group="tenterhooks")
     assert {point.attr for point in points} == set(tenterhooks_rules.__all__)
     assert {point.name: point.value for point in points} == BUNDLED
-    assert found(r"\{tenterhooks-rule\} (\S+)\n\n```python", "rulebook/*.md") == points.names
+    with_examples = r"\{tenterhooks-rule\} (\S+)\n\n> [^`]*```\{code-block\} python"
+    assert found(with_examples, "rulebook/*.md") == points.names
     assert all(":Source:" in point.load().__doc__ for point in points)
 
 
@@ -97,7 +98,8 @@ def site(tmp_path_factory):
         "google.rst": ENTRIES["rst"].format("google"),
         "prickly.py": (EXAMPLES / "thorns.py").read_text("utf-8"),
         "per-roll.rst": ".. tenterhooks-rule:: prickly:Thorns",
-        "simulated.rst": ".. tenterhooks-rule:: boom:Boom\n   :options: sides = 6\n\n   Example.",
+        "simulated.rst": ".. tenterhooks-rule:: boom:Boom\n   :options: sides = 6\n\n"
+        "   .. code-block:: python\n      :class: for-programmers\n\n      snippet\n\n   Example.",
         "declared.rst": "\n".join(
             f".. tenterhooks-rule:: strain:{name}\n   :known: strain:Stress\n   :no-odds:\n"
             for name in ("Push", "Rest", "Stress")
@@ -121,6 +123,14 @@ def test_a_strangers_rule_gets_an_entry_even_when_its_odds_must_be_simulated(sit
     ):
         assert part in page
     assert "<b>bang" not in page
+
+
+def test_python_is_folded_away_from_the_players(site):
+    for_players, _, folded = html(site, "simulated").partition("<details>")
+    assert "Example." in for_players
+    for part in ("boom.Boom", "after_throw", "snippet"):
+        assert part in folded.partition("</details>")[0]
+        assert part not in for_players
 
 
 @pytest.mark.parametrize("suffix", ENTRIES)

@@ -8,6 +8,7 @@ from pathlib import Path
 from driver import Playground, chromium, link, serving
 
 DOCS = Path(__file__).parents[2] / "docs"
+MARGIN = 14
 
 with serving(DOCS / "_build") as site, chromium() as browser:
     page = browser.new_page(viewport={"width": 1280, "height": 900}, device_scale_factor=1.5)
@@ -18,4 +19,11 @@ with serving(DOCS / "_build") as site, chromium() as browser:
     playground.press("Spend an Ace to redraw")
     page.mouse.move(0, 0)
     page.evaluate("document.activeElement.blur()")
-    playground.root.screenshot(path=DOCS / "playground.png", animations="disabled")
+    box, last = playground.root.bounding_box(), playground.button("Roll").bounding_box()
+    clip = {
+        "x": box["x"] - MARGIN,
+        "y": box["y"],
+        "width": box["width"] + 2 * MARGIN,
+        "height": last["y"] + last["height"] - box["y"] + MARGIN,
+    }
+    page.screenshot(path=DOCS / "playground.png", clip=clip, animations="disabled")

@@ -240,7 +240,7 @@ def test_a_third_partys_rulebook_gets_a_playground_of_its_own(page, tmp_path):
     install(tmp_path / "site", tmp_path)
     shutil.copy(EXAMPLES / "thorns.py", tmp_path / "site")
     with open(tmp_path / "docs" / "index.rst", "a") as index:
-        index.write("\n.. tenterhooks-playground::\n   :rules: thorns:Thorns\n")
+        index.write("   :rules: thorns:Thorns\n")  # The page ends with the playground's directive.
     pyodide = ROOT / "docs" / "node_modules" / "pyodide"
     run(
         f"sphinx-build -q -W -D tenterhooks_pyodide={pyodide} docs out",
