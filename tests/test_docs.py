@@ -47,9 +47,7 @@ READER = Sybil(
         CodeBlockParser("rst", write_file),
     ]
 )
-WITH_EXAMPLES = [
-    page for page in PAGES if re.search("```(python|console)", page.read_text("utf-8"))
-]
+WITH_EXAMPLES = [page for page in PAGES if list(READER.parse(page))]
 
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.stem)
