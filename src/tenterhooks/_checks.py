@@ -115,7 +115,9 @@ def slug(value: object, what: str) -> str:
 
 def several(values: object, what: str, most: int) -> tuple[Any, ...]:
     """Return the items of a list or other iterable. Text, sets and mappings are refused."""
-    if isinstance(values, str | bytes | Set | Mapping) or not isinstance(values, Iterable):
+    if not isinstance(values, tuple | list) and (
+        isinstance(values, str | bytes | Set | Mapping) or not isinstance(values, Iterable)
+    ):
         raise InputTypeError(f"{what} must be a list, not {show(values)}.")
     items = tuple(islice(values, most + 1))
     if len(items) > most:

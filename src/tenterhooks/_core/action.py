@@ -24,6 +24,7 @@ from .play import Play, checked_pile
 Step = Callable[[Any, Play], Any]
 Kind = Literal["pull", "roll", "deed"]
 Options = tuple[tuple[str, Any], ...]
+Reports = tuple[tuple[str, int], ...]
 
 # By default, a card that is spent on an offer leaves play.
 SPENT_PILE = OUT_OF_PLAY
@@ -76,9 +77,9 @@ class Action:
     call: Request = attrs.field(eq=without_luck)
     player: str | None = None
     number: int = 0
+    reports: Reports = ()
     tags: frozenset[str] = frozenset()
     taken: tuple[str, ...] = ()
-    reports: tuple[tuple[str, int], ...] = ()
     events: PackedEvents = ()
     # A field with eq=False matters only until the result stands, and is saved only until then.
     offers: tuple[Offer, ...] = attrs.field(default=(), eq=False)

@@ -100,6 +100,12 @@ class DieType(NamedTuple):
 D6 = DieType(6, "")
 
 
+@functools.cache
+def plain_dice(count: int) -> tuple[DieType, ...]:
+    """Return this many d6s. The cache lets every roll in a log share them."""
+    return (D6,) * count
+
+
 def type_of(die: Die) -> DieType:
     return DieType(die.sides, die.label)
 
@@ -179,7 +185,8 @@ class Pool:
         checks.whole(int(self), "A pool", 0, limits.POOL)
 
     def __int__(self) -> int:
-        return self.reputation + self.skill + min(self.advantage, MOST_ADVANTAGE) + self.extra
+        advantage = self.advantage if self.advantage < MOST_ADVANTAGE else MOST_ADVANTAGE
+        return self.reputation + self.skill + advantage + self.extra
 
 
 class Circumstance(enum.StrEnum):

@@ -29,6 +29,7 @@ from .dice import (
     Throw,
     apply_cut,
     leaves_a_die,
+    plain_dice,
     throwing_order,
     type_of,
 )
@@ -75,7 +76,7 @@ class RollAction(Action):
         asked = self.call
         if asked.pool.advantage > MOST_ADVANTAGE:
             play.record("advantage-capped", None, value=asked.pool.advantage)
-        self.pool, self.cut = (D6,) * int(asked.pool), asked.cut.dice
+        self.pool, self.cut = plain_dice(int(asked.pool)), asked.cut.dice
         if "before_roll" in play.hooks:
             play.act("before_roll", self)
             self.pool, self.lost, self.cut = self.pool[self.lost :], 0, max(self.cut, 0)

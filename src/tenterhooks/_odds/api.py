@@ -249,6 +249,7 @@ def _closed_form(question: Question) -> dict[RollResult, int] | None:
         return None
     ways, so_far = {}, 0
     for outcome, face in _HIGHEST_FACE.items():
+        # The deciding die is at most this face if Cut removes every die that is higher.
         up_to = sum(binomial_ways(size, D6.sides - face, face, cut))
         ways[outcome, _NO_TAGS], so_far = up_to - so_far, up_to
     return ways

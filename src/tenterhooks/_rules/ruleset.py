@@ -70,9 +70,9 @@ class RuleSet:
         if call.name and call.name not in self.deeds:
             hint = checks.nearest(call.name, self.deeds)
             raise InputError(f'No deed is called "{call.name}". {hint}')
-        if not (given := call.options):
+        if not call._options:
             return call
-        options = self._options(call)
+        given, options = call.options, self._options(call)
         given = {key: Converted(value) for key, value in given.items()} if converted else given
         rules = self._with_values({option: given[key] for key, option in options.items()})
         canonical = {
@@ -85,8 +85,9 @@ class RuleSet:
 
     def during(self, call: Request) -> RuleSet:
         """Return the rules with the options of one checked call applied."""
-        if not (self.options and (given := call.options)):
+        if not (self.options and call._options):
             return self
+        given = call.options
         return _during(self, tuple((o, given[key]) for key, o in self._options(call).items()))
 
     def _options(self, call: Request) -> dict[str, Option]:

@@ -48,11 +48,12 @@ class SeededChance:
     Each rule has its own stream of bytes, so one rule's dice never change another's.
     """
 
-    __slots__ = ("_call", "_used")
+    __slots__ = ("_call", "_streams")
 
     def __init__(self, seed: str, call: str) -> None:
         self._call = f"{seed}\n{call}"
-        self._used: dict[str | None, int] = {}
+        # For each rule, the bytes that have been made so far, and how many of them are used.
+        self._streams: dict[str | None, tuple[bytes, int]] = {}
 
     def draw(self, piles: Piles) -> Card:
         cards = piles.cards(DECK)
@@ -70,7 +71,9 @@ class SeededChance:
     def throw(self, dice: Sequence[DieType], rule: str | None) -> tuple[Die, ...]:
         first = dice[0]
         if dice.count(first) == len(dice):  # Faces sort far faster than dice do.
-            return _alike(first, *sorted(self._below([first.sides] * len(dice), rule)))
+            faces = self._below([first.sides] * len(dice), rule)
+            faces.sort()
+            return _alike(first, *faces)
         faces = self._below([die_type.sides for die_type in dice], rule)
         return tuple(
             sorted(faces_of(die_type)[face] for die_type, face in zip(dice, faces, strict=True))
@@ -78,18 +81,19 @@ class SeededChance:
 
     def _below(self, bounds: Iterable[int], rule: str | None) -> list[int]:
         """For each bound, draw a uniform number from 0 to just below it, from a rule's stream."""
-        used, block, numbers = self._used.get(rule, 0), b"", []
+        stream, used = self._streams.get(rule, (b"", 0))
+        numbers = []
         for bound in bounds:
             # The top few values of a byte would favour low numbers, so they are passed over.
             byte = fair = 256 - 256 % bound
             while byte >= fair:
-                if not block or not used % _BLOCK:
+                if used == len(stream):
                     name = f"{self._call}\n{rule or ''}\n{used // _BLOCK}"
-                    block = blake2b(name.encode()).digest()
-                byte = block[used % _BLOCK]
+                    stream += blake2b(name.encode()).digest()
+                byte = stream[used]
                 used += 1
             numbers.append(byte % bound)
-        self._used[rule] = used
+        self._streams[rule] = stream, used
         return numbers
 
 
@@ -174,9 +178,7 @@ class TypedChance(SeededChance):
 
 
 def _as_dice(typed: list[object], kinds: list[DieType]) -> list[Die]:
-    """Match typed dice to the dice thrown. A ``Die`` takes its own type, and bare faces fill the
-    rest.
-    """
+    """Match typed dice to those thrown. A ``Die`` has its own type, and faces fill the rest."""
     dice = [die for die in typed if isinstance(die, Die)]
     for die in dice:
         if type_of(die) not in kinds:

@@ -35,7 +35,7 @@ from .._rules.ruleset import RuleSet
 from .call import Call
 from .chance import SeededChance, TypedChance, offer_id
 from .live import LivePlay
-from .position import Position, bare, set_up, set_up_luck, start, with_hint
+from .position import Position, bare, set_up, set_up_luck, with_hint
 from .turn import Turn
 
 UNDO_DEPTH = 20
@@ -98,7 +98,7 @@ class History:
 
     def play(self, call: Call) -> Action:
         rules = self.rules._set
-        action = start(rules, rules.checked(call), self.now.turn)
+        action = self.now.turn.start(rules.checked(call), rules.no_reports)
         return self._run(rules, action, type(action).begin, 0, call.drew, call.rolled)
 
     def answer(
@@ -125,19 +125,19 @@ class History:
         rolled: tuple[int | Die, ...] | None,
     ) -> Action:
         """Run an action's steps on a working copy, and keep the copy only if nothing raises."""
-        now = self.now
-        turn, luck = now.turn, f"{now.turn.luck_key(action)} {part}"
-        rules = rules.during(action.call)
+        now, rules = self.now, rules.during(action.call)
+        turn, luck = now.turn, now.turn.luck_key(action, part)
         if drew is None and rolled is None:
-            play = now.live(rules, SeededChance(self.seed, luck))
+            chance = SeededChance(self.seed, luck)
+            play = LivePlay(rules, turn.players, now.piles, now.memory, chance)
             _take_steps(action, step, play)
         else:
             new_chance = functools.partial(TypedChance, self.seed, luck, now.piles, drew, rolled)
             action, play = _take_typed_steps(action, step, lambda: now.live(rules, new_chance()))
         action.events += play.events()
-        answered = max(self.recent_offers, len(now.waiting.offers)) if now.waiting else 0
-        self.recent_offers = max(answered, len(action.offers))
+        self.recent_offers = max(self.recent_offers, len(now.waiting.offers)) if now.waiting else 0
         if action.offers:
+            self.recent_offers = max(self.recent_offers, len(action.offers))
             self.waits += 1
             action.offers = tuple(
                 action.with_player(offer, offer_id(self.seed, self.waits, index))

@@ -35,7 +35,7 @@ class LivePlay(PlayWithRules):
         memory: Memory,
         chance: SeededChance,
     ) -> None:
-        super().__init__(rules)
+        PlayWithRules.__init__(self, rules)
         self._recorded: list[object] = []
         self.players = players
         self.piles = piles

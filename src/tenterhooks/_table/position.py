@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 from .. import _checks as checks
 from .. import _limits as limits
-from .._core.action import Action, Request
+from .._core.action import Action
 from .._core.cards import Verdict, Why
 from .._core.deck import CORE_PILES, DECK
 from .._core.deed import DeedAction
@@ -47,12 +47,6 @@ class Position(NamedTuple):
         return LivePlay(
             rules, self.turn.players, self.piles, self.memory, chance or SeededChance("", "")
         )
-
-
-def start(rules: RuleSet, call: Request, turn: Turn) -> Action:
-    action = turn.start(call)
-    action.reports = rules.no_reports
-    return action
 
 
 def with_hint(error: NoDiceError) -> NoDiceError:

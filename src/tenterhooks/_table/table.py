@@ -38,7 +38,7 @@ T = TypeVar("T")
 
 # While odds are calling the user's code, this gives the players of the game being worked out.
 _SIMULATED_PLAYERS: contextvars.ContextVar[Callable[[], tuple[str, ...]] | None] = (
-    contextvars.ContextVar("imagining", default=None)
+    contextvars.ContextVar("simulated_players", default=None)
 )
 
 
@@ -171,7 +171,7 @@ class Table:
     def play(self, call: Call | str) -> Pull | Roll | Deed:
         """Make a :class:`Call`, or one written in the :ref:`notation <notation>`."""
         with self._lock:
-            result: Pull | Roll | Deed = self._play(as_call(call, self)).result()
+            result: Pull | Roll | Deed = self._change(History.play, as_call(call, self)).result()
             return result
 
     def pull(
@@ -193,9 +193,8 @@ class Table:
             If two rules use one name, write ``"rule.name"``.
         :param note: One line of up to 200 characters, to keep with the result.
         """
-        return Pull(
-            self._play(Call.pull(player, drew=drew, rolled=rolled, options=options, note=note))
-        )
+        call = Call.pull(player, drew=drew, rolled=rolled, options=options, note=note)
+        return Pull(self._change(History.play, call))
 
     def roll(
         self,
@@ -217,7 +216,7 @@ class Table:
             A rule's own dice may be left to the seed.
         """
         call = Call.roll(pool, cut=cut, player=player, rolled=rolled, options=options, note=note)
-        return Roll(self._play(call))
+        return Roll(self._change(History.play, call))
 
     def do(
         self,
@@ -232,9 +231,8 @@ class Table:
         if isinstance(deed, Offer):
             player = deed.player if player is None else player
             deed = deed.name
-        return Deed(
-            self._play(Call.deed(deed, player=player, rolled=rolled, options=options, note=note))
-        )
+        call = Call.deed(deed, player=player, rolled=rolled, options=options, note=note)
+        return Deed(self._change(History.play, call))
 
     def choose(
         self,
@@ -419,9 +417,6 @@ class Table:
                 return change(history, *given)
             finally:
                 self._busy = False
-
-    def _play(self, call: Call) -> Action:
-        return self._change(History.play, call)
 
     def _correct(
         self, name: str, note: str | None, correct: Callable[[History], corrections.Corrected]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from .. import _checks as checks
-from .._core.action import Action, Request
+from .._core.action import Action, Reports, Request
 from .._core.deed import DeedAction
 from .._core.pull import PullAction
 from .._core.roll import RollAction
@@ -45,23 +45,27 @@ class Turn(NamedTuple):
             raise IllegalActionError("Nobody is seated. Someone must join first.")
         return player
 
-    def start(self, call: Request) -> Action:
-        """Create the action for a call, with its player and its number."""
+    def start(self, call: Request, reports: Reports = ()) -> Action:
+        """Create the action for a call, with its player, its number and its first reports."""
         if call.kind == "pull":
-            return PullAction(call, self.named_or_next(call.player), self.pulls_since_reset + 1)
+            number = self.pulls_since_reset + 1
+            return PullAction(call, self.named_or_next(call.player), number, reports)
         if call.kind == "roll":
             player = None if call.player is None else checks.seated(call.player, self.players)
-            return RollAction(call, player, self.rolls + 1)
+            return RollAction(call, player, self.rolls + 1, reports)
         number = dict(self.deeds).get(call.name, 0) + 1
-        return DeedAction(call, self.named_or_next(call.player), number)
+        return DeedAction(call, self.named_or_next(call.player), number, reports)
 
-    def luck_key(self, action: Action) -> str:
-        """Return the text that, with the seed, fixes an action's cards and dice."""
+    def luck_key(self, action: Action, part: int) -> str:
+        """Return the text that, with the seed, fixes the cards and dice of part of an action.
+
+        The parts are what comes before the first choice, and what follows each choice.
+        """
         if action.kind == "pull":
-            return f"pull {self.pulls + 1}"
+            return f"pull {self.pulls + 1} {part}"
         if action.kind == "roll":
-            return f"roll {action.number}"
-        return f"deed {action.call.name} {action.number}"
+            return f"roll {action.number} {part}"
+        return f"deed {action.call.name} {action.number} {part}"
 
     def after(self, action: Action) -> Turn:
         """Count an action that stands, and remove the players that it unseated."""

@@ -12,13 +12,13 @@ from __future__ import annotations
 import copy
 import functools
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from typing import Any, NamedTuple, cast
 
 from ..._core.action import Action, Step
 from ..._core.play import Play
 from ..._errors import IllegalActionError, NoDiceError, OddsError, not_open
-from ..._table.position import ACTIONS, SET_UP, SET_UP_CALL, start, with_hint
+from ..._table.position import ACTIONS, SET_UP, SET_UP_CALL, with_hint
 from ..._table.turn import Turn
 from ..._table.view import TableView
 from ..measures import NOTHING, Measure
@@ -105,6 +105,7 @@ class MarkovChain:
         self._composer = Composer(self._explorer.step, checkpoints, layout, budget)
         self._phases, self.positions = _Ids(), _Ids()
         self.start = self.positions[layout.start]
+        self.choices = functools.cache(self._choices)
         # A relative row has changes where a row has next positions. For each phase, these are
         # memoised by read set. Each comes with the rows made from it so far, by position.
         self._relative: dict[int, ReadSetMemo[tuple[Row, dict[int, Row]]]] = defaultdict(
@@ -138,7 +139,7 @@ class MarkovChain:
         """Return who is seated in the state that the user's code is being run on."""
         return self._explorer.play.players
 
-    def choices(self, phase: int) -> list[int] | None:
+    def _choices(self, phase: int) -> list[int] | None:
         """If best play chooses here, list the phases after standing and after each offer."""
         packed = self._phases.packed[phase]
         if self._step.get(packed) is not self._choose or not self.question.policy.aim:
@@ -149,21 +150,20 @@ class MarkovChain:
     def offers(self, phase: int) -> Any:
         return self._variables["offers"].get(self._phases.packed[phase])
 
-    def rows(self, turn: Turn, phase: int, positions: Iterable[int]) -> list[Row]:
+    def rows(self, turn: Turn, phase: int, positions: Collection[int]) -> list[Row]:
         """Return the row of each position in a group."""
         constants, read = self._starts[turn].constants, self._constants_read[phase]
         # An action's number never comes again, so rows that depend on it are not worth keeping.
         reads_number = read & self._variables["number"].mask
         known = {} if reads_number else self._rows[phase, read, constants & read]
-        rows = []
-        for position in positions:
-            if not (row := known.get(position)):
-                reads, row = self._row(position, phase, constants)
+        rows: list[Any] = list(map(known.get, positions))
+        for at, position in enumerate(positions if None in rows else ()):
+            if rows[at] is None:
+                reads, rows[at] = self._row(position, phase, constants)
                 if newly_read := reads & self._constants & ~read:
                     self._constants_read[phase] |= newly_read
                 else:
-                    known[position] = row
-            rows.append(row)
+                    known[position] = rows[at]
         return rows
 
     def successor(self, turn: Turn, phase: int, position: int) -> Successor:
@@ -231,7 +231,7 @@ class MarkovChain:
         elif call is None:
             action, step = cast(Action, copy.copy(question.now.waiting)), self._choose
         elif has_its_player(call, turn):
-            action = start(question.rules._set, self._checked_calls[id(call)], turn)
+            action = turn.start(self._checked_calls[id(call)], question.rules._set.no_reports)
             step = type(action).begin
         else:
             action, step = SET_UP, EngineStep(_skip)

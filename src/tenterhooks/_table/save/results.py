@@ -29,7 +29,7 @@ from ..._core.roll import RollAction, Ruling
 from ..._errors import InputError, TenterhooksError
 from ..._rules.ruleset import RuleSet
 from ..call import Call
-from ..position import ACTIONS, bare, start
+from ..position import ACTIONS, bare
 from ..results import KINDS, offer_data
 from ..turn import Turn
 from .fields import (
@@ -219,7 +219,7 @@ def read_waiting(data: object, rules: RuleSet, turn: Turn) -> Action:
         if player not in (None, *turn.players):
             raise InputError(f"{checks.show(player)} is not at the table.")
     action.leaving = tuple(dict.fromkeys(action.leaving))
-    if action.number != start(rules, action.call, turn).number:
+    if action.number != turn.start(action.call).number:
         raise InputError(f"The pending {action.kind} is not the next one.")
     rules.checked(action.call, converted=True)
     for offer in action.offers:
