@@ -222,7 +222,7 @@ class Game:
         rule, roll = self._allow_in_roll("set_dice", ("before_roll",))
         die_type = DieType.checked(sides, "")
         count = checks.whole(count, "The number of dice", 0, limits.DICE_WITH_RULES)
-        roll.pool, roll.lost = (die_type,) * count, 0
+        roll.pool, roll.to_remove = (die_type,) * count, 0
         self._play.record("pool-replaced", rule, value=f"{count}{die_type}")
 
     def add_dice(
@@ -247,7 +247,7 @@ class Game:
         """Take dice out of the pool, plain six-sided ones first. This works in ``before_roll``."""
         rule, roll = self._allow_in_roll("remove_dice", ("before_roll",))
         if count := checks.whole(count, "The dice to remove", 0, limits.DICE_WITH_RULES):
-            roll.lost += count
+            roll.to_remove += count
             self._play.record("pool-changed", rule, value=-count)
 
     def change_cut(self, by: int) -> None:

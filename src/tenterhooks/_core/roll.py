@@ -60,7 +60,7 @@ class RollAction(Action):
     # Meanwhile the Cut may be negative, and ``lost`` counts the dice to take out of the pool.
     cut: int = 0
     pool: tuple[DieType, ...] = attrs.field(default=(), eq=False)
-    lost: int = attrs.field(default=0, eq=False)
+    to_remove: int = attrs.field(default=0, eq=False)
     # Dice are not thrown until they are needed, so two rules that reroll them cause one throw.
     unthrown: tuple[DieType, ...] = attrs.field(default=(), eq=False)
     unthrown_aside: tuple[Aside, ...] = attrs.field(default=(), eq=False)
@@ -79,7 +79,7 @@ class RollAction(Action):
         self.pool, self.cut = plain_dice(int(asked.pool)), asked.cut.dice
         if "before_roll" in play.hooks:
             play.act("before_roll", self)
-            self.pool, self.lost, self.cut = self.pool[self.lost :], 0, max(self.cut, 0)
+            self.pool, self.to_remove, self.cut = self.pool[self.to_remove :], 0, max(self.cut, 0)
         if self.cut and "cut_before_roll" in play.hooks:
             self._cut_early(play)
         self.unthrown = self.pool
@@ -308,7 +308,7 @@ class RollInPlay(_RollView):
     @property
     def size(self) -> int:
         """How many dice are in the pool now, after the rules' changes."""
-        return max(len(self._action.pool) - self._action.lost, 0)
+        return max(len(self._action.pool) - self._action.to_remove, 0)
 
 
 class Roll(Result, _RollView):

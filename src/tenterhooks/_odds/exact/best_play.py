@@ -26,7 +26,7 @@ _BITS_PER_CALL = 100
 _SUSPICIOUS_CHOICES = 12
 
 
-class _Group:
+class _StateGroup:
     """A node of the graph: the states that share a running total, a turn and a phase."""
 
     __slots__ = ("choices", "denominator", "edges", "key", "rows", "values")
@@ -40,7 +40,7 @@ class _Group:
         self.choices: list[int] | None = None
         self.rows: list[Row] = []
         # For each next phase, the group that it leads to and the reward on the way.
-        self.edges: dict[int, tuple[_Group, int]] = {}
+        self.edges: dict[int, tuple[_StateGroup, int]] = {}
 
 
 def best_choices(chain: MarkovChain) -> Choices:
@@ -58,21 +58,21 @@ def best_choices(chain: MarkovChain) -> Choices:
     return lambda *key: chosen[key]
 
 
-def _build_graph(chain: MarkovChain) -> list[_Group]:
+def _build_graph(chain: MarkovChain) -> list[_StateGroup]:
     """List every reachable group, each before the groups that it leads to."""
-    order: list[_Group] = []
-    finished: dict[Any, _Group] = defaultdict(_Group)
+    order: list[_StateGroup] = []
+    finished: dict[Any, _StateGroup] = defaultdict(_StateGroup)
     finished[chain.measure.start, chain.question.now.turn].values[chain.start] = 0
     # Games whose value is already known, by the index of the call that settled it. Their value
     # is all in the reward on the way there, so they keep the value 0.
-    settled: dict[int, _Group] = defaultdict(_Group)
+    settled: dict[int, _StateGroup] = defaultdict(_StateGroup)
     for index, item in enumerate(chain.calls()):
-        playing: dict[Any, _Group] = {
+        playing: dict[Any, _StateGroup] = {
             (*k, chain.first_phase(k[1])): it for k, it in finished.items()
         }
-        finished, choices_made, sums = defaultdict(_Group), 0, 0
+        finished, choices_made, sums = defaultdict(_StateGroup), 0, 0
         while playing:
-            moving, playing = playing, defaultdict(_Group)
+            moving, playing = playing, defaultdict(_StateGroup)
             for (tally, turn, phase), group in moving.items():
                 order.append(group)
                 group.key, group.choices = (index, tally, turn, phase), chain.choices(phase)
@@ -121,7 +121,7 @@ def _check_offers_end(
                     stack += [(onward, target, taken + 1) for target, _ in targets]
 
 
-def _next_phases(group: _Group) -> dict[int, int]:
+def _next_phases(group: _StateGroup) -> dict[int, int]:
     """Map each phase that a group can move to, to any one of the positions that it has there."""
     if group.choices is not None:
         return dict.fromkeys(group.choices, next(iter(group.values)))
@@ -139,7 +139,7 @@ def _apply_score(measure: Measure, tally: Any, score: object, place: int | None)
     return later, value if later is NOTHING else 0
 
 
-def _add_positions(group: _Group) -> int:
+def _add_positions(group: _StateGroup) -> int:
     """Fill in the positions of the groups that one leads to. Return the number of edges."""
     into = {phase: target.values for phase, (target, _) in group.edges.items()}
     for phase in group.choices or ():
@@ -150,7 +150,7 @@ def _add_positions(group: _Group) -> int:
     return sum(size for _, _, size in group.rows)
 
 
-def _set_final_values(chain: MarkovChain, tally: Hashable, turn: Turn, group: _Group) -> None:
+def _set_final_values(chain: MarkovChain, tally: Hashable, turn: Turn, group: _StateGroup) -> None:
     measure, values = chain.measure, {}
     for position in group.values:
         value = measure.last(
@@ -161,7 +161,7 @@ def _set_final_values(chain: MarkovChain, tally: Hashable, turn: Turn, group: _G
     group.values = {position: int(it * group.denominator) for position, it in values.items()}
 
 
-def _next_values(group: _Group) -> tuple[int, dict[int, dict[int, int]]]:
+def _next_values(group: _StateGroup) -> tuple[int, dict[int, dict[int, int]]]:
     """Return a common denominator, and over it each next position's value plus the reward."""
     denominator = lcm(*{target.denominator for target, _ in group.edges.values()})
     scaled = {}
@@ -176,7 +176,7 @@ def _next_values(group: _Group) -> tuple[int, dict[int, dict[int, int]]]:
     return denominator, scaled
 
 
-def _take_average(group: _Group) -> None:
+def _take_average(group: _StateGroup) -> None:
     denominator, next_values = _next_values(group)
     scale = lcm(*{total for total, _, _ in group.rows})
     for position, (total, by_phase, _) in zip(group.values, group.rows, strict=True):
@@ -189,7 +189,7 @@ def _take_average(group: _Group) -> None:
     group.denominator = denominator * scale
 
 
-def _take_best(group: _Group, choices: list[int], aim: int) -> dict[int, int]:
+def _take_best(group: _StateGroup, choices: list[int], aim: int) -> dict[int, int]:
     """Give each position the value of its best choice, and return those choices."""
     group.denominator, next_values = _next_values(group)
     chosen = dict.fromkeys(group.values, choices[0])  # Standing comes first, so it wins a tie.

@@ -22,9 +22,9 @@ from .budget import Budget
 
 # Some dice of one type, each equally likely to show any of some faces: the type, the faces as a
 # bit mask with face 1 as the lowest bit, and how many dice.
-Group = tuple[DieType, int, int]
+DiceGroup = tuple[DieType, int, int]
 # The ways in which the dice can be split into groups, each with its multinomial coefficient.
-Groupings = list[tuple[tuple[Group, ...], int]]
+Groupings = list[tuple[tuple[DiceGroup, ...], int]]
 # An answer, what is known of the dice afterwards, and the number of ways to get that answer.
 Branch = tuple[tuple[Any, Any], int]
 # For each type of die in a throw, the mask of the faces that pass some test.
@@ -52,11 +52,11 @@ class PartialThrow:
         # This is computed on demand, because most throws are asked only one question.
         return self._make_groupings()
 
-    def die_at(self, rank: int) -> list[Branch]:
+    def die_at(self, index: int) -> list[Branch]:
         """Find which die is at an index of the sorted dice."""
-        if rank not in self._answers:
-            self._answers[rank] = self._die_at(rank)
-        return self._answers[rank]
+        if index not in self._answers:
+            self._answers[index] = self._die_at(index)
+        return self._answers[index]
 
     def count(self, passing: Passing, kept: int) -> list[Branch]:
         """Find how many of the lowest ``kept`` dice pass a test."""
@@ -85,33 +85,33 @@ class PartialThrow:
                 dice = tuple(sorted(chain.from_iterable(part for part, _ in parts), key=_order))
                 yield (dice, dice), ways * prod(orders for _, orders in parts)
 
-    def _die_at(self, rank: int) -> list[Branch]:
-        # The die at this rank is no higher than a given die if few enough dice are above that one.
+    def _die_at(self, index: int) -> list[Branch]:
+        # The die at this index is no higher than a given die if few enough dice are above that one.
         branches, ways_so_far = [], 0
         for die in sorted(chain.from_iterable(map(faces_of, self.types)), key=_order):
             self._budget.explore(2 * len(self.groupings))
             ways = sum(
-                weight * ways_with_few_above(groups, die, self.size - 1 - rank)
+                weight * ways_with_few_above(groups, die, self.size - 1 - index)
                 for groups, weight in self.groupings
             )
             if ways > ways_so_far:
-                known = self._child(functools.partial(self._given_die_at, rank, die))
+                known = self._child(functools.partial(self._given_die_at, index, die))
                 branches.append(((die, known), ways - ways_so_far))
             ways_so_far = ways
         return branches
 
-    def _given_die_at(self, rank: int, die: Die) -> Groupings:
+    def _given_die_at(self, index: int, die: Die) -> Groupings:
         """Split the groups into those below, equal to and above the die at an index."""
         above, equal = functools.partial(_above, die), functools.partial(_equal, die)
         few_above = [
             it
             for it in self._split(self.groupings, above)
-            if _within(it[0], above) < self.size - rank
+            if _within(it[0], above) < self.size - index
         ]
         return [
             (groups, ways)
             for groups, ways in self._split(few_above, equal)
-            if _within(groups, above) + _within(groups, equal) >= self.size - rank
+            if _within(groups, above) + _within(groups, equal) >= self.size - index
         ]
 
     def _count(self, passing: Passing, kept: int) -> list[Branch]:
@@ -158,7 +158,7 @@ def known_throw(dice: tuple[Die, ...], budget: Budget) -> PartialThrow:
     return PartialThrow(len(dice), tuple(set(map(type_of, dice))), lambda: [(groups, 1)], budget)
 
 
-def ways_with_few_above(groups: Iterable[Group], die: Die, most: int) -> int:
+def ways_with_few_above(groups: Iterable[DiceGroup], die: Die, most: int) -> int:
     """Count the ways for at most ``most`` of these dice to be higher than a die."""
     ways: list[int] = []  # By how many dice are higher, among the groups so far.
     for die_type, faces, count in groups:
@@ -200,12 +200,12 @@ def _total_ways(groupings: Groupings) -> int:
     )
 
 
-def _within(groups: Iterable[Group], faces: Callable[[DieType], int]) -> int:
+def _within(groups: Iterable[DiceGroup], faces: Callable[[DieType], int]) -> int:
     """Count the dice that show one of these faces. The groups must have been split by them."""
     return sum(count for die_type, own, count in groups if own & faces(die_type))
 
 
-def _binomial(group: Group, faces: int) -> Groupings:
+def _binomial(group: DiceGroup, faces: int) -> Groupings:
     die_type, own, count = group
     if own & faces in (0, own):
         return [((group,), 1)]
@@ -215,7 +215,7 @@ def _binomial(group: Group, faces: int) -> Groupings:
     return [(tuple(it for it in pair if it[2]), comb(count, pair[0][2])) for pair in pairs]
 
 
-def _throws_of(group: Group) -> Iterator[tuple[tuple[Die, ...], int]]:
+def _throws_of(group: DiceGroup) -> Iterator[tuple[tuple[Die, ...], int]]:
     """Yield each sorted throw of a group, with the number of orders in which it can land."""
     die_type, faces, count = group
     possible = [die for die in faces_of(die_type) if faces >> die.face - 1 & 1]

@@ -27,16 +27,16 @@ _FEW_GROUPS = 5
 class Move(NamedTuple):
     """A random move of some cards, as in ``game.move_random``."""
 
-    cards: int
+    how_many: int
     source: str
     to: str
     among: CardFilter
 
 
-class _Group(NamedTuple):
+class _CardGroup(NamedTuple):
     """Cards in a pile that are interchangeable: one that is singled out, or the rest of a class."""
 
-    card_class: int
+    class_index: int
     size: int
     card: Card | DrawnCard | None
 
@@ -63,14 +63,13 @@ class CountedPiles:
 
     def cards(self, pile: str, among: CardFilter = None) -> tuple[Card, ...]:
         found: list[Card] = []
-        for card_class, count in zip(
-            self._trace.layout.members, self._counts(pile, among), strict=True
-        ):
-            if count == len(card_class):
-                found += card_class
+        counts = self._counts(pile, among)
+        for members, count in zip(self._trace.layout.members, counts, strict=True):
+            if count == len(members):
+                found += members
             elif count:
                 cause = f'a rule that goes through "{pile}" card by card (try its count(where))'
-                self._trace.split(([card] for card in card_class), cause)
+                self._trace.split(([card] for card in members), cause)
         return tuple(sorted(found))
 
     def locate(self, card: Card) -> str:
@@ -78,22 +77,22 @@ class CountedPiles:
         self.make_deferred_moves()
         if card not in self._seen:
             trace = self._trace
-            card_class = trace.layout.class_of[card]
-            if len(trace.layout.members[card_class]) > 1:
+            class_index = trace.layout.class_of[card]
+            if len(trace.layout.members[class_index]) > 1:
                 trace.split([[card]], "a rule that follows particular cards")
             drawn = self._unseen_drawn()
-            if drawn is not None and drawn.card_class == card_class:
+            if drawn is not None and drawn.class_index == class_index:
                 self.drawn()
             else:
                 pile = next(
-                    p for p, at in trace.layout.piles.items() if trace.state & at.masks[card_class]
+                    p for p, at in trace.layout.piles.items() if trace.state & at.masks[class_index]
                 )
-                trace.reads |= trace.layout.piles[pile].masks[card_class]
+                trace.reads |= trace.layout.piles[pile].masks[class_index]
                 self._seen[card] = pile
         return self._seen[card]
 
     def move(self, card: Card, source: str, to: str) -> None:
-        self._transfer(_Group(self._trace.layout.class_of[card], 1, card), 1, source, to)
+        self._transfer(_CardGroup(self._trace.layout.class_of[card], 1, card), 1, source, to)
 
     def set_drawn(self, drawn: DrawnCard | None) -> None:
         self._drawn = None
@@ -107,18 +106,18 @@ class CountedPiles:
         ):
             if drawn is UNTRACKED:
                 self._trace.need("card")
-            self._drawn = self._reveal(drawn.card_class, drawn.pile)
+            self._drawn = self._reveal(drawn.class_index, drawn.pile)
         return self._drawn
 
     def pick(self, pile: str, among: CardFilter) -> Card | None:
         groups = self._groups(pile, among)
         if not groups:
             return None
-        card_class, _, card = self._trace.chance(
+        class_index, _, card = self._trace.chance(
             ("pick", pile), lambda: ((g, g.size) for g in groups)
         )
         return (
-            self.drawn() if isinstance(card, DrawnCard) else card or self._reveal(card_class, pile)
+            self.drawn() if isinstance(card, DrawnCard) else card or self._reveal(class_index, pile)
         )
 
     def make_deferred_moves(self) -> None:
@@ -130,13 +129,13 @@ class CountedPiles:
         groups = self._groups(move.source, move.among)
         sizes = [group.size for group in groups]
         taken: Iterable[tuple[int, int]] = enumerate(sizes)
-        if move.cards < sum(sizes):
+        if move.how_many < sum(sizes):
 
             def branches() -> Iterator[tuple[Selection, int]]:
                 if len(sizes) > _FEW_GROUPS:  # A hopeless move is refused before it is listed.
-                    work = _count_selections(sizes, move.cards) * _WORK_OF_A_SELECTION
+                    work = _count_selections(sizes, move.how_many) * _WORK_OF_A_SELECTION
                     self._trace.budget.check_affordable(work)
-                return _selections(sizes, move.cards)
+                return _selections(sizes, move.how_many)
 
             taken = self._trace.chance((move, *sizes), branches)
         for index, count in taken:
@@ -150,7 +149,7 @@ class CountedPiles:
         trace = self._trace
         shifts, masks, everything = trace.layout.piles[pile]
         if among is not None:
-            inside = [card_class <= among for card_class in trace.layout.abstraction.classes]
+            inside = [members <= among for members in trace.layout.abstraction.classes]
             outside = map(among.isdisjoint, trace.layout.abstraction.classes)
             if not all(map(or_, inside, outside)):
                 trace.split([among])
@@ -160,17 +159,21 @@ class CountedPiles:
         state = trace.state
         return [(state & mask) >> shift for mask, shift in zip(masks, shifts, strict=True)]
 
-    def _groups(self, pile: str, among: CardFilter) -> list[_Group]:
+    def _groups(self, pile: str, among: CardFilter) -> list[_CardGroup]:
         counts = self._counts(pile, among)
         class_of = self._trace.layout.class_of
-        known = [_Group(class_of[card], 1, card) for card, at in self._seen.items() if at == pile]
+        known = [
+            _CardGroup(class_of[card], 1, card) for card, at in self._seen.items() if at == pile
+        ]
         if (drawn := self._unseen_drawn()) is not None and drawn.pile == pile:
-            known.append(_Group(drawn.card_class, 1, drawn))
-        groups = [group for group in known if counts[group.card_class]]
+            known.append(_CardGroup(drawn.class_index, 1, drawn))
+        groups = [group for group in known if counts[group.class_index]]
         for group in groups:
-            counts[group.card_class] -= 1
+            counts[group.class_index] -= 1
         return groups + [
-            _Group(card_class, count, None) for card_class, count in enumerate(counts) if count
+            _CardGroup(class_index, count, None)
+            for class_index, count in enumerate(counts)
+            if count
         ]
 
     def _unseen_drawn(self) -> DrawnCard | None:
@@ -178,21 +181,21 @@ class CountedPiles:
         drawn = self._trace.read(self._trace.layout.variables["card"])
         return None if self._drawn is not None or drawn is UNTRACKED else drawn
 
-    def _reveal(self, card_class: int, pile: str) -> Card:
-        card: Card = self._trace.any_card(card_class, self._seen)
+    def _reveal(self, class_index: int, pile: str) -> Card:
+        card: Card = self._trace.any_card(class_index, self._seen)
         self._seen[card] = pile
         return card
 
-    def _transfer(self, group: _Group, count: int, source: str, to: str) -> None:
-        trace, (card_class, _, card) = self._trace, group
+    def _transfer(self, group: _CardGroup, count: int, source: str, to: str) -> None:
+        trace, (class_index, _, card) = self._trace, group
         piles = trace.layout.piles
-        trace.state += (count << piles[to].shifts[card_class]) - (
-            count << piles[source].shifts[card_class]
+        trace.state += (count << piles[to].shifts[class_index]) - (
+            count << piles[source].shifts[class_index]
         )
         if isinstance(card, Card):
             self._seen[card] = to
         if isinstance(card, DrawnCard) or (card is not None and card == self._drawn):
-            trace.write(trace.layout.variables["card"], DrawnCard(card_class, to))
+            trace.write(trace.layout.variables["card"], DrawnCard(class_index, to))
 
 
 def _selections(

@@ -161,11 +161,11 @@ class TracedPlay(PlayWithRules):
     def count_events(self) -> int:
         return self._events
 
-    def die_at(self, name: str, rank: int) -> Any:
+    def die_at(self, name: str, index: int) -> Any:
         """Return the die at an index of some dice."""
         if type(known := self._known(name)) is tuple:
-            return known[rank]
-        return self._observe(name, rank, _partial_throw(known).die_at(rank))
+            return known[index]
+        return self._observe(name, index, _partial_throw(known).die_at(index))
 
     def count_dice(self, name: str, test: Callable[[Die], object], kept: int) -> Any:
         """Count how many of the lowest ``kept`` dice pass a test."""
@@ -226,24 +226,24 @@ class TracedPlay(PlayWithRules):
 class LazyDice(Throw):
     """Stands in for a sorted tuple of dice, or a slice of one, that is not yet fully known."""
 
-    __slots__ = ("_play", "_ranks", "name")
+    __slots__ = ("_indexes", "_play", "name")
 
-    def __init__(self, play: TracedPlay, name: str, ranks: range) -> None:
-        self._play, self.name, self._ranks = play, name, ranks
+    def __init__(self, play: TracedPlay, name: str, indexes: range) -> None:
+        self._play, self.name, self._indexes = play, name, indexes
 
     def __len__(self) -> int:
-        return len(self._ranks)
+        return len(self._indexes)
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
-            return LazyDice(self._play, self.name, self._ranks[index])
-        return self._play.die_at(self.name, self._ranks[index])
+            return LazyDice(self._play, self.name, self._indexes[index])
+        return self._play.die_at(self.name, self._indexes[index])
 
     def _count(self, test: Callable[[Die], object]) -> Any:
-        return self._play.count_dice(self.name, test, len(self)) if self._ranks else 0
+        return self._play.count_dice(self.name, test, len(self)) if self._indexes else 0
 
     def __iter__(self) -> Any:
-        return iter(self._play.list_dice(self.name)[self._ranks.start : self._ranks.stop])
+        return iter(self._play.list_dice(self.name)[self._indexes.start : self._indexes.stop])
 
 
 class _Untracked:

@@ -77,7 +77,7 @@ class Refinement(BaseException):
 class DrawnCard(NamedTuple):
     """The card of a pull, known only by its class and the pile that it is in."""
 
-    card_class: int
+    class_index: int
     pile: str
 
 

@@ -131,7 +131,7 @@ class StepExplorer:
             and again.abstraction.keys != self._layout.abstraction.keys
         ):
             raise again  # Memory was listed after the first run. That is not the step's fault.
-        return _outline(again) == _outline(result) and len(longer) == len(path)
+        return _comparable(again) == _comparable(result) and len(longer) == len(path)
 
     def _check_ends(self, state: int, path: Path, called: list[str]) -> None:
         """Refuse a step that can go on for ever. One that is only long is left to the budget."""
@@ -208,8 +208,8 @@ class StepExplorer:
     def _combine(self, node: ChanceNode, results: list[RunResult]) -> RunResult:
         """Combine the results of all the branches of a chance node."""
         if node.weights is None:
-            first = _outline(results[0])
-            if any(_outline(result) != first for result in results):
+            first = _comparable(results[0])
+            if any(_comparable(result) != first for result in results):
                 raise Refinement(self._layout.abstraction.split(self._group_cards(node, results)))
             return results[0]
         parts = []
@@ -249,7 +249,7 @@ _DEFERRED_MOVE = EngineStep(_make_deferred_move)
 FINAL_MOVES = EngineStep(functools.partial(_make_deferred_move))
 
 
-def _outline(result: RunResult) -> Hashable | Transitions:
+def _comparable(result: RunResult) -> Hashable | Transitions:
     """Return a result in a form to compare. All errors count as the same."""
     return isinstance(result, Refinement) if isinstance(result, BaseException) else result
 

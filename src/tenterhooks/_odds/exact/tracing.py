@@ -87,11 +87,12 @@ class Trace:
 
         return self._branch(subject, new_node)
 
-    def any_card(self, card_class: int, besides: Container[Card]) -> Any:
+    def any_card(self, class_index: int, besides: Container[Card]) -> Any:
         """Take one of the cards of a class."""
-        cards = self.layout.members[card_class]
+        cards = self.layout.members[class_index]
         return self._branch(
-            card_class, lambda: ChanceNode(card_class, [c for c in cards if c not in besides], None)
+            class_index,
+            lambda: ChanceNode(class_index, [c for c in cards if c not in besides], None),
         )
 
     def _branch(self, subject: Hashable, new_node: Callable[[], ChanceNode]) -> Any:
