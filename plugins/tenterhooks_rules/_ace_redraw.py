@@ -31,7 +31,7 @@ class AceRedraw:
         default=None,
         at_least=0,
         at_most=len(SET_ASIDE_ORDER),
-        doc="How many to set aside, instead of one for each player. Required for nine or more.",
+        doc="How many to set aside, if not one for each player. Nine or more players need this.",
     )
 
     @th.hookimpl

@@ -25,10 +25,13 @@ _BEFORE_THROW = ("before_roll", "cut_before_roll", "no_dice")
 
 
 class Game:
-    """The game as one rule sees it, during one call of one hook.
+    """The game as one rule sees it, while one of its hooks is running.
 
-    Any hook may read it. Only an effect may change it or leave something to chance. Where a method
-    takes ``where``, that is a test of one card. It is applied to every card in the game.
+    Any hook may read it. Only an *effect*, such as ``before_roll``, may change it or get random
+    results from it. A *question*, such as ``judge_card``, only returns an answer.
+
+    Some methods take ``where``, a function that says whether a card counts. It is called on every
+    card in the game, and not just those in the pile.
     """
 
     __slots__ = ("_action", "_hook", "_is_effect", "_open", "_play", "_rule")
@@ -155,7 +158,7 @@ class Game:
     def refuse(self, reason: str) -> NoReturn:
         """Refuse the call. This works in ``before_pull``, ``before_roll`` and ``do_deed``.
 
-        The host gets a :class:`RefusedError` with just this text, and nothing has changed.
+        The caller gets a :class:`RefusedError` with just this text, and nothing has changed.
         """
         rule = self._allow("refuse", MAY_REFUSE)
         raise RefusedError(checks.line(reason, "A reason", limits.NOTE_LENGTH), rule=rule)
@@ -216,9 +219,7 @@ class Game:
         return self._play.roll_dice(die_type, count, rule) if count else Throw(())
 
     def set_dice(self, count: int, *, sides: int = 6) -> None:
-        """Replace the pool, including any changes made to it so far. This works in
-        ``before_roll``.
-        """
+        """Replace the pool, and any changes made to it so far. This works in ``before_roll``."""
         rule, roll = self._allow_in_roll("set_dice", ("before_roll",))
         die_type = DieType.checked(sides, "")
         count = checks.whole(count, "The number of dice", 0, limits.DICE_WITH_RULES)

@@ -85,7 +85,7 @@ class PullAction(Action):
 
 
 class _PullView(ActionView):
-    """What both hooks and hosts can read of a pull."""
+    """What can be read of a pull, both in a hook and on its result."""
 
     __slots__ = ()
     _action: PullAction

@@ -1,4 +1,4 @@
-"""Read-only views of an action: what hooks can read of it, and the result that a host gets.
+"""Read-only views of an action: what hooks can read of it, and the result that a table returns.
 
 These are the parts that every kind of action shares. ``pull.py``, ``roll.py`` and ``deed.py`` add
 their own.
@@ -26,7 +26,7 @@ def required(value: T | None, what: str) -> T:
 
 
 class ActionView:
-    """What both hooks and hosts can read of any action."""
+    """What can be read of any action, both in a hook and on its result."""
 
     __slots__ = ("_action",)
 

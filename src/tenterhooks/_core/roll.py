@@ -51,13 +51,14 @@ class RollAction(Action):
     kind: ClassVar[str] = "roll"
     becomes_type: ClassVar[type] = Outcome
 
-    # The dice that have landed, lowest first: those of the pool, and those thrown aside.
+    # The dice that have landed, lowest first: those of the pool, and those aside. A rule may throw
+    # dice aside for its own use. They are never cut and never decide.
     dice: tuple[Die, ...] = ()
     aside: tuple[Die, ...] = ()
     deciding: Die | None = None
     outcome: Outcome | None = None
     # Changes by different rules are added up before they apply, so their order does not matter.
-    # Meanwhile the Cut may be negative, and ``lost`` counts the dice to take out of the pool.
+    # While before_roll hooks run, ``cut`` may be negative, and ``to_remove`` counts dice to drop.
     cut: int = 0
     pool: tuple[DieType, ...] = attrs.field(default=(), eq=False)
     to_remove: int = attrs.field(default=0, eq=False)
@@ -67,8 +68,9 @@ class RollAction(Action):
     just_thrown: bool = attrs.field(default=False, eq=False)
     # The rule that said what the deciding die means, if one did.
     judged_by: str | None = attrs.field(default=None, eq=False)
-    # The best outcome that fresh dice may give, and the outcome that a chosen offer gives.
+    # A limit on the outcome, if no die was left and a rule gave fresh dice to throw instead.
     at_best: Ruling | None = attrs.field(default=None, eq=False)
+    # The outcome that the roll has been given by an offer that the player took.
     becomes: Ruling | None = attrs.field(default=None, eq=False)
 
     def begin(self, play: Play) -> Step:
@@ -86,7 +88,7 @@ class RollAction(Action):
         return RollAction.throw
 
     def _cut_early(self, play: Play) -> None:
-        """2. A rule may apply some of the Cut before the throw. The largest dice go first."""
+        """2. A rule may apply some Cut before the throw. It takes the dice with most sides."""
         cut, rule = play.ask("cut_before_roll", self)
         if cut:
             left, gone = apply_cut(tuple(sorted(self.pool)), cut)
@@ -190,7 +192,7 @@ class RollAction(Action):
         self.unthrown, self.becomes = throwing_order(self.unthrown + dice), None
 
     def add_aside(self, dice: tuple[DieType, ...], rule: str) -> None:
-        """Add dice to throw aside, keeping them in the order in which they are typed in."""
+        """Add dice to throw aside, keeping them in the order that ``rolled=`` lists them."""
         waiting = [*self.unthrown_aside, *((die_type, rule) for die_type in dice)]
         waiting.sort(key=lambda die: (die[0] != D6, die))
         self.unthrown_aside, self.becomes = tuple(waiting), None
@@ -216,13 +218,13 @@ def _without(dice: tuple[Die, ...], die: Die) -> tuple[Die, ...]:
 
 
 class _RollView(ActionView):
-    """What both hooks and hosts can read of a roll."""
+    """What can be read of a roll, both in a hook and on its result."""
 
     __slots__ = ()
     _action: RollAction
 
     def _landed(self) -> RollAction:
-        """Return the action, with all its dice thrown."""
+        """Return the action, to read its dice. In a hook, this first throws any that wait."""
         return self._action
 
     @property
@@ -242,7 +244,7 @@ class _RollView(ActionView):
 
     @property
     def dice(self) -> tuple[Die, ...]:
-        """Every die of the pool, lowest first. There are none if no die would be left."""
+        """Every die of the pool, lowest first. Empty if Cut left no die, so none was thrown."""
         return tuple(self._landed().dice)
 
     @property
@@ -293,7 +295,10 @@ class _RollView(ActionView):
 
 
 class RollInPlay(_RollView):
-    """The ``roll`` that a hook is given. It is read-only, and shows the roll as it is now."""
+    """The ``roll`` that a hook is given. It is read-only, and shows the roll as it is now.
+
+    If the hook has added or rerolled dice, they are thrown when it next reads the dice.
+    """
 
     __slots__ = ("_throw_waiting_dice",)
 

@@ -1,6 +1,4 @@
-"""``Distribution``: the chance of each value of a measure, as ``odds`` and ``simulate``
-return it.
-"""
+"""``Distribution``: the chance of each value of a measure, from ``odds`` or ``simulate``."""
 
 from __future__ import annotations
 

@@ -64,6 +64,7 @@ class ResolvedPolicy(NamedTuple):
 
     @property
     def aim(self) -> int:
+        """1 if best play maximises the mean, -1 if it minimises it, and 0 for any other policy."""
         return BEST.get(self.name, 0) if self.function is None else 0
 
 
@@ -148,9 +149,9 @@ class Question(NamedTuple):
             count = checks.whole(over, "The number of pulls", least, LONGEST_PLAN)
             pull = Call.pull()
             first = int(bool(count) and waiting is not None and waiting.kind == pull.kind)
-            stops = [PlanItem(None, first or None)] * (waiting is not None)
-            stops += [PlanItem(pull, place) for place in range(first + 1, count + 1)]
-            return self._replace(plan=tuple(stops))
+            items = [PlanItem(None, first or None)] * (waiting is not None)
+            items += [PlanItem(pull, place) for place in range(first + 1, count + 1)]
+            return self._replace(plan=tuple(items))
         checked = functools.cache(self._checked)
         given = [over] if isinstance(over, str | Call) else over
         if isinstance(over, str):
@@ -162,8 +163,8 @@ class Question(NamedTuple):
             checked(call) if isinstance(call, str) else self._checked(call)
             for call in checks.several(given, "A plan", LONGEST_PLAN)
         )
-        stops = [PlanItem(None, 0)] * (waiting is not None)
-        return self._replace(plan=(*stops, *(PlanItem(c, at) for at, c in enumerate(calls, 1))))
+        items = [PlanItem(None, 0)] * (waiting is not None)
+        return self._replace(plan=(*items, *(PlanItem(c, at) for at, c in enumerate(calls, 1))))
 
     def over_roll(
         self, pool: Pool | int | None, cut: Cut | int, player: str | None, options: Any
@@ -172,8 +173,8 @@ class Question(NamedTuple):
         now = self.now
         if pool is not None:
             call = Call.roll(pool, cut=cut, player=player, options=options)
-            stop = PlanItem(call if player is None and options is None else self._checked(call), 1)
-            plan = (stop,) if now.waiting is None else (PlanItem(None, None), stop)
+            item = PlanItem(call if player is None and options is None else self._checked(call), 1)
+            plan = (item,) if now.waiting is None else (PlanItem(None, None), item)
             return Question(*self[:5], plan)
         if now.waiting is None or now.waiting.kind != "roll":
             raise InputError("Give a pool: no roll is waiting at the table.")
@@ -196,7 +197,7 @@ class Question(NamedTuple):
         return f"{seats}{since}; {self.rules}; policy {self.policy.name}"
 
     def about_plan(self) -> str:
-        calls = {stop.call for stop in self.plan if stop.call is not None}
+        calls = {item.call for item in self.plan if item.call is not None}
         plan = f"{self.places:,} x {min(calls, key=str, default='')}"
         if calls <= {Call.pull()} or len(calls) > 1:
             plan = checks.counted(self.places, "call" if len(calls) > 1 else "pull")

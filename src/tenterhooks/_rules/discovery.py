@@ -143,9 +143,7 @@ _normalised = functools.lru_cache(maxsize=256)(checks.normalised)
 
 
 def how_to_write(name: str) -> str:
-    """Return the Python that makes an installed rule, such as ``Reseed()``, without
-    importing it.
-    """
+    """Return the code that makes an installed rule, such as ``Reseed()``. Import nothing."""
     claims = _claims(name, installed())
     return f"{claims[0].target.rpartition(':')[2]}()" if len(claims) == 1 else "it"
 

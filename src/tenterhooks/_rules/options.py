@@ -61,9 +61,7 @@ def option(
 
 
 class Converted(NamedTuple):
-    """Wraps a value that has already been through the rule's own converter, so it is not converted
-    twice.
-    """
+    """Marks a value that has been through the rule's converter, so it is not converted twice."""
 
     value: object
 

@@ -13,8 +13,7 @@ from types import CodeType, FunctionType, MemberDescriptorType, MethodType
 
 
 def reachable_from(functions: Sequence[object]) -> Iterator[object]:
-    """Yield the functions' code and everything that it names, and so on through their authors'
-    code.
+    """Yield the functions' code and all that it names, recursively, but not inside libraries.
 
     Bytecode does not show which object an attribute is taken from. So each name in a function is
     looked up on everything else that the function names, and on each method's ``self``.

@@ -64,16 +64,16 @@ def rule(
     of a rule inherits each keyword that it does not give again.
 
     :param name: What files and events call it: lower-case words joined by hyphens.
-    :param needs: Rules that must be on too. It can read their options.
+    :param needs: Rules that must be on too. This rule can read their options.
     :param excludes: Rules that must not be on.
-    :param before: Rules whose effects run after its own, if they are on.
-    :param after: Rules whose effects run before its own, if they are on.
-    :param overrides: Rules whose answers give way to its own.
+    :param before: This rule's effects run before those of these rules, if they are on.
+    :param after: This rule's effects run after those of these rules, if they are on.
+    :param overrides: If one of these rules answers the same question, this rule wins.
     :param piles: The piles that it adds, shared or players' own.
     :param tags: The tags that it may put on a result.
     :param reports: The names under which it may put numbers on a result.
-    :param deeds: The names of its deeds, if they are not just its own name.
-    :param shares: Keys of its memory that rules which need it may read and change.
+    :param deeds: The names of its deeds. By default it can have one, named after the rule.
+    :param shares: Keys of its memory that are open to any rule that lists this one in ``needs``.
     :param shows: Keys of its memory that everyone may see, as the table's counters.
     """
     if isinstance(name, type):
@@ -130,9 +130,7 @@ def _refuse_other_decorators(name: str, cls: type) -> None:
 
 
 def build(cls: type, given: Mapping[str, object]) -> object:
-    """Make a rule from options that came from a file or a command, however their names
-    are spelt.
-    """
+    """Make a rule from the options in a file or a command, however their names are spelt."""
     declared = class_declaration(cls)
     try:
         return cls(**with_known_keys(given, declared.options, f'"{declared.name}"'))
@@ -176,9 +174,7 @@ def members(cls: type) -> dict[str, Any]:
 
 
 def hookimpl_flags(member: object) -> dict[str, Any] | None:
-    """Return a method's ``@th.hookimpl`` flags, even under other decorators, or None if
-    unmarked.
-    """
+    """Return a method's ``@th.hookimpl`` flags, even under other decorators, or None."""
     for layer in (member, *(getattr(member, name, None) for name in ("__func__", "fget", "func"))):
         if isinstance(found := getattr(layer, "tenterhooks_impl", None), dict):
             return found

@@ -1,6 +1,4 @@
-"""``Call``: a pull, a roll or a deed that has been asked for, and its conversion to and
-from text.
-"""
+"""``Call``: a request for a pull, a roll or a deed, and its conversion to and from text."""
 
 from __future__ import annotations
 

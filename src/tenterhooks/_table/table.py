@@ -1,6 +1,4 @@
-"""``Table``: the public face of one game in progress. It checks, locks, and calls its
-``History``.
-"""
+"""``Table``: one game in progress. It checks arguments and locks, and ``History`` does the rest."""
 
 from __future__ import annotations
 
@@ -45,13 +43,13 @@ _SIMULATED_PLAYERS: contextvars.ContextVar[Callable[[], tuple[str, ...]] | None]
 class Table:
     """One game: its rules, players, cards and history.
 
-    Every call is all or nothing, and safe to make from any thread. A table can be copied and
-    pickled.
+    Each method either completes or changes nothing, and is safe to use from any thread. A table
+    can be copied and pickled.
 
     :param rules: By default, :meth:`Rules.standard`.
-    :param players: Their names in seat order, or how many there are. With none, the table is a
-        lobby: let people :meth:`join`, and then :meth:`reset` it to deal.
-    :param seed: Fixes all luck, on every platform. By default, 128 random bits.
+    :param players: Their names in seat order, or how many there are. With ``[]``, the table starts
+        empty: let people :meth:`join`, and then :meth:`reset` it to deal.
+    :param seed: Fixes every card and die, on every platform. By default, 128 random bits.
     :param history_limit: The most results that :attr:`log` keeps. By default, all.
     """
 
@@ -146,14 +144,18 @@ class Table:
             return view_of(self.rules, self._read().now).memory(rule, player=player)
 
     def open_deeds(self, player: str | None = None) -> tuple[Offer, ...]:
-        """The deeds that a player, by default the next, may do now. There are none while a result
-        waits.
+        """The deeds that a player, by default the next, can do now.
+
+        There are none while a result is waiting.
         """
         with self._lock:
             return positions.open_deeds(self._history.rules._set, self._read().now, player)
 
     def to_dict(self) -> TableData:
-        """What a spectator may see, as :ref:`plain JSON data <table-format>`. It is no save."""
+        """What a spectator may see, as :ref:`plain JSON data <table-format>`.
+
+        A table cannot be loaded from this. For that, use :meth:`to_json`.
+        """
         with self._lock:
             turn, waiting = self._history.now.turn, self.pending
             return {
@@ -183,14 +185,14 @@ class Table:
         options: Mapping[str, Any] | None = None,
         note: str | None = None,
     ) -> Pull:
-        """Pull a card. Given an offer, the result waits for :meth:`choose` or :meth:`stand`.
+        """Pull a card. If a rule makes an offer, answer it with :meth:`choose` or :meth:`stand`.
 
         :param player: By default, the seat after the last to pull.
         :param drew: The card, if a real one was drawn.
-        :param rolled: The faces, if a rule's own dice were real. If they run out between two
-            throws, the seed takes over.
-        :param options: Values for this call alone, of options that rules declare ``per`` call.
-            If two rules use one name, write ``"rule.name"``.
+        :param rolled: The faces of any real dice that were thrown for a rule. A later throw that
+            you give no faces for is random.
+        :param options: Values of rules' options, for this pull only. The rule must declare each
+            one with ``per``. If two rules use one name, write ``"rule.name"``.
         :param note: One line of up to 200 characters, to keep with the result.
         """
         call = Call.pull(player, drew=drew, rolled=rolled, options=options, note=note)
@@ -272,8 +274,8 @@ class Table:
 
         :param offer: Any one of those offers, or its id. If it is no longer open, this raises
             :class:`StaleOfferError` and does not stand on a later result.
-        :param by: Who is standing. It must be whoever acts, or the one player whom every offer
-            addresses.
+        :param by: Who is standing. It must be the player who pulled or rolled, or the player to
+            whom all the offers are made.
         :param rolled: The faces, if a rule throws real dice of its own once the result stands.
         """
 
@@ -323,9 +325,9 @@ class Table:
     def change_rules(self, rules: Rules, *, note: str | None = None) -> Deed:
         """Play on under other rules. Undo cannot reach back past this.
 
-        A rule that goes returns its piles to the deck, takes its extra cards away and forgets.
-        One that comes adds its cards and sets up. One that stays keeps its piles and memory, even
-        if its options change.
+        When a rule is removed, its piles return to the deck, its extra cards are taken out and
+        its memory is cleared. When a rule is added, so are its cards, and its set-up runs. A rule
+        that stays on keeps its piles and memory, even if its options change.
         """
         new = checks.instance(rules, Rules, "rules", "a th.Rules(...)")._set
 
@@ -340,9 +342,10 @@ class Table:
             return deed
 
     def undo(self) -> None:
-        """Take back the last call that changed the game, up to 20 deep.
+        """Take back the last change to the game, up to 20 times in a row.
 
-        After an undo you get the same card or dice again. Only another pull or roll changes them.
+        After an undo you get the same card or dice again. Only a pull that you keep changes the
+        next card, and only a roll that you keep changes the next dice.
         """
         self._change(History.undo, waiting=True)
 

@@ -63,8 +63,8 @@ def _build_graph(chain: MarkovChain) -> list[_StateGroup]:
     order: list[_StateGroup] = []
     finished: dict[Any, _StateGroup] = defaultdict(_StateGroup)
     finished[chain.measure.start, chain.question.now.turn].values[chain.start] = 0
-    # Games whose value is already known, by the index of the call that settled it. Their value
-    # is all in the reward on the way there, so they keep the value 0.
+    # Terminal states, by the index of the call that ended the game. The whole value of such a game
+    # is the reward on the incoming edge, so their own value is 0.
     settled: dict[int, _StateGroup] = defaultdict(_StateGroup)
     for index, item in enumerate(chain.calls()):
         playing: dict[Any, _StateGroup] = {
@@ -104,7 +104,7 @@ def _build_graph(chain: MarkovChain) -> list[_StateGroup]:
 def _check_offers_end(
     chain: MarkovChain, turn: Turn, phase: int, position: int, taken: int
 ) -> None:
-    """Search depth first for an endless run of offers, which would use up any budget."""
+    """Search depth first for an endless sequence of offers, which would use up any budget."""
     stack, deepest = [(phase, position, taken)], dict[tuple[int, int], int]()
     while stack:
         phase, position, taken = stack.pop()

@@ -16,13 +16,14 @@ from .state import Layout
 
 USUAL_BUDGET = 20_000
 
-# What each unit of the budget allows. Work is counted in rough microseconds. Arithmetic is allowed
-# more time than exploring, because its cost can be predicted and so a refusal still comes early.
+# What each unit of the budget allows. Each operation has a fixed cost, scaled so that 1 is about a
+# microsecond. Arithmetic is allowed more than exploring, because its cost can be predicted and so a
+# refusal still comes early.
 _STATES = 10
 _EXPLORING = 105
 _ARITHMETIC = 400
-# Once less than this share of the arithmetic is left, the prediction allows for growth.
-_TRIAL = 0.92
+# Once less than this share of the arithmetic is left, assume that the state count keeps growing.
+_EXPECT_GROWTH_BELOW = 0.92
 _BETWEEN_REPORTS = 100_000
 
 # Past this many bits, the length of the weights is blamed for a refusal, not the number of states.
@@ -85,7 +86,7 @@ class Budget:
         self._arithmetic -= sums * _work(bits)
         self._too_long = False
         self._sizes.append(sum(groups))
-        if self._arithmetic < _TRIAL * self.size * _ARITHMETIC:
+        if self._arithmetic < _EXPECT_GROWTH_BELOW * self.size * _ARITHMETIC:
             # Early growth usually levels off. Growth that has lasted this long is likely to go on.
             growth = (self._sizes[-1] - self._sizes[0]) / len(self._sizes)
             sums *= 1 + max(growth, 0) * to_come / (2 * self._sizes[-1] or 1)
@@ -96,7 +97,7 @@ class Budget:
             raise OverBudget
 
     def refusal(self, layout: Layout, instead: str | None) -> BudgetError:
-        """Make the error that says why the game is large. ``instead`` is a simulation to try."""
+        """Make the error that says why the game is large. It suggests any function ``instead``."""
         states = self._states()
         where = f" at call {self._place + 1:,} of {self._places:,}" if self._places > 1 else ""
         size = f", with {len(states):,} states" if len(states) > 1 else ""

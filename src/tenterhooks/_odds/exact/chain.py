@@ -1,10 +1,10 @@
 """Builds the transition matrix for each call of a plan, one row at a time, as rows are needed.
 
-A state has three parts. The *position* is the piles and what rules remember. The *phase* is how
-far the action under way has got. The *turn* is who is seated and how many actions have been made.
-States with the same turn and phase form a group, and move on together. The turn is kept out of
-the packed state, so a row found at one turn serves at every other, unless a rule read the turn.
-Outside this module, a position or a phase is a small int that stands for the packed bits.
+The package's docstring defines position, phase and turn. The turn is kept out of the packed state,
+so a row that is found at one turn can be used at every other, unless a rule has read the turn.
+
+The public methods of ``MarkovChain`` take and return positions and phases as small ids, which are
+quicker to hash. ``_Ids`` converts between those ids and the packed bits.
 """
 
 from __future__ import annotations
@@ -106,8 +106,9 @@ class MarkovChain:
         self._phases, self.positions = _Ids(), _Ids()
         self.start = self.positions[layout.start]
         self.choices = functools.cache(self._choices)
-        # A relative row has changes where a row has next positions. For each phase, these are
-        # memoised by read set. Each comes with the rows made from it so far, by position.
+        # A relative row holds the amounts to add to a position, instead of the next positions, so
+        # many positions can share it. For each phase, these are memoised by read set. Each is
+        # stored with the ordinary rows that have been made from it, by position.
         self._relative: dict[int, ReadSetMemo[tuple[Row, dict[int, Row]]]] = defaultdict(
             ReadSetMemo
         )
@@ -167,7 +168,7 @@ class MarkovChain:
         return rows
 
     def successor(self, turn: Turn, phase: int, position: int) -> Successor:
-        """Go on from a phase as far as all positions go alike. ``position`` is any one of them."""
+        """Take the next steps that do not depend on the position. Pass any one of the group's."""
         if (turn, phase) not in self._successors:
             packed = self._phases.packed[phase], self.positions.packed[position]
             self._successors[turn, phase] = self._successor(turn, *packed)

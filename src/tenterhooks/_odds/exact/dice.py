@@ -86,7 +86,8 @@ class PartialThrow:
                 yield (dice, dice), ways * prod(orders for _, orders in parts)
 
     def _die_at(self, index: int) -> list[Branch]:
-        # The die at this index is no higher than a given die if few enough dice are above that one.
+        # sorted_dice[index] <= die exactly when at most size - 1 - index dice are higher than die.
+        # That gives cumulative weights, and their differences are the weight of each die.
         branches, ways_so_far = [], 0
         for die in sorted(chain.from_iterable(map(faces_of, self.types)), key=_order):
             self._budget.explore(2 * len(self.groupings))
@@ -121,8 +122,8 @@ class PartialThrow:
             for groups, ways in self._split(self.groupings, passes):
                 by_count[_within(groups, passes)].append((groups, ways))
         else:
-            # Given the highest kept die, the kept dice are all those below it and enough equal to
-            # it.
+            # Branch on the highest kept die. Every die below it is kept, and so are as many of the
+            # dice that tie with it as it takes to reach the number kept.
             for (die, known), _ in self.die_at(kept - 1):
                 below = functools.partial(_below, die)
                 tie_passes = bool(passes(type_of(die)) & _equal(die, type_of(die)))

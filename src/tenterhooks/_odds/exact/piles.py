@@ -132,7 +132,7 @@ class CountedPiles:
         if move.how_many < sum(sizes):
 
             def branches() -> Iterator[tuple[Selection, int]]:
-                if len(sizes) > _FEW_GROUPS:  # A hopeless move is refused before it is listed.
+                if len(sizes) > _FEW_GROUPS:  # Check the budget before listing the selections.
                     work = _count_selections(sizes, move.how_many) * _WORK_OF_A_SELECTION
                     self._trace.budget.check_affordable(work)
                 return _selections(sizes, move.how_many)

@@ -1,7 +1,8 @@
-"""The ``Play`` that exact odds give to the core's steps.
+"""Lets the core's steps run, unchanged, on a packed state.
 
-The steps run on it unchanged. Every field of the action, every pile and every remembered value is
-read from the packed state through a ``Trace``, and every random result is a chance node.
+Steps reach cards, dice and memory only through a ``Play``. In this one, every field of the action,
+every pile and every remembered value is read from the packed state through a ``Trace``, and every
+random result is a chance node.
 """
 
 from __future__ import annotations
@@ -31,7 +32,11 @@ DICE_VARIABLES = ("dice", "aside")
 
 
 class _Visible(NamedTuple):
-    """Dice that were on the table when best play made a choice, and so could have swayed it."""
+    """Marks dice that the players could see when best play made a choice.
+
+    If anything examines them later, they might have affected that choice. So the calculation starts
+    again, and this time lists them before choosing.
+    """
 
     throw: PartialThrow
 
@@ -44,7 +49,7 @@ class Shared:
     """What all the runs of one calculation share."""
 
     def __init__(self, budget: Budget, *, trust_rules: bool) -> None:
-        # Maps what is known of some dice, and the dice to add to them, to what is known then.
+        # A cache from the dice thrown so far, and the dice added, to the combined throw.
         self.throws: dict[Any, PartialThrow] = LazyDict(functools.partial(_throw, budget))
         # The answers to questions about a card. While rules are being tested for purity, there is
         # no such memo, because every call must really be made.
@@ -162,7 +167,7 @@ class TracedPlay(PlayWithRules):
         return self._events
 
     def die_at(self, name: str, index: int) -> Any:
-        """Return the die at an index of some dice."""
+        """Return the die at an index, lowest first, among the dice with this name."""
         if type(known := self._known(name)) is tuple:
             return known[index]
         return self._observe(name, index, _partial_throw(known).die_at(index))

@@ -33,7 +33,7 @@ POLICY, MEASURE = "the policy", "the measure"
 _SAMPLE = 120
 # The most replays of that sort: while steps are being explored, and at the end for each step.
 _MOST_WHILE_EXPLORING, _MOST_FOR_A_STEP = 10_000, 2_000
-# At the end each step is run at least this often, so that a count of its calls gets somewhere.
+# At the end each step is run at least this often, so that a hidden counter reaches its threshold.
 _REPEATS = 40
 # The fewest and the most replays in the shuffled pass, which finds a step that affects itself.
 _FEWEST_SHUFFLED, _MOST_SHUFFLED = 500, 5_000
@@ -110,7 +110,7 @@ class PurityCheck:
         self._by_step: dict[int, list[Run]] = defaultdict(list)
         self._replays_left = _MOST_WHILE_EXPLORING
         self._order = random.Random(0)
-        # Luck that is seldom felt could pass every replay, so generators are watched directly.
+        # Randomness that rarely changes a result may pass every replay, so we watch generators.
         self._generators: list[Callable[[], object]] = [random.getstate]
         for thing in reachable_from(functions):
             if type(thing) is random.Random:
@@ -124,8 +124,8 @@ class PurityCheck:
         """Record a new run of a step. Whatever it has stored must not affect the other steps."""
         own = self._by_step[step]
         own.append(run)
-        # Steps with few runs wait until the end. Replayed this often, they could race a counter
-        # past the one value that matters.
+        # Steps with few runs wait until the end. Frequent replays of them could push a hidden
+        # counter past its trigger value unnoticed.
         larger = [
             it for it in self._by_step.values() if it is not own and len(it) >= max(len(own), 2)
         ]

@@ -24,7 +24,7 @@ UNTRACKED: Any = object()
 # The stages of an action, in order. A variable is dropped after the last stage that reads it.
 IN_PLAY, ONCE_IT_STANDS, WHEN_MEASURED = range(3)
 
-# No step changes these, so they are added to a state when needed and are not stored in it.
+# No step changes these. Stored states leave their bits zero, and they are filled in for a step.
 CONSTANTS = ("call", "player", "number", "players")
 # Steps only ever add to these, so they are not computed at all unless something reads them.
 APPEND_ONLY = ("tags", "taken", "reports")

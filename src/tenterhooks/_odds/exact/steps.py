@@ -33,16 +33,20 @@ from .state import (
 from .tracing import ChanceNode, Nondeterministic, Path, Trace
 from .transitions import ReadSetMemo, Transitions, in_lowest_terms, mixture
 
-# An error is handled like any other result, because it may come from a card that cannot be there.
+# We try every card of a class, even one that could not really be in the pile. So an error is
+# compared like any other result, and is not raised at once.
 RunResult = Transitions | BaseException
 
 
 _WORK_OF_A_RUN = 16
 _WORK_OF_A_CALL = 5
 _WORK_OF_A_DEEP_NODE = 15
-# Past this many chance nodes in one run, a refusal blames the rule. Past the second, we test
-# whether the step ends at all, by repeating patterns of branches up to the third in length.
-_MANY_CHANCE_NODES, _SUSPICIOUS_DEPTH, _LONGEST_PERIOD = 5, 30, 6
+# If one run has more chance nodes than this, a refusal blames the rule.
+_MANY_CHANCE_NODES = 5
+# If it has more than this, we test whether the step can go on for ever.
+_SUSPICIOUS_DEPTH = 30
+# That test repeats patterns of branches, up to this long.
+_LONGEST_PERIOD = 6
 
 
 class EngineStep(NamedTuple):
@@ -71,8 +75,7 @@ class StepExplorer:
         self._draws = [self._card.bits(DrawnCard(at, DECK)) - self._just_drawn for at in classes]
         self._shared = Shared(budget, trust_rules=purity is None)
         self._memos: dict[int, ReadSetMemo[Transitions]] = defaultdict(ReadSetMemo)
-        # What the runs of the current step have read, and the depth up to which it is trusted to
-        # end.
+        # What the current step's runs have read, and the depth at which to test again for a loop.
         self._reads = self._tested_depth = 0
 
     def step(self, state: int) -> tuple[int, Transitions]:
@@ -130,7 +133,9 @@ class StepExplorer:
             isinstance(again, Refinement)
             and again.abstraction.keys != self._layout.abstraction.keys
         ):
-            raise again  # Memory was listed after the first run. That is not the step's fault.
+            # Since the first run, something has read all of a rule's memory, so storing a new key
+            # now needs a refinement. That does not make the step impure.
+            raise again
         return _comparable(again) == _comparable(result) and len(longer) == len(path)
 
     def _check_ends(self, state: int, path: Path, called: list[str]) -> None:
@@ -250,7 +255,7 @@ FINAL_MOVES = EngineStep(functools.partial(_make_deferred_move))
 
 
 def _comparable(result: RunResult) -> Hashable | Transitions:
-    """Return a result in a form to compare. All errors count as the same."""
+    """Return a result in a form to compare. All errors are equal, and so are all refinements."""
     return isinstance(result, Refinement) if isinstance(result, BaseException) else result
 
 

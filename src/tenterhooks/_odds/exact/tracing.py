@@ -42,7 +42,11 @@ class Trace:
     def __init__(
         self, layout: Layout, budget: Budget, state: int, path: Path, stage: int, period: int
     ) -> None:
-        """With a ``period``, a new node takes the branch that was taken that many nodes earlier."""
+        """Follow ``path``, and then take the first branch of each new node.
+
+        To test for an endless loop, give a ``period``. A new node then takes the branch that was
+        taken that many nodes earlier.
+        """
         self.period = period
         self.layout, self.budget, self.path, self.stage = layout, budget, path, stage
         # The state as the step has changed it so far, and the mask of what the step has read.

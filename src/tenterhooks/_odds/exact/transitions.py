@@ -88,7 +88,7 @@ class Composer:
         self._branching: dict[int, ReadSetMemo[Transitions]] = defaultdict(ReadSetMemo)
 
     def to_next_checkpoint(self, state: int) -> tuple[int, int, Transitions]:
-        """Return the mask of what is read, a certain change, and the transitions after it."""
+        """Return the mask of what is read, the change before any chance, and the transitions."""
         if state & self._step_mask not in self._checkpoints:
             return self._from(state, 0)
         reads, transitions = self._branch(state, 0)

@@ -28,9 +28,7 @@ HISTORY = 200
 
 
 def handle(request: str, progress: Progress) -> str:
-    """Answer one request. An error comes back as data, with its line in the editor if
-    it has one.
-    """
+    """Answer one request. An error comes back as data, with any line number in the editor."""
     given = json.loads(request)
     try:
         known = [*_site_rules(tuple(given["targets"])), *_editor_rules(given["code"])]

@@ -42,7 +42,7 @@ export function piecesOf(result, cards) {
   const shown = result.events.filter((event) => event.kind === "drew" || event.kind === "spent");
   const lastDraw = shown.findLast((event) => event.kind === "drew");
   const caption = (event) =>
-    event.kind === "spent" ? "spent" : event === lastDraw ? "" : "redrawn";
+    event.kind === "spent" ? "spent" : event === lastDraw ? "" : "replaced";
   const deciding = result.kept?.findLastIndex(
     (it) => JSON.stringify(it) === JSON.stringify(result.deciding),
   );
