@@ -91,4 +91,4 @@ class Playground:
         return self.root.locator(selector).inner_text()
 
     def log(self):
-        return self.root.locator(".th-log li").all_text_contents()[::-1]
+        return self.root.locator("ol.th-log li").all_text_contents()[::-1]

@@ -60,6 +60,8 @@ def test_choosing_rules_changes_the_odds_and_a_pinned_set_stays(playground):
     playground.switch("ace-redraw")
     playground.switch("blades-zero-dice")
     expect(playground.root).to_contain_text("It cannot be used with zero-dice-fail")
+    playground.tab("Play")
+    expect(playground.root.get_by_text("not in this game yet")).to_be_visible()
     playground.switch("zero-dice-fail", on=False)
     playground.root.get_by_label("multiple").check()
     playground.root.get_by_label("Cards fail up to").select_option("3")
@@ -120,6 +122,8 @@ def test_playing_on_a_phone_with_buttons_and_forms(page, site):
         "Rolled 3 dice at Cut 1: [2 4], cut [6]: Struggle.",
     ]
     expect(playground.root.locator("img")).to_have_count(0)
+    playground.type("rol 3")
+    expect(playground.root.locator(".th-reply")).to_be_in_viewport()
     for tab in ("Play", "Rules and odds", "Write a rule", "Share"):
         playground.tab(tab)
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
@@ -190,6 +194,43 @@ def test_a_link_carries_code_that_waits_for_run_and_downloads_open_at_the_prompt
         friend.press("Run")
         friend.type("pull drew 7s")
         assert friend.text(".th-said") == "Ann: failure so far."
+
+
+def test_no_link_or_other_tab_loses_a_game_or_code(playground, site):
+    playground.write(CURSED + "# mine")
+    playground.type("roll 1 rolled 6")
+    for settings in ({"rules": STANDARD}, {"rules": STANDARD, "code": "theirs = 1"}):
+        playground.type("status")
+        playground.open(f"{site}/playground.html{link(**settings)}")
+        expect(playground.button("Go back to what I had")).to_be_visible()
+    playground.page.reload()
+    expect(playground.settle().root).to_contain_text("It has not been run")
+
+    def go_back_to(move):
+        playground.root.get_by_text("Earlier games and code").click()
+        playground.root.locator("details li", has_text=move).first.get_by_role("button").click()
+        expect(playground.root.locator(".th-said")).to_contain_text(move)
+
+    go_back_to("[6]: Victory")
+    expect(playground.root.locator("textarea")).to_have_value(CURSED + "# mine")
+
+    other = Playground(playground.page.context.new_page()).open(f"{site}/playground.html")
+    other.type("roll 1 rolled 4")
+    other.page.close()
+    playground.type("roll 1 rolled 1")
+    playground.page.reload()
+    stored = playground.settle().page.evaluate("JSON.stringify(localStorage)")
+    assert "[4]: Struggle" in stored
+    assert "[1]: Disaster" in stored
+
+
+def test_what_code_prints_is_shown(playground):
+    playground.write(f"print('<loaded>')\n{HEAD}    def after_roll(self):\n        print('hello')")
+    playground.press("Run")
+    expect(playground.root.locator("samp")).to_have_text("<loaded>")
+    playground.type("roll 1")
+    playground.root.get_by_text("Trace:").click()
+    assert playground.text(".th-trace").splitlines() == ["hello", "mine: after_roll() -> None"]
 
 
 def test_a_damaged_link_or_stored_game_gets_a_message_and_a_working_page(playground, site):

@@ -152,7 +152,8 @@ def _forms(speaker: Speaker, deeds: list[Offer]) -> dict[str, Schema]:
             "default": 0,
         },
     }
-    drew = {"drew": {"title": "Real card", "type": "string"}} if speaker.is_host else {}
+    card = {"title": "Real card", "type": "string", "examples": ["9 of spades"]}
+    drew = {"drew": card} if speaker.is_host else {}
     forms = {"pull": _form(speaker, "pull", rules.by_name, players, drew)} if players else {}
     forms["roll"] = _form(speaker, "roll", rules.by_name, players, dice) | {"required": ["pool"]}
     for deed in deeds:

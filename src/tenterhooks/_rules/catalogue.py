@@ -117,9 +117,13 @@ def default_in_words(option: OptionData) -> str:
     return json.dumps(option["default"], ensure_ascii=False)
 
 
+_TYPES_IN_WORDS = {"bool": "true or false", "int": "whole number", "float": "number", "str": "text"}
+
+
 def values_in_words(option: OptionData) -> str:
     """Describe the values that an option takes."""
-    words = [option["type"].removesuffix(" | None")]
+    kind = option["type"].removesuffix(" | None")
+    words = [_TYPES_IN_WORDS.get(kind, kind)]
     low, high = option["at_least"], option["at_most"]
     if low is not None and high is not None:
         words.append(f"{low} to {high}")

@@ -168,7 +168,7 @@ class History:
     def undo(self) -> None:
         if not self.earlier:
             raise IllegalActionError(
-                f"Nothing is left to undo. Undo goes {UNDO_DEPTH} calls deep, and stops at a "
+                f"Nothing is left to undo. Undo can take back {UNDO_DEPTH} moves, and stops at a "
                 "change of rules."
             )
         later, self.now = self.now, self.earlier.pop()

@@ -4,8 +4,10 @@ The page holds all the state, and sends it with each request as JSON. So a worke
 and replaced at any moment without losing anything. This uses only Tenterhooks' public names.
 """
 
+import contextlib
 import copy
 import functools
+import io
 import json
 import linecache
 import pkgutil
@@ -25,13 +27,15 @@ PULLS, POOLS, CUTS = 35, range(7), range(4)
 # A smaller budget than usual, because Python is a few times slower in a browser.
 BUDGET, GAMES = 6_000, 1_000
 HISTORY = 200
+LONGEST_OUTPUT = 50_000
 
 
 def handle(request: str, progress: Progress) -> str:
     """Answer one request. An error comes back as data, with any line number in the editor."""
     given = json.loads(request)
     try:
-        known = [*_site_rules(tuple(given["targets"])), *_editor_rules(given["code"])]
+        own, given["printed"] = _editor_rules(given["code"])
+        known = [*_site_rules(tuple(given["targets"])), *own]
         # A rule in the editor takes the place of one of the site's with the same name.
         given["known"] = list({_entry(cls)["name"]: cls for cls in known}.values())
         answer = {"value": ACTIONS[given["action"]](given, progress)}
@@ -46,13 +50,18 @@ def _site_rules(targets: tuple[str, ...]) -> list[type]:
 
 
 @functools.lru_cache(maxsize=1)
-def _editor_rules(code: str) -> list[type]:
-    """Run the editor's code as a module, and return the rule classes that it defines."""
+def _editor_rules(code: str) -> tuple[list[type], str]:
+    """Run the editor's code as a module. Return the rules that it defines, and what it printed."""
     module = sys.modules[EDITOR] = types.ModuleType(EDITOR)
     linecache.cache[EDITOR] = (len(code), None, code.splitlines(keepends=True), EDITOR)
-    exec(compile(code, EDITOR, "exec"), vars(module))
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        exec(compile(code, EDITOR, "exec"), vars(module))
     classes = (it for it in vars(module).values() if isinstance(it, type))
-    return [cls for cls in classes if cls.__module__ == EDITOR and _entry(cls)]
+    return [cls for cls in classes if cls.__module__ == EDITOR and _entry(cls)], _shown(output)
+
+
+def _shown(output: io.StringIO) -> str:
+    return output.getvalue()[-LONGEST_OUTPUT:]
 
 
 @functools.lru_cache(maxsize=256)
@@ -83,17 +92,19 @@ def _described(error: BaseException) -> Data:
 def catalogue(given: Data, progress: Progress) -> Data:
     entries = th.catalogue(known=given["known"])
     own = [entry["name"] for entry in entries if entry["origin"] == EDITOR]
-    return {"entries": entries, "own": own, "standard": th.Rules.standard().to_dict()}
+    standard = th.Rules.standard().to_dict()
+    return {"entries": entries, "own": own, "standard": standard, "printed": given["printed"]}
 
 
 def play(given: Data, progress: Progress) -> Data:
     """Open or start a game, apply any new settings or message, and describe the result."""
-    trace: list[str] = []
-    table, reply = _table(given, trace), None
-    before = copy.copy(table)
-    if message := given.get("message"):
-        reply = th.respond(table, _call(message), host=True, known=given["known"])
-    lines = trace[:]
+    # The trace is printed, so that it is in order with whatever the hooks print themselves.
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        table, reply = _table(given, functools.partial(print, file=output)), None
+        before = copy.copy(table)
+        if message := given.get("message"):
+            reply = th.respond(table, _call(message), host=True, known=given["known"])
+    trace = _shown(output)
     # respond and screen hide a broken rule's error from players, but its author needs to see it.
     has_failed = reply is not None and not reply.ok
     fault = _first_fault(before if has_failed else table, message if has_failed else None)
@@ -102,25 +113,25 @@ def play(given: Data, progress: Progress) -> Data:
         "screen": th.screen(table, host=True),
         "reply": reply and {"ok": reply.ok, "text": reply.text, "changed": reply.changed},
         "fault": fault,
-        "trace": lines,
+        "trace": trace,
         "file": _rules_file(table.rules),
     }
 
 
-def _table(given: Data, trace: list[str]) -> th.Table:
+def _table(given: Data, trace: Callable[[str], object]) -> th.Table:
     known, save, settings = given["known"], given.get("save"), given.get("settings")
     if save is None:
-        rules = th.Rules.from_dict(given["settings"]["rules"], known=known).traced(trace.append)
+        rules = th.Rules.from_dict(given["settings"]["rules"], known=known).traced(trace)
         players, seed = given["settings"]["players"], given["settings"]["seed"] or None
         return th.Table(rules, players=players, seed=seed, history_limit=HISTORY)
     rules = th.Table.from_json(save, known=known).rules
-    table = th.Table.from_json(save, rules=rules.traced(trace.append))
+    table = th.Table.from_json(save, rules=rules.traced(trace))
     if settings is not None:
         rules = th.Rules.from_dict(settings["rules"], known=known)
         while table.pending:  # The same card will come again, under the new rules.
             table.undo()
         if rules != table.rules:
-            table.change_rules(rules.traced(trace.append))
+            table.change_rules(rules.traced(trace))
         for player in set(given["leaving"]) & set(table.players):
             table.leave(player)
         for player in given["joining"]:

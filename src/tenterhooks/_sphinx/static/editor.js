@@ -8,7 +8,8 @@ export function editorPanel({ examples, edited, run }) {
   const help = h(
     "small",
     { id: newId() },
-    "Tab indents. To leave the editor, press Escape and then Tab. Ctrl+Enter runs.",
+    "Tab indents. To leave the editor, press Escape and then Tab. Ctrl+Enter runs. " +
+      "Whatever a hook prints appears in the trace, under Play.",
   );
   const numbers = h("pre.numbers", { "aria-hidden": "true" });
   const area = h("textarea", {
@@ -96,8 +97,8 @@ export function editorPanel({ examples, edited, run }) {
       fill(outcome, line ? `Line ${line}: ${message}` : message).className = "th-problem";
       numberLines(line);
     },
-    showTrace(lines) {
-      trace.textContent = lines.join("\n") || "No hook was called.";
+    showTrace(text) {
+      trace.textContent = text || "No hook was called.";
     },
   };
 }

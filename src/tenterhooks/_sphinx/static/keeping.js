@@ -1,6 +1,6 @@
 // Keeps the playground's state: in the browser's storage, in links, and in downloaded files.
 
-import { field, h } from "./dom.js";
+import { field, fill, h } from "./dom.js";
 
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 const isText = (value) => typeof value === "string";
@@ -11,25 +11,58 @@ function checkSettings({ rules, players, seed }) {
   if (!isSound) throw new TypeError("the settings have the wrong shape");
 }
 
+const MOST_EARLIER = 10;
+
+function checked(state) {
+  checkSettings(state.settings);
+  if (![state.save, state.code, state.draft].every(isText))
+    throw new TypeError("a part is missing");
+  return state;
+}
+
+// Stores the current state, and the last few that were replaced, so that no work is lost.
 export class Store {
+  // What this tab last read or wrote.
+  #seen = null;
+
   constructor(name) {
     this.key = `tenterhooks:${location.pathname}:${name}`;
   }
 
   // Returns null if nothing is stored, and throws if what is stored is damaged.
   read() {
-    const text = this.#try(() => localStorage.getItem(this.key));
-    if (!text) return null;
-    const state = JSON.parse(text);
-    checkSettings(state.settings);
-    if (![state.save, state.code, state.draft].every(isText))
-      throw new TypeError("a part is missing");
-    return state;
+    this.#seen = this.#text();
+    return this.#seen ? checked(JSON.parse(this.#seen)) : null;
+  }
+
+  hasChangedElsewhere() {
+    return ![null, this.#seen].includes(this.#text());
   }
 
   // Says whether it worked. A browser may refuse, as in a private window.
   write(state) {
-    return this.#try(() => localStorage.setItem(this.key, JSON.stringify(state)) ?? true);
+    if (this.hasChangedElsewhere()) this.#try(() => this.archive(this.read()));
+    return this.#try(() => {
+      localStorage.setItem(this.key, JSON.stringify(state));
+      return (this.#seen = this.#text());
+    });
+  }
+
+  // The states that were replaced, newest first.
+  earlier() {
+    return this.#try(() => JSON.parse(localStorage[`earlier-${this.key}`]).map(checked)) ?? [];
+  }
+
+  archive(state) {
+    const others = this.earlier().filter(
+      (it) => it.save !== state.save || it.draft !== state.draft,
+    );
+    const states = [{ ...state, time: Date.now() }, ...others].slice(0, MOST_EARLIER);
+    this.#try(() => localStorage.setItem(`earlier-${this.key}`, JSON.stringify(states)));
+  }
+
+  #text() {
+    return this.#try(() => localStorage.getItem(this.key));
   }
 
   #try(use) {
@@ -55,6 +88,26 @@ export function readLink(usual) {
   checkSettings({ rules, players, seed });
   if (!isText(code)) throw new TypeError("its code is not text");
   return { settings: { rules, players, seed }, code };
+}
+
+// A folded list of the states that were replaced, with a button to go back to each.
+export function earlierPanel({ goBack }) {
+  const list = h("ul.log");
+  const element = h("details", {}, h("summary", {}, "Earlier games and code"), list);
+  const item = (state) => {
+    const time = new Date(state.time).toLocaleString([], {
+      dateStyle: "short",
+      timeStyle: "short",
+    });
+    const rules = Object.keys(state.settings.rules.rules).join(", ");
+    const button = h("button", { onclick: () => goBack(state) }, `Go back to ${time}`);
+    return h("li", {}, button, h("small", {}, state.latest ?? "No moves."), h("small", {}, rules));
+  };
+  const show = (states) => {
+    element.hidden = states.length === 0;
+    fill(list, states.map(item));
+  };
+  return { element, show };
 }
 
 function download(name, text) {

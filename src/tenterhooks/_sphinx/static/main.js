@@ -6,24 +6,26 @@
 import { fill, h, tabs } from "./dom.js";
 import { editorPanel } from "./editor.js";
 import { Engine, Stopped } from "./engine.js";
-import { readLink, sharePanel, Store } from "./keeping.js";
+import { earlierPanel, readLink, sharePanel, Store } from "./keeping.js";
 import { oddsPanel } from "./odds.js";
 import { rulesForm } from "./rules.js";
 import { tablePanel } from "./table.js";
 
 const PLAYERS = ["Ann", "Bo", "Cy", "Di"];
 const SLOW_MS = 700;
+const FROM_A_LINK =
+  "This link brought some code. It has not been run. Read it, and press Run only if you trust it.";
 
 class Playground {
   // `code` is what the reader last ran, and `draft` is what is in the editor. Only `code` is ever run.
-  state = { settings: null, save: null, code: "", draft: "" };
-  // The settings of a link whose rules are in code that has not been run yet.
-  linked = null;
+  // `link` has the code and settings of a link that waits for Run. `latest` describes the last move.
+  state = { settings: null, save: null, code: "", draft: "", link: null, latest: null };
   queue = Promise.resolve();
 
   constructor(root, name, site) {
     const examples = JSON.parse(root.dataset.examples);
-    this.state.draft = Object.values(examples)[0];
+    this.examples = Object.values(examples);
+    this.state.draft = this.examples[0];
     this.root = root;
     [this.game, this.calculator] = [new Engine(site), new Engine(site)];
     this.store = new Store(name);
@@ -39,6 +41,12 @@ class Playground {
       run: (code) => this.run(code),
       edited: (draft) => this.keep({ draft }),
     });
+    this.earlier = earlierPanel({ goBack: (state) => this.goBack(state) });
+    this.unapplied = h(
+      "p.problem",
+      { hidden: true },
+      "Your latest changes are not in this game yet. See the note under Rules and odds.",
+    );
     this.notice = h("p.notice", { role: "alert" });
     this.stopBar = h(
       "p.stop",
@@ -47,7 +55,14 @@ class Playground {
       h("button", { onclick: () => this.stop() }, "Stop"),
     );
     const panels = {
-      Play: h("section", {}, this.table.element, this.editor.trace),
+      Play: h(
+        "section",
+        {},
+        this.unapplied,
+        this.table.element,
+        this.editor.trace,
+        this.earlier.element,
+      ),
       "Rules and odds": h(
         "section",
         {},
@@ -75,6 +90,10 @@ class Playground {
       await this.openLink();
     });
     addEventListener("hashchange", () => this.inTurn(() => this.openLink()));
+    // Another tab may have played on, or edited the code.
+    addEventListener("focus", () => {
+      if (this.store.hasChangedElsewhere()) this.inTurn(() => this.resume());
+    });
   }
 
   // Goes on with the stored game. If there is none, or it is damaged, starts a new one.
@@ -82,15 +101,14 @@ class Playground {
     try {
       const stored = this.store.read();
       if (stored) {
-        this.state.draft = stored.draft;
-        return await this.update({ code: stored.code, save: stored.save }, stored.settings);
+        this.state.draft = stored.draft; // The editor's text is kept even if the game is damaged.
+        return await this.restore(stored);
       }
     } catch (error) {
       const cause = error instanceof Stopped ? "you stopped it" : error.message;
       this.tell(`The stored game could not be opened (${cause}), so this is a new one.`);
-    } finally {
-      this.editor.showCode(this.state.draft);
     }
+    this.editor.showCode(this.state.draft);
     const { standard } = await this.game.ask("catalogue", { code: "" });
     await this.update({
       code: "",
@@ -99,21 +117,27 @@ class Playground {
     });
   }
 
+  async restore({ code, save, settings, draft, link }) {
+    await this.update({ code, save }, settings);
+    this.keep({ draft, link });
+    this.editor.showCode(draft);
+    if (link?.code === draft) this.tell(FROM_A_LINK);
+  }
+
   async openLink() {
     const before = this.state;
     try {
       const link = readLink({ players: PLAYERS });
       if (!link) return;
       if (link.code) {
-        this.linked = link.settings;
-        this.keep({ draft: link.code });
+        this.keep({ draft: link.code, link });
         this.editor.showCode(link.code);
         this.tabs.show("Write a rule");
       } else {
         await this.update({ save: null, settings: link.settings });
       }
       const text = link.code
-        ? "This link brought some code. It has not been run. Read it, and press Run only if you trust it."
+        ? FROM_A_LINK
         : `This is a new game, with ${Object.keys(link.settings.rules.rules).join(", ") || "no rules"} on.`;
       this.replaced(before, text);
     } catch (error) {
@@ -123,15 +147,24 @@ class Playground {
 
   // Says that the game or the code has been replaced, and offers the old one back.
   replaced(before, text) {
-    const goBack = () =>
-      this.inTurn(async () => {
-        this.linked = null;
-        this.keep({ draft: before.draft });
-        this.editor.showCode(before.draft);
-        await this.update({ code: before.code, save: before.save }, before.settings);
-        this.tell();
-      });
-    this.tell(text, " ", h("button", { onclick: goBack }, "Go back to what I had"));
+    this.archive(before);
+    const button = h("button", { onclick: () => this.goBack(before) }, "Go back to what I had");
+    this.tell(text, " ", button);
+  }
+
+  // Adds a state to the earlier ones, if it has any moves or any code of the reader's own.
+  archive(state) {
+    if (state.latest || !this.examples.includes(state.draft)) this.store.archive(state);
+    this.earlier.show(this.store.earlier());
+  }
+
+  goBack(state) {
+    this.tabs.list.querySelector("[aria-selected=true]").focus();
+    return this.act(async () => {
+      const before = this.state;
+      await this.restore(state);
+      this.archive(before);
+    });
   }
 
   // Asks Python to play, and only then takes on the new state and redraws.
@@ -148,22 +181,28 @@ class Playground {
       ...request,
       code,
     });
-    const settings = { ...(request.settings ?? known), rules: view.screen.rules };
+    const { rules, players, log } = view.screen;
+    const settings = { ...(request.settings ?? known), rules };
+    // A new game is for anyone who has joined, and also for anyone who is out of this one.
+    settings.players = [...new Set([...settings.players, ...players])];
     const isNew =
       catalogue !== this.catalogue ||
       JSON.stringify(settings) !== JSON.stringify(this.state.settings);
     Object.assign(this, { catalogue, view });
-    this.keep({ code, settings, save: view.save });
+    this.keep({ code, settings, save: view.save, latest: log.at(-1)?.text ?? null });
+    this.earlier.show(this.store.earlier());
     this.table.show(view);
     this.editor.showTrace(view.trace);
     this.share.show();
     if (isNew && !fromForm) this.rules.show(catalogue.entries, catalogue.own, settings);
-    if (isNew || fromForm) this.workOutOdds();
+    if (isNew || fromForm) {
+      this.unapplied.hidden = true;
+      this.workOutOdds();
+    }
     if (view.fault) {
       this.editor.showError(view.fault);
-      this.tell(
-        `A rule has a fault${view.fault.line ? ` at line ${view.fault.line}` : ""}. ${view.fault.message}`,
-      );
+      const where = view.fault.line ? ` at line ${view.fault.line}` : "";
+      this.tell(`To play on, fix the fault${where} or switch its rule off. ${view.fault.message}`);
     }
     return view;
   }
@@ -196,8 +235,10 @@ class Playground {
   }
 
   choose(settings) {
-    const refuse = () =>
+    const refuse = () => {
+      this.unapplied.hidden = false;
       this.odds.showProblem("These rules cannot be used as they are. See the note in the list.");
+    };
     if (!settings) return refuse();
     return this.act(
       () => this.apply(settings, {}, { fromForm: true }),
@@ -212,21 +253,22 @@ class Playground {
     return this.act(
       async () => {
         const before = this.state;
-        const { entries, own } = await this.game.ask("catalogue", { code });
-        const settings =
-          this.linked ?? withRules(before.settings, entries, own, this.catalogue.own);
+        this.editor.say();
+        const { entries, own, printed } = await this.game.ask("catalogue", { code });
+        const linked = before.link?.code === code ? before.link.settings : null;
+        const settings = linked ?? withRules(before.settings, entries, own, this.catalogue.own);
         const opens =
-          !this.linked &&
+          !linked &&
           (await this.game.ask("play", { code, save: before.save }).then(() => true, rethrowStop));
-        const hadBegun = this.view.screen.log.length > 0;
         const view = await this.apply(settings, opens ? { code } : { code, save: null });
-        this.linked = null;
-        if (view.fault) return;
-        if (!opens && hadBegun)
+        this.keep({ link: null });
+        if (!opens && before.latest)
           this.replaced(
-            before,
+            { ...before, draft: before.code || before.draft },
             "This is a new game, because the old one does not fit the new code.",
           );
+        if (view.fault) return;
+        const output = printed !== "" && h("samp", {}, printed);
         const go = (tab) => h("button", { onclick: () => this.tabs.show(tab) }, tab);
         if (own.length)
           this.editor.say(
@@ -234,8 +276,9 @@ class Playground {
             go("Play"),
             " ",
             go("Rules and odds"),
+            output,
           );
-        else this.editor.say("That ran, but it defines no class with @th.rule.");
+        else this.editor.say("That ran, but it defines no class with @th.rule.", output);
       },
       (error) => this.editor.showError(error),
     );

@@ -69,7 +69,7 @@ function cell(roll, pinned) {
   return h(
     "td",
     { title: spoken },
-    `${roll.estimate ? "≈" : ""}${percent(roll.success)}`,
+    percent(roll.success).replace(/^\d/, roll.estimate ? "≈$&" : "$&"),
     bar,
     tagged,
     was,
@@ -103,8 +103,9 @@ const legend = (names) =>
 export function oddsPanel({ retry }) {
   const headline = h("p.headline", { role: "status" });
   const progress = h("progress", { max: 1, "aria-label": "Working out the odds", hidden: true });
-  const body = h("div");
+  const body = h("div.odds");
   const pin = h("button", { onclick: togglePin });
+  const jump = h("button.jump", { onclick: () => body.scrollIntoView() }, "See the chart");
   let [odds, pinned] = [null, null];
 
   function togglePin() {
@@ -123,9 +124,10 @@ export function oddsPanel({ retry }) {
       body,
       odds.refusal &&
         h(
-          "p.estimate",
+          "details.estimate",
           {},
-          `Figures marked ≈ or as an estimate come from ${odds.games} simulated games. ${odds.refusal}`,
+          h("summary", {}, `Some of these are estimates, from ${odds.games} simulated games.`),
+          odds.refusal,
         ),
       chart(odds.deck, pinned?.deck),
       legend({ ...CURVES, ...(pinned && { pinned: "pinned" }) }),
@@ -133,6 +135,11 @@ export function oddsPanel({ retry }) {
       h("p", {}, pin),
       rollTable(odds.rolls, pinned?.rolls),
       legend({ victory: "Victory", struggle: "Struggle", disaster: "Disaster" }),
+      h(
+        "small",
+        {},
+        "These odds assume that a player who fails takes any offer, such as a redraw.",
+      ),
     );
   }
 
@@ -140,7 +147,7 @@ export function oddsPanel({ retry }) {
     Object.assign(progress, { hidden: false, value: done });
     body.classList.add("th-stale");
     const text = estimating
-      ? "Exact odds were refused, so they are being estimated…"
+      ? "These odds cannot be worked out exactly, so they are being estimated…"
       : "Working out the odds…";
     if (headline.textContent !== text) headline.textContent = text;
   }
@@ -152,7 +159,7 @@ export function oddsPanel({ retry }) {
   }
 
   return {
-    summary: h("div.summary", {}, headline, progress),
+    summary: h("div.summary", {}, headline, progress, jump),
     element: body,
     show,
     showProgress,

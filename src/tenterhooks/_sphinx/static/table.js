@@ -21,27 +21,29 @@ export function tablePanel({ send, newGame }) {
     autocapitalize: "off",
   });
   const sendTyped = async () => {
-    if (typed.value.trim() && (await send(typed.value))?.ok) typed.value = "";
+    if (typed.value.trim() && (await sendFrom(command, typed.value))?.ok) typed.value = "";
   };
+  const command = form(
+    "form.row",
+    sendTyped,
+    field("Type a command", typed),
+    h("button", { type: "submit" }, "Send"),
+  );
   const element = h(
     "section.columns",
     {},
     h("div", {}, h("div.felt", {}, stage, said), buttons, reply, forms),
-    h(
-      "div",
-      {},
-      facts,
-      form(
-        "form.row",
-        sendTyped,
-        field("Type a command", typed),
-        h("button", { type: "submit" }, "Send"),
-      ),
-      log,
-      h("button", { onclick: newGame }, "New game"),
-    ),
+    h("div", {}, facts, command, log, h("button", { onclick: newGame }, "New game")),
   );
   let drawnForms = "";
+
+  // The reply goes next to whatever was used, because on a phone the rest may be out of sight.
+  async function sendFrom(control, message) {
+    control.after(reply);
+    const answer = await send(message);
+    if (answer?.ok === false) reply.scrollIntoView({ block: "nearest" });
+    return answer;
+  }
 
   function show({ screen, reply: answer }) {
     const latest = screen.pending ?? screen.log.at(-1);
@@ -53,7 +55,9 @@ export function tablePanel({ send, newGame }) {
     const waiting =
       screen.pending &&
       `${screen.pending.player ?? "The roll"}: ${screen.pending.provisional} so far.`;
-    said.textContent = waiting || latest?.text || "Pull a card, or roll some dice.";
+    const { fail_on: highest } = screen.rules;
+    const start = `Pull a card: ${highest} or lower fails. Or roll: Cut removes your highest dice.`;
+    said.textContent = waiting || latest?.text || start;
     said.dataset.result = latest?.provisional ?? latest?.verdict ?? latest?.outcome ?? "";
     // The table above shows a result, so the reply is needed only if it says something else.
     reply.hidden =
@@ -82,9 +86,10 @@ export function tablePanel({ send, newGame }) {
 
   function showButtons(screen) {
     const focused = buttons.contains(document.activeElement) && document.activeElement.textContent;
-    const made = screen.buttons.map(({ kind, label, message }) => {
+    const deedsLast = screen.buttons.toSorted((a, b) => (a.kind === "deed") - (b.kind === "deed"));
+    const made = deedsLast.map(({ kind, label, message }) => {
       const style = kind === "pull" || kind === "choose" ? "primary" : kind;
-      return h(`button.${style}`, { onclick: () => send(message) }, label);
+      return h(`button.${style}`, { onclick: () => sendFrom(buttons, message) }, label);
     });
     fill(buttons, made);
     if (focused) (made.find((it) => it.textContent === focused) ?? made[0])?.focus();
@@ -106,7 +111,7 @@ export function tablePanel({ send, newGame }) {
     const more = h("div.row", {}, rare.elements);
     return form(
       "form",
-      () => send({ form: name, fields: { ...common.read(), ...rare.read() } }),
+      () => sendFrom(buttons, { form: name, fields: { ...common.read(), ...rare.read() } }),
       h("div.row", {}, common.elements, name === "roll" && submit),
       name === "roll"
         ? h("details", {}, h("summary", {}, "Roll for a player, or with real dice"), more)

@@ -16,7 +16,7 @@ async function start(folder) {
   // Pyodide waits for ever if one of its own files is missing, so check for those first.
   for (const name of ["pyodide.asm.wasm", "python_stdlib.zip"]) await download(folder + name);
   postMessage({ progress: 0.4 });
-  const pyodide = await loadPyodide({ indexURL: folder });
+  const pyodide = await loadPyodide({ indexURL: folder, stdout: () => {} });
   postMessage({ progress: 0.7 });
   pyodide.unpackArchive(await packages, "zip");
   return pyodide.pyimport("tenterhooks_bridge").handle;
