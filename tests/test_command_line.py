@@ -20,7 +20,7 @@ def tenterhooks(words, **options):
 def test_rules_lists_options_and_origin():
     listing = python("-m", "tenterhooks", "rules").stdout
     assert "reseed  (tenterhooks " in listing
-    assert "every = 5  (int, at least 1)" in listing
+    assert "every = 5  (whole number, at least 1)" in listing
 
 
 def test_rules_lists_the_rest_when_one_is_broken(tmp_path):

@@ -240,7 +240,7 @@ def test_undo_goes_20_calls_deep_across_saves():
         table = th.Table.from_json(table.to_json())
         table.undo()
         assert (table.piles, table.history, table.pending, table.players) == expected
-    with refused(table, match="20 calls"):
+    with refused(table, match="20 moves"):
         table.undo()
 
 

@@ -159,9 +159,11 @@ def test_an_error_shows_its_message_and_line(playground):
 def test_stop_ends_a_rule_that_hangs_and_loses_nothing(playground, code):
     playground.type("roll 2")
     log = playground.log()
+    playground.page.set_viewport_size(PHONE)
     playground.write(code)
     playground.button("Run").click()
     expect(playground.root).to_have_attribute("data-game", "slow")
+    expect(playground.button("Stop")).to_be_in_viewport()
     playground.press("Stop")
     expect(playground.root.locator("textarea")).to_have_value(code)
     playground.type("roll 1")
