@@ -1,8 +1,9 @@
 """The types of the plain JSON data that Tenterhooks returns, for type checkers and Pydantic."""
 
+import sys
 from typing import TYPE_CHECKING, Any, Literal, NotRequired
 
-if TYPE_CHECKING:
+if TYPE_CHECKING or sys.version_info >= (3, 12):
     from typing import TypedDict
 else:
     # Before Python 3.12, Pydantic accepts only this TypedDict, and it installs the package itself.

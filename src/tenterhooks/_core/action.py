@@ -65,7 +65,7 @@ def without_luck(call: Request) -> Request:
     return attrs.evolve(call, player=None, drew=None, rolled=None)
 
 
-@attrs.define(weakref_slot=False)
+@attrs.define(repr=False, weakref_slot=False)
 class Action:
     """An action in progress. A plain ``Action`` stands for set-up, which has no steps."""
 

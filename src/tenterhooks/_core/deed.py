@@ -20,7 +20,7 @@ from .play import Play
 from .result import Result, required
 
 
-@attrs.define(weakref_slot=False)
+@attrs.define(repr=False, weakref_slot=False)
 class DeedAction(Action):
     """The steps of a deed. With no player, this records a correction by the host instead."""
 

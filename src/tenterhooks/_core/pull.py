@@ -29,7 +29,7 @@ def judge_card(play: Play, action: Action, card: Card) -> tuple[Verdict, str | N
     return verdict or (Verdict.FAILURE if card.rank <= play.fail_on else Verdict.SUCCESS), rule
 
 
-@attrs.define(weakref_slot=False)
+@attrs.define(repr=False, weakref_slot=False)
 class PullAction(Action):
     """The steps of a pull, in the order that they run."""
 

@@ -44,7 +44,7 @@ class Ruling(NamedTuple):
     rule: str | None
 
 
-@attrs.define(weakref_slot=False)
+@attrs.define(repr=False, weakref_slot=False)
 class RollAction(Action):
     """The steps of a roll, in the order that they run."""
 

@@ -23,8 +23,7 @@ from ..._table.turn import Turn
 from ..._table.view import TableView
 from ..measures import NOTHING, Measure
 from ..question import UNSEATED, PlanItem, Question, has_its_player
-from .budget import Budget
-from .play import DICE_VARIABLES
+from .play import DICE_VARIABLES, Shared
 from .purity import MEASURE, POLICY, PurityCheck
 from .state import (
     CONSTANTS,
@@ -79,10 +78,11 @@ class MarkovChain:
         question: Question,
         measure: Measure,
         layout: Layout,
-        budget: Budget,
+        shared: Shared,
         purity: PurityCheck | None,
     ) -> None:
-        self.question, self.measure, self.budget, self._layout = question, measure, budget, layout
+        self.question, self.measure, self._layout = question, measure, layout
+        self.budget = shared.budget
         self._variables, needed = layout.variables, layout.abstraction.needed
         self._step, self._constants = layout.variables["step"], layout.mask(CONSTANTS)
         self._choose = EngineStep(self._ask_policy, POLICY if question.policy.function else "")
@@ -92,7 +92,7 @@ class MarkovChain:
         self._score_table = EngineStep(
             lambda _, play: self._score(play, measure.score_table(self._view(play))), MEASURE
         )
-        self._explorer = StepExplorer(layout, budget, purity, self._choose)
+        self._explorer = StepExplorer(layout, shared, purity, self._choose)
         self._stand_steps = {cls.stand for cls in ACTIONS.values()}
         self._unmeasured = layout.unread_from(WHEN_MEASURED)
         checkpoints: dict[Any, int] = dict.fromkeys((None, FINAL_MOVES), self._unmeasured)
@@ -102,7 +102,7 @@ class MarkovChain:
             checkpoints |= dict.fromkeys(self._stand_steps, layout.unread_from(ONCE_IT_STANDS))
         if question.policy.aim:
             checkpoints[self._choose] = 0
-        self._composer = Composer(self._explorer.step, checkpoints, layout, budget)
+        self._composer = Composer(self._explorer.step, checkpoints, layout, self.budget)
         self._phases, self.positions = _Ids(), _Ids()
         self.start = self.positions[layout.start]
         self.choices = functools.cache(self._choices)

@@ -49,6 +49,7 @@ class Shared:
     """What all the runs of one calculation share."""
 
     def __init__(self, budget: Budget, *, trust_rules: bool) -> None:
+        self.budget = budget
         # A cache from the dice thrown so far, and the dice added, to the combined throw.
         self.throws: dict[Any, PartialThrow] = LazyDict(functools.partial(_throw, budget))
         # The answers to questions about a card. While rules are being tested for purity, there is
@@ -56,6 +57,12 @@ class Shared:
         self.answers: dict[Any, ReadSetMemo[Any]] | None = (
             defaultdict(ReadSetMemo) if trust_rules else None
         )
+
+    def forget_layout(self) -> None:
+        """Prepare for a refinement. Only the answers that read none of the state stay valid."""
+        for memo in (self.answers or {}).values():
+            for reads in memo.keys() - {0}:
+                del memo[reads]
 
 
 def _throw(budget: Budget, key: tuple[Any, tuple[DieType, ...]]) -> PartialThrow:

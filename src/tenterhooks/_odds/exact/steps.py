@@ -17,7 +17,7 @@ from ..._core.cards import Card
 from ..._core.deck import DECK, empty_deck
 from ..._errors import HookError, IllegalActionError, OddsError
 from ..measures import Skipped
-from .budget import Budget, OverBudget
+from .budget import OverBudget
 from .play import TRACED_ACTIONS, Shared, TracedPlay
 from .purity import MEASURE, PurityCheck, Run, impure
 from .state import (
@@ -62,10 +62,11 @@ class StepExplorer:
     play: TracedPlay
 
     def __init__(
-        self, layout: Layout, budget: Budget, purity: PurityCheck | None, choose: EngineStep
+        self, layout: Layout, shared: Shared, purity: PurityCheck | None, choose: EngineStep
     ) -> None:
         """``choose`` is the step that comes next when a result waits for a choice."""
-        self._layout, self._budget, self._purity, self._choose = layout, budget, purity, choose
+        self._layout, self._shared, self._budget = layout, shared, shared.budget
+        self._purity, self._choose = purity, choose
         self._step, self._rules = layout.variables["step"], layout.variables["rules"]
         self._card = layout.variables["card"]
         # These two variables say which code runs, so every step depends on them.
@@ -73,7 +74,6 @@ class StepExplorer:
         self._just_drawn = self._card.bits(JUST_DRAWN)
         classes = range(len(layout.members))
         self._draws = [self._card.bits(DrawnCard(at, DECK)) - self._just_drawn for at in classes]
-        self._shared = Shared(budget, trust_rules=purity is None)
         self._memos: dict[int, ReadSetMemo[Transitions]] = defaultdict(ReadSetMemo)
         # What the current step's runs have read, and the depth at which to test again for a loop.
         self._reads = self._tested_depth = 0
