@@ -29,7 +29,7 @@ def house(name="house", **parts):
 
 def only(cards):
     """A rule that leaves just these cards in the deck."""
-    kept = set(map(th.Card.parse, cards.split()))
+    kept = frozenset(map(th.Card.parse, cards.split()))
     return house(
         "small-deck",
         after="ace-redraw",

@@ -74,7 +74,10 @@ def gamble():
 BURN = house(
     "burn", after="small-deck", set_up=lambda game: game.move_random(1, th.DECK, th.DISCARDS)
 )
-EXTRAS = [Elimination(), Reseed(cards=1, every=2), Restack(pre_pulls=1), gamble(), BURN]
+# This rule reaches something mutable, so the odds replay every step to check that it is pure.
+SEEN = set()
+LOGGER = house("logger", after_pull=lambda pull: SEEN.add(pull.success))
+EXTRAS = [Elimination(), Reseed(cards=1, every=2), Restack(pre_pulls=1), gamble(), BURN, LOGGER]
 CALLS = [
     *("pull", "pull", "pull Ann", "pull dare", "pull Bo dare"),
     *("roll 1", "roll 1 omens 1 by Ann", "do bargain", "do sacrifice by Bo"),
