@@ -13,6 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tenterhooks as th
+from dice_tower import DiceTower
+from heart import Heart
 from mutation import mutated
 from stress import Push, Rest, Stress
 from support import DATA, VICTORY, examples, house, spelt, table_of
@@ -155,6 +157,23 @@ def test_a_save_of_format_2_opens_whole():
     for _ in range(7):
         table.undo()
     assert (table.can_undo, "9s" in table.deck) == (False, True)
+
+
+def test_a_save_of_format_3_opens_whole():
+    save = (DATA / "save_format_3.json").read_bytes()
+    table = th.Table.from_json(save, known=[DiceTower, Heart])
+    pull, deed, roll = table.log
+    assert (pull.player, str(pull.card), pull.success) == ("Bo", "2♠", False)
+    assert (deed.player, deed.note, table.memory("dice-tower")) == ("Zoë", "careful", {"left": 2})
+    assert "announced" in [event.kind for event in deed.events]
+    assert (spelt(roll.kept), spelt(roll.removed)) == (["8(d10)"], ["10(d10)"])
+    assert (table.players, str(table.pending.card)) == (("Ann", "Zoë"), "3♥")
+    assert table.choose("ace-redraw", drew="9s").success
+    assert len(table.piles["aces"]) == 4
+    assert not th.respond(table, "join", by="Bo").ok  # The save remembers that Bo is out.
+    for _ in range(6):
+        table.undo()
+    assert (table.can_undo, table.players) == (False, ("Ann", "Bo", "Zoë"))
 
 
 @pytest.mark.parametrize(
