@@ -201,7 +201,7 @@ class Circumstance(enum.StrEnum):
 
 @attrs.frozen(init=False)
 class Cut:
-    """How many of the highest dice a roll loses. Given only reasons, it is one for each.
+    """How many of the highest dice a roll loses. If you give only reasons, each one counts 1.
 
     >>> int(th.Cut(reasons=[th.Circumstance.INJURY, "the bridge is on fire"]))
     2

@@ -56,7 +56,7 @@ class Game:
 
     @property
     def rule_name(self) -> str:
-        """The name of the rule whose hook this is. Unlike a literal, it is right in a subclass."""
+        """The name of the rule whose hook this is. Use it so that subclasses work too."""
         return self._rule
 
     @property
@@ -109,8 +109,8 @@ class Game:
     ) -> Any:
         """A copy of what this rule remembers under a key, for the table or for one player.
 
-        Changing the copy changes nothing: pass it to :meth:`remember` again. With ``rule``, the
-        key is one that a needed rule ``shares``.
+        To change the value, pass the changed copy to :meth:`remember`. Give ``rule`` to read a key
+        that another rule ``shares``. This rule must list that one in ``needs``.
         """
         return self._play.recall(self._key(key, player, rule), default)
 
@@ -231,7 +231,7 @@ class Game:
     ) -> None:
         """Add dice to the pool. This works in ``before_roll``, ``after_throw`` and ``offer_taken``.
 
-        With ``aside``, they are thrown along with the pool but are no part of it. See
+        With ``aside``, they are thrown along with the pool but are not part of it. See
         ``roll.aside``.
         """
         rule, roll = self._allow_in_roll("add_dice", ("before_roll", "after_throw", "offer_taken"))

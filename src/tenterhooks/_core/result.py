@@ -35,7 +35,7 @@ class ActionView:
 
     @property
     def player(self) -> str | None:
-        """Whose action it is. A roll may be nobody's."""
+        """Whose action it is, or ``None`` for a roll that names no player."""
         return self._action.player
 
     @property
@@ -88,7 +88,10 @@ class Result(ActionView):
 
     @property
     def provisional(self) -> Self:
-        """The result so far, as if no offer were taken and before rules act after it."""
+        """The result so far, which can be read while it waits.
+
+        It does not include what rules will do once the result is final.
+        """
         return type(self)(self._action, "provisional")
 
     @property

@@ -50,13 +50,14 @@ def odds(
         value is a tuple too.
     :param over: A number of pulls, or a plan: a :class:`Call`, its text, a list of up to 10,000 of
         them, or text such as ``"pull; 3x roll 4"``.
-    :param table: The game to go on from, with all that it holds, seen or not. It is left as it is.
-    :param rules: In place of a table, start before set-up and average over its luck.
+    :param table: A game to start from, including any cards that the players have not seen.
+        It is not changed.
+    :param rules: The rules of a new game, instead of a table. Every possible set-up is counted.
     :param players: With ``rules``, their names or how many. By default, four.
     :param policy: How offers are answered: see :data:`Policy`.
     :param budget: How much work and memory are allowed. The default is a few seconds' worth.
     :param progress: Called now and then with the calls done and the calls in all.
-    :raises OddsError: If a rule, the measure or the policy is impure, or the game need never end.
+    :raises OddsError: If a rule, the measure or the policy is impure, or the game could be endless.
     :raises BudgetError: If the game is too large.
     """
     question, measure = Question.of(table, rules, players, policy).over(over), as_measure(measure)
@@ -99,10 +100,11 @@ def advise(
     budget: int = USUAL_BUDGET,
     progress: Callable[[int, int], object] | None = None,
 ) -> dict[Offer | None, Ratio]:
-    """For the result that waits: the mean after taking each offer, and under ``None`` standing.
+    """Compare the answers to a waiting result, by the measure's mean after each.
 
-    The policy answers every later offer. The ``None`` of :func:`until` counts as one past the
-    end. The arguments are as in :func:`odds`.
+    The keys are the offers, and ``None`` for standing. The policy answers every later offer. If
+    :func:`until` is never reached, that counts as one more than the length of the plan. The
+    arguments are as in :func:`odds`.
     """
     question = Question.of(table, None, None, policy).over(over)
     measure, size, report = as_measure(measure), as_budget(budget), as_progress(progress)
@@ -132,7 +134,7 @@ def pull_odds(
     budget: int = USUAL_BUDGET,
     progress: Callable[[int, int], object] | None = None,
 ) -> PullOdds:
-    """The exact odds that each of the next pulls fails, with the players pulling in seat order.
+    """A shortcut for the exact odds that each of the next pulls fails, in seat order.
 
     A pull that is waiting is the first. The other arguments are as in :func:`odds`.
     """
@@ -177,10 +179,10 @@ def roll_odds(
     budget: int = USUAL_BUDGET,
     progress: Callable[[int, int], object] | None = None,
 ) -> RollOdds:
-    """The exact odds of a roll. Arguments are as in :meth:`Table.roll` and :func:`odds`.
+    """A shortcut for the exact odds of one roll.
 
-    With no ``pool``, they are the odds of the roll that waits at the table. With one, whatever
-    waits is first played out under the policy.
+    The arguments are as in :meth:`Table.roll` and :func:`odds`. With no ``pool``, it gives the odds
+    of the roll that is waiting at the table. Otherwise any waiting result is finished first.
     """
     question = _without_best_play(table, rules, players, policy).over_roll(
         pool, cut, player, options

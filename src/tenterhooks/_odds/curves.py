@@ -133,7 +133,10 @@ class PullOdds(render.OddsResult):
 
     @property
     def after_streak(self) -> Curve:
-        """The chance that each pull fails, given that none before did, or ``None`` if one must."""
+        """The chance that each pull fails, given that none before did.
+
+        It is ``None`` for a pull that cannot be reached without a failure.
+        """
         return self._curves[2]
 
     @property

@@ -21,9 +21,9 @@ from .ratio import Ratio, RawRatio
 
 
 class Distribution(render.OddsResult, Mapping[Any, Ratio]):
-    """A mapping from each value that can come to its chance, exact or simulated.
+    """A mapping from each possible value to its chance, exact or simulated.
 
-    Values are in order, with ``None`` last. As in a ``Counter``, one that cannot come reads 0.
+    Values are in order, with ``None`` last. As in a ``Counter``, an impossible value gives 0.
     ``str()`` is a table with bars, and notebooks get HTML.
     """
 
@@ -58,7 +58,7 @@ class Distribution(render.OddsResult, Mapping[Any, Ratio]):
         return value in self._shares
 
     def get(self, value: Hashable, default: Any = None) -> Any:
-        """The chance of a value, or the default if it cannot come."""
+        """The chance of a value, or the default if it is impossible."""
         return self[value] if value in self._shares else default
 
     def __iter__(self) -> Iterator[Any]:
@@ -68,16 +68,16 @@ class Distribution(render.OddsResult, Mapping[Any, Ratio]):
         return len(self._shares)
 
     def at_least(self, value: Any) -> Ratio:
-        """The chance of this value or more. The ``None`` of :func:`until` is past every place."""
+        """The chance of this value or more. A ``None`` from :func:`until` counts as more."""
         return self._chance(lambda own: self._never is not None if own is None else own >= value)
 
     def at_most(self, value: Any) -> Ratio:
-        """The chance of this value or less, which ``None`` never is."""
+        """The chance of this value or less. A value of ``None`` is never included."""
         return self._chance(lambda own: own is not None and own <= value)
 
     @property
     def mean(self) -> Ratio | None:
-        """The average, or ``None`` if ``None`` or anything else but a number can come."""
+        """The average. It is ``None`` unless every possible value is a number."""
         mean = self._mean()
         return None if mean is None else mean.ratio()
 
@@ -92,7 +92,7 @@ class Distribution(render.OddsResult, Mapping[Any, Ratio]):
     def quantile(self, p: float | Fraction) -> Any:
         """The least value for which :meth:`at_most` is ``p`` or more. ``0.5`` gives the median.
 
-        It is ``None`` if only ``None`` is that high, or if the values cannot be ordered.
+        It is ``None`` if the values other than ``None`` do not reach ``p``, or cannot be ordered.
         """
         if not isinstance(p, numbers.Real) or isinstance(p, bool) or not 0 <= p <= 1:
             raise InputError(f"A quantile takes a chance from 0 to 1, not {checks.show(p)}.")

@@ -172,14 +172,14 @@ class _Joint(Measure):
 def total(of: Callable[[Any], int]) -> Measure:
     """The sum of a whole number over the results.
 
-    :param of: A pure function of a :class:`Pull`, :class:`Roll` or :class:`Deed` that stands.
-        It can read all but the events. ``True`` counts as 1.
+    :param of: A pure function of a :class:`Pull`, :class:`Roll` or :class:`Deed` that is final.
+        It can read everything except the events. ``True`` counts as 1.
     """
     return _Total(_function(of))
 
 
 def until(of: Callable[[Any], int], *, reaches: int = 1) -> Measure:
-    """The place in the plan, from 1, at which a :func:`total` reaches a number, or ``None``."""
+    """How many calls it takes for a :func:`total` to reach a number. ``None`` if it never does."""
     return _Until(_function(of), checks.whole(reaches, "reaches", 1, 10**9))
 
 

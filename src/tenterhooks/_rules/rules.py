@@ -55,7 +55,7 @@ class Rules:
 
     @staticmethod
     def standard(*, fail_on: int = USUAL_FAIL_ON) -> Rules:
-        """The two sources as written: ``ace-redraw`` and ``zero-dice-fail``."""
+        """The default rules: ``ace-redraw`` and ``zero-dice-fail``."""
         return _standard(checks.whole(fail_on, "fail_on", 2, 10))
 
     @staticmethod

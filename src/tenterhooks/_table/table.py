@@ -447,7 +447,7 @@ def may_stand(waiting: Action, now: Position) -> tuple[str, ...]:
 
 
 def roll(pool: Pool | int, *, cut: Cut | int = 0) -> Roll:
-    """Roll once with no set-up: the standard rules, and fresh luck."""
+    """Roll once without a table, under the standard rules."""
     fresh = history_of(None)
     return Roll(History(fresh.rules, as_seed(None), fresh.now).play(Call.roll(pool, cut=cut)))
 

@@ -83,9 +83,9 @@ def check_rule(
     rule never answers, or another rule's name that looks misspelt.
 
     :param rule: An instance, with the options to check.
-    :param alongside: Rules to keep on throughout. Installed rules that it needs come unasked.
-    :param calls: More calls to make now and then, for what it cannot guess: an option that takes
-        text, or whatever it takes to open a deed.
+    :param alongside: Rules to keep on throughout. Any installed rule that it needs is added.
+    :param calls: More calls to make now and then. Use this for anything that the check cannot
+        guess, such as a text option, or the steps that make a deed available.
     """
     name = declaration(rule).name
     with _checking(name, "plays", None):

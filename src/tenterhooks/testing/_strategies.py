@@ -42,7 +42,7 @@ def players() -> st.SearchStrategy[list[str]]:
 
 
 def rule_sets(*including: object) -> st.SearchStrategy[Rules]:
-    """Sound mixes of the bundled rules, with any options and ``fail_on``.
+    """Valid mixes of the bundled rules, with any options and ``fail_on``.
 
     Those that unseat players are left out, unless they are asked for.
 
