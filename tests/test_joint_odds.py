@@ -23,6 +23,16 @@ def test_the_sum_of_two_dice_given_that_the_first_six_is_the_second_die():
     assert (dict(place), place.at_least(2)) == (dict(th.odds(SIX, over=TWO_DICE)), Fraction(5, 6))
 
 
+@pytest.mark.parametrize("nested", [False, True])
+def test_measures_that_all_read_only_the_table(nested):
+    deck = th.at_end(lambda table: len(table.deck))
+    both = (deck, th.at_end(lambda table: len(table.piles["discards"])))
+    measure, asked = (both, deck) if nested else both, {"over": 1, "rules": th.Rules()}
+    fails, succeeds = (((52, 0), 52), ((51, 1), 51)) if nested else ((52, 0), (51, 1))
+    assert dict(th.odds(measure, **asked)) == {fails: Fraction(3, 13), succeeds: Fraction(10, 13)}
+    assert set(th.simulate(measure, games=100, seed=1, **asked)) == {fails, succeeds}
+
+
 def test_how_many_survive_given_that_ann_is_out():
     ann_out = th.until(lambda pull: pull.player == "Ann" and not pull.success)
     survivors = th.at_end(lambda table: len(table.players))

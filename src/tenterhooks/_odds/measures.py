@@ -149,7 +149,9 @@ class _Joint(Measure):
         return tuple(part.score_table(view) if part.reads_table else None for part in self.parts)
 
     def advance(self, tally: Any, score: Any, place: int) -> tuple[Hashable, Hashable]:
-        scores = [score] * len(self.parts) if isinstance(score, Skipped) else score
+        # There is a score for each part, unless the call was skipped or no part reads results.
+        is_scored = self.reads_results and not isinstance(score, Skipped)
+        scores = score if is_scored else [score] * len(self.parts)
         return tuple(
             so_far if so_far[0] is NOTHING else part.advance(so_far[0], own, place)
             for part, so_far, own in zip(self.parts, tally, scores, strict=True)
