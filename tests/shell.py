@@ -15,6 +15,7 @@ def run(command, *, cwd=None, site=None, check=True, env=None, **options):
     """Run a list of words, or a line of shell. ``site`` is a folder of installed packages."""
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     variables = os.environ | {"PATH": path, "PYTHONUTF8": "1", "PYTHONPATH": str(site or "")}
+    variables.pop("PYTEST_ADDOPTS", None)  # Those are for our tests, and not for an example's.
     done = subprocess.run(
         command,
         shell=isinstance(command, str),
