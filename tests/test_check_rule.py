@@ -10,6 +10,7 @@ import tenterhooks as th
 import tenterhooks_rules
 from support import FAILURE, house
 from tenterhooks.testing import RuleCheckError, check_rule
+from tenterhooks.testing._strategies import _played
 from tenterhooks_dark_dice import DarkDice
 from tenterhooks_jokers import Jokers
 
@@ -102,3 +103,7 @@ def test_a_need_that_is_not_installed_can_be_passed_alongside():
 def test_a_likely_slip_is_a_warning(rule, doubt):
     with pytest.warns(UserWarning, match=doubt):
         check_rule(rule)
+
+
+def test_the_last_player_never_leaves_a_generated_table():
+    assert all(_played(th.Rules(), ["Ann"], seed, 3).players for seed in range(300))

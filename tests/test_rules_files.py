@@ -112,6 +112,7 @@ def works_or_is_refused(make_rules):
     return th.Table(rules).pull().number == 1
 
 
+@pytest.mark.filterwarnings("ignore:These settings list no rules")
 @examples(200)
 @given(mutated(MEANT.to_dict()))
 def test_any_mutated_mapping_is_working_rules_or_a_clear_error(data):

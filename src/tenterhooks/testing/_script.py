@@ -54,7 +54,7 @@ def next_move(table: Table, luck: random.Random, calls: Sequence[Call] = ()) -> 
         if chance < 0.96:
             call = _call(table, luck, player, chance, calls)
             return f"play({str(call)!r})", lambda table: table.play(call)
-        if chance < 0.98:
+        if chance < 0.98 and len(table.players) > 1:  # Tests expect someone to be able to pull.
             return f"leave({player!r})", lambda table: table.leave(player)
     name = f"Guest {luck.randrange(10**9)}"
     return f"join({name!r})", lambda table: table.join(name)
