@@ -199,5 +199,7 @@ def test_whatever_is_typed_gets_a_reply_and_a_refusal_changes_nothing(messages):
         assert SEED not in repr(reply)
         assert not re.search("[\0-\t\v-\x1f\ud800\u202e]", reply.text + reply.markdown)
         if "(" not in message:
-            assert not re.search(r"\w\(\)|@th|\bth\.|Error|\w=\.", reply.text)
+            # A reply may quote what was typed, but must add no Python of its own.
+            for python in re.findall(r"\w\(\)|@th|\bth\.|Error|\w=\.", reply.text):
+                assert any(python in typed for typed, _ in messages)
     assert th.Table.from_json(table.to_json(), rules=table.rules).log == table.log
