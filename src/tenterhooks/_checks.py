@@ -115,6 +115,7 @@ def slug(value: object, what: str) -> str:
 
 def several(values: object, what: str, most: int) -> tuple[Any, ...]:
     """Return the items of a list or other iterable. Text, sets and mappings are refused."""
+    # Tuples and lists are let through first, because the tests against abstract classes are slow.
     if not isinstance(values, tuple | list) and (
         isinstance(values, str | bytes | Set | Mapping) or not isinstance(values, Iterable)
     ):

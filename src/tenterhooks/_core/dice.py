@@ -185,8 +185,7 @@ class Pool:
         checks.whole(int(self), "A pool", 0, limits.POOL)
 
     def __int__(self) -> int:
-        advantage = self.advantage if self.advantage < MOST_ADVANTAGE else MOST_ADVANTAGE
-        return self.reputation + self.skill + advantage + self.extra
+        return self.reputation + self.skill + min(self.advantage, MOST_ADVANTAGE) + self.extra
 
 
 class Circumstance(enum.StrEnum):

@@ -128,8 +128,7 @@ class History:
         now, rules = self.now, rules.during(action.call)
         turn, luck = now.turn, now.turn.luck_key(action, part)
         if drew is None and rolled is None:
-            chance = SeededChance(self.seed, luck)
-            play = LivePlay(rules, turn.players, now.piles, now.memory, chance)
+            play = now.live(rules, SeededChance(self.seed, luck))
             _take_steps(action, step, play)
         else:
             new_chance = functools.partial(TypedChance, self.seed, luck, now.piles, drew, rolled)

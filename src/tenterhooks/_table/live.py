@@ -35,7 +35,7 @@ class LivePlay(PlayWithRules):
         memory: Memory,
         chance: SeededChance,
     ) -> None:
-        PlayWithRules.__init__(self, rules)
+        super().__init__(rules)
         self._recorded: list[object] = []
         self.players = players
         self.piles = piles

@@ -96,8 +96,8 @@ class Budget:
             self._too_long = later_bits > _LONG or to_come > 1_000
             raise OverBudget
 
-    def refusal(self, layout: Layout, instead: str | None) -> BudgetError:
-        """Make the error that says why the game is large. It suggests any function ``instead``."""
+    def refusal(self, layout: Layout, simulator: str | None) -> BudgetError:
+        """Make the error that says why the game is large. It suggests ``simulator``, if given."""
         states = self._states()
         where = f" at call {self._place + 1:,} of {self._places:,}" if self._places > 1 else ""
         size = f", with {len(states):,} states" if len(states) > 1 else ""
@@ -109,10 +109,10 @@ class Budget:
         return BudgetError(
             f"Exact odds are over the budget of {self.size:,}{where}{size}. What makes it large: "
             f"{'; '.join(causes) or 'the number of ways that it can go'}.",
-            advice=f"Use {instead}(), or pass a larger budget=."
-            if instead
+            advice=f"Use {simulator}(), or pass a larger budget=."
+            if simulator
             else "Pass a larger budget=.",
-            remedy="simulate" if instead else "budget",
+            remedy="simulate" if simulator else "budget",
         )
 
 

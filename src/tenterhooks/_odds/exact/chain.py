@@ -158,7 +158,9 @@ class MarkovChain:
         reads_number = read & self._variables["number"].mask
         known = {} if reads_number else self._rows[phase, read, constants & read]
         rows: list[Any] = list(map(known.get, positions))
-        for at, position in enumerate(positions if None in rows else ()):
+        if None not in rows:
+            return rows
+        for at, position in enumerate(positions):
             if rows[at] is None:
                 reads, rows[at] = self._row(position, phase, constants)
                 if newly_read := reads & self._constants & ~read:
