@@ -25,7 +25,9 @@ export class Store {
   // What this tab last read or wrote.
   #seen = null;
 
-  constructor(name) {
+  // `onArchive` is called whenever the list of earlier states changes.
+  constructor(name, onArchive) {
+    this.onArchive = onArchive;
     this.key = `tenterhooks:${location.pathname}:${name}`;
   }
 
@@ -36,7 +38,8 @@ export class Store {
   }
 
   hasChangedElsewhere() {
-    return ![null, this.#seen].includes(this.#text());
+    const text = this.#text();
+    return text !== null && text !== this.#seen;
   }
 
   // Says whether it worked. A browser may refuse, as in a private window.
@@ -59,6 +62,7 @@ export class Store {
     );
     const states = [{ ...state, time: Date.now() }, ...others].slice(0, MOST_EARLIER);
     this.#try(() => localStorage.setItem(`earlier-${this.key}`, JSON.stringify(states)));
+    this.onArchive();
   }
 
   #text() {

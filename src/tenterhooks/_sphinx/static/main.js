@@ -28,7 +28,7 @@ class Playground {
     this.state.draft = this.examples[0];
     this.root = root;
     [this.game, this.calculator] = [new Engine(site), new Engine(site)];
-    this.store = new Store(name);
+    this.store = new Store(name, () => this.showEarlier());
     this.table = tablePanel({
       send: (message) => this.send(message),
       newGame: () => this.newGame(),
@@ -98,6 +98,7 @@ class Playground {
 
   // Goes on with the stored game. If there is none, or it is damaged, starts a new one.
   async resume() {
+    this.showEarlier();
     try {
       const stored = this.store.read();
       if (stored) {
@@ -155,6 +156,9 @@ class Playground {
   // Adds a state to the earlier ones, if it has any moves or any code of the reader's own.
   archive(state) {
     if (state.latest || !this.examples.includes(state.draft)) this.store.archive(state);
+  }
+
+  showEarlier() {
     this.earlier.show(this.store.earlier());
   }
 
@@ -183,14 +187,13 @@ class Playground {
     });
     const { rules, players, log } = view.screen;
     const settings = { ...(request.settings ?? known), rules };
-    // A new game is for anyone who has joined, and also for anyone who is out of this one.
+    // Add any player who joined by a command. Players who are out stay listed for the next game.
     settings.players = [...new Set([...settings.players, ...players])];
     const isNew =
       catalogue !== this.catalogue ||
       JSON.stringify(settings) !== JSON.stringify(this.state.settings);
     Object.assign(this, { catalogue, view });
     this.keep({ code, settings, save: view.save, latest: log.at(-1)?.text ?? null });
-    this.earlier.show(this.store.earlier());
     this.table.show(view);
     this.editor.showTrace(view.trace);
     this.share.show();

@@ -66,10 +66,12 @@ function cell(roll, pinned) {
   const bar = h("span.bar", { role: "img", "aria-label": spoken }, parts);
   const tags = Object.keys(roll).filter((key) => /^tag:[^_]*$/.test(key) && roll[key] > 0);
   const tagged = tags.map((key) => h("small", {}, `${key.slice(4)} ${percent(roll[key])}`));
+  const success = percent(roll.success);
+  const isBound = /^[<>]/.test(success); // "≈>99%" would be hard to read.
   return h(
     "td",
     { title: spoken },
-    percent(roll.success).replace(/^\d/, roll.estimate ? "≈$&" : "$&"),
+    roll.estimate && !isBound ? `≈${success}` : success,
     bar,
     tagged,
     was,
