@@ -13,7 +13,7 @@ class AceRedraw:
     At set-up one card for each player leaves the deck for the Ace pile, in the order
     A♠ A♥ A♦ A♣ K♠ K♥ K♦ K♣. A King taken this way counts as an Ace. Aces and Kings that stay in
     the deck are ordinary successes. A player may always decline the redraw. It makes no
-    difference which Ace is spent.
+    difference which Ace is spent, but the result names it.
 
     :Our rulings: A success is never offered a redraw. The Ace pile is shared. A spent Ace
         leaves play. It is not a discard, so it is never re-seeded.
@@ -31,7 +31,7 @@ class AceRedraw:
         default=None,
         at_least=0,
         at_most=len(SET_ASIDE_ORDER),
-        doc="How many to set aside, if not one for each player. Nine or more players need this.",
+        doc="How many to set aside. Unset means one each, which works for up to eight players.",
     )
 
     @th.hookimpl

@@ -12,7 +12,9 @@ class Reseed:
     """
 
     cards: int = th.option(default=2, at_least=1, doc="How many discards return.")
-    every: int = th.option(default=5, at_least=1, doc="They return once in this many pulls.")
+    every: int = th.option(
+        default=5, at_least=1, doc="How many pulls there are between re-seedings."
+    )
 
     @th.hookimpl
     def after_pull(self, game: th.Game, pull: th.PullInPlay) -> None:

@@ -34,7 +34,7 @@ class Button:
 
     #: Plain text to show on it, of up to 80 characters.
     label: str = attrs.field(converter=_label)
-    #: What to send: up to 100 ASCII characters. For a choice, it works only until answered.
+    #: What to send: up to 100 ASCII characters. A choice's message expires once answered.
     message: str
     #: ``"choose"``, ``"stand"``, ``"deed"``, ``"pull"``, ``"join"`` or ``"undo"``.
     kind: ButtonKind

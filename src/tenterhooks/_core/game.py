@@ -219,7 +219,7 @@ class Game:
         return self._play.roll_dice(die_type, count, rule) if count else Throw(())
 
     def set_dice(self, count: int, *, sides: int = 6) -> None:
-        """Replace the pool, and any changes made to it so far. This works in ``before_roll``."""
+        """Replace the pool, discarding any earlier changes to it. This works in ``before_roll``."""
         rule, roll = self._allow_in_roll("set_dice", ("before_roll",))
         die_type = DieType.checked(sides, "")
         count = checks.whole(count, "The number of dice", 0, limits.DICE_WITH_RULES)

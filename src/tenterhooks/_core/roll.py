@@ -88,7 +88,7 @@ class RollAction(Action):
         return RollAction.throw
 
     def _cut_early(self, play: Play) -> None:
-        """2. A rule may apply some Cut before the throw. It takes the dice with most sides."""
+        """2. A rule may apply some Cut before the throw. Dice with more sides go first."""
         cut, rule = play.ask("cut_before_roll", self)
         if cut:
             left, gone = apply_cut(tuple(sorted(self.pool)), cut)
@@ -224,7 +224,7 @@ class _RollView(ActionView):
     _action: RollAction
 
     def _landed(self) -> RollAction:
-        """Return the action, to read its dice. In a hook, this first throws any that wait."""
+        """Return the action, to read its dice. In a hook, any unthrown dice are thrown first."""
         return self._action
 
     @property

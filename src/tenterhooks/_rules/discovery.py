@@ -143,7 +143,7 @@ _normalised = functools.lru_cache(maxsize=256)(checks.normalised)
 
 
 def how_to_write(name: str) -> str:
-    """Return the code that makes an installed rule, such as ``Reseed()``. Import nothing."""
+    """Return the code for an installed rule, such as ``Reseed()``, without importing it."""
     claims = _claims(name, installed())
     return f"{claims[0].target.rpartition(':')[2]}()" if len(claims) == 1 else "it"
 

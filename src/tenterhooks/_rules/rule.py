@@ -66,8 +66,8 @@ def rule(
     :param name: What files and events call it: lower-case words joined by hyphens.
     :param needs: Rules that must be on too. This rule can read their options.
     :param excludes: Rules that must not be on.
-    :param before: This rule's effects run before those of these rules, if they are on.
-    :param after: This rule's effects run after those of these rules, if they are on.
+    :param before: Other rules. This rule's effects run before theirs. They need not be on.
+    :param after: Other rules. This rule's effects run after theirs. They need not be on.
     :param overrides: If one of these rules answers the same question, this rule wins.
     :param piles: The piles that it adds, shared or players' own.
     :param tags: The tags that it may put on a result.

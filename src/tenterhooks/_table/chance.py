@@ -178,7 +178,10 @@ class TypedChance(SeededChance):
 
 
 def _as_dice(typed: list[object], kinds: list[DieType]) -> list[Die]:
-    """Match typed dice to those thrown. A ``Die`` has its own type, and faces fill the rest."""
+    """Match typed-in dice to the types of dice that are being thrown.
+
+    A ``Die`` says which type it is. Bare numbers are given the remaining types, in order.
+    """
     dice = [die for die in typed if isinstance(die, Die)]
     for die in dice:
         if type_of(die) not in kinds:

@@ -46,7 +46,10 @@ class Turn(NamedTuple):
         return player
 
     def start(self, call: Request, reports: Reports = ()) -> Action:
-        """Create the action for a call, with its player, its number and its first reports."""
+        """Create the action for a call, with its player and its number.
+
+        ``reports`` are the values that its reports start from.
+        """
         if call.kind == "pull":
             number = self.pulls_since_reset + 1
             return PullAction(call, self.named_or_next(call.player), number, reports)

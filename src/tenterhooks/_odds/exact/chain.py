@@ -170,7 +170,10 @@ class MarkovChain:
         return rows
 
     def successor(self, turn: Turn, phase: int, position: int) -> Successor:
-        """Take the next steps that do not depend on the position. Pass any one of the group's."""
+        """Take the next steps that are the same for a whole group.
+
+        ``position`` may be any position in that group.
+        """
         if (turn, phase) not in self._successors:
             packed = self._phases.packed[phase], self.positions.packed[position]
             self._successors[turn, phase] = self._successor(turn, *packed)

@@ -31,7 +31,7 @@ LONGEST_OUTPUT = 50_000
 
 
 def handle(request: str, progress: Progress) -> str:
-    """Answer one request. An error comes back as data, with any line number in the editor."""
+    """Answer one request. An error is returned as data, with its editor line if it has one."""
     given = json.loads(request)
     try:
         own, given["printed"] = _editor_rules(given["code"])
