@@ -1,6 +1,6 @@
 """What a seed gives is pinned, on every platform and Python version.
 
-It needs only the library, so it also runs bare: ``python tests/test_playthroughs.py``.
+It needs only the library, so it also runs bare: ``python tests/table/test_playthroughs.py``.
 """
 
 import hashlib
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import tenterhooks as th
 
-RECORDED = Path(__file__).parent / "data" / "playthroughs.txt"
+RECORDED = Path(__file__).parents[1] / "data" / "playthroughs.txt"
 GAMES = [
     (7, 4, {"ace-redraw": {}, "zero-dice-fail": {}}),
     (
@@ -47,7 +47,7 @@ def playthroughs():
 
 def evening():
     """Options, dice aside, deeds, unseating and corrections."""
-    sys.path.append(str(Path(__file__).parents[1] / "docs" / "examples"))
+    sys.path.append(str(Path(__file__).parents[2] / "docs" / "examples"))
     from stress import Push, Rest, Stress
     from thorns import Thorns
 
