@@ -15,7 +15,14 @@ from ._core.game import Game
 from ._core.offer import Offer
 from ._core.pull import Pull, PullInPlay
 from ._core.roll import Roll, RollInPlay
-from ._errors import (
+from ._rules.options import option
+from ._rules.rule import hookimpl, rule
+from ._rules.rules import Rules
+from ._table.call import Call
+from ._table.table import Table, roll
+from ._table.view import TableView
+from ._version import VERSION as _VERSION
+from .errors import (
     BudgetError,
     ConflictError,
     HookError,
@@ -32,13 +39,6 @@ from ._errors import (
     TenterhooksError,
     WrongDiceError,
 )
-from ._rules.options import option
-from ._rules.rule import hookimpl, rule
-from ._rules.rules import Rules
-from ._table.call import Call
-from ._table.table import Table, roll
-from ._table.view import TableView
-from ._version import VERSION as _VERSION
 
 if _typing.TYPE_CHECKING:
     from ._chat.reply import Button, Reply

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from . import _limits as limits
-from ._errors import InputError, InputTypeError
+from .errors import InputError, InputTypeError
 
 T = TypeVar("T")
 

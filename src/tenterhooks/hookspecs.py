@@ -22,7 +22,7 @@ from ._core.game import Game
 from ._core.offer import Offer, filled_in
 from ._core.pull import PullInPlay
 from ._core.roll import RollInPlay
-from ._errors import InputError
+from .errors import InputError
 
 _F = TypeVar("_F", bound=Callable[..., object])
 _T = TypeVar("_T")

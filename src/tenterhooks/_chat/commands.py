@@ -16,7 +16,6 @@ from .._core.deed import Deed
 from .._core.offer import Offer
 from .._core.pull import Pull
 from .._core.roll import Roll
-from .._errors import IllegalActionError, InputError, StaleOfferError
 from .._rules import discovery
 from .._rules.declaration import Option, class_declaration, declaration
 from .._rules.discovery import Known
@@ -26,6 +25,7 @@ from .._table.call import Call
 from .._table.notation import USAGE, Reader, Vocabulary, folded
 from .._table.results import describe, pile_name, spaced
 from ..data import CounterData
+from ..errors import IllegalActionError, InputError, StaleOfferError
 from .reading import ChatReader
 from .reply import Columns
 from .speaker import Speaker, deed_id

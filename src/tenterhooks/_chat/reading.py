@@ -11,8 +11,8 @@ import re
 from typing import Any
 
 from .._core.cards import Card
-from .._errors import InputError
 from .._table.notation import Reader, folded
+from ..errors import InputError
 from .speaker import Speaker
 
 _KEYWORDS = ("by", "cut", "drew", "rolled")

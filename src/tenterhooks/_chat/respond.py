@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping
 from typing import cast
 
 from .. import _checks as checks
-from .._errors import HookError, InputError, Remedy, TenterhooksError, message_for
 from .._table.call import Call
 from .._table.table import Table, history_of
+from ..errors import HookError, InputError, Remedy, TenterhooksError, message_for
 from . import commands
 from .commands import COMMANDS, read_call
 from .reply import Reply, make_reply

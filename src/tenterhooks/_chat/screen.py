@@ -15,7 +15,6 @@ from .._core.deed import Deed
 from .._core.offer import Offer
 from .._core.pull import Pull
 from .._core.roll import Roll
-from .._errors import IllegalActionError, InputError, TenterhooksError
 from .._rules.declaration import as_json, plain
 from .._rules.rules import from_ruleset
 from .._rules.ruleset import RuleSet
@@ -24,6 +23,7 @@ from .._table.history import History
 from .._table.results import describe, is_hidden
 from .._table.table import Table
 from ..data import CardData, CounterData, ScreenData
+from ..errors import IllegalActionError, InputError, TenterhooksError
 from .reply import Button
 from .respond import obey
 from .speaker import Speaker

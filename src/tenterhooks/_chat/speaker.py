@@ -19,12 +19,12 @@ from .._core.deed import Deed
 from .._core.offer import Offer
 from .._core.pull import Pull
 from .._core.roll import Roll
-from .._errors import IllegalActionError, InputTypeError
 from .._rules.discovery import Known, as_known
 from .._table.call import vocabulary
 from .._table.notation import Vocabulary
 from .._table.results import offer_label
 from .._table.table import Table, may_stand
+from ..errors import IllegalActionError, InputTypeError
 from .reply import Button
 
 _CHAT_BUDGET = 2_000

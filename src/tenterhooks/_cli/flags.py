@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from .. import _checks as checks
-from .._errors import InputError, Remedy, RulesError, TenterhooksError, message_for
 from .._rules import discovery
 from .._rules.declaration import is_rule_class
 from .._rules.discovery import Known, as_known
 from .._rules.rules import Rules, switched
+from ..errors import InputError, Remedy, RulesError, TenterhooksError, message_for
 
 _REMEDIES: Mapping[Remedy, str] = {
     "answer": "Answer it first, with tenterhooks play --save.",

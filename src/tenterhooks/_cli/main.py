@@ -9,10 +9,10 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from .._errors import TenterhooksError
 from .._odds.exact.budget import USUAL_BUDGET
 from .._odds.question import NAMED
 from .._version import VERSION
+from ..errors import TenterhooksError
 from . import flags, odds, prompt, rules, terminal
 
 

@@ -11,12 +11,12 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from .. import _checks as checks
-from .._errors import InputError, SaveError
 from .._odds import api, curves, distribution, outcomes, render
 from .._odds.measures import Measure, at_end, total, until
 from .._odds.question import BEST, Question, split_plan
 from .._rules.rules import Rules
 from .._table.call import Call
+from ..errors import InputError, SaveError
 from . import flags, terminal
 from .save_file import SaveFile
 

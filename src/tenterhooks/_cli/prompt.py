@@ -13,12 +13,12 @@ from .._chat.commands import COMMANDS, lines_for
 from .._chat.reply import Reply
 from .._chat.respond import interpret
 from .._chat.speaker import Speaker
-from .._errors import IllegalActionError, InputError, TenterhooksError
 from .._odds.exact.budget import USUAL_BUDGET
 from .._rules import discovery
 from .._rules.discovery import Known
 from .._rules.rules import as_rules
 from .._table.table import Table
+from ..errors import IllegalActionError, InputError, TenterhooksError
 from . import flags, terminal
 from .save_file import SaveFile
 

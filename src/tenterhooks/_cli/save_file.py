@@ -9,10 +9,10 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from .._errors import SaveError, reworded
 from .._rules.discovery import Known
 from .._table.save.text import LARGEST_SAVE
 from .._table.table import Table
+from ..errors import SaveError, reworded
 
 
 class SaveFile:

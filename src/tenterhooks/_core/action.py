@@ -13,7 +13,7 @@ import attrs
 
 from .. import _checks as checks
 from .. import _limits as limits
-from .._errors import IllegalActionError, InputError
+from ..errors import IllegalActionError, InputError
 from .cards import Card, Why
 from .deck import OUT_OF_PLAY, own_pile
 from .dice import Cut, Die, Pool, as_cut, as_pool

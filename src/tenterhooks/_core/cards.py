@@ -12,7 +12,7 @@ import attrs
 
 from .. import _checks as checks
 from .. import _limits as limits
-from .._errors import InputError
+from ..errors import InputError
 
 
 class Suit(enum.StrEnum):

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Set
 from typing import Any, Final, Protocol
 
 from .. import _checks as checks
-from .._errors import IllegalActionError, InputError, InputTypeError
+from ..errors import IllegalActionError, InputError, InputTypeError
 from .cards import Card
 
 DECK: Final = "deck"

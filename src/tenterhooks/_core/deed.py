@@ -11,9 +11,9 @@ from typing import ClassVar, Literal, cast
 import attrs
 
 from .. import _checks as checks
-from .._errors import InputTypeError, not_open
 from .._output import as_data
 from ..data import DeedData
+from ..errors import InputTypeError, not_open
 from .action import Action, Step
 from .offer import Offer
 from .play import Play

@@ -11,7 +11,7 @@ import attrs
 
 from .. import _checks as checks
 from .. import _limits as limits
-from .._errors import InputError, InputTypeError
+from ..errors import InputError, InputTypeError
 
 T = TypeVar("T")
 

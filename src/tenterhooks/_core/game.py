@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from .. import _checks as checks
 from .. import _limits as limits
-from .._errors import EndlessHook, IllegalActionError, InputError, RefusedError
+from ..errors import EndlessHook, IllegalActionError, InputError, RefusedError
 from .action import Action
 from .cards import Card, Verdict, Why
 from .deck import Deck, Pile, read_pile

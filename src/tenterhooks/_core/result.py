@@ -9,8 +9,8 @@ from __future__ import annotations
 from typing import Any, Self, TypeVar
 
 from .. import _checks as checks
-from .._errors import IllegalActionError, InputTypeError, PendingError, UnknownKeyError
 from .._output import as_text
+from ..errors import IllegalActionError, InputTypeError, PendingError, UnknownKeyError
 from .action import Action
 from .events import Event, unpack_events
 from .offer import Offer

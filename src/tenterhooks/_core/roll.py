@@ -14,9 +14,9 @@ from typing import ClassVar, Literal, NamedTuple, cast
 import attrs
 
 from .. import _checks as checks
-from .._errors import InputError, NoDiceError
 from .._output import as_data
 from ..data import RollData
+from ..errors import InputError, NoDiceError
 from .action import Action, Step
 from .dice import (
     D6,

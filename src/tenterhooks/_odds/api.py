@@ -11,10 +11,10 @@ from typing import Any
 from .. import _checks as checks
 from .._core.dice import D6, Cut, Outcome, Pool, leaves_a_die
 from .._core.offer import Offer
-from .._errors import BudgetError, IllegalActionError, InputError
 from .._rules.rules import Rules
 from .._table.call import Call
 from .._table.table import Table
+from ..errors import BudgetError, IllegalActionError, InputError
 from ..hookspecs import _SPECS
 from . import ratio
 from .curves import FailureCount, PullOdds

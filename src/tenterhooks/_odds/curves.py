@@ -9,8 +9,8 @@ from typing import Any
 import attrs
 
 from .. import _checks as checks
-from .._errors import InputError, UnknownKeyError
 from ..data import PullOddsData
+from ..errors import InputError, UnknownKeyError
 from . import plots, ratio, render
 from .measures import NOTHING, Masses, Measure
 from .ratio import Ratio, RawRatio

@@ -12,9 +12,9 @@ from itertools import accumulate
 from typing import Any
 
 from .. import _checks as checks
-from .._errors import InputError, InputTypeError, OddsError
 from .._rules.declaration import as_json, plain
 from ..data import DistributionData
+from ..errors import InputError, InputTypeError, OddsError
 from . import plots, ratio, render
 from .measures import Masses
 from .ratio import Ratio, RawRatio

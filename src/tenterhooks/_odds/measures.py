@@ -11,8 +11,8 @@ from typing import Any, ClassVar, NamedTuple
 import attrs
 
 from .. import _checks as checks
-from .._errors import InputError, InputTypeError, OddsError
 from .._table.view import TableView
+from ..errors import InputError, InputTypeError, OddsError
 from .ratio import RawRatio
 
 # As a running total, this means that the game need not be played further. As a value, that there

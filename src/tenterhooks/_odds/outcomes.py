@@ -10,7 +10,7 @@ import attrs
 
 from .. import _checks as checks
 from .._core.dice import Outcome
-from .._errors import InputError, NoDiceError, OddsError, RefusedError, UnknownKeyError
+from ..errors import InputError, NoDiceError, OddsError, RefusedError, UnknownKeyError
 from . import plots, ratio, render
 from .measures import NOTHING, Measure, Skipped
 from .ratio import Ratio, RawRatio

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._errors import TenterhooksError
+from ..errors import TenterhooksError
 from .ratio import RawRatio
 from .render import percent
 

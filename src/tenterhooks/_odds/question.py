@@ -14,7 +14,6 @@ from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias
 from .. import _checks as checks
 from .._core.dice import Cut, Pool, as_cut
 from .._core.offer import Offer
-from .._errors import InputError, InputTypeError
 from .._rules.rules import Rules, as_rules
 from .._table.call import Call, as_call, check_no_real_luck
 from .._table.chance import SeededChance
@@ -24,6 +23,7 @@ from .._table.results import pool_and_cut
 from .._table.table import forbid_real_tables, history_of
 from .._table.turn import Turn
 from .._table.view import TableView
+from ..errors import InputError, InputTypeError
 from .exact.purity import cannot_keep_state
 
 Policy: TypeAlias = (

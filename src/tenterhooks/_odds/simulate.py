@@ -12,12 +12,12 @@ from typing import Any
 
 from .. import _checks as checks
 from .._core.action import Action
-from .._errors import IllegalActionError, InputError, OddsError
 from .._table.chance import as_seed
 from .._table.history import History
 from .._table.position import SET_UP, set_up_luck
 from .._table.table import forbid_real_tables
 from .._table.view import view_of
+from ..errors import IllegalActionError, InputError, OddsError
 from .measures import NOTHING, Masses, Measure, Skipped
 from .question import UNSEATED, PlanItem, Progress, Question, has_its_player
 from .ratio import sampled_ratio

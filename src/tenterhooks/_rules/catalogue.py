@@ -12,8 +12,8 @@ from typing import Any
 
 import attrs
 
-from .._errors import RulesError
 from ..data import OptionData, RuleData
+from ..errors import RulesError
 from . import discovery
 from .declaration import Option, as_json, class_declaration, plain
 from .rule import hookimpl_flags, members

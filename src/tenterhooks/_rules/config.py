@@ -13,7 +13,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from .. import _checks as checks
-from .._errors import InputTypeError, RulesError
+from ..errors import InputTypeError, RulesError
 from .order import check_count
 from .rule import with_known_keys
 

@@ -12,7 +12,7 @@ import attrs
 from .. import _checks as checks
 from .._core.action import Kind
 from .._core.cards import Card
-from .._errors import InputError, InputTypeError
+from ..errors import InputError, InputTypeError
 
 # Where a rule's class keeps its Declaration.
 MARK = "__tenterhooks__"

@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 from .. import _checks as checks
 from .. import _limits as limits
-from .._errors import InputTypeError, RulesError
 from .._version import VERSION
+from ..errors import InputTypeError, RulesError
 from .declaration import class_declaration, is_rule_class
 
 # The bundled rules import this package as any plugin does, so they are named here and imported on

@@ -20,7 +20,7 @@ from .._core.action import Action
 from .._core.game import MAY_REFUSE, Game
 from .._core.offer import Offer
 from .._core.play import Play
-from .._errors import (
+from ..errors import (
     ConflictError,
     EndlessHook,
     HookError,

@@ -14,7 +14,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from .. import _limits as limits
-from .._errors import EndlessHook
+from ..errors import EndlessHook
 from .reachable import is_own_code, package_of, reachable_from
 
 _JUMPS_BACK = frozenset(code for name, code in dis.opmap.items() if "JUMP_BACKWARD" in name)

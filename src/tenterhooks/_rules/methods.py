@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from .. import _checks as checks
-from .._errors import RulesError
+from ..errors import RulesError
 from ..hookspecs import _SPECS, _Spec
 from . import loop_guard
 from .declaration import declaration

@@ -18,7 +18,7 @@ import attrs
 from .. import _checks as checks
 from .. import _limits as limits
 from .._core.cards import RANK_SPELLINGS, SUIT_SPELLINGS, Card, Rank, Suit
-from .._errors import InputError, InputTypeError, RulesError
+from ..errors import InputError, InputTypeError, RulesError
 from .declaration import RESERVED, Option, as_json, declaration, plain
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from .. import _checks as checks
 from .. import _limits as limits
-from .._errors import RulesError
+from ..errors import RulesError
 from . import discovery
 from .declaration import Declaration, declaration
 from .discovery import Known

@@ -13,7 +13,7 @@ import attrs
 import pluggy
 
 from .. import _checks as checks
-from .._errors import InputError, InputTypeError, RulesError, TenterhooksError
+from ..errors import InputError, InputTypeError, RulesError, TenterhooksError
 from . import options
 from .declaration import (
     KEYWORDS,

@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 
 from .. import _checks as checks
-from .._errors import InputError, InputTypeError, RulesError, TenterhooksError, reworded
+from ..errors import InputError, InputTypeError, RulesError, TenterhooksError, reworded
 from . import config, discovery
 from .declaration import declaration
 from .discovery import Known

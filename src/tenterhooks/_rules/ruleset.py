@@ -19,7 +19,7 @@ from .._core.action import Action, Request
 from .._core.cards import STANDARD_CARDS, Card
 from .._core.deck import Pack
 from .._core.play import Play
-from .._errors import ConflictError, InputError, RulesError
+from ..errors import ConflictError, InputError, RulesError
 from ..hookspecs import _SPECS, _Spec
 from .declaration import Option, declaration, find_option, per_call_options, plain
 from .dispatch import Answer, Dispatcher, Monitor

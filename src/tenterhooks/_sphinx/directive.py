@@ -13,7 +13,6 @@ from docutils.statemachine import StringList
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
-from .._errors import TenterhooksError
 from .._odds.render import TextTable
 from .._rules import discovery
 from .._rules.catalogue import DECLARED, default_in_words, rule_data, values_in_words
@@ -23,6 +22,7 @@ from .._rules.rule import build
 from .._rules.rules import Rules
 from .._version import VERSION
 from ..data import RuleData
+from ..errors import TenterhooksError
 from . import playground
 from .nodes import table
 from .odds import on_the_odds, with_and_without

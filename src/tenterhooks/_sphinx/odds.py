@@ -10,7 +10,6 @@ from typing import Any
 
 from docutils import nodes
 
-from .._errors import InputError, OddsError
 from .._odds import curves, render
 from .._odds.api import pull_odds, roll_odds, simulate_pulls, simulate_rolls
 from .._odds.curves import PullOdds
@@ -19,6 +18,7 @@ from .._rules.declaration import declaration
 from .._rules.options import values_of
 from .._rules.order import add_compatible
 from .._rules.rules import Rules, named
+from ..errors import InputError, OddsError
 from .nodes import plot, table
 
 _PULLS = (1, 5, 10, 20, 35)

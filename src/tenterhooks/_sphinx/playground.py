@@ -26,9 +26,9 @@ from sphinx.errors import ConfigError
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
-from .._errors import RulesError, TenterhooksError
 from .._rules import discovery
 from .._rules.reachable import package_of
+from ..errors import RulesError, TenterhooksError
 from .sources import modules_behind, own_files
 
 PYODIDE_CDN = "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/"

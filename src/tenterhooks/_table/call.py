@@ -13,8 +13,8 @@ from .. import _limits as limits
 from .._core.action import Kind, Options, Request
 from .._core.cards import Card
 from .._core.dice import Cut, Die, Pool, as_cut, as_pool
-from .._errors import InputError, InputTypeError
 from .._rules.declaration import find_option, per_call_options, plain
+from ..errors import InputError, InputTypeError
 from . import notation
 
 

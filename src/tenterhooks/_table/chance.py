@@ -17,7 +17,7 @@ from .. import _limits as limits
 from .._core.cards import Card
 from .._core.deck import DECK, DISCARDS, OUT_OF_PLAY
 from .._core.dice import Die, DieType, faces_of, type_of
-from .._errors import IllegalActionError, InputError, InputTypeError, WrongDiceError
+from ..errors import IllegalActionError, InputError, InputTypeError, WrongDiceError
 from .piles import Piles
 
 _BLOCK = blake2b.MAX_DIGEST_SIZE

@@ -8,9 +8,9 @@ from .._core.action import clear_seat
 from .._core.cards import Card
 from .._core.deck import CORE_PILES, DECK, shared_name
 from .._core.events import PackedEvents
-from .._errors import IllegalActionError
 from .._rules.declaration import declaration
 from .._rules.ruleset import RuleSet
+from ..errors import IllegalActionError
 from .piles import Piles
 from .position import Position, as_players, set_up, set_up_luck
 

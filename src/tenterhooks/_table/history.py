@@ -21,7 +21,9 @@ from .._core.dice import Die
 from .._core.events import PackedEvents
 from .._core.offer import Offer
 from .._core.roll import RollAction
-from .._errors import (
+from .._rules.rules import Rules
+from .._rules.ruleset import RuleSet
+from ..errors import (
     HookError,
     IllegalActionError,
     InputError,
@@ -30,8 +32,6 @@ from .._errors import (
     StaleOfferError,
     WrongDiceError,
 )
-from .._rules.rules import Rules
-from .._rules.ruleset import RuleSet
 from .call import Call
 from .chance import SeededChance, TypedChance, offer_id
 from .live import LivePlay

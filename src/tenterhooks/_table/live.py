@@ -11,9 +11,9 @@ from .._core.deck import DECK, CardFilter, empty_deck
 from .._core.dice import Die, DieType, Throw
 from .._core.events import EVENT_FIELDS, PackedEvents
 from .._core.play import Aside, Key
-from .._errors import InputError
 from .._rules.ruleset import PlayWithRules, RuleSet
 from ..data import EventKind
+from ..errors import InputError
 from .chance import SeededChance
 from .memory import Memory, decode, encode
 from .piles import Piles

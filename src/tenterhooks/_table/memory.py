@@ -13,7 +13,7 @@ from .. import _limits as limits
 from .._core.cards import Card, Rank, Suit, Verdict
 from .._core.dice import Outcome
 from .._core.play import Key
-from .._errors import InputError, InputTypeError
+from ..errors import InputError, InputTypeError
 
 Memory = Mapping[Key, str]
 

@@ -14,8 +14,8 @@ from .. import _checks as checks
 from .. import _limits as limits
 from .._core.cards import Card
 from .._core.dice import Cut, Die, Pool, as_pool
-from .._errors import InputError
 from .._rules.declaration import RESERVED, Option, plain
+from ..errors import InputError
 
 USAGE = {
     "pull": "pull [PLAYER] [OPTIONS] [drew CARD] [rolled FACES] [# NOTE]",

@@ -14,10 +14,10 @@ from .._core.deed import DeedAction
 from .._core.offer import Offer
 from .._core.pull import WHY, PullAction, judge_card
 from .._core.roll import RollAction
-from .._errors import HookError, InputError, InputTypeError, NoDiceError, RulesError
 from .._rules.declaration import as_json, plain
 from .._rules.ruleset import RuleSet
 from ..data import CounterData
+from ..errors import HookError, InputError, InputTypeError, NoDiceError, RulesError
 from .call import Call
 from .chance import SeededChance
 from .live import LivePlay

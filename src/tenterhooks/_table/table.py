@@ -20,10 +20,10 @@ from .._core.events import Event, unpack_events
 from .._core.offer import Offer
 from .._core.pull import Pull
 from .._core.roll import Roll
-from .._errors import IllegalActionError, OddsError, PendingError, StaleOfferError
 from .._rules.discovery import as_known
 from .._rules.rules import Rules, as_rules
 from ..data import TableData
+from ..errors import IllegalActionError, OddsError, PendingError, StaleOfferError
 from . import corrections
 from . import position as positions
 from .call import Call, as_call, as_drew, as_rolled

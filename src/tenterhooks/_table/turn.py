@@ -9,7 +9,7 @@ from .._core.action import Action, Reports, Request
 from .._core.deed import DeedAction
 from .._core.pull import PullAction
 from .._core.roll import RollAction
-from .._errors import IllegalActionError
+from ..errors import IllegalActionError
 
 
 class Turn(NamedTuple):

@@ -7,8 +7,8 @@ from typing import Any
 
 from .. import _checks as checks
 from .._core.deck import Deck, Pile, own_pile, read_pile
-from .._errors import InputError, UnknownKeyError
 from .._rules.rules import Rules, named
+from ..errors import InputError, UnknownKeyError
 from .memory import decode
 from .position import Position
 

@@ -14,14 +14,6 @@ from typing import Any, NamedTuple
 import attrs
 
 from .. import _checks as checks
-from .._errors import (
-    BudgetError,
-    ConflictError,
-    IllegalActionError,
-    InputError,
-    RulesError,
-    TenterhooksError,
-)
 from .._odds.api import odds, pull_odds, roll_odds, simulate, simulate_pulls, simulate_rolls
 from .._odds.measures import total
 from .._odds.outcomes import figures
@@ -34,6 +26,14 @@ from .._rules.rules import Rules, from_ruleset, named
 from .._rules.ruleset import RuleSet
 from .._table.call import Call, as_call, has_real_luck
 from .._table.table import Table
+from ..errors import (
+    BudgetError,
+    ConflictError,
+    IllegalActionError,
+    InputError,
+    RulesError,
+    TenterhooksError,
+)
 from . import _script
 from ._bundled import bundled_mixes, bundled_rules
 from ._script import Move, Snapshot

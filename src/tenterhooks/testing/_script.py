@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from .._errors import IllegalActionError, InputError
 from .._rules.options import values_of
 from .._rules.ruleset import RuleSet
 from .._table.call import Call, with_options
 from .._table.table import Table, history_of
+from ..errors import IllegalActionError, InputError
 
 Move = Callable[[Table], Any]
 

@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Callable, Collection
 
 from ... import _checks as checks
-from ..._errors import BudgetError
+from ...errors import BudgetError
 from .state import Layout
 
 USUAL_BUDGET = 20_000

@@ -17,10 +17,10 @@ from typing import Any, NamedTuple, cast
 
 from ..._core.action import Action, Step
 from ..._core.play import Play
-from ..._errors import IllegalActionError, NoDiceError, OddsError, not_open
 from ..._table.position import ACTIONS, SET_UP, SET_UP_CALL, with_hint
 from ..._table.turn import Turn
 from ..._table.view import TableView
+from ...errors import IllegalActionError, NoDiceError, OddsError, not_open
 from ..measures import NOTHING, Measure
 from ..question import UNSEATED, PlanItem, Question, has_its_player
 from .play import DICE_VARIABLES, Shared

@@ -17,10 +17,10 @@ from ..._core.cards import Card
 from ..._core.deck import CardFilter
 from ..._core.dice import Die, DieType, Throw, faces_of
 from ..._core.play import Aside, Key
-from ..._errors import OddsError
 from ..._rules.dispatch import Answer
 from ..._rules.ruleset import PlayWithRules, RuleSet
 from ..._table.memory import decode, encode
+from ...errors import OddsError
 from .budget import Budget
 from .dice import Branch, PartialThrow, known_throw
 from .piles import CountedPiles, Move

@@ -23,9 +23,9 @@ from ... import _checks as checks
 from ..._core.cards import Card
 from ..._core.dice import Die
 from ..._core.offer import Offer
-from ..._errors import OddsError
 from ..._rules.declaration import is_rule_class
 from ..._rules.reachable import is_own_code, package_of, reachable_from
+from ...errors import OddsError
 
 POLICY, MEASURE = "the policy", "the measure"
 

@@ -15,7 +15,7 @@ from ... import _checks as checks
 from ..._core.action import Action, Step
 from ..._core.cards import Card
 from ..._core.deck import DECK, empty_deck
-from ..._errors import HookError, IllegalActionError, OddsError
+from ...errors import HookError, IllegalActionError, OddsError
 from ..measures import Skipped
 from .budget import OverBudget
 from .play import TRACED_ACTIONS, Shared, TracedPlay

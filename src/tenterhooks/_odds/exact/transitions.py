@@ -13,8 +13,8 @@ from typing import NamedTuple, TypeVar
 
 from ... import _limits as limits
 from ..._core.offer import Offer
-from ..._errors import OddsError
 from ..._table.position import ACTIONS
+from ...errors import OddsError
 from .budget import Budget
 from .state import Layout
 

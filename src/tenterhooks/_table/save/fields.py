@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from ... import _checks as checks
-from ..._errors import InputError, TenterhooksError
+from ...errors import InputError, TenterhooksError
 
 T = TypeVar("T")
 Reader = Callable[[Any], T]

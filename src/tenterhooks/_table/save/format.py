@@ -13,7 +13,6 @@ from ... import _checks as checks
 from ... import _limits as limits
 from ..._core.deck import Pack
 from ..._core.play import Key
-from ..._errors import InputError, RulesError, SaveError, TenterhooksError, reworded
 from ..._rules import config, discovery
 from ..._rules.declaration import declaration
 from ..._rules.discovery import Known
@@ -21,6 +20,7 @@ from ..._rules.options import Converted
 from ..._rules.rule import build
 from ..._rules.rules import Rules
 from ..._rules.ruleset import RuleSet
+from ...errors import InputError, RulesError, SaveError, TenterhooksError, reworded
 from .. import memory
 from ..chance import as_seed
 from ..history import UNDO_DEPTH, History, as_history_limit

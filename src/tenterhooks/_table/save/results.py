@@ -26,8 +26,8 @@ from ..._core.dice import (
 from ..._core.events import EVENT_FIELDS, PackedEvents, event_rows
 from ..._core.offer import Offer, filled_in
 from ..._core.roll import RollAction, Ruling
-from ..._errors import InputError, TenterhooksError
 from ..._rules.ruleset import RuleSet
+from ...errors import InputError, TenterhooksError
 from ..call import Call
 from ..position import ACTIONS, bare
 from ..results import KINDS, offer_data

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from itertools import islice
 from typing import Any, cast
 
-from ..._errors import InputTypeError, SaveError
+from ...errors import InputTypeError, SaveError
 
 LARGEST_SAVE = 100_000_000
 

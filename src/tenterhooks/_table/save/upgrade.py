@@ -7,7 +7,7 @@ from typing import Any
 
 from ..._core.dice import Cut, Pool
 from ..._core.events import EVENT_FIELDS, event_rows
-from ..._errors import InputError
+from ...errors import InputError
 from ..call import Call
 from ..history import History
 from .fields import an_object, anything, each, fields, optional, within
