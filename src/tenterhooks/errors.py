@@ -1,14 +1,13 @@
 """Every error that Tenterhooks raises on purpose.
 
-An error's message is a fault followed by advice for a Python programmer. It may also name a
-``Remedy``, so that the command line and the chat can give that advice in their own terms.
+An error's message is a fault followed by advice for a Python programmer. It may also name the kind
+of remedy, so that the command line and the chat can give that advice in their own terms.
 """
 
-from collections.abc import Mapping
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 # The kinds of advice that an error can give.
-Remedy = Literal["answer", "add-rule", "budget", "drop-rule", "give-rules", "simulate"]
+_Remedy = Literal["answer", "add-rule", "budget", "drop-rule", "give-rules", "simulate"]
 
 
 class TenterhooksError(Exception):
@@ -19,18 +18,9 @@ class TenterhooksError(Exception):
     :ivar card: The :class:`Card` concerned, or ``None``.
     """
 
-    # Tracebacks print an error's module, and this is where users import it from.
-    __module__ = "tenterhooks"
-
     rule: str | None
     player: str | None
     card: Any
-    # Whether a plan skips a call that raises this error. Any other error stops the odds.
-    _skips_call: bool = False
-
-    def __init_subclass__(cls) -> None:
-        if cls.__module__ == __name__:
-            cls.__module__ = "tenterhooks"
 
     def __init__(
         self,
@@ -39,7 +29,7 @@ class TenterhooksError(Exception):
         player: str | None = None,
         card: object = None,
         advice: str = "",
-        remedy: Remedy | None = None,
+        remedy: _Remedy | None = None,
     ) -> None:
         super().__init__(*([f"{fault[0]} {advice}"] if advice else fault))
         self.rule, self.player, self.card = rule, player, card
@@ -61,15 +51,7 @@ class InputTypeError(InputError, TypeError):
 class UnknownKeyError(InputError, KeyError):
     """An ``InputError`` that is also a ``KeyError``, as a mapping's ``get`` and ``in`` expect."""
 
-    __qualname__ = "InputError"  # This class is private, so tracebacks name its public base.
     __str__ = InputError.__str__
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _unknown_key, self.args  # pickle could not find the class by its borrowed name.
-
-
-def _unknown_key(*arguments: object) -> UnknownKeyError:
-    return UnknownKeyError(*arguments)
 
 
 class WrongDiceError(InputError):
@@ -95,7 +77,9 @@ class NoDiceError(IllegalActionError):
 class RefusedError(IllegalActionError):
     """A rule said no with :meth:`Game.refuse`. The message is the rule's own words."""
 
-    _skips_call = True
+
+class NotOpenError(IllegalActionError):
+    """The deed is not open to that player now."""
 
 
 class StaleOfferError(IllegalActionError):
@@ -130,37 +114,5 @@ class BudgetError(OddsError):
     """Exact odds are refused because the game is too large for the budget."""
 
 
-class EndlessHook(BaseException):
-    """Stops a hook that never ends. It is not an Exception, so a rule cannot swallow it."""
-
-
-E = TypeVar("E", bound=TenterhooksError)
-
-
-def message_for(error: TenterhooksError, remedies: Mapping[Remedy, str] | None = None) -> str:
-    """Return an error's message with its Python advice replaced by one of these remedies."""
-    fault = error._fault
-    remedy = remedies.get(error._remedy) if remedies and error._remedy else None
-    if remedy is None:
-        return f"{fault[:-1]}." if error._advice and fault.endswith(":") else fault
-    remedy = remedy[0].lower() + remedy[1:] if fault.endswith(":") else remedy
-    return f"{fault} {remedy.format(rule=error.rule)}"
-
-
-def reworded(error: TenterhooksError, kind: type[E], before: str = "", rule: str = "") -> E:
-    """Copy an error as another class, with some words in front of its message."""
-    return kind(
-        before + error._fault,
-        rule=rule or error.rule,
-        player=error.player,
-        card=error.card,
-        advice=error._advice,
-        remedy=error._remedy,
-    )
-
-
-def not_open(message: str, player: str | None = None) -> IllegalActionError:
-    """Make the error for a call that its player cannot make now. A plan skips such a call."""
-    error = IllegalActionError(message, player=player)
-    error._skips_call = True
-    return error
+class RuleCheckError(TenterhooksError, AssertionError):
+    """A rule failed ``check_rule``. The message says which check, and how to mend the rule."""

@@ -41,24 +41,19 @@ class _Spec(NamedTuple):
     kind: Kind | None
     # None for an effect.
     check: _Check | None
-    # Whether a method of this name without @th.hookimpl is an error. For a hook newer than 0.1.0
-    # it is only a warning, because a released rule may have a helper with that name.
-    reserved: bool
 
 
 _SPECS: dict[str, _Spec] = {}
 _hookspec = pluggy.HookspecMarker("tenterhooks")
 
 
-def _hook(
-    kind: Kind | None, check: _Check | None = None, *, reserved: bool = False
-) -> Callable[[_F], _F]:
+def _hook(kind: Kind | None, check: _Check | None = None) -> Callable[[_F], _F]:
     """Declare a hook: a question if it has a check for its answer, and otherwise an effect."""
 
     def declare(function: _F) -> _F:
         name, code = function.__name__, function.__code__
         arguments = code.co_varnames[: code.co_argcount]
-        _SPECS[name] = _Spec(name, function, arguments, kind, check, reserved)
+        _SPECS[name] = _Spec(name, function, arguments, kind, check)
         return _hookspec(function)
 
     return declare
@@ -124,12 +119,12 @@ def _check_deeds(answer: object, game: Game) -> list[Offer]:
     return offers
 
 
-@_hook("pull", _check_cards, reserved=True)
+@_hook("pull", _check_cards)
 def extra_cards() -> Card | Iterable[Card] | None:
     """Question: which cards does this rule add to the standard 52? They start in the deck."""
 
 
-@_hook(None, reserved=True)
+@_hook(None)
 def set_up(game: Game) -> None:
     """Effect: a game is starting or being reset, or this rule has just been switched on.
 
@@ -142,7 +137,7 @@ def before_pull(pull: PullInPlay, game: Game, player: str) -> None:
     """Effect: a pull is about to draw its first card. This is the place to refuse it."""
 
 
-@_hook("pull", _one_of(Verdict), reserved=True)
+@_hook("pull", _one_of(Verdict))
 def judge_card(card: Card, game: Game, player: str | None) -> Verdict | None:
     """Question: does this card succeed? By default, ranks up to ``fail_on`` fail.
 
@@ -151,7 +146,7 @@ def judge_card(card: Card, game: Game, player: str | None) -> Verdict | None:
     """
 
 
-@_hook("pull", _check_pile, reserved=True)
+@_hook("pull", _check_pile)
 def place_card(card: Card, why: Why, game: Game, player: str | None) -> str | None:
     """Question: to which pile does this card go?
 
@@ -160,7 +155,7 @@ def place_card(card: Card, why: Why, game: Game, player: str | None) -> str | No
     """
 
 
-@_hook("pull", _check_offers, reserved=True)
+@_hook("pull", _check_offers)
 def offer_on_pull(pull: PullInPlay, game: Game, player: str) -> Offer | Iterable[Offer] | None:
     """Question: what can the player do about this card? They see the offers of all the rules.
 
@@ -168,17 +163,17 @@ def offer_on_pull(pull: PullInPlay, game: Game, player: str) -> Offer | Iterable
     """
 
 
-@_hook("pull", reserved=True)
+@_hook("pull")
 def after_pull(pull: PullInPlay, game: Game, player: str) -> None:
     """Effect: the pull is final. It runs once for each pull, however many redraws there were."""
 
 
-@_hook("roll", reserved=True)
+@_hook("roll")
 def before_roll(roll: RollInPlay, game: Game, player: str | None) -> None:
     """Effect: add dice, remove dice, change the Cut or refuse the roll."""
 
 
-@_hook("roll", _check_early_cut, reserved=True)
+@_hook("roll", _check_early_cut)
 def cut_before_roll(roll: RollInPlay, game: Game, player: str | None) -> int | None:
     """Question: how much of the Cut should remove dice before they are thrown? By default, none.
 
@@ -187,7 +182,7 @@ def cut_before_roll(roll: RollInPlay, game: Game, player: str | None) -> int | N
     """
 
 
-@_hook("roll", _one_of(Outcome, FreshDice), reserved=True)
+@_hook("roll", _one_of(Outcome, FreshDice))
 def no_dice(roll: RollInPlay, game: Game, player: str | None) -> Outcome | FreshDice | None:
     """Question: the Cut would leave no die, or the pool is empty, so what happens?
 
@@ -196,7 +191,7 @@ def no_dice(roll: RollInPlay, game: Game, player: str | None) -> Outcome | Fresh
     """
 
 
-@_hook("roll", reserved=True)
+@_hook("roll")
 def after_throw(roll: RollInPlay, game: Game, player: str | None) -> None:
     """Effect: the dice have landed. Reroll some or add more, without asking the player.
 
@@ -205,12 +200,12 @@ def after_throw(roll: RollInPlay, game: Game, player: str | None) -> None:
     """
 
 
-@_hook("roll", _check_kept_die, reserved=True)
+@_hook("roll", _check_kept_die)
 def choose_die(roll: RollInPlay, game: Game, player: str | None) -> Die | None:
     """Question: which of ``roll.kept`` decides? By default, the highest."""
 
 
-@_hook("roll", _one_of(Outcome), reserved=True)
+@_hook("roll", _one_of(Outcome))
 def judge_roll(die: Die, roll: RollInPlay, game: Game, player: str | None) -> Outcome | None:
     """Question: what does the deciding die mean? By default, ``Outcome.of(die)``."""
 
@@ -224,7 +219,7 @@ def shift_outcome(roll: RollInPlay, game: Game, player: str | None) -> int | Non
     """
 
 
-@_hook("roll", _check_offers, reserved=True)
+@_hook("roll", _check_offers)
 def offer_on_roll(
     roll: RollInPlay, game: Game, player: str | None
 ) -> Offer | Iterable[Offer] | None:
@@ -234,12 +229,12 @@ def offer_on_roll(
     """
 
 
-@_hook("roll", reserved=True)
+@_hook("roll")
 def after_roll(roll: RollInPlay, game: Game, player: str | None) -> None:
     """Effect: the roll is final. This is the place to tag it."""
 
 
-@_hook(None, _check_bool, reserved=True)
+@_hook(None, _check_bool)
 def forbid_offer(
     offer: Offer, pull: PullInPlay | None, roll: RollInPlay | None, game: Game, player: str | None
 ) -> bool | None:
@@ -250,7 +245,7 @@ def forbid_offer(
     """
 
 
-@_hook(None, reserved=True)
+@_hook(None)
 def offer_taken(
     offer: Offer, pull: PullInPlay | None, roll: RollInPlay | None, game: Game, player: str | None
 ) -> None:

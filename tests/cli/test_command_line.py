@@ -1,4 +1,4 @@
-"""The command line, run as a process."""
+"""The command line. Only what needs a real terminal, pipe or second process starts one."""
 
 import json
 import os
@@ -9,12 +9,8 @@ import sys
 import pytest
 
 import tenterhooks as th
-from shell import python, run
+from shell import python, run, tenterhooks
 from tenterhooks._cli.save_file import SaveFile
-
-
-def tenterhooks(words, **options):
-    return run(["tenterhooks", *words.split()], **options)
 
 
 def test_rules_lists_options_and_origin():
@@ -140,13 +136,13 @@ def test_a_failed_write_leaves_the_old_save(tmp_path, monkeypatch):
 
 def test_it_works_on_a_terminal_that_cannot_print_suits():
     env = {"PYTHONIOENCODING": "ascii"}
-    shown = tenterhooks("play --players Zoë", input="pull drew 9h\nodds 20\n", env=env).stdout
+    shown = run("tenterhooks play --players Zoë", input="pull drew 9h\nodds 20\n", env=env).stdout
     assert "pulls 9h: success" in shown
     assert "##" in shown
 
 
 def odds(words, *more, **options):
-    done = run(["tenterhooks", "odds", *words.split(), *more, "--json"], **options)
+    done = tenterhooks(f"odds {words}", *more, "--json", **options)
     return [
         {row["value"]: row["chance"] for row in side["rows"]} for side in json.loads(done.stdout)
     ]
@@ -198,7 +194,7 @@ def test_odds_average_over_set_up_whatever_the_seed(site):
 def test_no_control_character_of_a_rule_reaches_the_terminal(site):
     flag = ['--rule=burn:word="a\\u001b[2J"']
     for words in (["rules"], ["rules", "burn"], ["odds", "--pulls=1", *flag], ["play", *flag]):
-        shown = run(["tenterhooks", *words], site=site, input="status\nodds 1").stdout
+        shown = tenterhooks(*words, site=site, input="status\nodds 1").stdout
         assert not set(shown) & set("\x07\x1b")
         assert "\\x1b" in shown or "\\x07" in shown
 
@@ -222,7 +218,7 @@ def test_rules_as_json_and_one_in_full():
     assert ("Our rulings" in shown, "restack" in shown) == (True, False)
 
 
-def test_all_that_the_first_release_took_at_the_prompt_still_works():
+def test_the_prompt_takes_every_sort_of_command():
     script = """\ufeffjoin  Nancy   Smith
     PULL Player 2 drew 3h
     odds
@@ -240,7 +236,6 @@ def test_all_that_the_first_release_took_at_the_prompt_still_works():
     nonsense
     """
     assert tenterhooks("play", input=script).stderr == ""
-    assert "pulls" not in tenterhooks("play", input="EOF\npull").stdout
 
 
 def test_flags_that_differ_from_a_saves_rules_say_what_to_do(tmp_path):

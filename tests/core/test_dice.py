@@ -118,3 +118,9 @@ def test_seeded_dice_have_no_modulo_bias():
 
 def test_a_roll_with_no_table_has_fresh_luck_each_time():
     assert len({th.roll(20).dice for _ in range(20)}) > 1
+
+
+def test_an_outcome_is_read_as_results_spell_it():
+    assert th.Outcome(th.Table().roll(1, rolled=[4]).to_dict()["outcome"]) is th.Outcome.STRUGGLE
+    with pytest.raises(ValueError, match="draw"):
+        th.Outcome("draw")

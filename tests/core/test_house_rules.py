@@ -234,22 +234,6 @@ def test_a_slip_with_the_new_powers_names_its_cause(parts, cause):
     assert caught.value.rule == "house"
 
 
-def test_an_unmarked_helper_with_a_newer_hooks_name_still_loads():
-    @th.rule("old")
-    class Old:
-        def shift_outcome(self, outcome):
-            return max(outcome, STRUGGLE)
-
-        @th.hookimpl
-        def judge_roll(self, die):
-            return self.shift_outcome(th.Outcome.of(die))
-
-    with pytest.warns(UserWarning, match="shift_outcome without @th"):
-        assert table_of(Old()).roll(1, rolled=[1]).outcome is STRUGGLE
-    with pytest.warns(UserWarning, match="shift_outcome without @th"):
-        check_rule(Old())
-
-
 def test_elimination_waits_for_the_result_to_stand_and_passes_the_turn_on():
     last = house("last", after_pull=lambda game: game.remember("seated", list(game.players)))
     table = table_of(AceRedraw(personal=True), Elimination(), last)

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import tenterhooks as th
-from shell import EXAMPLES, run
+from shell import EXAMPLES, tenterhooks
 from stress import Push, Stress
 from tenterhooks_rules import Reseed
 from thorns import Thorns
@@ -51,7 +51,7 @@ def test_the_command_line_plays_and_asks_odds_of_a_rule_in_a_file(tmp_path):
     shutil.copy(EXAMPLES / "dice_tower.py", tmp_path)
     flags = "--known dice_tower.py --save game.json"
     script = "do dice-tower rolled 1 1 5\nstatus"
-    played = run(f"tenterhooks play {flags} --rule dice-tower:dice=3", cwd=tmp_path, input=script)
+    played = tenterhooks(f"play {flags} --rule dice-tower:dice=3", cwd=tmp_path, input=script)
     assert "Counters: left 1." in played.stdout
-    asked = run(f"tenterhooks odds tag fell --plan 'do dice-tower' --json {flags}", cwd=tmp_path)
+    asked = tenterhooks(f"odds tag fell --json {flags} --plan", "do dice-tower", cwd=tmp_path)
     assert json.loads(asked.stdout)[0]["mean"] == pytest.approx(1 / 6)

@@ -12,6 +12,7 @@ from typing_extensions import TypeAliasType
 
 import tenterhooks as th
 from support import table_of
+from tenterhooks import hookspecs
 from tenterhooks_dark_dice import DarkDice
 from tenterhooks_rules import AceRedraw, Twists, ZeroDiceFail
 
@@ -122,9 +123,8 @@ def test_an_option_whose_type_is_not_imported_is_told_to_import_it():
             rate: Decimal = 1
 
 
-@pytest.mark.parametrize("hook", ["before_pull", "shift_outcome", "offer_deed", "do_deed"])
-def test_an_unmarked_newer_hook_loads_with_a_warning_at_the_users_line(hook):
+@pytest.mark.parametrize("hook", hookspecs.__all__)
+def test_a_method_named_like_a_hook_must_be_marked(hook):
     rule = th.rule("forgot")(type("Forgot", (), {hook: lambda self: None}))()
-    with pytest.warns(UserWarning, match=f'"forgot" has a method {hook} without') as caught:
-        assert rule in th.Rules.standard().plus(rule)
-    assert caught[0].filename == __file__
+    with pytest.raises(th.RulesError, match=f'"forgot" has a method {hook} without'):
+        th.Rules(rule)

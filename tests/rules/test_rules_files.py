@@ -1,5 +1,6 @@
 """Rules files, and the packages that rules come from."""
 
+import importlib
 import json
 import sys
 
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 import tenterhooks as th
 from mutation import mutated
 from shell import run
-from support import DATA, examples
+from support import examples
 from tenterhooks import testing
 from tenterhooks_rules import AceRedraw, Reseed, ZeroDiceFail
 
@@ -195,17 +196,15 @@ def test_the_catalogue_is_plain_data_and_lists_what_is_broken(package):
     }
 
 
-def test_a_rule_that_had_a_newly_bundled_name_first_keeps_it(package):
-    save = json.loads((DATA / "save_format_1.json").read_text("ascii"))
-    del save["checksum"]
-    save["rules"]["rules"]["sacrifice"] = {}
-    with pytest.raises(th.SaveError, match="older than the bundled rule"):
-        th.Table.from_json(json.dumps(save))
+def test_a_name_that_a_bundled_rule_has_too_is_an_error_unless_the_class_is_known(package):
     package(
         "mine", "sacrifice", 'import tenterhooks as th\n@th.rule("sacrifice")\nclass Rule: pass'
     )
-    sys.path.append("")  # What is installed is remembered for each path.
-    assert "mine" in {type(rule).__module__ for rule in th.Table.from_json(json.dumps(save)).rules}
+    data = {"rules": {"sacrifice": {}}}
+    with pytest.raises(th.RulesError, match=r"claimed by mine .* and tenterhooks"):
+        th.Rules.from_dict(data)
+    mine = importlib.import_module("mine").Rule
+    assert th.Rules.from_dict(data, known=[mine]) == th.Rules(mine())
 
 
 def test_a_file_with_only_fail_on_warns_that_the_standard_rules_are_off(tmp_path, recwarn):

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Mapping
 from typing import cast
 
 from .. import _checks as checks
+from .._advice import Remedies, message_for
 from .._table.call import Call
 from .._table.table import Table, history_of
-from ..errors import HookError, InputError, Remedy, TenterhooksError, message_for
+from ..errors import HookError, InputError, TenterhooksError
 from . import commands
 from .commands import COMMANDS, read_call
 from .reply import Reply, make_reply
@@ -18,7 +19,7 @@ from .speaker import Speaker
 LONGEST_MESSAGE = 1_000
 
 _ALIASES = {"r": "roll", "draw": "pull"}
-_REMEDIES: Mapping[Remedy, str] = {
+_REMEDIES: Remedies = {
     "add-rule": "Type: rules on {rule}",
     "drop-rule": "Type: rules off {rule}",
     "budget": "Ask about less.",

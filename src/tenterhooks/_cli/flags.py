@@ -8,18 +8,18 @@ import os
 import re
 import runpy
 import tomllib
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from .. import _checks as checks
+from .._advice import Remedies, message_for
 from .._rules import discovery
 from .._rules.declaration import is_rule_class
 from .._rules.discovery import Known, as_known
 from .._rules.rules import Rules, switched
-from ..errors import InputError, Remedy, RulesError, TenterhooksError, message_for
+from ..errors import InputError, RulesError, TenterhooksError
 
-_REMEDIES: Mapping[Remedy, str] = {
+_REMEDIES: Remedies = {
     "answer": "Answer it first, with tenterhooks play --save.",
     "add-rule": "Add --rule {rule}.",
     "drop-rule": "Add --without {rule}.",

@@ -40,7 +40,7 @@ def run(given: argparse.Namespace) -> int:
     prompt.show_what_waits()
     for line in prompt.lines():
         first = "".join(line.lstrip("\ufeff").lower().split()[:1])
-        if first in _ENDS or line.strip() == "EOF":
+        if first in _ENDS:
             break
         if first and not prompt.obey(line):
             slipped = True

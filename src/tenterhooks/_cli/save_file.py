@@ -9,10 +9,11 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from .._advice import reworded
 from .._rules.discovery import Known
 from .._table.save.text import LARGEST_SAVE
 from .._table.table import Table
-from ..errors import SaveError, reworded
+from ..errors import SaveError
 
 
 class SaveFile:

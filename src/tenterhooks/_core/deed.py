@@ -13,7 +13,7 @@ import attrs
 from .. import _checks as checks
 from .._output import as_data
 from ..data import DeedData
-from ..errors import InputTypeError, not_open
+from ..errors import InputTypeError, NotOpenError
 from .action import Action, Step
 from .offer import Offer
 from .play import Play
@@ -35,7 +35,7 @@ class DeedAction(Action):
         name, player = self.call.name, self.player
         self.chosen = next((offer for offer in self.open_deeds(play) if offer.name == name), None)
         if self.chosen is None:
-            raise not_open(f'"{name}" is not open to {checks.show(player)} now.', player=player)
+            raise NotOpenError(f'"{name}" is not open to {checks.show(player)} now.', player=player)
         return DeedAction.do
 
     def do(self, play: Play) -> Step:

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from .. import _checks as checks
 from .. import _limits as limits
-from ..errors import EndlessHook, IllegalActionError, InputError, RefusedError
+from ..errors import IllegalActionError, InputError, RefusedError
 from .action import Action
 from .cards import Card, Verdict, Why
 from .deck import Deck, Pile, read_pile
@@ -22,6 +22,10 @@ from .roll import RollAction, RollInPlay
 
 MAY_REFUSE = ("before_pull", "before_roll", "do_deed")
 _BEFORE_THROW = ("before_roll", "cut_before_roll", "no_dice")
+
+
+class EndlessHook(BaseException):
+    """Stops a hook that has caused too many events. A rule's ``except Exception`` misses it."""
 
 
 class Game:

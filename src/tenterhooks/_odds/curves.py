@@ -190,9 +190,9 @@ class PullOdds(render.OddsResult):
         firsts = self._firsts()
         return dict(zip(firsts, ratio.whole_weights(firsts.values()), strict=True))
 
-    def plot(self, axes: Any = None, *, ax: Any = None, label: str | None = None) -> Any:
-        """Draw the three curves. ``ax`` or ``axes``, and ``label``, are as in a distribution's."""
-        ax, colour = plots.axes(ax or axes, None if label else self._title()), None
+    def plot(self, ax: Any = None, *, label: str | None = None) -> Any:
+        """Draw the three curves. The arguments are as in :meth:`Distribution.plot`."""
+        ax, colour = plots.axes(ax, None if label else self._title()), None
         for curve, style in zip(self._curves, ("-", ":", "--"), strict=True):
             name = f"{label}: {curve.name}" if label else f"{curve.name}: {MEANINGS[curve.name]}"
             drawn = plots.line(ax, curve._shares, name, linestyle=style, color=colour)

@@ -128,10 +128,10 @@ class RollOdds(render.OddsResult, Mapping[Outcome, Ratio]):
         weights = ratio.whole_weights(map(self._share, self._ways.values()))
         return {outcome: weight for outcome, weight in zip(self, weights, strict=True) if weight}
 
-    def plot(self, axes: Any = None, *, ax: Any = None, label: str | None = None) -> Any:
-        """Draw the outcomes. ``ax`` or ``axes``, and ``label``, are as in a distribution's."""
+    def plot(self, ax: Any = None, *, label: str | None = None) -> Any:
+        """Draw the outcomes. The arguments are as in :meth:`Distribution.plot`."""
         shares = {str(outcome): self._share(ways) for outcome, ways in self._ways.items()}
-        return plots.bars(ax or axes, self._title(), label, shares)
+        return plots.bars(ax, self._title(), label, shares)
 
     def _share(self, ways: int) -> RawRatio:
         return (RawRatio if self._games is None else ratio.sampled_ratio)(ways, self._total)

@@ -17,7 +17,7 @@ from .._table.history import History
 from .._table.position import SET_UP, set_up_luck
 from .._table.table import forbid_real_tables
 from .._table.view import view_of
-from ..errors import IllegalActionError, InputError, OddsError
+from ..errors import InputError, NotOpenError, OddsError, RefusedError
 from .measures import NOTHING, Masses, Measure, Skipped
 from .question import UNSEATED, PlanItem, Progress, Question, has_its_player
 from .ratio import sampled_ratio
@@ -166,9 +166,7 @@ class _Game:
             return Skipped(UNSEATED, None, item.call.player)
         try:
             action = history.now.waiting if item.call is None else history.play(item.call)
-        except IllegalActionError as refusal:
-            if not refusal._skips_call:
-                raise
+        except (RefusedError, NotOpenError) as refusal:
             # A refused call is not counted, so without a new seed it would get the same luck.
             history.seed = f"{self._seed}\nrefused at {item.place}"
             return Skipped(str(refusal), refusal.rule, refusal.player)

@@ -38,9 +38,6 @@ BUNDLED = {
     "zero-dice-fail": "tenterhooks_rules:ZeroDiceFail",
 }
 
-# These were bundled after 0.1.0. If another package took one of the names first, it keeps it.
-NEWER_BUNDLED_NAMES = ("elimination", "sacrifice")
-
 
 class InstalledRule(NamedTuple):
     name: str
@@ -86,12 +83,8 @@ def installed(known: Known = (), *, fresh: bool = False) -> tuple[InstalledRule,
 @functools.lru_cache(maxsize=1)
 def _scan(path: tuple[str, ...]) -> tuple[InstalledRule, ...]:
     # The path is only a cache key. A scan is slow, because it reads every package's metadata.
-    found = list(_entry_points())
-    taken = {checks.normalised(other.name) for other in found}
-    for name, target in BUNDLED.items():
-        if not (name in NEWER_BUNDLED_NAMES and checks.normalised(name) in taken):
-            found.append(InstalledRule(name, target, f"tenterhooks {VERSION}"))
-    return tuple(sorted(found))
+    ours = (InstalledRule(name, it, f"tenterhooks {VERSION}") for name, it in BUNDLED.items())
+    return tuple(sorted([*_entry_points(), *ours]))
 
 
 def _entry_points() -> Iterator[InstalledRule]:
@@ -122,7 +115,10 @@ def find(name: str, known: Known = ()) -> type:
         raise RulesError(f"No rule is called {checks.show(name)}. {hint}", rule=name)
     if len(claims) > 1:
         packages = " and ".join(sorted(found.origin for found in claims))
-        fault = f'The name "{claims[0].name}" is claimed by {packages}. Uninstall all but one.'
+        fault = (
+            f'The name "{claims[0].name}" is claimed by {packages}. Uninstall all but one, or '
+            "list the class that you mean among the known rules."
+        )
         raise RulesError(fault, rule=name)
     (found,) = claims
     cls = load(found.target, f'"{found.name}", from {found.origin},')

@@ -16,13 +16,13 @@ from typing import Any, cast
 import pluggy
 
 from .. import _checks as checks
+from .._advice import reworded
 from .._core.action import Action
-from .._core.game import MAY_REFUSE, Game
+from .._core.game import MAY_REFUSE, EndlessHook, Game
 from .._core.offer import Offer
 from .._core.play import Play
 from ..errors import (
     ConflictError,
-    EndlessHook,
     HookError,
     InputTypeError,
     OddsError,
@@ -30,11 +30,9 @@ from ..errors import (
     RulesError,
     TenterhooksError,
     WrongDiceError,
-    reworded,
 )
 from ..hookspecs import _SPECS, _Spec
 from .declaration import declaration
-from .loop_guard import LoopGuard
 from .methods import HookMethod, hook_methods
 from .rule import hookimpl
 
@@ -102,7 +100,7 @@ class Dispatcher:
 
 def _adapter(own: object, method: HookMethod) -> Callable[..., Answer | None]:
     """Make the pluggy hook implementation that stands in for one method of one rule."""
-    name, (spec, attribute, names, may_loop) = declaration(own).name, method
+    name, (spec, attribute, names) = declaration(own).name, method
     hook, is_effect = spec.name, spec.check is None
     # Where each of the method's arguments is among the hook's, or None if it comes from the Game.
     wanted = [
@@ -126,10 +124,7 @@ def _adapter(own: object, method: HookMethod) -> Callable[..., Answer | None]:
         # The play's copy of the rule has any options that were set for this call.
         function = getattr(own if play is None else play.rules.by_name[name], attribute)
         try:
-            if may_loop:
-                with LoopGuard(function):
-                    answer = _checked(function(*arguments), spec, game)
-            elif (answer := function(*arguments)) is not None:
+            if (answer := function(*arguments)) is not None:
                 answer = _checked(answer, spec, game)
         except (Exception, EndlessHook) as error:
             blamed = _blamed(error, game)
@@ -146,10 +141,10 @@ def _adapter(own: object, method: HookMethod) -> Callable[..., Answer | None]:
 
 
 def _checked(answer: object, spec: _Spec, game: Game) -> object:
-    if answer is not None and spec.check is None:
+    if spec.check is None:
         fault = f"An effect acts through game and returns None, not {checks.show(answer)}."
         raise InputTypeError(fault)
-    return None if answer is None or spec.check is None else spec.check(answer, game)
+    return spec.check(answer, game)
 
 
 def _blamed(error: BaseException, game: Game) -> TenterhooksError:

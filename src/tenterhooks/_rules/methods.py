@@ -14,13 +14,11 @@ from typing import Any, NamedTuple
 from .. import _checks as checks
 from ..errors import RulesError
 from ..hookspecs import _SPECS, _Spec
-from . import loop_guard
 from .declaration import declaration
 from .rule import hookimpl_flags, members
 
 # With these pluggy flags, the game would depend on the order in which rules are listed.
 _ORDERING_FLAGS = ("tryfirst", "trylast", "wrapper", "hookwrapper")
-_WARNED_OF = [name for name, spec in _SPECS.items() if not spec.reserved]
 
 
 class HookMethod(NamedTuple):
@@ -30,7 +28,6 @@ class HookMethod(NamedTuple):
     attribute: str
     # The arguments that the method names, in its own order.
     arguments: tuple[str, ...]
-    may_loop: bool
 
 
 _found: weakref.WeakKeyDictionary[type, list[HookMethod]] = weakref.WeakKeyDictionary()
@@ -47,24 +44,13 @@ def hook_methods(rule: object) -> list[HookMethod]:
     return methods
 
 
-def warn_of_unmarked_hooks(rule: object) -> None:
-    """Warn of a method that is named like one of the newer hooks but lacks ``@th.hookimpl``."""
-    for name in _WARNED_OF:
-        if callable(getattr(type(rule), name, None)) and not hookimpl_flags(
-            members(type(rule))[name]
-        ):
-            checks.warn(
-                f'"{declaration(rule).name}" has a method {name} without @th.hookimpl, so it is '
-                "not called as a hook. Add the decorator, or rename the method."
-            )
-
-
 def _checked_methods(rule: object) -> Iterator[HookMethod]:
     for attribute, member in sorted(members(type(rule)).items()):
         if (flags := hookimpl_flags(member)) is None:
-            spec = _SPECS.get(attribute)
-            if spec and spec.reserved and callable(getattr(rule, attribute)):
-                raise RulesError(f"has a method {attribute} without @th.hookimpl: add it.")
+            if attribute in _SPECS and callable(getattr(rule, attribute)):
+                raise RulesError(
+                    f"has a method {attribute} without @th.hookimpl: add it, or rename it."
+                )
             continue
         hook = flags.get("specname") or attribute
         if hook not in _SPECS:
@@ -80,7 +66,7 @@ def _checked_methods(rule: object) -> Iterator[HookMethod]:
         if not callable(getattr(member, "__func__", member)):
             raise RulesError(f"makes {hook} a {type(member).__name__}. Hooks are plain methods.")
         method, spec = getattr(rule, attribute), _SPECS[hook]
-        yield HookMethod(spec, attribute, _arguments(spec, method), loop_guard.may_loop(method))
+        yield HookMethod(spec, attribute, _arguments(spec, method))
 
 
 def _arguments(spec: _Spec, method: Any) -> tuple[str, ...]:

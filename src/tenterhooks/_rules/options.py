@@ -51,7 +51,7 @@ def option(
     ...     pulls: int = th.option(default=3, at_least=1, doc="How many are safe.")
     >>> SlowStart(pulls=0)
     Traceback (most recent call last):
-    tenterhooks.InputError: Option "pulls" of "slow-start" must be at least 1, not 0.
+    tenterhooks.errors.InputError: Option "pulls" of "slow-start" must be at least 1, not 0.
     """
     if per not in (None, "pull", "roll", "deed"):
         raise InputError(f'per must be "pull", "roll" or "deed", not {checks.show(per)}.')

@@ -11,7 +11,6 @@ from ..errors import RulesError
 from . import discovery
 from .declaration import Declaration, declaration
 from .discovery import Known
-from .methods import warn_of_unmarked_hooks
 from .rule import build
 
 
@@ -25,7 +24,6 @@ def in_order(rules: Sequence[object]) -> dict[str, object]:
             advice = f'To change its options, use .with_options("{name}", ...).'
             raise RulesError(f'"{name}" is listed twice.', advice=advice, rule=name)
         by_name[name] = rule
-        warn_of_unmarked_hooks(rule)
     declared = {name: declaration(by_name[name]) for name in sorted(by_name)}
     _check_dependencies(declared)
     _sorted({name: rule.overrides for name, rule in declared.items()}, "override each other")

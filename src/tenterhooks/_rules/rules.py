@@ -10,7 +10,8 @@ from typing import Any
 import attrs
 
 from .. import _checks as checks
-from ..errors import InputError, InputTypeError, RulesError, TenterhooksError, reworded
+from .._advice import reworded
+from ..errors import InputError, InputTypeError, RulesError, TenterhooksError
 from . import config, discovery
 from .declaration import declaration
 from .discovery import Known

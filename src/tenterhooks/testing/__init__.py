@@ -3,7 +3,8 @@
 It needs the ``testing`` extra.
 """
 
-from ._check import RuleCheckError, check_rule
+from ..errors import RuleCheckError
+from ._check import check_rule
 
 try:
     from ._strategies import cards, cuts, players, pools, rule_sets, tables

@@ -31,6 +31,7 @@ from ..errors import (
     ConflictError,
     IllegalActionError,
     InputError,
+    RuleCheckError,
     RulesError,
     TenterhooksError,
 )
@@ -52,12 +53,6 @@ _TAKE_LUCK = "Take luck from game.roll_die() or game.pick(), not from random or 
 Transcript = list[tuple[str, Snapshot]]
 # A game, and each call of the rule's hooks in it with the answer.
 Recording = tuple[Transcript, list[tuple[str, object]]]
-
-
-class RuleCheckError(TenterhooksError, AssertionError):
-    """A rule failed :func:`check_rule`. The message says which check, and how to mend the rule."""
-
-    __module__ = "tenterhooks.testing"
 
 
 class _Seating(NamedTuple):

@@ -20,7 +20,7 @@ from ..._core.play import Play
 from ..._table.position import ACTIONS, SET_UP, SET_UP_CALL, with_hint
 from ..._table.turn import Turn
 from ..._table.view import TableView
-from ...errors import IllegalActionError, NoDiceError, OddsError, not_open
+from ...errors import IllegalActionError, NoDiceError, NotOpenError, OddsError
 from ..measures import NOTHING, Measure
 from ..question import UNSEATED, PlanItem, Question, has_its_player
 from .play import DICE_VARIABLES, Shared
@@ -311,7 +311,7 @@ class MarkovChain:
 
 
 def _skip(action: Action, play: Play) -> None:
-    raise not_open(UNSEATED)
+    raise NotOpenError(UNSEATED)
 
 
 @functools.cache

@@ -15,7 +15,7 @@ from ... import _checks as checks
 from ..._core.action import Action, Step
 from ..._core.cards import Card
 from ..._core.deck import DECK, empty_deck
-from ...errors import HookError, IllegalActionError, OddsError
+from ...errors import HookError, NotOpenError, OddsError, RefusedError
 from ..measures import Skipped
 from .budget import OverBudget
 from .play import TRACED_ACTIONS, Shared, TracedPlay
@@ -191,9 +191,7 @@ class StepExplorer:
             following: Hashable = (step.function if isinstance(step, EngineStep) else step)(
                 action, play
             )
-        except IllegalActionError as error:
-            if not error._skips_call:
-                raise
+        except (RefusedError, NotOpenError) as error:
             # No earlier step can have changed the position, so undoing this one undoes the action.
             trace.state = start
             trace.write(variables["skipped"], Skipped(str(error), error.rule, error.player))

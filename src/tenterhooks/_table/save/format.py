@@ -11,6 +11,7 @@ from typing import Any
 
 from ... import _checks as checks
 from ... import _limits as limits
+from ..._advice import reworded
 from ..._core.deck import Pack
 from ..._core.play import Key
 from ..._rules import config, discovery
@@ -20,7 +21,7 @@ from ..._rules.options import Converted
 from ..._rules.rule import build
 from ..._rules.rules import Rules
 from ..._rules.ruleset import RuleSet
-from ...errors import InputError, RulesError, SaveError, TenterhooksError, reworded
+from ...errors import InputError, RulesError, SaveError, TenterhooksError
 from .. import memory
 from ..chance import as_seed
 from ..history import UNDO_DEPTH, History, as_history_limit
@@ -77,7 +78,7 @@ def _load(given: dict[str, Any], intact: bool, rules: Rules | None, known: Known
             "release reads. Upgrade Tenterhooks."
         )
     try:
-        history = _read_record(upgrade(save), _read_rules(save.get("rules"), rules, known, version))
+        history = _read_record(upgrade(save), _read_rules(save.get("rules"), rules, known))
     except Damage as damage:
         raise SaveError(f"This save is damaged at {damage.path[1:]}: {damage.fault}") from None
     except InputError as error:
@@ -107,7 +108,7 @@ def _checksums(written: dict[str, Any], save: dict[str, Any], rules: Rules) -> I
     yield text.checksum(text.canonical(save | {"rules": saved}))
 
 
-def _read_rules(saved: object, given: Rules | None, known: Known, version: int) -> Rules:
+def _read_rules(saved: object, given: Rules | None, known: Known) -> Rules:
     classes = {} if given is None else {declaration(rule).name: type(rule) for rule in given}
 
     def make(name: str, options: Mapping[str, Any]) -> object:
@@ -115,13 +116,6 @@ def _read_rules(saved: object, given: Rules | None, known: Known, version: int) 
             raise RulesError(f"The rules given do not match: they lack {checks.show(name)}.")
         try:
             cls = classes.get(name) or discovery.find(name, known)
-            is_ours = (
-                given is None
-                and name in discovery.NEWER_BUNDLED_NAMES
-                and cls is discovery.bundled(name)
-            )
-            if version == 1 and is_ours:
-                raise RulesError(f'Its "{name}" is older than the bundled rule of that name.')
         except RulesError as error:
             advice = "For rules that are not installed, pass rules= or known=."
             raise RulesError(str(error), advice=advice, remedy="give-rules", rule=name) from None
