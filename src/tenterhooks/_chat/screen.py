@@ -16,8 +16,8 @@ from .._core.offer import Offer
 from .._core.pull import Pull
 from .._core.roll import Roll
 from .._rules.declaration import as_json, plain
+from .._rules.play import RuleSet
 from .._rules.rules import from_ruleset
-from .._rules.ruleset import RuleSet
 from .._rules.schema import Schema, object_schema, option_schema
 from .._table.history import History
 from .._table.results import describe, is_hidden

@@ -18,8 +18,8 @@ from .discovery import Known
 from .dispatch import trace_line
 from .options import plain_options
 from .order import in_order
+from .play import RuleSet
 from .rule import build, changed
-from .ruleset import RuleSet
 
 USUAL_FAIL_ON = 4
 _STANDARD = ("ace-redraw", "zero-dice-fail")

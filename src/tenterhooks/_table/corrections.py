@@ -9,7 +9,7 @@ from .._core.cards import Card
 from .._core.deck import CORE_PILES, DECK, shared_name
 from .._core.events import PackedEvents
 from .._rules.declaration import declaration
-from .._rules.ruleset import RuleSet
+from .._rules.play import RuleSet
 from ..errors import IllegalActionError
 from .piles import Piles
 from .position import Position, as_players, set_up, set_up_luck

@@ -21,8 +21,8 @@ from .._core.dice import Die
 from .._core.events import PackedEvents
 from .._core.offer import Offer
 from .._core.roll import RollAction
+from .._rules.play import RuleSet
 from .._rules.rules import Rules
-from .._rules.ruleset import RuleSet
 from ..errors import (
     HookError,
     IllegalActionError,

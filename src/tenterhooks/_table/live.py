@@ -11,7 +11,7 @@ from .._core.deck import DECK, CardFilter, empty_deck
 from .._core.dice import Die, DieType, Throw
 from .._core.events import EVENT_FIELDS, PackedEvents
 from .._core.play import Aside, Key
-from .._rules.ruleset import PlayWithRules, RuleSet
+from .._rules.play import PlayWithRules, RuleSet
 from ..data import EventKind
 from ..errors import InputError
 from .chance import SeededChance

@@ -15,7 +15,7 @@ from .._core.offer import Offer
 from .._core.pull import WHY, PullAction, judge_card
 from .._core.roll import RollAction
 from .._rules.declaration import as_json, plain
-from .._rules.ruleset import RuleSet
+from .._rules.play import RuleSet
 from ..data import CounterData
 from ..errors import HookError, InputError, InputTypeError, NoDiceError, RulesError
 from .call import Call

@@ -21,9 +21,9 @@ from .._rules import discovery
 from .._rules.declaration import declaration
 from .._rules.options import plain_options
 from .._rules.order import add_compatible, running_order, with_dependencies
+from .._rules.play import RuleSet
 from .._rules.rule import build
 from .._rules.rules import Rules, from_ruleset, named
-from .._rules.ruleset import RuleSet
 from .._table.call import Call, as_call, has_real_luck
 from .._table.table import Table
 from ..errors import (

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import attrs
 
 from .._rules.options import values_of
-from .._rules.ruleset import RuleSet
+from .._rules.play import RuleSet
 from .._table.call import Call, with_options
 from .._table.table import Table, history_of
 from ..errors import IllegalActionError, InputError

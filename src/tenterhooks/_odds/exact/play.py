@@ -18,7 +18,7 @@ from ..._core.deck import CardFilter
 from ..._core.dice import Die, DieType, Throw, faces_of
 from ..._core.play import Aside, Key
 from ..._rules.dispatch import Answer
-from ..._rules.ruleset import PlayWithRules, RuleSet
+from ..._rules.play import PlayWithRules, RuleSet
 from ..._table.memory import decode, encode
 from ...errors import OddsError
 from .budget import Budget

@@ -18,9 +18,9 @@ from ..._rules import config, discovery
 from ..._rules.declaration import declaration
 from ..._rules.discovery import Known
 from ..._rules.options import Converted
+from ..._rules.play import RuleSet
 from ..._rules.rule import build
 from ..._rules.rules import Rules
-from ..._rules.ruleset import RuleSet
 from ...errors import InputError, RulesError, SaveError, TenterhooksError
 from .. import memory
 from ..chance import as_seed

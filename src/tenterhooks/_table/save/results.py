@@ -26,7 +26,7 @@ from ..._core.dice import (
 from ..._core.events import EVENT_FIELDS, PackedEvents, event_rows
 from ..._core.offer import Offer, filled_in
 from ..._core.roll import RollAction, Ruling
-from ..._rules.ruleset import RuleSet
+from ..._rules.play import RuleSet
 from ...errors import InputError, TenterhooksError
 from ..call import Call
 from ..position import ACTIONS, bare
