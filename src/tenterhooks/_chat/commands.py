@@ -119,7 +119,7 @@ def _roll(speaker: Speaker, words: str) -> list[str]:
 def _do(speaker: Speaker, words: str) -> list[str]:
     if not (pressed := re.match(f"@{_OFFER_ID}", words)):
         return play(speaker, read_call(speaker, f"do {words}"))
-    for deed, player in product(speaker.table.rules._set.deeds, speaker.table.players):
+    for deed, player in product(speaker.table.rules.deeds, speaker.table.players):
         if deed_id(deed, player) == pressed[0]:
             if not speaker.is_host and player != speaker.seat:
                 raise IllegalActionError(f"That button is for {checks.show(player)}.")

@@ -28,7 +28,7 @@ class ChatReader(Reader):
     ) -> None:
         """``notes`` says whether trailing words may be a note with no mark before them."""
         super().__init__(text, speaker.vocabulary(), usage)
-        self._options = [option.name for option in speaker.table.rules._set.options]
+        self._options = [option.name for option in speaker.table.rules.call_options]
         self._takes_notes = notes
         # Where the latest option ended, if it was a bare word such as "push".
         self._flag_end = -1

@@ -16,8 +16,7 @@ from .._core.offer import Offer
 from .._core.pull import Pull
 from .._core.roll import Roll
 from .._rules.declaration import as_json, plain
-from .._rules.play import RuleSet
-from .._rules.rules import from_ruleset
+from .._rules.rules import assembled
 from .._rules.schema import Schema, object_schema, option_schema
 from .._table.history import History
 from .._table.results import describe, is_hidden
@@ -96,10 +95,8 @@ class _Rehearsal:
         self._speaker, self._history = speaker, speaker.table._history
         rules = self._history.rules
         # A trace is for calls that really happen.
-        is_traced = rules._set.dispatcher.monitor is not None
-        self._rules = (
-            from_ruleset(RuleSet(rules._set.by_name, rules.fail_on)) if is_traced else rules
-        )
+        is_traced = rules.dispatcher.monitor is not None
+        self._rules = assembled(rules.by_name, rules.fail_on) if is_traced else rules
 
     def works(self, button: Button) -> bool:
         try:
@@ -111,7 +108,7 @@ class _Rehearsal:
     def open_deeds(self) -> list[Offer]:
         """List the open deeds of each player for whom the speaker may act."""
         table, deeds = self._copy(), list[Offer]()
-        for player in table.players if self._rules._set.deeds else ():
+        for player in table.players if self._rules.deeds else ():
             with contextlib.suppress(TenterhooksError):
                 deeds += table.open_deeds(self._speaker.acting_as(player))
         return deeds
@@ -135,7 +132,7 @@ def _every_button(speaker: Speaker, deeds: list[Offer]) -> list[Button]:
 
 def _forms(speaker: Speaker, deeds: list[Offer]) -> dict[str, Schema]:
     """Describe the arguments of ``Call.pull``, ``Call.roll`` and ``Call.deed`` for each deed."""
-    rules, players = speaker.table.rules._set, speaker.table.players
+    rules, players = speaker.table.rules, speaker.table.players
     try:
         speaker.acting_as(None)
     except IllegalActionError:
@@ -168,14 +165,14 @@ def _form(
     speaker: Speaker, kind: str, rules: Container[str], players: Sequence[str], own: dict[str, Any]
 ) -> Schema:
     """Describe one call, with the per-call options of these rules and the fields in ``own``."""
-    ruleset = speaker.table.rules._set
-    of_kind = [option for option in ruleset.options if option.per == kind]
+    on = speaker.table.rules
+    of_kind = [option for option in on.call_options if option.per == kind]
     uses = Counter(option.name for option in of_kind)
     options = {
         it.name if uses[it.name] == 1 else f"{it.rule}.{it.name}": option_schema(
             it, speaker.table.players
         )
-        | {"default": as_json(plain(getattr(ruleset.by_name[it.rule], it.field.name)))}
+        | {"default": as_json(plain(getattr(on.by_name[it.rule], it.field.name)))}
         for it in of_kind
         if it.rule in rules
     }

@@ -146,7 +146,7 @@ def _measured(what: str, given: argparse.Namespace, sides: dict[str, _Side]) -> 
 
 def _measure(what: str, given: argparse.Namespace, sides: dict[str, _Side]) -> Measure:
     for side in sides.values():
-        rules = side.rules._set
+        rules = side.rules
         known = {"tag": rules.tags, "report": dict(rules.no_reports)}.get(what)
         if what == "pile":
             rules.pack.pile(given.name, side.players)

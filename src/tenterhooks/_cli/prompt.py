@@ -127,11 +127,11 @@ class _Prompt:
     def _complete(self, typed: str, turn: int) -> str | None:
         import readline
 
-        table, rules = self._table, self._table.rules._set
+        table, rules = self._table, self._table.rules
         words = [*COMMANDS, *_ENDS]
         if readline.get_line_buffer()[: readline.get_begidx()].strip():
             words = [*table.players, *table.piles, *rules.deeds, "by", "cut", "drew", "rolled"]
-            words += [option.name for option in rules.options]
+            words += [option.name for option in rules.call_options]
             words += [offer.name for offer in (table.pending.offers if table.pending else ())]
             if readline.get_line_buffer().lower().split()[0] == "rules":
                 words = [

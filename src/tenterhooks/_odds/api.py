@@ -196,7 +196,7 @@ def roll_odds(
     elif report is not None:
         report(1, 1)
     assert ways is not None
-    return RollOdds(question.about_roll, None, question.rules._set.tags, ways)
+    return RollOdds(question.about_roll, None, question.rules.tags, ways)
 
 
 def simulate_rolls(
@@ -220,7 +220,7 @@ def simulate_rolls(
     )
     games = checks.whole(games, "games", 1, 10**8)
     masses = simulated(question, OutcomeAndTags(), games, seed, as_progress(progress), executor)
-    return RollOdds(question.about_roll, games, question.rules._set.tags, roll_weights(masses))
+    return RollOdds(question.about_roll, games, question.rules.tags, roll_weights(masses))
 
 
 def _without_best_play(table: object, rules: object, players: object, policy: object) -> Question:
@@ -243,7 +243,7 @@ def _distribution(
 
 def _closed_form(question: Question) -> dict[RollResult, int] | None:
     """If no rule affects a roll, compute its odds from the formula for the deciding die."""
-    call, hooks = question.plan[0].call, question.rules._set.hooks
+    call, hooks = question.plan[0].call, question.rules.hooks
     if call is None or not _AFFECT_A_THROW.isdisjoint(hooks):
         return None
     size, cut = int(call.pool), call.cut.dice

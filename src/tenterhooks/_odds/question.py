@@ -14,6 +14,8 @@ from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias
 from .. import _checks as checks
 from .._core.dice import Cut, Pool, as_cut
 from .._core.offer import Offer
+from .._rules.call_options import checked_call
+from .._rules.methods import bound_hooks
 from .._rules.rules import Rules, as_rules
 from .._table.call import Call, as_call, check_no_real_luck
 from .._table.chance import SeededChance
@@ -185,7 +187,7 @@ class Question(NamedTuple):
     def _checked(self, given: object) -> Call:
         call = as_call(given, self)
         check_no_real_luck(call)
-        self.rules._set.checked(call)
+        checked_call(self.rules, call)
         if call.player is not None:
             checks.seated(call.player, self.players)
         return call
@@ -210,7 +212,7 @@ class Question(NamedTuple):
             return f"The roll that waits; {self.rules}{policy}"
         options = "".join(f", {key} {value!r}" for key, value in call.options.items())
         whose = f" for {call.player}" if call.player else ""
-        policy *= "offer_on_roll" in self.rules._set.hooks
+        policy *= "offer_on_roll" in self.rules.hooks
         return (
             f"{pool_and_cut(int(call.pool), call.cut.dice)}{options}{whose}; {self.rules}{policy}"
         )
@@ -253,16 +255,15 @@ class _NoChance(SeededChance):
 
 def set_up_until_chance(rules: Rules, players: tuple[str, ...]) -> tuple[Position, tuple[str, ...]]:
     """Play set-up for real until a rule needs chance. Return the position and the rules left."""
-    ruleset = rules._set
-    position, names = bare(ruleset, Turn(players)), rules.order
+    position, names = bare(rules, Turn(players)), rules.order
     for at, name in enumerate(names):
-        play = position.live(ruleset, luck := _NoChance("", ""))
+        play = position.live(rules, luck := _NoChance("", ""))
         with contextlib.suppress(_NeedsChance), forbid_real_tables(lambda: players):
             play.act("set_up", SET_UP, [name])
         if luck.asked:
             return position, names[at:]
         position = position._replace(piles=play.piles, memory=play.memory)
     # Trying every card finds conflicts early, but it could use up a flag that an impure rule keeps.
-    if cannot_keep_state(ruleset.methods()):
-        set_up(position.live(ruleset), position.turn, ())
+    if cannot_keep_state([it for rule in rules for it in bound_hooks(rule)]):
+        set_up(position.live(rules), position.turn, ())
     return position, ()

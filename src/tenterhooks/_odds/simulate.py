@@ -135,7 +135,7 @@ class _Game:
         """Play the plan, and yield each value that the measure gives."""
         history, measure, tally = self._history, self._measure, self._measure.start
         if self._question.pending_set_up:
-            play = history.now.live(history.rules._set, set_up_luck(self._seed, history.now.turn))
+            play = history.now.live(history.rules, set_up_luck(self._seed, history.now.turn))
             play.act("set_up", SET_UP, self._question.pending_set_up)
             history.now = history.now._replace(piles=play.piles, memory=play.memory)
         for item in self._question.plan:

@@ -1,4 +1,4 @@
-"""``Rules``: the set of rules that a table plays by."""
+"""``Rules``: the set of rules that a table plays by, with all that play needs to know of them."""
 
 from __future__ import annotations
 
@@ -10,22 +10,26 @@ from typing import Any
 import attrs
 
 from .. import _checks as checks
+from .. import _limits as limits
 from .._advice import reworded
+from .._core.cards import STANDARD_CARDS, Card
+from .._core.deck import Pack
 from ..errors import InputError, InputTypeError, RulesError, TenterhooksError
+from ..hookspecs import _SPECS, _Spec
 from . import config, discovery
-from .declaration import declaration
+from .declaration import Declaration, Option, declaration, per_call_options
 from .discovery import Known
-from .dispatch import trace_line
+from .dispatch import Dispatcher, Monitor, trace_line
+from .methods import hook_methods
 from .options import plain_options
 from .order import in_order
-from .play import RuleSet
 from .rule import build, changed
 
 USUAL_FAIL_ON = 4
 _STANDARD = ("ace-redraw", "zero-dice-fail")
 
 
-@attrs.frozen(init=False, repr=False, match_args=False)
+@attrs.frozen(init=False, repr=False, match_args=False, slots=False)
 class Rules:
     """Exactly these rules, in whatever order they are listed. ``Rules()`` is the bare core.
 
@@ -43,16 +47,46 @@ class Rules:
 
     #: The highest rank that fails.
     fail_on: int
-    _rules: tuple[object, ...]
-    _set: RuleSet = attrs.field(eq=False)
+    # The other fields are the engine's. They list the rules in running order.
+    by_name: Mapping[str, object]
+    declared: Mapping[str, Declaration] = attrs.field(eq=False)
+    dispatcher: Dispatcher = attrs.field(eq=False)
+    # For each hook that is implemented, the names of its rules.
+    hooks: Mapping[str, tuple[str, ...]] = attrs.field(eq=False)
+    pack: Pack = attrs.field(eq=False)
+    tags: frozenset[str] = attrs.field(eq=False)
+    # Every declared report at 0, which is how a result's reports start.
+    no_reports: tuple[tuple[str, int], ...] = attrs.field(eq=False)
+    # For each name that a deed may have, the name of its rule.
+    deeds: Mapping[str, str] = attrs.field(eq=False)
+    call_options: list[Option] = attrs.field(eq=False)
 
     def __init__(self, *rules: object, fail_on: int = USUAL_FAIL_ON) -> None:
-        fail_on = checks.whole(fail_on, "fail_on", 2, 10)
-        self._hold(RuleSet(in_order(rules), fail_on))
+        self._assemble(in_order(rules), fail_on, None)
 
-    def _hold(self, ruleset: RuleSet) -> Rules:
-        self.__attrs_init__(ruleset.fail_on, tuple(ruleset.by_name.values()), ruleset)
-        return self
+    def _assemble(
+        self, by_name: Mapping[str, object], fail_on: int, monitor: Monitor | None
+    ) -> None:
+        dispatcher = Dispatcher(by_name, monitor)
+        declared = {name: declaration(rule) for name, rule in by_name.items()}
+        hooks: dict[str, tuple[str, ...]] = {}
+        for name, rule in by_name.items():
+            for hook in {method.spec.name: None for method in hook_methods(rule)}:
+                hooks[hook] = (*hooks.get(hook, ()), name)
+        every = declared.values()
+        cards = _cards(dispatcher) if "extra_cards" in hooks else STANDARD_CARDS
+        self.__attrs_init__(
+            checks.whole(fail_on, "fail_on", 2, 10),
+            by_name,
+            declared,
+            dispatcher,
+            hooks,
+            Pack(cards, (pile for rule in every for pile in rule.piles)),
+            frozenset(tag for rule in every for tag in rule.tags),
+            tuple(sorted({(name, 0) for rule in every for name in rule.reports})),
+            _deeds(declared[name] for name in hooks.get("offer_deed", ())),
+            per_call_options(by_name.values()),
+        )
 
     @staticmethod
     def standard(*, fail_on: int = USUAL_FAIL_ON) -> Rules:
@@ -89,7 +123,7 @@ class Rules:
 
     def to_dict(self) -> dict[str, Any]:
         """The rules and all their options, as plain data."""
-        rules = {name: plain_options(rule) for name, rule in self._set.by_name.items()}
+        rules = {name: plain_options(rule) for name, rule in self.by_name.items()}
         return {"fail_on": self.fail_on, "rules": rules}
 
     def plus(self, *rules: object) -> Rules:
@@ -123,31 +157,33 @@ class Rules:
             raise InputTypeError(
                 f"traced takes a function such as print, not {checks.show(write)}."
             )
-        ruleset = RuleSet(self._set.by_name, self.fail_on, lambda *call: write(trace_line(*call)))
-        return from_ruleset(ruleset)
+        return assembled(self.by_name, self.fail_on, lambda *call: write(trace_line(*call)))
 
     def _replaced(self, rules: Iterable[object], fail_on: int | None = None) -> Rules:
         """Build other rules, with the same trace and by default the same ``fail_on``."""
-        fail_on = self.fail_on if fail_on is None else checks.whole(fail_on, "fail_on", 2, 10)
-        return from_ruleset(RuleSet(in_order(list(rules)), fail_on, self._set.dispatcher.monitor))
+        fail_on = self.fail_on if fail_on is None else fail_on
+        return assembled(in_order(list(rules)), fail_on, self.dispatcher.monitor)
 
     @property
     def order(self) -> tuple[str, ...]:
         """The rules' names in the order that their effects run: as declared, then by name."""
-        return tuple(self._set.by_name)
+        return tuple(self.by_name)
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._rules)
+        return iter(self.by_name.values())
 
     def __contains__(self, rule: object) -> bool:
-        return rule in (self._set.by_name if isinstance(rule, str) else self._rules)
+        return rule in (self.by_name if isinstance(rule, str) else self.by_name.values())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return functools.partial(Rules, fail_on=self.fail_on), self._rules
+        return functools.partial(Rules, fail_on=self.fail_on), tuple(self)
+
+    def __hash__(self) -> int:
+        return hash((self.fail_on, len(self.by_name)))  # Exact odds hash rules very often.
 
     def __str__(self) -> str:
         parts = []
-        for name, rule in self._set.by_name.items():
+        for name, rule in self.by_name.items():
             options = declaration(rule).options
             unusual = [
                 f"{key}={checks.printable(str(value))}"
@@ -176,9 +212,44 @@ def as_rules(rules: object) -> Rules:
     return rules
 
 
-def from_ruleset(ruleset: RuleSet) -> Rules:
-    """Make ``Rules`` that keep a rule set's order and monitor."""
-    return Rules.__new__(Rules)._hold(ruleset)
+def assembled(by_name: Mapping[str, object], fail_on: int, monitor: Monitor | None = None) -> Rules:
+    """Make ``Rules`` that run in the order given, and report each hook call to any monitor."""
+    rules = Rules.__new__(Rules)
+    rules._assemble(by_name, fail_on, monitor)
+    return rules
+
+
+def _cards(dispatcher: Dispatcher) -> list[Card]:
+    """List the standard cards and those that the rules add."""
+    added_by = dict.fromkeys(STANDARD_CARDS, "the standard deck")
+    for cards, name in dispatcher.call("extra_cards", None, None, None, {}):
+        for card in cards:
+            if card in added_by:
+                fault = f'"{name}" adds {card}, which {added_by[card]} has already.'
+                raise RulesError(f"{fault} Give it a label of its own.", rule=name, card=card)
+            added_by[card] = f'"{name}"'
+        if len(added_by) > limits.CARDS:
+            raise RulesError(f'"{name}" takes the deck over {limits.CARDS} cards.', rule=name)
+    return sorted(added_by)
+
+
+def _deeds(rules: Iterable[Declaration]) -> dict[str, str]:
+    deeds: dict[str, str] = {}
+    for rule in rules:
+        for name in (*rule.deeds, rule.name):
+            if deeds.setdefault(name, rule.name) != rule.name:
+                raise RulesError(
+                    f'"{deeds[name]}" and "{rule.name}" both have a deed called "{name}".',
+                    advice="Take one of them out.",
+                    remedy="drop-rule",
+                    rule=rule.name,
+                )
+    return deeds
+
+
+def hooks_of(rules: Rules, rule: str) -> list[_Spec]:
+    """List the hooks that one rule implements, in the order of play."""
+    return [spec for name, spec in _SPECS.items() if rule in rules.hooks.get(name, ())]
 
 
 def named(rules: Rules, name: str) -> object:
@@ -186,7 +257,7 @@ def named(rules: Rules, name: str) -> object:
     if checks.instance(name, str, "A rule's name", "text") not in rules:
         hint = checks.nearest(name, rules.order)
         raise InputError(f"No rule that is on is called {checks.show(name)}. {hint}", rule=name)
-    return rules._set.by_name[name]
+    return rules.by_name[name]
 
 
 def switched(

@@ -19,7 +19,7 @@ from .._rules.catalogue import DECLARED, default_in_words, rule_data, values_in_
 from .._rules.discovery import as_known
 from .._rules.order import with_dependencies
 from .._rules.rule import build
-from .._rules.rules import Rules
+from .._rules.rules import Rules, hooks_of
 from .._version import VERSION
 from ..data import RuleData
 from ..errors import TenterhooksError
@@ -137,7 +137,7 @@ def _declared(entry: RuleData, cls: type, rules: Rules) -> nodes.paragraph:
         "Name": [entry["name"]],
         "Class": [_public_name(cls)],
         **{label: entry[key] for key, label in DECLARED.items()},  # type: ignore[literal-required]
-        "Hooks": [spec.name for spec in rules._set.hooks_of(entry["name"])],
+        "Hooks": [spec.name for spec in hooks_of(rules, entry["name"])],
     }
     told = nodes.paragraph()
     for label, names in facts.items():

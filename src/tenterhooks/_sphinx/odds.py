@@ -17,7 +17,7 @@ from .._odds.outcomes import RollTable, figures, roll_table, rolls_side_by_side
 from .._rules.declaration import declaration
 from .._rules.options import values_of
 from .._rules.order import add_compatible
-from .._rules.rules import Rules, named
+from .._rules.rules import Rules, hooks_of, named
 from ..errors import InputError, OddsError
 from .nodes import plot, table
 
@@ -46,7 +46,7 @@ def with_and_without(rule: object, together: Rules) -> Sides:
 
 def on_the_odds(rule: object, sides: Sides) -> list[nodes.Node]:
     name = declaration(rule).name
-    kinds = {spec.kind for spec in sides["with"]._set.hooks_of(name)}
+    kinds = {spec.kind for spec in hooks_of(sides["with"], name)}
     made: list[nodes.Node] = []
     if "pull" in kinds or (None in kinds and "roll" not in kinds):
         made += _section(name, "pull", sides, _pull_odds, _show_pulls)
@@ -98,7 +98,7 @@ def _figures(odds: PullOdds | RollTable) -> object:
 
 def _with_other_options(rules: Rules, name: str, kind: str) -> Iterator[Rules]:
     """Yield the rules as they are when a host sets one of a rule's per-call options."""
-    for option in rules._set.options:
+    for option in rules.call_options:
         if (option.rule, option.per) == (name, kind):
             usual = getattr(named(rules, name), option.field.name)
             for value in [it for it in values_of(option) if it != usual][:_MOST_VALUES_TRIED]:

@@ -9,7 +9,7 @@ from .._core.cards import Card
 from .._core.deck import CORE_PILES, DECK, shared_name
 from .._core.events import PackedEvents
 from .._rules.declaration import declaration
-from .._rules.play import RuleSet
+from .._rules.rules import Rules
 from ..errors import IllegalActionError
 from .piles import Piles
 from .position import Position, as_players, set_up, set_up_luck
@@ -25,21 +25,21 @@ def join(now: Position, player: object) -> Position:
     return now._replace(turn=now.turn._replace(players=players, out=out))
 
 
-def leave(rules: RuleSet, now: Position, name: str) -> Corrected:
+def leave(rules: Rules, now: Position, name: str) -> Corrected:
     player = checks.seated(name, now.turn.players)
     play = now.live(rules)
     clear_seat(play, player)
     return Position(now.turn.without(player), play.piles, play.memory), play.events()
 
 
-def move(rules: RuleSet, now: Position, spelling: Card | str, pile: str) -> Corrected:
+def move(rules: Rules, now: Position, spelling: Card | str, pile: str) -> Corrected:
     card, to = rules.pack.card(spelling), rules.pack.pile(pile, now.turn.players)
     play = now.live(rules)
     play.move_random(1, now.piles.locate(card), to, frozenset([card]), None)
     return now._replace(piles=play.piles), play.events()
 
 
-def reset(rules: RuleSet, now: Position, seed: str) -> Corrected:
+def reset(rules: Rules, now: Position, seed: str) -> Corrected:
     now.turn.named_or_next(None)
     turn = now.turn._replace(seat=0, earlier_pulls=now.turn.pulls, out=())
     play = Position(turn, now.piles).live(rules, set_up_luck(seed, turn))
@@ -49,7 +49,7 @@ def reset(rules: RuleSet, now: Position, seed: str) -> Corrected:
     return set_up(play, turn), play.events()
 
 
-def change_rules(old: RuleSet, new: RuleSet, now: Position, seed: str) -> Corrected:
+def change_rules(old: Rules, new: Rules, now: Position, seed: str) -> Corrected:
     staying = old.by_name.keys() & new.by_name.keys()
     coming = new.by_name.keys() - staying
     memory = {key: text for key, text in now.memory.items() if key[0] in staying}

@@ -21,7 +21,7 @@ from .._core.dice import Die
 from .._core.events import PackedEvents
 from .._core.offer import Offer
 from .._core.roll import RollAction
-from .._rules.play import RuleSet
+from .._rules.call_options import checked_call, rules_during
 from .._rules.rules import Rules
 from ..errors import (
     HookError,
@@ -46,8 +46,8 @@ def as_history_limit(limit: object) -> int | None:
 
 
 def first_position(rules: Rules, players: tuple[str, ...], seed: str) -> Position:
-    turn, ruleset = Turn(players), rules._set
-    return set_up(bare(ruleset, turn).live(ruleset, set_up_luck(seed, turn)), turn)
+    turn = Turn(players)
+    return set_up(bare(rules, turn).live(rules, set_up_luck(seed, turn)), turn)
 
 
 class History:
@@ -97,8 +97,8 @@ class History:
         return self.stood[len(self.stood) - count :]
 
     def play(self, call: Call) -> Action:
-        rules = self.rules._set
-        action = self.now.turn.start(rules.checked(call), rules.no_reports)
+        rules = self.rules
+        action = self.now.turn.start(checked_call(rules, call), rules.no_reports)
         return self._run(rules, action, type(action).begin, 0, call.drew, call.rolled)
 
     def answer(
@@ -113,11 +113,11 @@ class History:
         step = action.answer(index)
         if index is not None:
             _check_ends(action, action.offers[index].rule)
-        return self._run(self.rules._set, action, step, len(action.taken) + 1, drew, rolled)
+        return self._run(self.rules, action, step, len(action.taken) + 1, drew, rolled)
 
     def _run(
         self,
-        rules: RuleSet,
+        rules: Rules,
         action: Action,
         step: Step,
         part: int,
@@ -125,7 +125,7 @@ class History:
         rolled: tuple[int | Die, ...] | None,
     ) -> Action:
         """Run an action's steps on a working copy, and keep the copy only if nothing raises."""
-        now, rules = self.now, rules.during(action.call)
+        now, rules = self.now, rules_during(rules, action.call)
         turn, luck = now.turn, now.turn.luck_key(action, part)
         if drew is None and rolled is None:
             play = now.live(rules, SeededChance(self.seed, luck))
@@ -149,7 +149,7 @@ class History:
 
     def correct(self, call: Call, position: Position, events: PackedEvents) -> DeedAction:
         turn = position.turn._replace(corrections=position.turn.corrections + 1)
-        reports = self.rules._set.no_reports
+        reports = self.rules.no_reports
         deed = DeedAction(call, None, turn.corrections, reports=reports, events=events)
         self.advance(position._replace(turn=turn), deed)
         return deed

@@ -11,7 +11,8 @@ from .._core.deck import DECK, CardFilter, empty_deck
 from .._core.dice import Die, DieType, Throw
 from .._core.events import EVENT_FIELDS, PackedEvents
 from .._core.play import Aside, Key
-from .._rules.play import PlayWithRules, RuleSet
+from .._rules.play import PlayWithRules
+from .._rules.rules import Rules
 from ..data import EventKind
 from ..errors import InputError
 from .chance import SeededChance
@@ -29,7 +30,7 @@ class LivePlay(PlayWithRules):
 
     def __init__(
         self,
-        rules: RuleSet,
+        rules: Rules,
         players: tuple[str, ...],
         piles: Piles,
         memory: Memory,

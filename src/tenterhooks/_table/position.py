@@ -15,7 +15,7 @@ from .._core.offer import Offer
 from .._core.pull import WHY, PullAction, judge_card
 from .._core.roll import RollAction
 from .._rules.declaration import as_json, plain
-from .._rules.play import RuleSet
+from .._rules.rules import Rules
 from ..data import CounterData
 from ..errors import HookError, InputError, InputTypeError, NoDiceError, RulesError
 from .call import Call
@@ -34,6 +34,7 @@ SET_UP_CALL = Call.deed("set-up")
 SET_UP = Action(SET_UP_CALL)
 
 _NO_MEMORY: Memory = {}
+_last_tried: list[object] = []
 
 
 class Position(NamedTuple):
@@ -42,7 +43,7 @@ class Position(NamedTuple):
     memory: Memory = _NO_MEMORY
     waiting: Action | None = None
 
-    def live(self, rules: RuleSet, chance: SeededChance | None = None) -> LivePlay:
+    def live(self, rules: Rules, chance: SeededChance | None = None) -> LivePlay:
         """Make a working copy. Chance is not needed if it will only be asked questions."""
         return LivePlay(
             rules, self.turn.players, self.piles, self.memory, chance or SeededChance("", "")
@@ -73,7 +74,7 @@ def as_players(players: object) -> tuple[str, ...]:
 _NUMBERED = tuple(f"Player {seat}" for seat in range(1, limits.PLAYERS + 1))
 
 
-def bare(rules: RuleSet, turn: Turn) -> Position:
+def bare(rules: Rules, turn: Turn) -> Position:
     """Return the position before set-up, with every card in the deck."""
     return Position(turn, Piles(rules.pack))
 
@@ -88,9 +89,9 @@ def set_up(play: LivePlay, turn: Turn, only: Container[str] | None = None) -> Po
     # If rules disagree about a card, it is better to find out now than in the middle of a game.
     # Most tables start from the same position as the last one with these rules.
     asks = "judge_card" in play.hooks or "place_card" in play.hooks
-    if asks and position != play.rules.last_tried:
+    if asks and (play.rules, position) not in _last_tried:
         _try_every_card(play.rules, position)
-        play.rules.last_tried = position
+        _last_tried[:] = [(play.rules, position)]
     return position
 
 
@@ -114,7 +115,7 @@ def _next_pull(turn: Turn) -> PullAction:
     return cast(PullAction, turn.start(Call.pull()))
 
 
-def _try_every_card(rules: RuleSet, position: Position) -> None:
+def _try_every_card(rules: Rules, position: Position) -> None:
     """Ask the rules about every card, as if the next pull had drawn it. A conflict raises."""
     if not position.turn.players:
         return
@@ -127,7 +128,7 @@ def _try_every_card(rules: RuleSet, position: Position) -> None:
             play.ask("place_card", trial, card=card, why=Why.SPENT)
 
 
-def is_exhausted(rules: RuleSet, position: Position) -> bool:
+def is_exhausted(rules: Rules, position: Position) -> bool:
     if not position.turn.players:
         return True
     play, trial = position.live(rules), _next_pull(position.turn)
@@ -138,14 +139,14 @@ def is_exhausted(rules: RuleSet, position: Position) -> bool:
     return True
 
 
-def open_deeds(rules: RuleSet, position: Position, player: str | None) -> tuple[Offer, ...]:
+def open_deeds(rules: Rules, position: Position, player: str | None) -> tuple[Offer, ...]:
     if player is None and not position.turn.players:
         return ()
     trial = DeedAction(SET_UP_CALL, position.turn.named_or_next(player))
     return () if position.waiting else tuple(trial.open_deeds(position.live(rules)))
 
 
-def counters(rules: RuleSet, position: Position) -> list[CounterData]:
+def counters(rules: Rules, position: Position) -> list[CounterData]:
     """List the remembered values that rules show: by rule, then by name, then in seat order."""
     return [
         {"rule": rule, "name": name, "player": player, "value": as_json(plain(decode(text)))}

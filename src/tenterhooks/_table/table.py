@@ -105,7 +105,7 @@ class Table:
     def exhausted(self) -> bool:
         """Whether no card in the deck would succeed for the next player, or nobody is seated."""
         with self._lock:
-            return positions.is_exhausted(self._history.rules._set, self._read().now)
+            return positions.is_exhausted(self._history.rules, self._read().now)
 
     @property
     def pending(self) -> Pull | Roll | None:
@@ -149,7 +149,7 @@ class Table:
         There are none while a result is waiting.
         """
         with self._lock:
-            return positions.open_deeds(self._history.rules._set, self._read().now, player)
+            return positions.open_deeds(self._history.rules, self._read().now, player)
 
     def to_dict(self) -> TableData:
         """What a spectator may see, as :ref:`plain JSON data <table-format>`.
@@ -162,7 +162,7 @@ class Table:
                 "players": list(turn.players),
                 "next_player": turn.next_player,
                 "piles": {name: len(pile) for name, pile in self.piles.items()},
-                "counters": counters(self.rules._set, self._history.now),
+                "counters": counters(self.rules, self._history.now),
                 "pulls": turn.pulls_since_reset,
                 "rolls": turn.rolls,
                 "pending": None if waiting is None else waiting.to_dict(),
@@ -300,7 +300,7 @@ class Table:
         """Unseat a player. Their own cards leave play, and the events say which those are."""
 
         def leave(history: History) -> tuple[Event, ...]:
-            position, events = corrections.leave(history.rules._set, history.now, player)
+            position, events = corrections.leave(history.rules, history.now, player)
             history.advance(position)
             return unpack_events(events)
 
@@ -308,9 +308,7 @@ class Table:
 
     def move(self, card: Card | str, to: str, *, note: str | None = None) -> Deed:
         """Put a card in any pile, from wherever it is."""
-        return self._correct(
-            "move", note, lambda r: corrections.move(r.rules._set, r.now, card, to)
-        )
+        return self._correct("move", note, lambda r: corrections.move(r.rules, r.now, card, to))
 
     def reset(self, *, note: str | None = None) -> Deed:
         """Set the table up again for those seated now, such as for a new act of the story.
@@ -318,9 +316,7 @@ class Table:
         Every card comes back, rules forget and set up again, and pulls are numbered from 1. The
         log stays, and the new game does not repeat the old one's cards and dice.
         """
-        return self._correct(
-            "reset", note, lambda r: corrections.reset(r.rules._set, r.now, r.seed)
-        )
+        return self._correct("reset", note, lambda r: corrections.reset(r.rules, r.now, r.seed))
 
     def change_rules(self, rules: Rules, *, note: str | None = None) -> Deed:
         """Play on under other rules. Undo cannot reach back past this.
@@ -329,10 +325,10 @@ class Table:
         its memory is cleared. When a rule is added, so are its cards, and its set-up runs. A rule
         that stays on keeps its piles and memory, even if its options change.
         """
-        new = checks.instance(rules, Rules, "rules", "a th.Rules(...)")._set
+        new = checks.instance(rules, Rules, "rules", "a th.Rules(...)")
 
         def change(history: History) -> corrections.Corrected:
-            changed = corrections.change_rules(history.rules._set, new, history.now, history.seed)
+            changed = corrections.change_rules(history.rules, new, history.now, history.seed)
             history.rules = rules
             return changed
 

@@ -48,13 +48,13 @@ class TableView:
 
 
 def view_of(rules: Rules, position: Position) -> TableView:
-    return TableView(rules, position.live(rules._set))
+    return TableView(rules, position.live(rules))
 
 
 class _PileMapping(Mapping[str, Pile]):
     def __init__(self, view: TableView) -> None:
         self._view = view
-        self._pack = view._rules._set.pack
+        self._pack = view._rules.pack
 
     def __getitem__(self, name: str) -> Pile:
         players = self._view.players if ":" in str(name) else ()

@@ -21,9 +21,8 @@ from .._rules import discovery
 from .._rules.declaration import declaration
 from .._rules.options import plain_options
 from .._rules.order import add_compatible, running_order, with_dependencies
-from .._rules.play import RuleSet
 from .._rules.rule import build
-from .._rules.rules import Rules, from_ruleset, named
+from .._rules.rules import Rules, assembled, hooks_of, named
 from .._table.call import Call, as_call, has_real_luck
 from .._table.table import Table
 from ..errors import (
@@ -93,7 +92,7 @@ def check_rule(
             for call in checks.several(calls, "calls", 1_000)
         ]
         for each in together:
-            extra += _script.option_calls(alone._set, declaration(each).name, "Ann")
+            extra += _script.option_calls(alone, declaration(each).name, "Ann")
     everywhere = list(dict.fromkeys([alone, crowd, *mixes]))
 
     def transcript(rules: Rules, step: Any = None) -> Transcript:
@@ -109,7 +108,7 @@ def check_rule(
             if rule == name:
                 calls.append((hook, repr(answer) if isinstance(answer, Exception) else answer))
 
-        return transcript(from_ruleset(RuleSet(rules._set.by_name, rules.fail_on, monitor))), calls
+        return transcript(assembled(rules.by_name, rules.fail_on, monitor)), calls
 
     plan: list[tuple[str, Callable[[Rules], object], list[Rules]]] = [
         ("plays", lambda rules: first_games.setdefault(rules, record(rules)), everywhere),
@@ -213,7 +212,7 @@ def _survives(transcript: Callable[..., Transcript], rules: Rules) -> None:
 
 def _ignores_order(transcript: Callable[..., Transcript], name: str, rules: Rules) -> None:
     def effects(rule: str) -> set[str]:
-        hooks = rules._set.hooks_of(rule)
+        hooks = hooks_of(rules, rule)
         # Only one rule ever does a deed.
         return {spec.name for spec in hooks if not spec.check and spec.kind != "deed"}
 
@@ -230,14 +229,14 @@ def _ignores_order(transcript: Callable[..., Transcript], name: str, rules: Rule
 
 def _reordered(rules: Rules, earlier: str, later: str) -> Rules | None:
     """Return the rules with one moved before another, or None if their declarations forbid it."""
-    by_name = rules._set.by_name
+    by_name = rules.by_name
     declared = {name: declaration(rule) for name, rule in by_name.items()}
     declared[later] = attrs.evolve(declared[later], after=(*declared[later].after, earlier))
     try:
         order = running_order(declared)
     except RulesError:
         return None
-    return from_ruleset(RuleSet({name: by_name[name] for name in order}, rules.fail_on))
+    return assembled({name: by_name[name] for name in order}, rules.fail_on)
 
 
 def _agrees(extra: list[Call], rules: Rules) -> None:
@@ -303,7 +302,7 @@ def likely_mistakes(name: str, rules: Rules, games: Iterable[Recording]) -> Iter
         "extra_cards",
         "forbid_offer",
     }
-    for spec in rules._set.hooks_of(name):
+    for spec in hooks_of(rules, name):
         if spec.name not in reached:
             yield (
                 f'"{name}" was never called in {spec.name} in these games, so that hook is '

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from .._rules.call_options import checked_call
 from .._rules.options import values_of
-from .._rules.play import RuleSet
+from .._rules.rules import Rules
 from .._table.call import Call, with_options
 from .._table.table import Table, history_of
 from ..errors import IllegalActionError, InputError
@@ -28,18 +29,18 @@ class Snapshot(NamedTuple):
     memory: dict[Any, str]
 
 
-def option_calls(rules: RuleSet, name: str, player: str) -> Iterator[Call]:
+def option_calls(rules: Rules, name: str, player: str) -> Iterator[Call]:
     """Yield a call for each deed of a rule, and for each value of each per-call option."""
     deeds = [Call.deed(deed, player=player) for deed, rule in rules.deeds.items() if rule == name]
     yield from deeds
     bare = {"pull": [Call.pull(player)], "roll": [Call.roll(2, player=player)], "deed": deeds}
-    for option in rules.options:
+    for option in rules.call_options:
         if option.rule == name:
             for call in bare[option.per or ""]:
                 for value in values_of(option):
                     with contextlib.suppress(InputError):  # Its own validator may say no.
                         changed = with_options(call, {f"{name}.{option.name}": value})
-                        rules.checked(changed)
+                        checked_call(rules, changed)
                         yield changed
 
 
@@ -66,7 +67,7 @@ def _call(
     if calls and luck.random() < 0.4:
         call = luck.choice(calls)
         return call if call.player is None else attrs.evolve(call, player=player)
-    if table.rules._set.deeds and luck.random() < 0.1 and (deeds := table.open_deeds(player)):
+    if table.rules.deeds and luck.random() < 0.1 and (deeds := table.open_deeds(player)):
         return Call.deed(luck.choice(sorted(deed.name for deed in deeds)), player=player)
     if chance < 0.6:
         return Call.pull(player)

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, cast
 
 from ..._core.action import Action, Step
 from ..._core.play import Play
+from ..._rules.call_options import checked_call, rules_during
 from ..._table.position import ACTIONS, SET_UP, SET_UP_CALL, with_hint
 from ..._table.turn import Turn
 from ..._table.view import TableView
@@ -119,7 +120,7 @@ class MarkovChain:
         # By identity, because options of 1 and True are equal but are checked differently.
         calls = {id(call): call for call, _ in question.plan if call is not None}
         self._checked_calls = {
-            key: question.rules._set.checked(call) for key, call in calls.items()
+            key: checked_call(question.rules, call) for key, call in calls.items()
         }
 
     def calls(self) -> Iterator[PlanItem]:
@@ -237,7 +238,7 @@ class MarkovChain:
         elif call is None:
             action, step = cast(Action, copy.copy(question.now.waiting)), self._choose
         elif has_its_player(call, turn):
-            action = turn.start(self._checked_calls[id(call)], question.rules._set.no_reports)
+            action = turn.start(self._checked_calls[id(call)], question.rules.no_reports)
             step = type(action).begin
         else:
             action, step = SET_UP, EngineStep(_skip)
@@ -250,7 +251,7 @@ class MarkovChain:
 
     def _code(self, action: Action, step: Step | EngineStep) -> int:
         """Pack the step to take, with the class of action and the rules that it runs under."""
-        rules: Any = type(action), self.question.rules._set.during(action.call)
+        rules: Any = type(action), rules_during(self.question.rules, action.call)
         return self._step.bits(step) + self._variables["rules"].bits(rules)
 
     def _answered(self, phase: int, index: int | None) -> int:

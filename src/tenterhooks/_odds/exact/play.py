@@ -18,7 +18,8 @@ from ..._core.deck import CardFilter
 from ..._core.dice import Die, DieType, Throw, faces_of
 from ..._core.play import Aside, Key
 from ..._rules.dispatch import Answer
-from ..._rules.play import PlayWithRules, RuleSet
+from ..._rules.play import PlayWithRules
+from ..._rules.rules import Rules
 from ..._table.memory import decode, encode
 from ...errors import OddsError
 from .budget import Budget
@@ -77,7 +78,7 @@ class TracedPlay(PlayWithRules):
 
     piles: CountedPiles
 
-    def __init__(self, rules: RuleSet, trace: Trace, shared: Shared) -> None:
+    def __init__(self, rules: Rules, trace: Trace, shared: Shared) -> None:
         super().__init__(rules)
         self.trace, self.piles, self._shared = trace, CountedPiles(trace), shared
         # The name of the rule behind each hook call of this run.

@@ -18,7 +18,6 @@ from ..._rules import config, discovery
 from ..._rules.declaration import declaration
 from ..._rules.discovery import Known
 from ..._rules.options import Converted
-from ..._rules.play import RuleSet
 from ..._rules.rule import build
 from ..._rules.rules import Rules
 from ...errors import InputError, RulesError, SaveError, TenterhooksError
@@ -146,10 +145,10 @@ def _read_record(save: dict[str, Any], rules: Rules) -> History:
         "undo": each(anything, UNDO_DEPTH),
         "history": each(results.read_stood, text.LARGEST_SAVE),
     }
-    read, ruleset = fields(save, readers), rules._set
-    positions = [within("now", functools.partial(_read_position, ruleset, None), read["now"])]
+    read = fields(save, readers)
+    positions = [within("now", functools.partial(_read_position, rules, None), read["now"])]
     for at, data in reversed(list(enumerate(read["undo"]))):
-        earlier = functools.partial(_read_position, ruleset, positions[0])
+        earlier = functools.partial(_read_position, rules, positions[0])
         positions.insert(0, within(f"undo[{at}]", earlier, data))
     stood = [position.turn.results for position in positions]
     if any(later - earlier not in (0, 1) for earlier, later in pairwise(stood)):
@@ -202,7 +201,7 @@ _TURN |= {"out": each(line, text.LARGEST_SAVE)}
 _POSITION = _TURN | dict.fromkeys(("piles", "memory", "pending"), anything)
 
 
-def _read_position(rules: RuleSet, later: Position | None, data: object) -> Position:
+def _read_position(rules: Rules, later: Position | None, data: object) -> Position:
     read = fields(data, _POSITION, None if later is None else ())
     turn = Turn._make(map(read.get, _TURN, later.turn if later else _TURN))
     within("next_seat", number(0, len(turn.players)), turn.seat)
@@ -245,7 +244,7 @@ def _seated(player: object, players: tuple[str, ...]) -> str | None:
     return None if player is None else checks.seated(player, players)
 
 
-def _read_remembered(rules: RuleSet, players: tuple[str, ...], data: object) -> tuple[Key, str]:
+def _read_remembered(rules: Rules, players: tuple[str, ...], data: object) -> tuple[Key, str]:
     read = fields(data, {"rule": anything, "player": anything, "key": line, "json": _read_value})
     within("rule", one_of(rules.by_name), read["rule"])
     return (read["rule"], _seated(read["player"], players), read["key"]), read["json"]

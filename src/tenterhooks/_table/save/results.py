@@ -26,7 +26,8 @@ from ..._core.dice import (
 from ..._core.events import EVENT_FIELDS, PackedEvents, event_rows
 from ..._core.offer import Offer, filled_in
 from ..._core.roll import RollAction, Ruling
-from ..._rules.play import RuleSet
+from ..._rules.call_options import checked_call
+from ..._rules.rules import Rules
 from ...errors import InputError, TenterhooksError
 from ..call import Call
 from ..position import ACTIONS, bare
@@ -210,7 +211,7 @@ def read_stood(data: object, waits: bool = False) -> Action:
     return action
 
 
-def read_waiting(data: object, rules: RuleSet, turn: Turn) -> Action:
+def read_waiting(data: object, rules: Rules, turn: Turn) -> Action:
     """Read a waiting action. Play will go on from it, so it must also fit the table."""
     action = read_stood(data, waits=True)
     if not action.offers or action.becomes_type is None:
@@ -221,7 +222,7 @@ def read_waiting(data: object, rules: RuleSet, turn: Turn) -> Action:
     action.leaving = tuple(dict.fromkeys(action.leaving))
     if action.number != turn.start(action.call).number:
         raise InputError(f"The pending {action.kind} is not the next one.")
-    rules.checked(action.call, converted=True)
+    checked_call(rules, action.call, converted=True)
     for offer in action.offers:
         within("offers", one_of(rules.by_name), offer.rule)
         action.check_offer(offer, bare(rules, turn).live(rules))
