@@ -16,7 +16,7 @@ import tenterhooks as th
 import tenterhooks_rules
 from support import FAILURE, SUCCESS, house, table_of
 from tenterhooks import hookspecs
-from tenterhooks._odds.exact.purity import cannot_keep_state
+from tenterhooks._odds.purity import cannot_keep_state
 from tenterhooks.testing import RuleCheckError, check_rule
 
 LAST = {}

@@ -26,7 +26,7 @@ from .._table.table import forbid_real_tables, history_of
 from .._table.turn import Turn
 from .._table.view import TableView
 from ..errors import InputError, InputTypeError
-from .exact.purity import cannot_keep_state
+from .purity import cannot_keep_state
 
 Policy: TypeAlias = (
     Literal["on-failure", "never", "always", "lowest", "highest"]

@@ -26,8 +26,8 @@ from sphinx.errors import ConfigError
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
+from .._odds.reachable import package_of
 from .._rules import discovery
-from .._rules.reachable import package_of
 from ..errors import RulesError, TenterhooksError
 from .sources import modules_behind, own_files
 

@@ -10,7 +10,7 @@ from importlib.util import resolve_name
 from pathlib import Path
 from types import ModuleType
 
-from .._rules.reachable import is_own_code
+from .._odds.reachable import is_own_code
 
 
 def modules_behind(cls: type) -> dict[str, ModuleType]:

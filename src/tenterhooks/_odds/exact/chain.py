@@ -23,9 +23,9 @@ from ..._table.turn import Turn
 from ..._table.view import TableView
 from ...errors import IllegalActionError, NoDiceError, NotOpenError, OddsError
 from ..measures import NOTHING, Measure
+from ..purity import MEASURE, POLICY, PurityCheck
 from ..question import UNSEATED, PlanItem, Question, has_its_player
 from .play import DICE_VARIABLES, Shared
-from .purity import MEASURE, POLICY, PurityCheck
 from .state import (
     CONSTANTS,
     IN_PLAY,

@@ -17,9 +17,9 @@ from ..._core.cards import Card
 from ..._core.deck import DECK, empty_deck
 from ...errors import HookError, NotOpenError, OddsError, RefusedError
 from ..measures import Skipped
+from ..purity import MEASURE, PurityCheck, Run, impure
 from .budget import OverBudget
 from .play import TRACED_ACTIONS, Shared, TracedPlay
-from .purity import MEASURE, PurityCheck, Run, impure
 from .state import (
     IN_PLAY,
     JUST_DRAWN,

@@ -19,13 +19,13 @@ from fractions import Fraction
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
-from ... import _checks as checks
-from ..._core.cards import Card
-from ..._core.dice import Die
-from ..._core.offer import Offer
-from ..._rules.declaration import is_rule_class
-from ..._rules.reachable import is_own_code, package_of, reachable_from
-from ...errors import OddsError
+from .. import _checks as checks
+from .._core.cards import Card
+from .._core.dice import Die
+from .._core.offer import Offer
+from .._rules.declaration import is_rule_class
+from ..errors import OddsError
+from .reachable import is_own_code, package_of, reachable_from
 
 POLICY, MEASURE = "the policy", "the measure"
 
