@@ -202,3 +202,44 @@ def test_the_text_of_a_roll_counts_the_dice_that_were_thrown(rule, call, text):
 def test_a_report_of_zero_is_printed_and_one_never_made_is_not():
     rule = house(reports=["harm", "heal"], after_roll=lambda game: game.report("harm", 0))
     assert str(table_of(rule).roll(1, rolled=[6])) == "Rolled 1 die: [6]: Victory, harm 0."
+
+
+def counts_on(dice, count):
+    rule = house(reports="n", after_roll=lambda game, roll: game.report("n", count(game, roll)))
+    counted = th.total(lambda roll: roll.reports["n"])
+    return dict(th.odds(counted, over=f"roll {dice}", rules=th.Rules(rule)))
+
+
+def test_a_test_may_look_at_the_other_dice():
+    paired = counts_on(3, lambda game, roll: roll.count(lambda d: roll.kept.count(d) > 1))
+    assert paired == {0: Fraction(5, 9), 2: Fraction(5, 12), 3: Fraction(1, 36)}
+
+
+def test_a_test_that_takes_luck_takes_it_for_each_die():
+    def confirmed(game, roll):
+        return roll.count(lambda die: die.face >= 4 and game.roll_die() >= 4)
+
+    assert counts_on(2, confirmed)[2] == Fraction(1, 16)
+
+
+def test_a_test_may_keep_notes_of_its_own():
+    def repeats(game, roll):
+        seen = set()
+        return roll.count(lambda die: die in seen or seen.add(die))
+
+    assert counts_on(2, repeats) == {0: Fraction(5, 6), 1: Fraction(1, 6)}
+
+
+def test_a_test_need_not_work_on_a_face_that_cannot_be_there():
+    def below_the_best(game, roll):
+        lower = {face: face < roll.deciding.face for face in range(1, roll.deciding.face + 1)}
+        return roll.count(lambda die: lower[die.face])
+
+    assert counts_on(2, below_the_best) == {0: Fraction(1, 6), 1: Fraction(5, 6)}
+
+
+def test_a_test_that_only_reads_the_game_still_counts_many_dice():
+    def sixes(game, roll):
+        return roll.count(lambda die: die.face == game.recall("target", 6))
+
+    assert counts_on(60, sixes)[60] == Fraction(1, 6**60)

@@ -311,3 +311,39 @@ def test_check_rule_tries_each_option_across_its_range_and_every_deed():
     assert check_rule(Brittle(word="safe")) is None
     with pytest.raises(RuleCheckError, match="failed in after_roll"):
         check_rule(Brittle(word="safe"), calls=["roll 1 word boom"])
+
+
+@pytest.mark.parametrize(
+    "luck",
+    [
+        lambda game: game.roll_die(),
+        lambda game: game.roll_dice(2),
+        lambda game: game.pick(th.DECK),
+        lambda game: game.move_random(1, th.DECK, th.DISCARDS),
+    ],
+)
+def test_refusing_after_luck_is_an_error_in_play_and_in_odds(luck):
+    def gamble(game):
+        luck(game)
+        game.refuse("No.")
+
+    table = table_of(house(offer_deed=lambda: th.Offer("Try"), do_deed=gamble))
+    with refused(table, th.HookError, r"announce\(\) and return"):
+        table.do("house")
+    with pytest.raises(th.HookError, match="after a random result"):
+        th.odds(th.total(lambda deed: 1), over="do house", table=table)
+
+
+def test_a_rule_may_refuse_after_another_rules_luck_but_odds_notice_if_it_depends_on_it():
+    def picky(game):
+        if game.recall("omen", rule="omen") > 3 * (game.player == "Ann"):
+            game.refuse("No.")
+
+    omen = house(
+        "omen", shares="omen", before_roll=lambda game: game.remember("omen", game.roll_die())
+    )
+    table = table_of(omen, house("picky", needs="omen", before_roll=picky))
+    with refused(table, th.RefusedError):
+        table.roll(1, player="Bo")
+    with pytest.raises(th.OddsError, match='"picky" refuses a call depends on luck'):
+        th.odds(th.total(lambda roll: 1), over="roll 1 by Ann", table=table)

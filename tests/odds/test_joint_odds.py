@@ -3,6 +3,7 @@
 import statistics
 from fractions import Fraction
 
+import icepool
 import pytest
 
 import tenterhooks as th
@@ -91,3 +92,15 @@ def test_the_shortcut_for_a_roll_reports_progress_and_runs_set_up():
     unlucky = house(set_up=lambda game: 1 / (game.roll_die() - 6) and None)
     with pytest.raises(th.HookError, match="ZeroDivisionError"):
         th.roll_odds(3, rules=th.Rules(unlucky))
+
+
+def test_weights_lose_no_value_to_the_number_that_stands_for_never():
+    first = th.until(lambda roll: roll.success)
+    doubled = th.odds(first, over="3x roll 1").map(lambda place: place and 2 * place)
+    assert doubled.weights() == {2: 4, 4: 2, 6: 1, 7: 1}
+
+
+def test_icepool_takes_joint_values_that_hold_none():
+    both = th.until(lambda roll: roll.success), th.until(lambda roll: not roll.success)
+    die = icepool.Die(th.odds(both, over="2x roll 1").weights())
+    assert dict(die.items()) == {(1, 2): 1, (1, 3): 1, (2, 1): 1, (3, 1): 1}

@@ -48,7 +48,7 @@ def bargain():
         game.report("won", won := game.roll_die(2))
         game.move_random(won, th.DISCARDS, th.DECK)
         if won == 2 and game.pick(th.DECK).rank < 5:
-            game.refuse("No.")
+            game.report("won", -3)
 
     return house(
         "bargain",
@@ -74,10 +74,7 @@ def gamble():
 BURN = house(
     "burn", after="small-deck", set_up=lambda game: game.move_random(1, th.DECK, th.DISCARDS)
 )
-# This rule reaches something mutable, so the odds replay every step to check that it is pure.
-SEEN = set()
-LOGGER = house("logger", after_pull=lambda pull: SEEN.add(pull.success))
-EXTRAS = [Elimination(), Reseed(cards=1, every=2), Restack(pre_pulls=1), gamble(), BURN, LOGGER]
+EXTRAS = [Elimination(), Reseed(cards=1, every=2), Restack(pre_pulls=1), gamble(), BURN]
 CALLS = [
     *("pull", "pull", "pull Ann", "pull dare", "pull Bo dare"),
     *("roll 1", "roll 1 omens 1 by Ann", "do bargain", "do sacrifice by Bo"),

@@ -129,9 +129,12 @@ def test_a_refused_roll_has_no_odds_of_its_own():
     table = table_of(Stress(), Push())
     with pytest.raises(th.RefusedError, match="Say who"):
         th.roll_odds(1, options={"push": True}, table=table)
-    fickle = house(before_roll=lambda game: (game.roll_die() == 1 and game.refuse("No.")) or None)
+    fickle = house(
+        set_up=lambda game: game.remember("mood", game.roll_die()),
+        before_roll=lambda game: game.refuse("No.") if game.recall("mood") == 1 else None,
+    )
     with pytest.raises(th.OddsError, match="may be refused"):
-        th.roll_odds(1, table=table_of(fickle))
+        th.roll_odds(1, rules=th.Rules(fickle))
 
 
 def test_a_report_over_rolls_and_deeds():
@@ -262,7 +265,9 @@ OWN, NUMPY, HELPER = random.Random(), np.random.default_rng(), Helper()
 @pytest.mark.parametrize("face", [1, 3, 5])
 def test_luck_of_a_rules_own_is_caught_on_whichever_die_it_hides(luck, face):
     lucky = house("lucky", judge_roll=lambda die: VICTORY if die.face == face and luck() else None)
-    with pytest.raises(th.OddsError, match='pure rules, but "lucky"') as caught:
+    with pytest.raises(
+        th.OddsError, match='pure code, but "lucky" (can take luck|changes)'
+    ) as caught:
         th.roll_odds(2, table=table_of(lucky))
     assert caught.value.rule == "lucky"
 
@@ -279,8 +284,8 @@ CALLS = itertools.count()
         (th.total(lambda pull: 0.5), "must return a whole number, not 0.5"),
         (th.until(lambda pull: None), "must return a whole number, not None"),
         (th.at_end(lambda table: list(table.players)), "hashable"),
-        (th.total(lambda pull: next(CALLS)), "measure.* pure"),
-        (th.at_end(lambda table: random.random()), "measure.* pure"),
+        (th.total(lambda pull: next(CALLS)), 'measure changes "CALLS"'),
+        (th.at_end(lambda table: random.random()), "measure can take luck"),
     ],
 )
 def test_a_faulty_measure_is_told_its_fault(ask, measure, fault):

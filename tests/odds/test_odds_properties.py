@@ -1,6 +1,7 @@
 """Exact odds against a brute force over single cards and dice, for generated rules."""
 
 import copy
+import itertools
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -252,22 +253,49 @@ DIE_TESTS = st.sampled_from(
 )
 
 
+def every_other_die(test, game, count):
+    turns = itertools.cycle([True, False])
+    return lambda die: next(turns) and test(die)
+
+
+def first_of_its_face(test, game, count):
+    seen = []
+    return lambda die: test(die) and die not in seen and not seen.append(die)
+
+
+# Each makes a test of a die into one that is, mostly, no plain function of that die.
+TWISTS = [
+    lambda test, game, count: test,
+    lambda test, game, count: lambda die: test(die) and count(lambda other: other == die) > 1,
+    lambda test, game, count: lambda die: die.face == 1 and game.roll_die(2) == 2,
+    lambda test, game, count: lambda die: test(die) and game.report("own"),
+    every_other_die,
+    first_of_its_face,
+]
+
+
 @st.composite
 def counting_rules(draw):
     """A rule that counts one roll at several steps, and reports each count."""
     a, b, c = draw(DIE_TESTS), draw(DIE_TESTS), draw(DIE_TESTS)
+    twisted = draw(st.sampled_from(TWISTS))
 
     def after_throw(game, roll):
-        game.report("early", roll.count(a))
+        game.report("early", roll.count(twisted(a, game, roll.count)))
         if roll.count(b) == 2 and not roll.taken and roll.size < 4:
             game.add_dice(sides=2, label="late")
 
     def after_roll(game, roll):
-        game.report("late", roll.count(b) + 5 * roll.count(c) + 25 * roll.count(a, aside=True))
+        game.report(
+            "late",
+            roll.count(twisted(b, game, roll.count))
+            + 5 * roll.count(c)
+            + 25 * roll.count(a, aside=True),
+        )
 
     def own(game):
         throw = game.roll_dice(2, sides=3)
-        first = throw.count(a)
+        first = throw.count(twisted(a, game, throw.count))
         game.report("own", first + 3 * (min(faces(throw)) if first == 1 else throw.count(b)))
 
     hooks = {

@@ -190,7 +190,7 @@ CALLS = itertools.count()
     ],
 )
 def test_a_rule_that_makes_its_own_luck_is_refused(impure):
-    with pytest.raises(th.OddsError, match='pure rules, but "judge"'):
+    with pytest.raises(th.OddsError, match='pure code, but "judge"'):
         failure(fails_if(lambda card, game: impure()), pull=3)
 
 

@@ -1,22 +1,26 @@
-"""State kept outside the game is refused, wherever it is kept. Harmless state is not."""
+"""State and luck from outside the game are refused, by name. Constants and logging are not."""
 
 import contextvars
 import copy
+import datetime
 import functools
+import itertools
 import logging
 import os
 import random
+import secrets
+import sys
+import time
 import types
 from fractions import Fraction
 
 import attrs
+import d20
+import numpy
 import pytest
 
 import tenterhooks as th
-import tenterhooks_rules
 from support import FAILURE, SUCCESS, house, table_of
-from tenterhooks import hookspecs
-from tenterhooks._odds.purity import cannot_keep_state
 from tenterhooks.testing import RuleCheckError, check_rule
 
 LAST = {}
@@ -128,92 +132,178 @@ def test_state_that_one_card_sets_and_one_other_card_feels_is_refused():
         th.pull_odds(2, rules=th.Rules(rare))
 
 
-@pytest.mark.parametrize("at", [1, 2, 7, 30])
+@pytest.mark.parametrize("at", [1, 301])
 def test_counting_pulls_outside_the_game_is_refused(at):
     pulls = []
     rule = house(
         before_pull=lambda: pulls.append(1),
         judge_card=lambda: FAILURE if len(pulls) == at else None,
     )
-    with pytest.raises(th.OddsError, match="pure"):
+    with pytest.raises(th.OddsError, match='changes "pulls"'):
         th.pull_odds(35, rules=th.Rules(rule))
 
 
-def once_a_game(hook):
-    used = []
+def flag_in_a_closure():
+    used = False
 
     def judge_card(card):
+        nonlocal used
         if card.rank <= 4 and not used:
-            used.append(True)
+            used = True
             return SUCCESS
 
-    def after_pull(game, pull):
-        if not used:
-            used.append(True)
-            game.move(pull.card, th.OUT_OF_PLAY)
-
-    return house(**{hook: locals()[hook]})
+    return judge_card
 
 
-@pytest.mark.parametrize("hook", ["judge_card", "after_pull"])
-def test_a_once_a_game_flag_is_refused_by_odds_and_by_check_rule(hook):
-    with pytest.raises(th.OddsError, match=r"game\.remember"):
-        th.pull_odds(3, rules=th.Rules(once_a_game(hook)))
-    with pytest.raises(RuleCheckError, match=r'"pure".*game\.remember'):
-        check_rule(once_a_game(hook))
+def flag_in_a_list():
+    used = []
+    return lambda card: None if used or card.rank > 4 else used.append(True) or SUCCESS
 
 
-def test_luck_of_its_own_in_set_up_or_from_a_private_generator_is_refused():
-    generator = random.Random(1)
-    for rule in (
-        house(set_up=lambda game: game.remember("omen", random.random() < 0.5)),
-        house(judge_card=lambda: FAILURE if generator.random() < 1e-9 else None),
-    ):
-        with pytest.raises(th.OddsError, match="pure"):
-            th.pull_odds(1, rules=th.Rules(rule))
+def flag_in_an_object():
+    class Luck:
+        __slots__ = ("used",)
+
+        def spend(self):
+            had, self.used = not hasattr(self, "used"), True
+            return had
+
+    luck = Luck()
+    return lambda card: SUCCESS if card.rank <= 4 and luck.spend() else None
+
+
+def flag_in_a_nested_dict():
+    used = {"mercy": {"times": 0}}
+
+    def judge_card():
+        if not used["mercy"]["times"]:
+            used["mercy"]["times"] += 1
+
+    return judge_card
+
+
+def flag_behind_an_alias():
+    used = []
+
+    def spend(flags):
+        return None if flags else flags.append(True) or SUCCESS
+
+    return lambda: spend(used)
+
+
+FLAGS = [flag_in_a_closure, flag_in_a_list, flag_in_an_object, flag_in_a_nested_dict]
+
+
+@pytest.mark.parametrize("make", [*FLAGS, flag_behind_an_alias])
+def test_a_once_only_flag_is_refused_by_name_every_time(make):
+    rules = th.Rules(rule := house("mercy", judge_card=make()))
+    for ask in (th.pull_odds, th.pull_odds, th.simulate_pulls):
+        with pytest.raises(th.OddsError, match=r'"mercy" changes "(self\.)?used".*game\.remember'):
+            ask(3, rules=rules)
+    with pytest.raises(RuleCheckError, match=r'"pure".*used'):
+        check_rule(rule)
+
+
+@pytest.mark.parametrize("make", FLAGS)
+def test_a_flag_that_play_has_already_used_up_is_refused(make):
+    table = table_of(house(judge_card=make()))
+    table.pull(drew="2s")
+    with pytest.raises(th.OddsError, match="used"):
+        th.pull_odds(3, table=table)
+
+
+def test_a_change_through_an_alias_is_refused_even_if_it_is_changed_back():
+    stack = []
+
+    def flip(items):
+        items.pop() if items else items.append(1)
+
+    rule = house(before_pull=lambda: flip(stack), after_pull=lambda: flip(stack))
+    with pytest.raises(th.OddsError, match='changes "stack"'):
+        th.pull_odds(1, rules=th.Rules(rule))
+
+
+GENERATOR, NUMPY_GENERATOR, COUNTER = (
+    random.Random(1),
+    numpy.random.default_rng(),
+    itertools.count(),
+)
+
+
+def imports_its_luck():
+    from random import random
+
+    return random()
+
+
+@pytest.mark.parametrize(
+    ("luck", "name"),
+    [
+        (lambda: random.random(), '"random'),
+        (lambda: GENERATOR.random(), '"GENERATOR"'),
+        (lambda: numpy.random.random(), '"numpy.random"'),
+        (lambda: NUMPY_GENERATOR.random(), '"NUMPY_GENERATOR"'),
+        (lambda: secrets.randbelow(9), '"secrets"'),
+        (lambda: os.urandom(1)[0], '"os.urandom"'),
+        (lambda: time.time(), '"time"'),
+        (lambda: datetime.datetime.now().year, '"datetime.datetime.now"'),
+        (lambda: next(COUNTER), '"COUNTER"'),
+        (lambda: d20.roll("1d6").total, '"d20'),
+        (lambda: th.roll(1).number, "th.roll"),
+        (imports_its_luck, '"random"'),
+    ],
+)
+@pytest.mark.parametrize("hook", ["set_up", "after_pull"])
+def test_outside_luck_is_refused_by_name_however_seldom_it_matters(luck, name, hook):
+    rule = house(**{hook: lambda game: game.remember("omen", 1) if luck() < -1 else None})
+    with pytest.raises(th.OddsError, match=name):
+        th.pull_odds(2, rules=th.Rules(rule))
 
 
 def test_a_policy_or_a_measure_with_a_memory_is_refused():
     spent = []
-    with pytest.raises(th.OddsError, match="the policy to be pure"):
+    with pytest.raises(th.OddsError, match='the policy changes "spent"'):
         th.pull_odds(3, policy=lambda pull: None if spent else spent.append(1) or pull.offers[0])
-    with pytest.raises(th.OddsError, match="the measure to be pure"):
+    with pytest.raises(th.OddsError, match='the measure changes "spent"'):
         th.odds(th.total(lambda pull: spent.append(1) or len(spent) < 9), over=3)
 
 
-def test_logging_caches_and_counters_that_change_no_answer_are_answered():
-    calls = []
-
-    @functools.cache
-    def is_nine(card):
-        return card.rank == 9
-
-    def judge(card):
-        calls.append(card)
-        logging.getLogger("rules").debug("Call %d", len(calls))
-        return FAILURE if is_nine(card) else None
-
-    rules = th.Rules(house(judge_card=judge, after_pull=lambda pull: calls.append(pull.card)))
-    expected = Fraction(16, 52) ** 2 + Fraction(36, 52) * Fraction(16, 51)
-    assert th.pull_odds(35, rules=rules).failure[2] == expected
+CURSED = {"ranks": [9], "weights": numpy.array([1, 2])}
+LOG = logging.getLogger("rules")
 
 
-def test_the_names_in_a_rule_do_not_change_how_often_it_is_run():
-    @th.rule("named")
-    class Named:
-        choice: int = 9
+class Almanac:
+    @functools.cached_property
+    def ranks(self):
+        return CURSED["ranks"]
 
-        @th.hookimpl
-        def judge_card(self, card):
-            return FAILURE if card.rank == self.choice else None
 
-    def calls(rule):
+ALMANAC = Almanac()
+
+
+@functools.cache
+def is_cursed(card):
+    return card.rank in ALMANAC.ranks
+
+
+def test_constants_logging_printing_and_caches_are_answered_with_no_extra_calls(caplog):
+    def judge(card, ranks=CURSED["ranks"]):
+        ranks, seen = list(ranks), {}
+        ranks.append(int(numpy.add(*CURSED["weights"])))
+        seen[card] = CURSED["ranks"][:]
+        LOG.debug("Judging %s", card)
+        print(card, file=sys.stderr)
+        return FAILURE if is_cursed(card) else None
+
+    def calls(judge_card):
         lines = []
-        th.pull_odds(5, rules=th.Rules(rule).traced(lines.append))
-        return len(lines)
+        odds = th.pull_odds(5, rules=th.Rules(house(judge_card=judge_card)).traced(lines.append))
+        return odds.failure[2], len(lines)
 
-    plain = house(judge_card=lambda card: FAILURE if card.rank == 9 else None)
-    assert calls(Named()) == calls(plain) < 300
+    caplog.set_level(logging.DEBUG)
+    chance, count = calls(lambda card: judge(card))
+    assert chance == Fraction(16, 52) ** 2 + Fraction(36, 52) * Fraction(16, 51)
+    assert count <= calls(lambda card: FAILURE if card.rank == 9 else None)[1]
 
 
 READS = [
@@ -281,9 +371,3 @@ def test_a_free_redraw_under_best_play_is_endless_and_not_too_large(pulls):
 def test_check_rule_warns_of_a_hook_that_it_never_reached():
     with pytest.warns(UserWarning, match="never called in offer_taken"):
         check_rule(house(offer_taken=lambda: None))
-
-
-@pytest.mark.parametrize("name", tenterhooks_rules.__all__)
-def test_a_bundled_rule_needs_no_replays(name):
-    rule = getattr(tenterhooks_rules, name)()
-    assert cannot_keep_state([getattr(rule, it) for it in dir(rule) if it in hookspecs.__all__])

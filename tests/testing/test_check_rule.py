@@ -1,5 +1,6 @@
 """``check_rule`` passes sound rules, and says how to mend each kind of broken one."""
 
+import io
 import itertools
 import random
 
@@ -26,24 +27,30 @@ def test_a_sound_rule_passes(rule):
     assert check_rule(rule) is None
 
 
-def counting_outside_the_game(reset):
-    count = [itertools.count()]
+def counting_outside_the_game():
+    count = itertools.count()
+    return house(after_roll=lambda game: game.remember("rolls", next(count)))
 
-    def set_up():
-        if reset:
-            count[0] = itertools.count()
 
-    return house(set_up=set_up, after_roll=lambda game: game.remember("rolls", next(count[0])))
+# The next two keep their state inside a library's object, where the check on purity cannot see it.
+def counting_in_a_file():
+    tally = io.StringIO()
+
+    def count(game):
+        tally.write("|")
+        game.remember("rolls", tally.tell())
+
+    return house(set_up=lambda: tally.seek(0) or None, after_roll=count)
 
 
 def passing_a_note_from_card_to_offer():
-    note = []
+    note = io.StringIO()
 
     def place(card):
-        note[:] = [card.suit]
+        note.seek(int(card.suit is th.Suit.CLUBS))
 
     def offer(pull):
-        if not pull.success and not pull.taken and note[0] is th.Suit.CLUBS:
+        if not pull.success and not pull.taken and note.tell():
             return th.Offer("Clubs are lucky", becomes=th.Verdict.SUCCESS)
 
     return house(excludes="ace-redraw", place_card=place, offer_on_pull=offer)
@@ -59,9 +66,9 @@ BROKEN = [
     ("conflicts", house(no_dice=lambda: th.Outcome.VICTORY), "overrides or excludes"),
     ("conflicts", house(judge_card=lambda card: FAILURE), "overrides or excludes"),
     ("pure", house(after_pull=lambda: random.random() and None), "game.roll_die()"),
-    ("pure", counting_outside_the_game(reset=False), "game.remember()"),
+    ("pure", counting_outside_the_game(), "game.remember()"),
     ("ends", house(offer_on_roll=lambda: th.Offer("Again")), "Give the offer a cost"),
-    ("save and undo", counting_outside_the_game(reset=True), "game.remember()"),
+    ("save and undo", counting_in_a_file(), "game.remember()"),
     ("save and undo", Doubling(), "come back equal"),
     (
         "order",

@@ -38,7 +38,7 @@ class Game:
     card in the game, and not just those in the pile.
     """
 
-    __slots__ = ("_action", "_hook", "_is_effect", "_open", "_play", "_rule")
+    __slots__ = ("_action", "_had_luck", "_hook", "_is_effect", "_open", "_play", "_rule")
 
     def __init__(self, play: Play, action: Action, rule: str, hook: str, is_effect: bool) -> None:
         self._play = play
@@ -47,6 +47,7 @@ class Game:
         self._hook = hook
         self._is_effect = is_effect
         self._open = True
+        self._had_luck = False
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -163,8 +164,14 @@ class Game:
         """Refuse the call. This works in ``before_pull``, ``before_roll`` and ``do_deed``.
 
         The caller gets a :class:`RefusedError` with just this text, and nothing has changed.
+        A hook cannot refuse once it has had a random result.
         """
         rule = self._allow("refuse", MAY_REFUSE)
+        if self._had_luck:
+            raise IllegalActionError(
+                "It refuses after a random result, and a refused call would only get the same luck "
+                "again. Refuse first, or else use game.announce() and return."
+            )
         raise RefusedError(checks.line(reason, "A reason", limits.NOTE_LENGTH), rule=rule)
 
     def unseat(self, player: str) -> None:
@@ -192,6 +199,7 @@ class Game:
         count = min(checks.whole(count, "The number of cards", 0, 2**63), limits.CARDS)
         source, to, among = self._pile(source), self._pile(to), self._play.piles.pack.select(where)
         if count and source != to:
+            self._had_luck |= count < limits.CARDS
             self._play.move_random(count, source, to, among, rule)
 
     def move_all(
@@ -207,20 +215,21 @@ class Game:
         pile = self._pile(pile)
         card = self._play.pick(pile, self._play.piles.pack.select(where), rule)
         if card is not None:
+            self._had_luck = True
             self._play.record("picked", rule, cards=(card,), from_pile=pile)
         return card
 
     def roll_die(self, sides: int = 6) -> int:
         """Roll a die of the rule's own, apart from any pool, and return its face."""
         rule = self._allow("roll_die")
-        (die,) = self._play.roll_dice(DieType.checked(sides, ""), 1, rule)
+        (die,) = self._throw(DieType.checked(sides, ""), 1, rule)
         return die.face
 
     def roll_dice(self, count: int, *, sides: int = 6) -> Throw:
         """Roll up to 200 dice of the rule's own, apart from any pool."""
         rule, die_type = self._allow("roll_dice"), DieType.checked(sides, "")
         count = checks.whole(count, "The number of dice", 0, limits.DICE_WITH_RULES)
-        return self._play.roll_dice(die_type, count, rule) if count else Throw(())
+        return self._throw(die_type, count, rule) if count else Throw(())
 
     def set_dice(self, count: int, *, sides: int = 6) -> None:
         """Replace the pool, discarding any earlier changes to it. This works in ``before_roll``."""
@@ -299,6 +308,10 @@ class Game:
         if not isinstance(self._action, RollAction):
             raise IllegalActionError(f"game.{method}() works only during a roll.")
         return rule, self._action
+
+    def _throw(self, die_type: DieType, count: int, rule: str) -> Throw:
+        self._had_luck = True
+        return self._play.roll_dice(die_type, count, rule)
 
     def _throw_waiting_dice(self) -> None:
         """Throw any dice that this hook has added or rerolled, because it is about to read them."""

@@ -158,22 +158,25 @@ class Distribution(render.OddsResult, Mapping[Any, Ratio]):
     def weights(self) -> dict[Any, int]:
         """Whole-number weights, as icepool and dyce take them.
 
-        Those need values that sort, so the ``None`` of :func:`until` is one past the last place.
+        Those need values that sort, so the ``None`` of :func:`until` is one past the end of the
+        plan, inside a tuple too. After :meth:`map`, it is at least one past the greatest value.
         """
-        values = (self._never if value is None else value for value in self)
-        return dict(zip(values, ratio.whole_weights(self._shares.values()), strict=True))
+        return dict(zip(self._sortable(), ratio.whole_weights(self._shares.values()), strict=True))
+
+    def _sortable(self) -> list[Any]:
+        return list(self) if self._never is None else _without_none(list(self), self._never)
 
     def plot(self, ax: Any = None, *, label: str | None = None) -> Any:
         """Draw bars on matplotlib axes, new ones by default, and return those.
 
         To compare rules, draw each on the same axes with a ``label`` of its own.
         """
-        places = [self._never if value is None else value for value in self]
+        places = self._sortable()
         is_numbers = all(type(place) is int for place in places)
         names = places if is_numbers else list(map(_shown, self))
         bars = dict(zip(names, self._shares.values(), strict=True))
         ax = plots.bars(ax, self._title(), label, bars)
-        never = f" ({self._never} stands for never)" if is_numbers and None in self else ""
+        never = f" ({places[-1]} stands for never)" if is_numbers and None in self else ""
         ax.set_xlabel(self._label + never)
         return ax
 
@@ -221,6 +224,15 @@ def _applied(function: Any, value: object) -> Any:
 def _none_last(value: Any) -> Any:
     """Return a sort key that puts None after everything else, inside tuples too."""
     return value is None, tuple(map(_none_last, value)) if type(value) is tuple else value
+
+
+def _without_none(values: list[Any], never: int) -> list[Any]:
+    """Replace None with a number that sorts last. Tuples are taken column by column."""
+    if all(type(it) is tuple and it and len(it) == len(values[0]) for it in values):
+        columns = (_without_none(list(it), never) for it in zip(*values, strict=True))
+        return list(zip(*columns, strict=True))
+    past = max([never, *(it + 1 for it in values if isinstance(it, int | float | Fraction))])
+    return [past if it is None else it for it in values]
 
 
 def _shown(value: object) -> str:

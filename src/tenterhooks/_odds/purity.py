@@ -1,186 +1,182 @@
-"""Refuses exact odds for rules, policies and measures that keep state outside ``game``.
+"""Refuses odds for rules, policies and measures that use state or luck from outside ``game``.
 
-The engine runs each step once and reuses the result, which is wrong if the step could answer
-differently another time. We test for that by its effect, so it does not matter where the state is
-kept: earlier runs are replayed, in other orders, and must give the same results. Logging, caches
-and counters pass, because they change no result. Most code can be seen to reach nothing mutable,
-and is not replayed at all.
+Exact odds run each step once and reuse the result, and a simulation plays many games with the same
+rules. Both would be wrong if the user's code could answer differently another time. So we look for
+the cause. Before the code runs, we read it for anything that changes a variable or gives luck. That
+misses a change made through an alias, so the data that it can reach is also watched while it runs.
 """
 
 from __future__ import annotations
 
-import dis
-import enum
+import copy
 import functools
+import io
 import random
-from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
-from fractions import Fraction
-from types import CodeType, FunctionType, MethodType, ModuleType
-from typing import Any, NamedTuple
+import sys
+from collections.abc import Iterable, Iterator
+from types import ModuleType
+from typing import Any
 
-from .. import _checks as checks
-from .._core.cards import Card
-from .._core.dice import Die
-from .._core.offer import Offer
-from .._rules.declaration import is_rule_class
+from .._rules.methods import bound_hooks
+from .._rules.rules import Rules
 from ..errors import OddsError
-from .reachable import is_own_code, package_of, reachable_from
+from .bytecode import ITEM, Facts
+from .reachable import CONTAINERS, attribute, code_facts, package_of, reachable_from, variables_of
 
-POLICY, MEASURE = "the policy", "the measure"
+_LUCKY_MODULES = ("random.", "_random.", "secrets.", "uuid.", "time.", "numpy.random.")
+_LUCKY_FUNCTIONS = {"urandom", "getrandom", "open", "input"}
+_LUCKY_FUNCTIONS |= {"datetime.now", "datetime.utcnow", "date.today"}
+# The methods by which the standard library's objects are changed.
+_MUTATORS = {
+    *("append", "appendleft", "extend", "extendleft", "insert", "pop", "popleft", "popitem"),
+    *("add", "discard", "remove", "clear", "update", "setdefault", "subtract", "sort", "reverse"),
+    *("rotate", "put", "set", "touch", "unlink", "write_text", "write_bytes", "execute"),
+}
+_TRUSTED = {*sys.stdlib_module_names, "tenterhooks", "attr", "attrs"}
 
-# After a run, up to this many runs of other steps are replayed to see whether it affected them.
-_SAMPLE = 120
-# The most replays of that sort: while steps are being explored, and at the end for each step.
-_MOST_WHILE_EXPLORING, _MOST_FOR_A_STEP = 10_000, 2_000
-# At the end each step is run at least this often, so that a hidden counter reaches its threshold.
-_REPEATS = 40
-# The fewest and the most replays in the shuffled pass, which finds a step that affects itself.
-_FEWEST_SHUFFLED, _MOST_SHUFFLED = 500, 5_000
-# Another thread may use a generator during one replay, but hardly during each of several.
-_TRIES = 5
-
-_WRITES = frozenset(
-    dis.opmap[name]
-    for name in ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_ATTR", "DELETE_ATTR", "IMPORT_NAME")
-)
-_STORE_CELL = dis.opmap["STORE_DEREF"]
-# The built-in functions through which code can reach things without naming them.
-_ESCAPES = frozenset(
-    [
-        "open",
-        "input",
-        "id",
-        "eval",
-        "exec",
-        "globals",
-        "locals",
-        "vars",
-        "getattr",
-        "setattr",
-        "delattr",
-        "breakpoint",
-    ]
-)
-# These are the public names of Tenterhooks that can give a rule fresh luck.
-_LUCKY = ("Table", "roll", "simulate", "simulate_pulls", "simulate_rolls")
-_STATELESS = (
-    *(bool, int, float, str, bytes, range, Fraction, enum.Enum, Card, Die, Offer),
-    # These hold nothing but what ``reachable_from`` also yields.
-    *(tuple, frozenset, MethodType, staticmethod, classmethod, property, functools.partial),
-)
+# Data that some code was seen to change, by its id and that code's owner. A flag may be set only
+# once, so the code must still be refused when it is asked again.
+_seen_to_change: dict[tuple[int, str], object] = {}
 
 
-def cannot_keep_state(functions: Sequence[object]) -> bool:
-    """Say whether these functions can be seen to reach nothing that could ever change."""
-    packages = set(map(package_of, functions))
-    return all(_is_stateless(thing, packages) for thing in reachable_from(functions))
+class Outside:
+    """All that one function can reach outside its own call."""
 
+    def __init__(self, function: object, owner: str = "") -> None:
+        self._owner = owner
+        # Each list, dict or set, and each object's dict of attributes: its name, itself, a copy.
+        self._names: list[str] = []
+        self._holders: list[object] = []
+        self._data: list[Any] = []
+        # A library is not read, but it would probably take any luck from the random module.
+        self._library = ""
+        self._fault = next(self._faults(function), None)
+        self._copies: list[Any] = list(map(_copied, self._data))
+        self._random = self._library and random.getstate()
 
-def _is_stateless(thing: object, packages: set[str]) -> bool:
-    if isinstance(thing, CodeType):
-        operations = thing.co_code[::2]
-        writes_a_cell = thing.co_freevars and _STORE_CELL in operations
-        escapes = any(name in _ESCAPES or name.startswith("__") for name in thing.co_names)
-        return _WRITES.isdisjoint(operations) and not writes_a_cell and not escapes
-    if isinstance(thing, FunctionType | type) and package_of(thing) == "tenterhooks":
-        return thing.__name__ not in _LUCKY
-    if isinstance(thing, FunctionType):
-        return is_own_code(thing.__globals__, packages)
-    if isinstance(thing, ModuleType):
-        return thing.__name__ == "tenterhooks"
-    if isinstance(thing, type):
-        return issubclass(thing, enum.Enum) or is_rule_class(thing)
-    return isinstance(thing, _STATELESS) or is_rule_class(type(thing))
+    def fault(self) -> str | None:
+        """Say what the function does that is not pure, or has done since it was last asked."""
+        if self._fault is None and self._library and self._random != random.getstate():
+            self._fault = f'takes luck from "{self._library}"'
+        if self._fault is None and not _equal(self._data, self._copies):
+            self._fault = next(self._changes(), None)
+        return self._fault
 
+    def _faults(self, function: object) -> Iterator[str]:
+        for name, thing, is_own in reachable_from(function):
+            if _is_lucky(thing):
+                yield f'can take luck from "{name}"'
+            if is_own and (facts := code_facts(thing)):
+                yield from _faults_in_code(facts, variables_of(thing))
+            if (id(thing), self._owner) in _seen_to_change or (not is_own and _is_changed(thing)):
+                yield f'changes "{name}"'
+            if isinstance(thing, CONTAINERS):
+                self._watch(name, thing, thing)
+            elif is_own and hasattr(thing, "__dict__") and not isinstance(thing, ModuleType):
+                self._watch(name, thing, vars(thing))
+            elif not is_own and _home_of(thing).partition(".")[0] not in _TRUSTED:
+                self._library = name
 
-class Run(NamedTuple):
-    """One run of a step that called the user's code."""
+    def _watch(self, name: str, holder: object, data: object) -> None:
+        self._names.append(name)
+        self._holders.append(holder)
+        self._data.append(data)
 
-    # Runs it again, and says whether the result is the same.
-    replay: Callable[[], bool]
-    # The names of the rules that it called, and of the policy or the measure.
-    called: Collection[str]
+    def _changes(self) -> Iterator[str]:
+        watched = zip(self._names, self._holders, self._data, self._copies, strict=True)
+        for name, holder, data, was in watched:
+            if holder is data:
+                changed = [] if _equal(data, was) else [name]
+            else:
+                keys = (it for it in (*data, *was) if data.get(it) is not was.get(it))
+                changed = [f"{name}.{it}" for it in keys if not _is_a_cache(holder, it)]
+            if changed:
+                _seen_to_change[id(holder), self._owner] = holder
+                yield f'changes "{changed[0].lstrip(".")}"'
+        self._copies = list(map(_copied, self._data))
 
 
 class PurityCheck:
-    """Replays runs, and raises ``OddsError`` if one gives another result."""
+    """Raises ``OddsError`` for code that is not pure: at once, and whenever it is called."""
 
-    def __init__(self, functions: Sequence[object]) -> None:
-        self._by_step: dict[int, list[Run]] = defaultdict(list)
-        self._replays_left = _MOST_WHILE_EXPLORING
-        self._order = random.Random(0)
-        # Randomness that rarely changes a result may pass every replay, so we watch generators.
-        self._generators: list[Callable[[], object]] = [random.getstate]
-        for thing in reachable_from(functions):
-            if type(thing) is random.Random:
-                self._generators.append(thing.getstate)
-            elif type(thing).__module__.startswith("numpy.random") and hasattr(
-                thing, "bit_generator"
-            ):
-                self._generators.append(functools.partial(_numpy_state, thing))
-
-    def add(self, step: int, run: Run) -> None:
-        """Record a new run of a step. Whatever it has stored must not affect the other steps."""
-        own = self._by_step[step]
-        own.append(run)
-        # Steps with few runs wait until the end. Frequent replays of them could push a hidden
-        # counter past its trigger value unnoticed.
-        larger = [
-            it for it in self._by_step.values() if it is not own and len(it) >= max(len(own), 2)
+    def __init__(self, rules: Rules, policy: object = None, measures: Iterable[object] = ()):
+        owned: list[tuple[str, str | None, object]] = [
+            (f'"{name}"', name, hook)
+            for name, rule in rules.by_name.items()
+            for hook in bound_hooks(rule)
         ]
-        if self._replays_left > 0:
-            self._replays_left -= self._replay_some(larger, _SAMPLE)
+        owned += [("the policy", None, policy), *(("the measure", None, it) for it in measures)]
+        self._code = [(owner, rule, Outside(it, owner)) for owner, rule, it in owned if it]
+        self()
 
-    def finish(self, *, thoroughly: bool) -> None:
-        """Replay the runs in new orders, and then forget them."""
-        steps, self._by_step = sorted(self._by_step.values(), key=len), defaultdict(list)
-        for own in steps if thoroughly else ():
-            others = [it for it in steps if it is not own]
-            for run in (runs := self._shuffled(own, _REPEATS, _MOST_FOR_A_STEP)) if others else ():
-                self._replay(run)
-                self._replay_some(others, min(_MOST_FOR_A_STEP // len(runs), _SAMPLE))
-        every_run = [run for own in steps for run in own]
-        for run in self._shuffled(every_run, _FEWEST_SHUFFLED if thoroughly else 0, _MOST_SHUFFLED):
-            if all(self._uses_a_generator(run) for _ in range(_TRIES)):
-                raise impure(run.called)
-
-    def _shuffled(self, runs: list[Run], fewest: int, most: int) -> list[Run]:
-        repeated = runs * (fewest // len(runs) + 1) if 0 < len(runs) < fewest else runs
-        return self._order.sample(repeated, min(len(repeated), most))
-
-    def _replay_some(self, steps: list[list[Run]], most: int) -> int:
-        """Replay a sample of the runs of some steps, and return how many that was."""
-        runs = [run for own in steps for run in self._shuffled(own, 0, max(most // len(steps), 1))]
-        for run in runs:
-            self._replay(run)
-        return len(runs)
-
-    def _uses_a_generator(self, run: Run) -> bool:
-        before = [state() for state in self._generators]
-        self._replay(run)
-        return before != [state() for state in self._generators]
-
-    def _replay(self, run: Run) -> None:
-        if not run.replay():
-            raise impure(run.called)
+    def __call__(self) -> None:
+        for owner, rule, outside in self._code:
+            if fault := outside.fault():
+                raise OddsError(
+                    f"Odds need pure code, but {owner} {fault}, which is outside the game. Keep "
+                    "state with game.remember(), take luck from game.roll_die() or game.pick(), "
+                    "and cache with functools.cache.",
+                    rule=rule,
+                )
 
 
-def _numpy_state(generator: Any) -> str:
-    return repr(generator.bit_generator.state)
+def _faults_in_code(facts: Facts, variables: dict[str, object]) -> Iterator[str]:
+    written = (path for path in sorted(facts.written) if path[0] in variables)
+    for path in (*zip(sorted(facts.assigned)), *written):
+        yield f'changes "{".".join(path).partition(f".{ITEM}")[0]}"'
+    for variable, *between, last in sorted(facts.read):
+        thing = functools.reduce(attribute, between, variables.get(variable))
+        name = ".".join([variable, *between])
+        if last in _MUTATORS and package_of(type(thing)) in _TRUSTED and _has_method(thing, last):
+            yield f'changes "{name}"'
+    # A module may load its parts only on first use, as NumPy does.
+    for name, thing in variables.items():
+        for part in sorted(facts.names) if isinstance(thing, ModuleType) else ():
+            if f"{thing.__name__}.{part}." in _LUCKY_MODULES:  # type: ignore[attr-defined]
+                yield f'can take luck from "{name}.{part}"'
 
 
-def impure(called: Collection[str]) -> OddsError:
-    """Make the error for a step that was not pure, given who it called."""
-    rules = sorted(set(called) - {POLICY, MEASURE})
-    fault = (
-        f"Exact odds need pure rules, but {checks.listed(rules, 'or')} did two different things "
-        "in one situation. A hook must read nothing but its arguments and its options."
-        if rules
-        else f"Exact odds need {min(called)} to be pure, but it gave two answers to one question."
-    )
-    return OddsError(
-        f"{fault} Keep state with game.remember(), and take luck from game.roll_die() or "
-        "game.pick().",
-        rule=next(iter(rules), None),
-    )
+def _has_method(thing: object, name: str) -> bool:
+    return callable(getattr(type(thing), name, None))
+
+
+def _is_changed(thing: Any) -> bool:
+    """Say whether using something changes it: an iterator, or a method such as ``seen.append``."""
+    if isinstance(thing, Iterator):
+        return not isinstance(thing, io.IOBase)
+    name = getattr(thing, "__name__", None) if callable(thing) else None
+    return name in _MUTATORS and _has_method(getattr(thing, "__self__", None), name)
+
+
+def _is_lucky(thing: Any) -> bool:
+    homes = [_home_of(thing), *(base.__module__ for base in type(thing).__mro__)]
+    if any(f"{home}.".startswith(_LUCKY_MODULES) for home in homes):
+        return True
+    is_built_in = callable(thing) and type(thing).__module__ == "builtins" and not code_facts(thing)
+    return is_built_in and getattr(thing, "__qualname__", None) in _LUCKY_FUNCTIONS
+
+
+def _home_of(thing: Any) -> str:
+    """Return the name of the module that something comes from."""
+    if isinstance(thing, ModuleType):
+        return thing.__name__
+    if code_facts(thing):  # A wrapper takes the __module__ of the function that it wraps.
+        return str(thing.__globals__.get("__name__"))
+    return getattr(thing if callable(thing) else None, "__module__", None) or type(thing).__module__
+
+
+def _is_a_cache(holder: object, key: str) -> bool:
+    """Say whether an attribute is one that Python fills in by itself."""
+    cached = isinstance(getattr(type(holder), key, None), functools.cached_property)
+    return cached or key.startswith("__")
+
+
+def _copied(data: Any) -> object:
+    return copy.copy(data) if isinstance(data, CONTAINERS) else dict(data)
+
+
+def _equal(data: object, copies: object) -> bool:
+    try:
+        return data == copies  # This is quick, as the items are the very same objects.
+    except ValueError:  # One array has been replaced by another.
+        return False

@@ -15,7 +15,6 @@ from .. import _checks as checks
 from .._core.dice import Cut, Pool, as_cut
 from .._core.offer import Offer
 from .._rules.call_options import checked_call
-from .._rules.methods import bound_hooks
 from .._rules.rules import Rules, as_rules
 from .._table.call import Call, as_call, check_no_real_luck
 from .._table.chance import SeededChance
@@ -26,7 +25,7 @@ from .._table.table import forbid_real_tables, history_of
 from .._table.turn import Turn
 from .._table.view import TableView
 from ..errors import InputError, InputTypeError
-from .purity import cannot_keep_state
+from .purity import PurityCheck
 
 Policy: TypeAlias = (
     Literal["on-failure", "never", "always", "lowest", "highest"]
@@ -256,14 +255,15 @@ class _NoChance(SeededChance):
 def set_up_until_chance(rules: Rules, players: tuple[str, ...]) -> tuple[Position, tuple[str, ...]]:
     """Play set-up for real until a rule needs chance. Return the position and the rules left."""
     position, names = bare(rules, Turn(players)), rules.order
+    check_purity = PurityCheck(rules)
     for at, name in enumerate(names):
         play = position.live(rules, luck := _NoChance("", ""))
         with contextlib.suppress(_NeedsChance), forbid_real_tables(lambda: players):
             play.act("set_up", SET_UP, [name])
+        check_purity()
         if luck.asked:
             return position, names[at:]
         position = position._replace(piles=play.piles, memory=play.memory)
-    # Trying every card finds conflicts early, but it could use up a flag that an impure rule keeps.
-    if cannot_keep_state([it for rule in rules for it in bound_hooks(rule)]):
-        set_up(position.live(rules), position.turn, ())
+    set_up(position.live(rules), position.turn, ())  # This tries every card, to find conflicts.
+    check_purity()
     return position, ()

@@ -1,75 +1,143 @@
-"""Finds the code and the objects that a function can reach, without running it.
+"""Finds the code and the data that a function can reach, without running it.
 
-The loop guard uses this to find loops, and exact odds to find rules that cannot keep any state.
+The search goes through the author's own code, and stops at the door of any library.
 """
 
 from __future__ import annotations
 
 import contextlib
 import functools
+import inspect
 import sys
-from collections.abc import Container, Iterator, Mapping, Sequence
-from types import CodeType, FunctionType, MemberDescriptorType, MethodType
+from collections import deque
+from collections.abc import Container, Iterator, Mapping
+from types import (
+    CodeType,
+    FunctionType,
+    MemberDescriptorType,
+    MethodType,
+    ModuleType,
+    SimpleNamespace,
+)
+from typing import Any, NamedTuple
+
+from .._core.cards import Card
+from .bytecode import Facts, facts_of
+
+CONTAINERS = (list, dict, set, deque, bytearray)
+
+_ATOMS = frozenset([type(None), bool, int, float, str, bytes, Card])
+# These methods run without being named.
+_UNNAMED = frozenset(["__call__", "__init__", "__getitem__", "__getattr__", "__iter__", "__next__"])
 
 
-def reachable_from(functions: Sequence[object]) -> Iterator[object]:
-    """Yield the functions' code and all that it names, recursively, but not inside libraries.
+class Reached(NamedTuple):
+    """Something that can be reached, and what the code calls it."""
 
-    Bytecode does not show which object an attribute is taken from. So each name in a function is
-    looked up on everything else that the function names, and on each method's ``self``.
+    name: str
+    thing: Any
+    # Whether it belongs to the author. Otherwise it is a library's, or is of a library's class.
+    is_own: bool
+
+
+def reachable_from(root: object) -> Iterator[Reached]:
+    """Yield a function and all that it names, recursively. A method is yielded bound.
+
+    Bytecode does not show which object an attribute is taken from. So each name that the code uses
+    is looked up on every object of the author's, and on each module that the same function names.
     """
-    packages = set(map(package_of, functions))
-    owners = [it.__self__ for it in functions if isinstance(it, MethodType)]
-    todo, seen = list(functions), dict[int, object]()
+    packages = {package_of(root)}
+    todo: list[tuple[str, object, frozenset[str]]] = [("", root, frozenset())]
+    seen: dict[object, object] = {}
+    names, holders = set(_UNNAMED), list[tuple[str, object, set[str]]]()
     while todo:
-        found = todo.pop()
-        if found is None or id(found) in seen:
-            continue
-        seen[id(found)] = found
-        yield found
-        if isinstance(found, FunctionType) and is_own_code(found.__globals__, packages):
-            codes = list(_with_inner(found.__code__))
-            yield from codes
-            todo += _named_by(found, {name for code in codes for name in code.co_names}, owners)
-        elif isinstance(found, MethodType | staticmethod | classmethod):
-            todo += [found.__func__, getattr(found, "__self__", None)]
-        elif isinstance(found, property):
-            todo.append(found.fget)
-        elif isinstance(found, functools.partial):
-            todo += [found.func, *found.args, *found.keywords.values()]
-        elif isinstance(found, tuple | frozenset):
-            todo += found
-        if callable(found) and not isinstance(found, type):
-            todo += [getattr(found, name, None) for name in ("__wrapped__", "__self__")]
+        name, thing, near = todo.pop()
+        is_own = type(thing) not in _ATOMS and _is_own(thing, packages)
+        is_namespace = isinstance(thing, ModuleType) or (isinstance(thing, type) and not is_own)
+        key: object = (id(thing), near) if is_namespace else id(thing)
+        if isinstance(thing, MethodType):  # It is made anew each time that it is looked up.
+            key = id(thing.__func__), id(thing.__self__)
+        if type(thing) not in _ATOMS and key not in seen:
+            seen[key] = thing
+            yield Reached(name, thing, is_own)
+            if is_own and (facts := code_facts(thing)):
+                names |= facts.names
+                todo += ((*it, facts.names) for it in variables_of(thing).items())
+            if is_namespace:
+                found = ((it, vars(thing).get(it)) for it in sorted(near))
+                todo += ((f"{name}.{it}", value, near) for it, value in found)
+            elif is_own:
+                holders.append((name, thing, set()))
+            todo += ((name, part, near) for part in _parts(thing))
+        for name, holder, looked_up in () if todo else holders:
+            new = sorted(names - looked_up)
+            looked_up.update(new)
+            todo += ((f"{name}.{it}".lstrip("."), attribute(holder, it), near) for it in new)
 
 
-def _named_by(function: FunctionType, names: set[str], owners: list[object]) -> list[object]:
-    named = [function.__globals__[name] for name in names & function.__globals__.keys()]
-    named += [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
-    for cell in function.__closure__ or ():
+def code_facts(thing: Any) -> Facts | None:
+    """Describe the code of a Python function or method."""
+    function = thing.__func__ if isinstance(thing, MethodType) else thing
+    return facts_of(function.__code__) if isinstance(function, FunctionType) else None
+
+
+def variables_of(thing: Any) -> dict[str, object]:
+    """Map each variable that outlives a call of a function or a method to its value."""
+    function = getattr(thing, "__func__", thing)
+    code: CodeType = function.__code__
+    facts, scope = facts_of(code), function.__globals__
+    found = {it: scope.get(it, function.__builtins__.get(it)) for it in facts.globals}
+    found |= {it: sys.modules.get(it) or ModuleType(it) for it in facts.imports}
+    parameters = code.co_varnames[: code.co_argcount]
+    found |= zip(reversed(parameters), reversed(function.__defaults__ or ()), strict=False)
+    found |= function.__kwdefaults__ or {}
+    if function is not thing and parameters:
+        found[parameters[0]] = thing.__self__
+    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
         with contextlib.suppress(ValueError):  # The cell may be empty.
-            named.append(cell.cell_contents)
-    attributes = []
-    for thing in (*named, *owners):
-        bases = thing.__mro__ if isinstance(thing, type) else (thing, *type(thing).__mro__[:-1])
-        for namespace in (getattr(it, "__dict__", {}) for it in bases if not _is_library_class(it)):
-            for name in filter(namespace.__contains__, names):
-                value = namespace[name]
-                is_slot = isinstance(value, MemberDescriptorType) and not isinstance(thing, type)
-                attributes.append(getattr(thing, name, None) if is_slot else value)
-    return named + attributes
+            found[name] = cell.cell_contents
+    return found
 
 
-def _is_library_class(thing: object) -> bool:
-    package = package_of(thing) if isinstance(thing, type) else ""
-    return package == "tenterhooks" or package in sys.stdlib_module_names
+def attribute(thing: Any, name: str) -> object:
+    """Get an attribute without running any code. A property gives its getter, as a method."""
+    bases = thing.__mro__ if isinstance(thing, type) else (thing, *type(thing).__mro__)
+    if not any(name in getattr(base, "__dict__", ()) for base in bases):
+        return None
+    value = inspect.getattr_static(thing, name, None)
+    if isinstance(value, classmethod):
+        return value.__get__(None, thing if isinstance(thing, type) else type(thing))
+    if isinstance(thing, type | ModuleType) or name in getattr(thing, "__dict__", ()):
+        return value
+    if isinstance(value, MemberDescriptorType):
+        return getattr(thing, name, None)
+    if isinstance(value, property | functools.cached_property):
+        value = value.fget if isinstance(value, property) else value.func
+    return MethodType(value, thing) if isinstance(value, FunctionType) else value
 
 
-def _with_inner(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _with_inner(constant)
+def _parts(thing: Any) -> list[object]:
+    """List what a container holds, or what a wrapper around a function does."""
+    if isinstance(thing, functools.partial):
+        return [thing.func, *thing.args, *thing.keywords.values()]
+    if isinstance(thing, (*CONTAINERS, tuple, frozenset)):
+        items = thing.values() if isinstance(thing, dict) else thing
+        return [item for item in items if type(item) not in _ATOMS]
+    if callable(thing) and not isinstance(thing, type):
+        return [getattr(thing, name, None) for name in ("__wrapped__", "__self__")]
+    return []
+
+
+def _is_own(thing: Any, packages: Container[str]) -> bool:
+    function = thing.__func__ if isinstance(thing, MethodType) else thing
+    if isinstance(function, FunctionType):
+        return is_own_code(function.__globals__, packages)
+    if isinstance(thing, ModuleType):
+        return is_own_code(vars(thing), packages)
+    cls = thing if isinstance(thing, type) else type(thing)
+    module = sys.modules.get(cls.__module__)
+    # A SimpleNamespace is of a library's class, but holds only what the author put there.
+    return cls is SimpleNamespace or module is None or is_own_code(vars(module), packages)
 
 
 def package_of(function: object) -> str:

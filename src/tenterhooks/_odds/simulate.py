@@ -12,13 +12,13 @@ from typing import Any
 
 from .. import _checks as checks
 from .._core.action import Action
-from .._table.chance import as_seed
 from .._table.history import History
 from .._table.position import SET_UP, set_up_luck
-from .._table.table import forbid_real_tables
+from .._table.table import forbid_real_tables, new_seed
 from .._table.view import view_of
-from ..errors import InputError, NotOpenError, OddsError, RefusedError
+from ..errors import InputError, NotOpenError, RefusedError
 from .measures import NOTHING, Masses, Measure, Skipped
+from .purity import PurityCheck
 from .question import UNSEATED, PlanItem, Progress, Question, has_its_player
 from .ratio import sampled_ratio
 
@@ -26,8 +26,6 @@ _MOST_GAMES_IN_A_BATCH = 250
 _CALLS_IN_A_BATCH = 1_000
 _BATCHES_AHEAD = 256
 _SECONDS_BETWEEN_REPORTS = 0.5
-# In the first few games the measure is read twice, to catch one that is not pure.
-_GAMES_CHECKED = 20
 
 
 def simulated(
@@ -42,7 +40,7 @@ def simulated(
         raise InputError(
             f'Best play is exact only, so "{question.policy.name}" cannot be simulated.'
         )
-    job = functools.partial(_play_batch, question, measure, as_seed(seed))
+    job = functools.partial(_play_batch, question, measure, new_seed(seed))
     size = max(min(_CALLS_IN_A_BATCH // max(len(question.plan), 1), _MOST_GAMES_IN_A_BATCH), 1)
     batches = (range(start, min(start + size, games)) for start in range(0, games, size))
     counts: Counter[Any] = Counter()
@@ -115,20 +113,21 @@ def _play_batch(
     question: Question, measure: Measure, seed: str, numbers: range, report: Any = None
 ) -> Counter[Any]:
     counts: Counter[Any] = Counter()
+    check_purity = PurityCheck(question.rules, question.policy.function, measure.functions())
     for number in numbers:
         # A game's seed depends only on its number, so the number of workers does not matter.
-        game = _Game(question, measure, f"{seed}\ngame {number}", number < _GAMES_CHECKED)
+        game = _Game(question, measure, f"{seed}\ngame {number}")
         with forbid_real_tables(game.players):
             counts.update(game.values(report))
+        check_purity()
     return counts
 
 
 class _Game:
     """One simulated game."""
 
-    def __init__(self, question: Question, measure: Measure, seed: str, checked: bool) -> None:
-        self._question, self._measure, self._checked = question, measure, checked
-        self._seed = seed
+    def __init__(self, question: Question, measure: Measure, seed: str) -> None:
+        self._question, self._measure, self._seed = question, measure, seed
         self._history = History(question.rules, seed, question.now)
 
     def values(self, report: Callable[[], None] | None) -> Iterator[Hashable]:
@@ -144,17 +143,13 @@ class _Game:
             action = self._play(item)
             if item.place is None or not measure.reads_results:
                 continue
-            score = (
-                self._score(measure.score, action.result())
-                if isinstance(action, Action)
-                else action
-            )
+            score = measure.score(action.result()) if isinstance(action, Action) else action
             tally, value = measure.advance(tally, score, item.place)
             if value is not NOTHING:
                 yield value
             if tally is NOTHING:
                 return
-        at_end = self._score(measure.score_table, self._view()) if measure.reads_table else None
+        at_end = measure.score_table(self._view()) if measure.reads_table else None
         yield measure.last(tally, at_end)
 
     def players(self) -> tuple[str, ...]:
@@ -167,19 +162,11 @@ class _Game:
         try:
             action = history.now.waiting if item.call is None else history.play(item.call)
         except (RefusedError, NotOpenError) as refusal:
-            # A refused call is not counted, so without a new seed it would get the same luck.
-            history.seed = f"{self._seed}\nrefused at {item.place}"
             return Skipped(str(refusal), refusal.rule, refusal.player)
         assert action is not None
         while action.offers:
             action = history.answer(policy.choose(action.result(), self._view))
         return action
-
-    def _score(self, scorer: Callable[[Any], Hashable], subject: object) -> Hashable:
-        score = scorer(subject)
-        if self._checked and scorer(subject) != score:
-            raise OddsError("The measure is not pure: it gave two answers to one question.")
-        return score
 
     def _view(self) -> Any:
         return view_of(self._history.rules, self._history.now)

@@ -7,7 +7,6 @@ and not from the ``random`` module.
 from __future__ import annotations
 
 import functools
-import os
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from itertools import groupby
@@ -25,8 +24,6 @@ _BLOCK = blake2b.MAX_DIGEST_SIZE
 
 def as_seed(seed: object) -> str:
     """Return a seed as the text that is saved. It is secret, so no error quotes it."""
-    if seed is None:
-        return os.urandom(16).hex()
     seed = checks.plain_int(seed)
     if not isinstance(seed, int | str) or isinstance(seed, bool):
         raise InputTypeError(f"A seed must be a whole number or text, not a {type(seed).__name__}.")

@@ -6,6 +6,7 @@ import contextlib
 import contextvars
 import copy
 import functools
+import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self, TypeVar
@@ -63,7 +64,7 @@ class Table:
         seed: int | str | None = None,
         history_limit: int | None = None,
     ) -> None:
-        rules, seed, limit = as_rules(rules), as_seed(seed), as_history_limit(history_limit)
+        rules, seed, limit = as_rules(rules), new_seed(seed), as_history_limit(history_limit)
         self.__setstate__(
             History(rules, seed, first_position(rules, positions.as_players(players), seed), limit)
         )
@@ -445,7 +446,17 @@ def may_stand(waiting: Action, now: Position) -> tuple[str, ...]:
 def roll(pool: Pool | int, *, cut: Cut | int = 0) -> Roll:
     """Roll once without a table, under the standard rules."""
     fresh = history_of(None)
-    return Roll(History(fresh.rules, as_seed(None), fresh.now).play(Call.roll(pool, cut=cut)))
+    return Roll(History(fresh.rules, new_seed(None), fresh.now).play(Call.roll(pool, cut=cut)))
+
+
+def new_seed(seed: object) -> str:
+    """Check a seed, or make a random one. To code that odds are running, that is outside luck."""
+    if seed is None and _SIMULATED_PLAYERS.get() is not None:
+        raise OddsError(
+            "Odds need pure code, but it takes luck from th.roll, or from a Table or a simulation "
+            "with no seed. Take luck from game.roll_die() or game.pick()."
+        )
+    return as_seed(os.urandom(16).hex() if seed is None else seed)
 
 
 def history_of(table: object) -> History:
@@ -466,4 +477,4 @@ def forbid_real_tables(players: Callable[[], tuple[str, ...]]) -> Iterator[None]
 
 
 # One table can be shared, because setting up the standard rules involves no chance.
-_unplayed = functools.cache(Table)
+_unplayed = functools.cache(lambda: Table(seed=0))

@@ -6,7 +6,6 @@ import contextlib
 import difflib
 import functools
 import math
-import random
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -17,6 +16,7 @@ from .. import _checks as checks
 from .._odds.api import odds, pull_odds, roll_odds, simulate, simulate_pulls, simulate_rolls
 from .._odds.measures import total
 from .._odds.outcomes import figures
+from .._odds.purity import PurityCheck
 from .._rules import discovery
 from .._rules.declaration import declaration
 from .._rules.options import plain_options
@@ -46,12 +46,9 @@ _MOST_CALLS_COUNTED = 8
 _STANDARD_ERRORS = 5.5
 
 _KEEP_STATE = "Keep state with game.remember(), not in a global, on the class or on self."
-_TAKE_LUCK = "Take luck from game.roll_die() or game.pick(), not from random or the clock."
 
 
 Transcript = list[tuple[str, Snapshot]]
-# A game, and each call of the rule's hooks in it with the answer.
-Recording = tuple[Transcript, list[tuple[str, object]]]
 
 
 class _Seating(NamedTuple):
@@ -98,21 +95,21 @@ def check_rule(
     def transcript(rules: Rules, step: Any = None) -> Transcript:
         return list(_script.play(_table(rules), _CALLS, extra, step))
 
-    # Every answer of the rule's very first games is kept, so that a flag set once is noticed.
-    first_games: dict[Rules, Recording] = {}
+    # Each call of the rule's hooks in these games, and whether it was answered.
+    heard: set[tuple[str, bool]] = set()
 
-    def record(rules: Rules) -> Recording:
-        calls: list[tuple[str, object]] = []
-
+    def plays(rules: Rules) -> None:
         def monitor(rule: str, hook: str, arguments: object, answer: object) -> None:
             if rule == name:
-                calls.append((hook, repr(answer) if isinstance(answer, Exception) else answer))
+                heard.add((hook, answer is not None))
 
-        return transcript(assembled(rules.by_name, rules.fail_on, monitor)), calls
+        transcript(assembled(rules.by_name, rules.fail_on, monitor))
 
+    with _checking(name, "pure", None):
+        check_purity = PurityCheck(alone)
     plan: list[tuple[str, Callable[[Rules], object], list[Rules]]] = [
-        ("plays", lambda rules: first_games.setdefault(rules, record(rules)), everywhere),
-        ("pure", lambda rules: _is_pure(first_games[rules], record, rules), [alone, crowd]),
+        ("plays", plays, everywhere),
+        ("pure", lambda rules: check_purity(), [alone]),
         ("ends", functools.partial(_ends, extra), [alone, crowd]),
         ("save and undo", functools.partial(_survives, transcript), [alone, crowd]),
         (
@@ -130,7 +127,7 @@ def check_rule(
         for rules in rule_sets:
             with _checking(name, check, rules):
                 run(rules)
-    for doubt in likely_mistakes(name, alone, first_games.values()):
+    for doubt in likely_mistakes(name, alone, heard):
         checks.warn(doubt)
 
 
@@ -154,17 +151,6 @@ def _same(first: Transcript, second: Transcript, fault: str) -> None:
     for number, (one, other) in enumerate(zip(first, second, strict=False), 1):
         if one != other:
             raise _Failed(f"At call {number}, {one[0]}, {fault}")
-
-
-def _is_pure(first: Recording, record: Callable[[Rules], Recording], rules: Rules) -> None:
-    before, advice = random.getstate(), f"{_TAKE_LUCK} {_KEEP_STATE}"
-    second = record(rules)
-    if random.getstate() != before:
-        raise _Failed(f"It uses the random module. {_TAKE_LUCK}")
-    _same(first[0], second[0], f"one seed gave two games. {advice}")
-    for one, other in zip(first[1], second[1], strict=False):
-        if one != other:
-            raise _Failed(f"In two games from one seed, {one[0]} gave different answers. {advice}")
 
 
 def _ends(extra: list[Call], rules: Rules) -> None:
@@ -294,11 +280,10 @@ def _close(what: str, exact: Fraction, played: Fraction) -> None:
         )
 
 
-def likely_mistakes(name: str, rules: Rules, games: Iterable[Recording]) -> Iterator[str]:
+def likely_mistakes(name: str, rules: Rules, heard: set[tuple[str, bool]]) -> Iterator[str]:
     """Yield a warning for each thing that is legal in a rule, but is usually a mistake."""
-    calls = [call for _, own in games for call in own]
-    reached = {hook for hook, _ in calls} | {"extra_cards"}
-    answered = {hook for hook, answer in calls if answer is not None} | {
+    reached = {hook for hook, _ in heard} | {"extra_cards"}
+    answered = {hook for hook, answer in heard if answer} | {
         "extra_cards",
         "forbid_offer",
     }

@@ -23,7 +23,7 @@ from ..._table.turn import Turn
 from ..._table.view import TableView
 from ...errors import IllegalActionError, NoDiceError, NotOpenError, OddsError
 from ..measures import NOTHING, Measure
-from ..purity import MEASURE, POLICY, PurityCheck
+from ..purity import PurityCheck
 from ..question import UNSEATED, PlanItem, Question, has_its_player
 from .play import DICE_VARIABLES, Shared
 from .state import (
@@ -80,18 +80,18 @@ class MarkovChain:
         measure: Measure,
         layout: Layout,
         shared: Shared,
-        purity: PurityCheck | None,
+        purity: PurityCheck,
     ) -> None:
         self.question, self.measure, self._layout = question, measure, layout
         self.budget = shared.budget
         self._variables, needed = layout.variables, layout.abstraction.needed
         self._step, self._constants = layout.variables["step"], layout.mask(CONSTANTS)
-        self._choose = EngineStep(self._ask_policy, POLICY if question.policy.function else "")
+        self._choose = EngineStep(self._ask_policy)
         self._score_result = EngineStep(
-            lambda it, play: self._score(play, measure.score(it.result())), MEASURE
+            lambda it, play: self._score(play, measure.score(it.result())), WHEN_MEASURED
         )
         self._score_table = EngineStep(
-            lambda _, play: self._score(play, measure.score_table(self._view(play))), MEASURE
+            lambda _, play: self._score(play, measure.score_table(self._view(play))), WHEN_MEASURED
         )
         self._explorer = StepExplorer(layout, shared, purity, self._choose)
         self._stand_steps = {cls.stand for cls in ACTIONS.values()}
@@ -289,6 +289,7 @@ class MarkovChain:
         for change, weight in changes.items():
             phase = (end := certain + change) & PHASE_MASK
             by_phase[phase].append((end - phase, weight))
+        self._check_refusal_is_certain(by_phase)
         self.budget.explore(4 + len(changes) / 2)
         row = (
             total,
@@ -296,6 +297,17 @@ class MarkovChain:
             len(changes),
         )
         return reads, (row, self._rows_made_from[row])
+
+    def _check_refusal_is_certain(self, phases: Collection[int]) -> None:
+        """A refused call would get the same luck again, which the chain has no way to remember."""
+        skips = set(map(self._variables["skipped"].get, phases))
+        if UNTRACKED in skips and len(skips) > 1:
+            rule = min(it.rule or "" for it in skips - {UNTRACKED})
+            raise OddsError(
+                f'Whether "{rule}" refuses a call depends on luck in that same call. Have it '
+                "refuse before the rule that takes the luck, or use game.announce() and return.",
+                rule=rule,
+            )
 
     def _set_up(self, action: Action, play: Play) -> None:
         play.act("set_up", action, self.question.pending_set_up)

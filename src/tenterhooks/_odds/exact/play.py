@@ -10,6 +10,7 @@ from __future__ import annotations
 import functools
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable
+from types import FunctionType
 from typing import Any, NamedTuple, NoReturn, cast
 
 from ..._core.action import Action
@@ -22,8 +23,9 @@ from ..._rules.play import PlayWithRules
 from ..._rules.rules import Rules
 from ..._table.memory import decode, encode
 from ...errors import OddsError
+from ..purity import Outside
 from .budget import Budget
-from .dice import Branch, PartialThrow, known_throw
+from .dice import Branch, PartialThrow, Passing, known_throw
 from .piles import CountedPiles, Move
 from .state import ACTION_FIELDS, APPEND_ONLY, JUST_DRAWN, UNTRACKED, LazyDict
 from .tracing import Trace
@@ -49,19 +51,16 @@ def _partial_throw(known: PartialThrow | _Visible) -> PartialThrow:
 class Shared:
     """What all the runs of one calculation share."""
 
-    def __init__(self, budget: Budget, *, trust_rules: bool) -> None:
+    def __init__(self, budget: Budget) -> None:
         self.budget = budget
         # A cache from the dice thrown so far, and the dice added, to the combined throw.
         self.throws: dict[Any, PartialThrow] = LazyDict(functools.partial(_throw, budget))
-        # The answers to questions about a card. While rules are being tested for purity, there is
-        # no such memo, because every call must really be made.
-        self.answers: dict[Any, ReadSetMemo[Any]] | None = (
-            defaultdict(ReadSetMemo) if trust_rules else None
-        )
+        # The answers to questions about a card.
+        self.answers: dict[Any, ReadSetMemo[Any]] = defaultdict(ReadSetMemo)
 
     def forget_layout(self) -> None:
         """Prepare for a refinement. Only the answers that read none of the state stay valid."""
-        for memo in (self.answers or {}).values():
+        for memo in self.answers.values():
             for reads in memo.keys() - {0}:
                 del memo[reads]
 
@@ -94,7 +93,7 @@ class TracedPlay(PlayWithRules):
 
     def ask(self, hook: str, action: Action, **arguments: object) -> Any:
         """Memoise questions about a card, since one step may ask them of every card in the game."""
-        if hook not in self.hooks or "card" not in arguments or self._shared.answers is None:
+        if hook not in self.hooks or "card" not in arguments:
             return super().ask(hook, action, **arguments)
         trace, piles = self.trace, self.piles
         memo = self._shared.answers[self.rules, action.kind, hook, *arguments.values()]
@@ -182,15 +181,37 @@ class TracedPlay(PlayWithRules):
 
     def count_dice(self, name: str, test: Callable[[Die], object], kept: int) -> Any:
         """Count how many of the lowest ``kept`` dice pass a test."""
-        if type(known := self._known(name)) is tuple:
-            return Throw(known[:kept]).count(test)
+        code = getattr(test, "__code__", type(test))
+        if type(known := self._known(name)) is tuple or code in self.trace.layout.abstraction.tests:
+            return Throw(self.list_dice(name)[:kept]).count(test)
         throw = _partial_throw(known)
-        passing = tuple(
-            (die_type, sum(1 << at for at, die in enumerate(faces_of(die_type)) if test(die)))
-            for die_type in throw.types
-        )
+        if (passing := self._passing_faces(test, throw.types)) is None:
+            self.trace.refine(tests=self.trace.layout.abstraction.tests | {code})
         self._examined += (name,)
         return self._observe(name, (passing, kept), throw.count(passing, kept))
+
+    def _passing_faces(self, test: Any, types: tuple[DieType, ...]) -> Passing | None:
+        """Try a test on every face. Return None if it is not a plain function of one die.
+
+        Play runs a test once on each die. Once on each face is the same only if the test does not
+        raise, take luck, look at the other dice or change anything.
+        """
+        trace, masks = self.trace, dict.fromkeys(types, 0)
+        before = trace.state, trace.depth, self._events, self.piles.deferred
+        # A function with no variables of its own reaches only what is already known to be pure.
+        is_bare = isinstance(test, FunctionType) and not (test.__closure__ or test.__defaults__)
+        outside = None if is_bare and not test.__kwdefaults__ else Outside(test)
+        for die_type in types:
+            for at, die in enumerate(faces_of(die_type)):
+                try:
+                    masks[die_type] |= bool(test(die)) << at
+                except Exception:
+                    return None
+                if before != (trace.state, trace.depth, self._events, self.piles.deferred):
+                    return None
+                if outside and outside.fault():
+                    return None
+        return tuple(masks.items())
 
     def list_dice(self, name: str) -> Any:
         """Return all of some dice, lowest first."""

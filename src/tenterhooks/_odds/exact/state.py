@@ -55,6 +55,8 @@ class Abstraction:
     needed: Mapping[str, int] = attrs.field(factory=dict)
     # Remembered keys that need bits from the start, because something lists a rule's memory.
     keys: tuple[Key, ...] = ()
+    # The code of each test of a die that turned out to need the dice listed.
+    tests: frozenset[object] = frozenset()
     # What made the classes so fine, to mention if the game is too large.
     causes: tuple[str, ...] = ()
 

@@ -17,7 +17,7 @@ from ..._core.cards import Card
 from ..._core.deck import DECK, empty_deck
 from ...errors import HookError, NotOpenError, OddsError, RefusedError
 from ..measures import Skipped
-from ..purity import MEASURE, PurityCheck, Run, impure
+from ..purity import PurityCheck
 from .budget import OverBudget
 from .play import TRACED_ACTIONS, Shared, TracedPlay
 from .state import (
@@ -25,7 +25,6 @@ from .state import (
     JUST_DRAWN,
     ONCE_IT_STANDS,
     UNTRACKED,
-    WHEN_MEASURED,
     DrawnCard,
     Layout,
     Refinement,
@@ -53,8 +52,7 @@ class EngineStep(NamedTuple):
     """A step that the odds add to the core's, such as asking the policy."""
 
     function: Step
-    # POLICY or MEASURE, if the step calls that function of the user's.
-    consults: str = ""
+    stage: int = IN_PLAY
 
 
 class StepExplorer:
@@ -62,11 +60,11 @@ class StepExplorer:
     play: TracedPlay
 
     def __init__(
-        self, layout: Layout, shared: Shared, purity: PurityCheck | None, choose: EngineStep
+        self, layout: Layout, shared: Shared, purity: PurityCheck, choose: EngineStep
     ) -> None:
         """``choose`` is the step that comes next when a result waits for a choice."""
         self._layout, self._shared, self._budget = layout, shared, shared.budget
-        self._purity, self._choose = purity, choose
+        self._check_purity, self._choose = purity, choose
         self._step, self._rules = layout.variables["step"], layout.variables["rules"]
         self._card = layout.variables["card"]
         # These two variables say which code runs, so every step depends on them.
@@ -113,9 +111,6 @@ class StepExplorer:
         called = self.play.called
         self._reads |= self.play.trace.reads
         self._budget.explore(_WORK_OF_A_RUN + _WORK_OF_A_CALL * (len(called) + len(path)))
-        if self._purity is not None and called:
-            replay = functools.partial(self._replay, state, list(path), result)
-            self._purity.add(state & self._step.mask, Run(replay, called))
         if isinstance(result, Refinement):
             raise result
         if len(path) > _MANY_CHANCE_NODES:
@@ -126,17 +121,6 @@ class StepExplorer:
             results = [result, *(self._explore(state, [*path[:depth], (node, i)]) for i in others)]
             result = self._combine(node, results)
         return result
-
-    def _replay(self, state: int, path: Path, result: RunResult) -> bool:
-        again = self._run(state, longer := list(path))
-        if (
-            isinstance(again, Refinement)
-            and again.abstraction.keys != self._layout.abstraction.keys
-        ):
-            # Since the first run, something has read all of a rule's memory, so storing a new key
-            # now needs a refinement. That does not make the step impure.
-            raise again
-        return _comparable(again) == _comparable(result) and len(longer) == len(path)
 
     def _check_ends(self, state: int, path: Path, called: list[str]) -> None:
         """Refuse a step that can go on for ever. One that is only long is left to the budget."""
@@ -153,33 +137,28 @@ class StepExplorer:
                 raise OddsError(
                     f"Exact odds need an end, but {rules} can call on chance without limit in one "
                     "step. Put a limit on it, or simulate instead.",
-                    rule=min(called),
+                    rule=min(called, default=None),
                 )
         self._tested_depth = len(path) + _SUSPICIOUS_DEPTH
 
     def _run(self, state: int, path: Path, period: int = 0) -> RunResult:
         """Run the step once. ``period`` is as in ``Trace``."""
         (cls, rules), step = self._rules.get(state), self._step.get(state)
-        consults = step.consults if isinstance(step, EngineStep) else ""
-        stage = (
-            WHEN_MEASURED
-            if consults == MEASURE
-            else ONCE_IT_STANDS
-            if step is cls.stand
-            else IN_PLAY
-        )
+        stage = ONCE_IT_STANDS if step is cls.stand else getattr(step, "stage", IN_PLAY)
         trace = Trace(self._layout, self._budget, state, path, stage, period)
         self.play = play = TracedPlay(rules, trace, self._shared)
-        if consults:
-            play.called.append(consults)
         result: RunResult
         try:
             trace.write(self._step, self._take(step, TRACED_ACTIONS[cls](play), play))
             result = Transitions(1, {trace.state - state: 1})
         except (Exception, Refinement, Nondeterministic) as error:
             result = error
+        self._check_purity()
         if isinstance(trace.signal, Nondeterministic) or trace.depth < len(path):
-            raise impure(play.called)
+            raise OddsError(
+                f"Odds need pure code, but {checks.listed(sorted(set(play.called)), 'or')} did "
+                "two different things in one situation."
+            )
         if isinstance(trace.signal, OverBudget | OddsError):
             raise trace.signal
         return trace.signal or result
