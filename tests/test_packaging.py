@@ -99,7 +99,7 @@ def test_the_example_rules_install_and_load_by_entry_point(tmp_path):
 
 
 def test_the_scene_plays_pulls_and_rolls_under_the_four_main_rules():
-    scene = python(EXAMPLES / "scene.py").stdout
+    scene = python(EXAMPLES / "scene.py", env={"PYTHONIOENCODING": "cp1252"}).stdout
     for sign in ("spends", "(ace-reshuffle)", "(reseed)", "(zero-dice-fail)", "at Cut 2"):
         assert sign in scene
 

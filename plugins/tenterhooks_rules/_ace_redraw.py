@@ -16,7 +16,8 @@ class AceRedraw:
     difference which Ace is spent, but the result names it.
 
     :Our rulings: A success is never offered a redraw. The Ace pile is shared. A spent Ace
-        leaves play. It is not a discard, so it is never re-seeded.
+        leaves play. It is not a discard, so it is never re-seeded. If ``personal`` is changed in
+        the middle of a game, Aces that were not dealt stay anyone's, and dealt ones become so.
     :Source: "Playing Dread in the Car", Roving Band of Misfits.
     """
 
@@ -55,6 +56,14 @@ class AceRedraw:
         return th.Offer("Spend an Ace to redraw", spend=aces_at_hand(self, game), redraw=True)
 
 
-def aces_at_hand(rule: AceRedraw, game: th.Game) -> str:
+def usual_pile(rule: AceRedraw, game: th.Game) -> str:
     """The Ace pile of whoever is pulling."""
     return th.own_pile(ACE_PILE, game.player) if rule.personal else ACE_PILE
+
+
+def aces_at_hand(rule: AceRedraw, game: th.Game) -> str:
+    """The pile to spend from. If ``personal`` has changed since set-up, it may be another."""
+    if game.pile(usual := usual_pile(rule, game)):
+        return usual
+    others = [ACE_PILE] if rule.personal else [th.own_pile(ACE_PILE, it) for it in game.players]
+    return next(filter(game.pile, others), usual)

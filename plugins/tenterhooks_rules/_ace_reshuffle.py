@@ -1,6 +1,6 @@
 import tenterhooks as th
 
-from ._ace_redraw import ACE_PILE, SET_ASIDE_ORDER, aces_at_hand
+from ._ace_redraw import ACE_PILE, SET_ASIDE_ORDER, usual_pile
 
 
 @th.rule("ace-reshuffle", needs="ace-redraw", after="ace-redraw")
@@ -28,7 +28,7 @@ class AceReshuffle:
     def place_card(self, game: th.Game, card: th.Card, why: th.Why) -> str | None:
         if why is th.Why.FAILED or not _counts_as_ace(card, game):
             return None
-        return th.DECK if why is th.Why.SPENT else aces_at_hand(game.rule("ace-redraw"), game)
+        return th.DECK if why is th.Why.SPENT else usual_pile(game.rule("ace-redraw"), game)
 
 
 def _counts_as_ace(card: th.Card, game: th.Game) -> bool:

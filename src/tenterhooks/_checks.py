@@ -5,7 +5,6 @@ import re
 import reprlib
 import sys
 import unicodedata
-import warnings
 from collections.abc import Iterable, Mapping, Set
 from itertools import islice
 from typing import Any, TypeVar
@@ -156,14 +155,15 @@ def normalised(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).lower()
 
 
-def warn(message: str) -> None:
-    """Issue a warning that points at the user's line, however deep in the library it arises."""
-    frame, level = sys._getframe(), 1
-    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "tenterhooks":
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, stacklevel=level)
-
-
 def without_direction_marks(text: str) -> str:
     """Remove the invisible marks that phones add around right-to-left text."""
     return text if text.isascii() else "".join(c for c in text if c not in _BIDI_CONTROLS)
+
+
+def lazily(keyword: str) -> dict[str, Any]:
+    """Make the argument that stops ``inspect`` from failing on a name that is only for typing."""
+    if sys.version_info >= (3, 14):  # Before that, it does not evaluate annotations.
+        import annotationlib
+
+        return {keyword: annotationlib.Format.FORWARDREF}
+    return {}

@@ -9,10 +9,12 @@ import pytest
 from markdown_it import MarkdownIt
 
 import tenterhooks as th
+from assist import Assist
 from shell import run
 from stress import Push, Stress
-from support import DATA, house, refused, table_of
-from tenterhooks_rules import AceRedraw, Elimination, Reseed, Sacrifice
+from support import DATA, house, only, refused, table_of
+from tenterhooks_dark_dice import DarkDice
+from tenterhooks_rules import AceRedraw, AceReshuffle, Elimination, Reseed, Sacrifice
 from thorns import Thorns
 
 
@@ -185,7 +187,7 @@ def test_chat_reads_plain_speech_and_the_strict_notation_does_not(typed):
     "rest",
     [
         *("climb 2 floors", "thorn", "psuh hard", "cutt", "climb then cut", "push the door"),
-        *("kh", "adv", "+ luck", "Bo", "climb with thorns"),
+        *("kh", "adv", "+ luck", "Bob", "twice", "three times", "climb with thorns"),
     ],
 )
 def test_trailing_words_that_could_be_notation_are_refused_with_the_form_of_a_note(rest):
@@ -202,8 +204,8 @@ def test_chat_never_guesses_at_a_roll(typed):
 
 
 def test_a_waiting_choice_is_named_by_its_words_and_slips_get_fitting_advice():
-    table = th.Table(players=["Ann"])
-    table.pull(drew="2s")
+    table = table_of(AceRedraw(), only("2s"), players=["Ann"])
+    assert table.pull().pending
     assert "type stand" in th.respond(table, "no", by="Ann").text
     assert "choose 1 (Spend an Ace" in th.respond(table, "choose king", by="Ann").text
     assert th.respond(table, "choose ace", by="Ann").result.taken == ("ace-redraw",)
@@ -228,7 +230,7 @@ def test_a_message_does_not_read_the_whole_log(message, monkeypatch):
 
 
 def played(name):
-    table = table_of(AceRedraw(), Elimination(), players=[name, "Bo"], seed=name)
+    table = table_of(AceRedraw(), Elimination(), players=[name, "Bo"])
     table.roll(3, player=name, note=name)
     table.pull(drew="2s")
     return table
@@ -241,12 +243,20 @@ def test_a_save_opens_after_its_numbers_have_become_floats():
 
 
 @pytest.mark.parametrize(("before", "after"), [("NFC", "NFD"), ("NFD", "NFC")])
-def test_a_save_opens_as_it_was_after_its_text_has_been_normalised(before, after):
+def test_a_save_opens_and_plays_on_after_its_text_has_been_normalised(before, after):
     table = played(unicodedata.normalize(before, "Zoë"))
     rewritten = unicodedata.normalize(
         after, json.dumps(json.loads(table.to_json()), ensure_ascii=False)
     )
-    assert th.Table.from_json(rewritten).to_json() == table.to_json()
+    opened = th.Table.from_json(rewritten)
+    assert opened.players == tuple(unicodedata.normalize(after, it) for it in table.players)
+    assert opened.choose("ace-redraw", by=table.players[0]).card == table.choose("ace-redraw").card
+
+
+def test_a_save_whose_seed_has_been_normalised_is_refused():
+    text = json.dumps(json.loads(th.Table(seed="Zoë").to_json()), ensure_ascii=False)
+    with pytest.raises(th.SaveError, match="checksum"):
+        th.Table.from_json(unicodedata.normalize("NFD", text))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It needs /dev/full.")
@@ -268,3 +278,87 @@ def test_over_takes_a_plan_as_text():
     sixes = th.total(lambda roll: roll.count(lambda die: die.face == 6))
     assert th.odds(sixes, over="roll 3; 3x roll 1").mean == 1
     assert th.odds(sixes, over="roll 6 # up; down").mean == 1
+
+
+@pytest.mark.parametrize("message", ["pull Ann three times", "roll 4 twice", "3#4d6", "2 # d6"])
+def test_a_request_for_several_calls_is_not_taken_for_one_with_a_note(message):
+    reply = as_host(table_of(), message)
+    assert (reply.changed, "at a time" in reply.text) == (False, True)
+
+
+def test_a_name_after_a_deed_or_a_roll_says_whose_it_is():
+    table = table_of(Sacrifice())
+    assert as_host(table, "roll 3 bo cut 1").result.player == "Bo"
+    assert "Only the host" in th.respond(table, "do sacrifice Bo", by="Ann").text
+    for doubtful in ("do sacrifice Bob", "do sacrifice bravely", "roll 3 Bo climbs"):
+        reply = as_host(table, doubtful)
+        assert (reply.changed, "sacrifice #" in reply.text) == (False, False)
+    assert as_host(table, "do sacrifice Bo").text.startswith("Bo does sacrifice")
+    for message in ("pull Bo", "roll 2 Bo", "do sacrifice by Bo", "leave Bo"):
+        assert as_host(table, message).text == '"Bo" is out, until the host seats them.'
+
+
+def test_a_pool_may_be_given_by_its_parts():
+    roll = as_host(table_of(), "roll reputation 1 skill 2 cut 1").result
+    assert (roll.pool, roll.cut) == (th.Pool(reputation=1, skill=2), 1)
+
+
+def test_a_name_copied_from_a_reply_is_understood():
+    table = table_of(players=["Ann", "@bo.example"])
+    copied = as_host(table, "pull @bo.example").markdown.partition(" pulls")[0]
+    assert "\u200b" in copied
+    assert as_host(table, f"pull {copied}").result.player == "@bo.example"
+
+
+@pytest.mark.parametrize(
+    "answer", ["1 9d", "choose 1 nine of diamonds", "choose ace 9♦", "1 drew 9d"]
+)
+def test_after_a_real_card_the_redraw_is_real_too(answer):
+    table = table_of(AceRedraw(), AceReshuffle())
+    told = as_host(table, "pull drew 2c")
+    ace = re.search(r"choose 1: Spend an Ace to redraw \((A.)\)", told.text)[1]
+    table = reopened(table)
+    for message in ("1", told.buttons[0].message):
+        asked = as_host(table, message)
+        assert not asked.changed
+        assert f"Spend {ace}." in asked.text
+        assert "type: choose 1 drew CARD" in asked.text
+    assert "have the host type" in th.respond(table, "1", by="Ann").text
+    assert as_host(table, answer).text.splitlines() == [
+        f"Ann pulls 2♣, spends {ace}, redraws 9♦: success.",
+        f"  Move {ace} from aces to deck.",
+    ]
+
+
+def test_the_host_can_go_back_from_real_cards_and_dice_to_the_seed():
+    table = table_of(DarkDice())
+    as_host(table, "roll 1 rolled 3")
+    assert "Throw 2 of the real dice" in as_host(table, "1").text
+    assert [die.face for die in as_host(table, "1 2 4").result.dice] == [2, 4]
+    assert [as_host(table, it).changed for it in ("1", "1 random", "1")] == [False, True, True]
+
+
+def test_the_host_is_told_every_real_card_to_move():
+    table, hearts = table_of(Sacrifice()), [f"{rank}♥" for rank in (5, 6, 7, 8, 9, 10, *"JQK")]
+    for card in hearts:
+        as_host(table, f"pull drew {card}")
+    for message in ("do sacrifice", "reset"):
+        told = as_host(table, message).text
+        assert told.endswith(f"Move {' '.join(hearts)} from discards to deck.")
+        table.undo()
+
+
+def test_a_screen_says_nothing_of_the_luck_to_come():
+    def gamble(game):
+        if game.roll_die() < 4:
+            game.refuse("No.")
+
+    rule = house(offer_deed=lambda: th.Offer("Try"), do_deed=gamble)
+    screens = [th.screen(table_of(rule, seed=seed), by="Ann") for seed in range(12)]
+    assert screens == screens[:1] * 12
+
+
+def test_no_form_at_an_empty_table_has_an_empty_choice():
+    assert '"enum": []' not in json.dumps(
+        th.screen(table_of(Assist(), Stress(), players=[]), host=True)
+    )

@@ -66,7 +66,7 @@ def test_a_wait_says_who_is_waited_for_and_offers_buttons():
     for message in ("pull", "1", redraw.message, stand.message):
         refusal = th.respond(table, message, by="Ann")
         assert (refusal.ok, "Waiting for Bo" in refusal.text) == (False, True)
-    assert "redraws" in th.respond(copy.copy(table), "1", by="Bo").text
+    assert "redraws" in as_host(copy.copy(table), "1 9d").text
     assert th.respond(table, stand.message, by="Zed", host=True).ok
     as_host(table, "pull Bo drew 2s")
     assert not any(th.respond(table, it.message, by="Bo").changed for it in (redraw, stand))

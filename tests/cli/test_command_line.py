@@ -30,7 +30,7 @@ def test_rules_lists_the_rest_when_one_is_broken(tmp_path):
 
 
 def test_odds_compare_flags_with_a_file_as_json(tmp_path):
-    (tmp_path / "house.toml").write_text("fail_on = 3")
+    (tmp_path / "house.toml").write_text("fail_on = 3\n[rules]")
     flags = "--rule Ace_Redraw:aces=2,multiple=True --policy never --against house.toml"
     ours, theirs = json.loads(tenterhooks(f"odds --pulls 1 --json {flags}", cwd=tmp_path).stdout)
     assert ours["rules"]["ace-redraw"] == {"multiple": True, "personal": False, "aces": 2}
@@ -244,15 +244,48 @@ def test_flags_that_differ_from_a_saves_rules_say_what_to_do(tmp_path):
     assert "leave out the flags" in done.stderr
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_piped_text_is_read_whatever_the_code_page(encoding, tmp_path):
-    (tmp_path / "script").write_bytes("join Zoë\r\nexit\r\n".encode(encoding))
-    run(
-        "tenterhooks play --save g.json < script > out",
-        cwd=tmp_path,
-        env={"PYTHONIOENCODING": "cp1252"},
+def test_piped_text_is_read_as_utf_8_whatever_the_code_page(tmp_path):
+    (tmp_path / "script").write_bytes(
+        "\ufeffjoin Zoë\r\n".encode() + "join Noël\r".encode("cp1252")
     )
-    assert th.Table.from_json((tmp_path / "g.json").read_bytes()).players[-1] == "Zoë"
+    env = {"PYTHONIOENCODING": "cp1252"}
+    run("tenterhooks play --save g.json <script >out 2>err", cwd=tmp_path, env=env, check=False)
+    assert th.Table.from_json((tmp_path / "g.json").read_bytes()).players[4:] == ("Zoë",)
+    assert b"not UTF-8" in (tmp_path / "err").read_bytes()
+
+
+HOUSE = """
+import tenterhooks as th
+from beside import WORDS
+print("Loading")
+@th.rule("chatty")
+class Chatty:
+    words: tuple[str, ...] = WORDS
+    label: str | None = "plain"
+    limit: float = th.option(default=1.0, at_most=float("inf"))
+    after_pull = th.hookimpl(lambda self: print("Pulled"))
+"""
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ('label="a,b",limit=2', {"label": "a,b", "limit": 2}),
+        ("label=none", {"label": None}),
+        ('label="none"', {"label": "none"}),
+        ("""words=["a,]",'b,c',none]""", {"words": ["a,]", "b,c", "none"]}),
+    ],
+)
+def test_a_known_file_may_import_and_print_and_json_stays_strict(typed, meant, tmp_path):
+    def strict(done):
+        return json.loads(done.stdout, parse_constant=pytest.fail)
+
+    (tmp_path / "beside.py").write_text("WORDS = ()")
+    (tmp_path / "house.py").write_text(HOUSE)
+    known = f"--json --known {tmp_path / 'house.py'}"
+    (side,) = strict(tenterhooks(f"odds --pulls 1 {known} --rule", f"chatty:{typed}"))
+    assert side["rules"]["chatty"].items() >= meant.items()
+    assert strict(tenterhooks(f"rules chatty {known}"))[0]["name"] == "chatty"
 
 
 def test_two_prompts_on_one_save_lose_no_move(tmp_path):

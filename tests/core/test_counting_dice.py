@@ -153,17 +153,16 @@ def test_a_reroll_keeps_its_faces_when_a_rules_own_die_is_left_to_the_seed():
     assert (faces(roll.dice), own_dice(roll)) == ([4, 6], [[2]])
 
 
-def test_the_last_announcement_replaces_the_outcome_in_the_text_only():
+def test_an_announcement_follows_the_verdict_unless_its_rule_is_the_one_that_judged():
     def announce(game):
         game.announce("First")
         game.announce("x" * 199 + "!")
 
-    table = table_of(
-        house(after_roll=announce, after_pull=lambda game: game.announce("Overindulges"))
-    )
-    roll = table.roll(1, rolled=[6])
-    assert (str(roll), roll.outcome) == (f"Rolled 1 die: [6]: {'x' * 199}!", VICTORY)
-    assert str(table.pull(drew="9s")) == "Ann pulls 9♠: Overindulges."
+    creaks = house("creaks", after_pull=lambda game: game.announce("The floor creaks"))
+    table = table_of(house(after_roll=announce, judge_roll=lambda: VICTORY), creaks)
+    roll = table.roll(1, rolled=[1])
+    assert (str(roll), roll.outcome) == (f"Rolled 1 die: [1]: {'x' * 199}! First.", VICTORY)
+    assert str(table.pull(drew="2s")) == "Ann pulls 2♠: failure. The floor creaks."
     assert th.Table.from_json(table.to_json(), rules=table.rules).log == table.log
 
 

@@ -48,7 +48,7 @@ def test_dark_dice_are_offered_three_times_and_marks_are_kept_per_player():
     assert [table.memory("dark-dice", player=name) for name in ("Ann", "Bo")] == [{}, {"marks": 1}]
     table.leave("Bo")
     table.join("Bo")
-    assert table.memory("dark-dice", player="Bo") == {}
+    assert table.memory("dark-dice", player="Bo") == {"marks": 1}
 
 
 def test_dark_dice_have_exact_odds():

@@ -266,7 +266,7 @@ OWN, NUMPY, HELPER = random.Random(), np.random.default_rng(), Helper()
 def test_luck_of_a_rules_own_is_caught_on_whichever_die_it_hides(luck, face):
     lucky = house("lucky", judge_roll=lambda die: VICTORY if die.face == face and luck() else None)
     with pytest.raises(
-        th.OddsError, match='pure code, but "lucky" (can take luck|changes)'
+        th.OddsError, match=r'pure code, but "lucky" (can take luck|changes)'
     ) as caught:
         th.roll_odds(2, table=table_of(lucky))
     assert caught.value.rule == "lucky"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import sys
 from fractions import Fraction
 from typing import TYPE_CHECKING, Final, NewType
 
@@ -128,3 +129,36 @@ def test_a_method_named_like_a_hook_must_be_marked(hook):
     rule = th.rule("forgot")(type("Forgot", (), {hook: lambda self: None}))()
     with pytest.raises(th.RulesError, match=f'"forgot" has a method {hook} without'):
         th.Rules(rule)
+
+
+ONLY_FOR_TYPE_CHECKERS = """
+from typing import TYPE_CHECKING, ClassVar
+if TYPE_CHECKING:
+    from decimal import Decimal
+    from typing import Final
+    from tenterhooks import Card, Pull
+
+class Base:
+    SCALE: Decimal
+
+@th.rule("typed")
+class Typed(Base):
+    RATE: ClassVar[Decimal] = 1
+    up_to: int = 5
+
+    @th.hookimpl
+    def judge_card(self, card: Card) -> Decimal | None:
+        return th.Verdict.FAILURE if card.rank <= self.up_to else None
+
+def policy(pull: Pull) -> None:
+    return None
+
+odds = th.pull_odds(1, rules=th.Rules.standard().plus(Typed(up_to=7)), policy=policy)
+"""
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="Annotations are not lazy before 3.14.")
+def test_an_annotation_may_name_what_is_imported_only_for_type_checkers():
+    code = compile(ONLY_FOR_TYPE_CHECKERS, "typed", "exec", dont_inherit=True)
+    exec(code, names := {"th": th, "__name__": "typed"})
+    assert names["odds"].failure[1] == 24 / 48

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 import tenterhooks as th
 from mutation import mutated
-from shell import run
 from support import examples
 from tenterhooks import testing
 from tenterhooks_rules import AceRedraw, Reseed, ZeroDiceFail
@@ -80,7 +79,6 @@ def test_a_bad_file_is_named_with_its_fault(read, text, message):
     assert message in str(caught.value)
 
 
-@pytest.mark.filterwarnings("ignore:These settings list no rules")
 def test_no_break_spaces_from_a_web_page_are_spaces_except_in_quotes(read):
     assert read(TEXT.replace(" ", "\xa0")) == MEANT
     with pytest.raises(th.RulesError, match=r"a\\xa0b"):
@@ -113,7 +111,6 @@ def works_or_is_refused(make_rules):
     return th.Table(rules).pull().number == 1
 
 
-@pytest.mark.filterwarnings("ignore:These settings list no rules")
 @examples(200)
 @given(mutated(MEANT.to_dict()))
 def test_any_mutated_mapping_is_working_rules_or_a_clear_error(data):
@@ -207,12 +204,20 @@ def test_a_name_that_a_bundled_rule_has_too_is_an_error_unless_the_class_is_know
     assert th.Rules.from_dict(data, known=[mine]) == th.Rules(mine())
 
 
-def test_a_file_with_only_fail_on_warns_that_the_standard_rules_are_off(tmp_path, recwarn):
-    path = tmp_path / "house.toml"
-    path.write_text("fail_on = 3")
-    with pytest.warns(UserWarning, match="the standard rules are off"):
-        assert th.Rules.from_file(path) == th.Rules(fail_on=3)
-    shown = run(["tenterhooks", "odds", "--pulls", "1", "--rules", path]).stderr
-    assert shown.startswith("tenterhooks: warning: These settings list no rules")
-    path.write_text("fail_on = 3\n[rules]")
-    assert (th.Rules.from_file(path), len(recwarn)) == (th.Rules(fail_on=3), 0)
+def test_a_file_that_lists_no_rules_means_the_standard_ones(read):
+    assert read("fail_on = 3") == th.Rules(AceRedraw(), ZeroDiceFail(), fail_on=3)
+    assert read("fail_on = 3\n[rules]") == th.Rules(fail_on=3)
+
+
+def test_a_file_can_set_an_option_to_none(tmp_path):
+    @th.rule("house")
+    class House:
+        cap: int | None = 3
+        word: str | None = "x"
+
+    def read(options):
+        (path := tmp_path / "house.toml").write_text(f"[rules.house]\n{options}")
+        return th.Rules.from_file(path, known=[House])
+
+    assert read("cap = {}\nword = {}") == th.Rules(House(cap=None, word=None))
+    assert read('cap = "none"\nword = "none"') == th.Rules(House(cap=None, word="none"))

@@ -5,9 +5,11 @@ import json
 import pytest
 
 import tenterhooks as th
-from support import SUCCESS, house, refused, spelt, table_of, told
+from stress import Stress
+from support import NAMES, SUCCESS, house, refused, spelt, table_of, told
+from ten_candles import TenCandles
 from tenterhooks_jokers import Jokers
-from tenterhooks_rules import AceRedraw, Reseed, Restack, Twists
+from tenterhooks_rules import AceRedraw, Reseed, Restack, Sacrifice, Twists
 
 BURN = house("burn", set_up=lambda game: game.move_random(5, th.DECK, th.OUT_OF_PLAY))
 
@@ -94,8 +96,12 @@ def test_a_rule_that_goes_gives_back_and_forgets_and_past_results_stay_readable(
     assert "As" in table.deck
     table.change_rules(th.Rules(Restack()))
     assert table.memory("restack") == {}
-    with refused(table, match="change of rules"):
+    table.undo()
+    with refused(table, match="rules that were not found.*known="):
         table.undo()
+    table = th.Table.from_json(table.to_json(), known=[Jokers])
+    table.undo()
+    assert (table.memory("restack"), spelt(table.piles["aces:Ann"])) == ({"failures": 1}, ["A♠"])
 
 
 def test_a_rule_that_comes_sets_up_and_one_that_stays_keeps_what_it_has():
@@ -216,3 +222,57 @@ def test_an_error_holds_what_it_is_about(call, attribute, value):
         call(table_of(AceRedraw()))
     about = {name: getattr(caught.value, name) for name in ("rule", "player", "card")}
     assert about == dict.fromkeys(about) | {attribute: value}
+
+
+def test_what_rules_remember_of_a_player_outlasts_their_seat_and_the_rule_until_a_reset():
+    table = table_of(Stress(), players=["Zoë", "Bo"])
+    for _ in range(9):
+        table.roll(1, player="Zoë", rolled=[1])
+    table.leave("Zoë")
+    table.change_rules(th.Rules())
+    table = th.Table.from_json(table.to_json(), known=[Stress])
+    table.undo()
+    table.join("Zoe\u0308")
+    assert table.memory("stress", player="Zoë") == {"stress": 9}
+    table.leave("Zoë")
+    table.reset()
+    table.join("Zoë")
+    assert table.memory("stress", player="Zoë") == {}
+
+
+@pytest.mark.parametrize("personal", [False, True])
+def test_no_ace_is_stranded_by_a_change_that_waits_for_the_next_reset(personal):
+    table = table_of(AceRedraw(personal=personal, multiple=True))
+    deed = table.change_rules(table.rules.with_options("ace-redraw", personal=not personal))
+    assert str(deed).endswith("The new set-up of ace-redraw waits for the next reset.")
+    table.pull(drew="2s")
+    for _ in range(4):
+        table.choose("ace-redraw", drew="2s")
+    assert (table.pending, len(table.piles["out-of-play"])) == (None, 4)
+    at_once = table.change_rules(table.rules.with_options("ace-redraw", multiple=False))
+    assert str(at_once) == "The host changed ace-redraw."
+
+
+@pytest.mark.parametrize("first", ["pull", "roll 3", "do sacrifice"])
+def test_a_lobby_is_set_up_for_those_who_have_joined_by_its_first_call(first):
+    rules = th.Rules.standard().plus(Sacrifice())
+    lobby, seated = th.Table(rules, players=[], seed=3), th.Table(rules, players=NAMES[:3], seed=3)
+    for name in NAMES[:3]:
+        lobby.join(name)
+        lobby = th.Table.from_json(lobby.to_json())
+    assert th.pull_odds(2, table=lobby) == th.pull_odds(2, table=seated)
+    assert (lobby.play(first), lobby.piles) == (seated.play(first), seated.piles)
+    lobby.undo()
+    lobby.join("Di")
+    lobby.roll(1)
+    lobby.join("Ed")
+    lobby.roll(1)
+    assert len(lobby.piles["aces"]) == 4
+
+
+def test_a_roll_before_anyone_joins_sets_up_only_the_rules_for_dice():
+    table = table_of(AceRedraw(), TenCandles(), players=[])
+    table.roll(0, rolled=[1] * 9 + [6])
+    table.join("Ann")
+    table.pull(drew="9s")
+    assert (spelt(table.piles["aces"]), table.memory("ten-candles")["dice"]) == (["A♠"], 1)

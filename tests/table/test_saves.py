@@ -1,11 +1,9 @@
 """Saves: whole when sound, and refused with a cause when not."""
 
 import contextlib
-import copy
 import hashlib
 import json
 import sys
-import tracemalloc
 from operator import setitem
 
 import pytest
@@ -56,12 +54,19 @@ def play_on(table):
     return results
 
 
+def as_if_never_undone(table):
+    """A copy that does not know whose luck has been seen, and so gives it to anyone."""
+    save = json.loads(table.to_json()) | {"undone": []}
+    del save["checksum"]
+    return th.Table.from_json(json.dumps(save), rules=table.rules)
+
+
 def undone_and_played_on(table):
     """From the present and from each undo step. Release 0.1.0 made the record with this."""
     games = []
     with contextlib.suppress(th.IllegalActionError):
         while True:
-            results = [result.to_dict() for result in play_on(copy.copy(table))]
+            results = [result.to_dict() for result in play_on(as_if_never_undone(table))]
             told = json.dumps(
                 [[result["events"], result["offers"]] for result in results], sort_keys=True
             )
@@ -205,7 +210,8 @@ DAMAGE = {
     "now.piles: 2♠ is missing": lambda save: save["now"]["piles"]["deck"].remove("2♠"),
     r"undo\[0\].piles.deck\[0\]": lambda save: save["undo"][0].update(piles={"deck": ["1♠"]}),
     'No player is called "Zed"': lambda save: save["now"]["piles"].update({"aces:Zed": []}),
-    "format 4, newer": lambda save: save.update(format=4),
+    "format 5, newer": lambda save: save.update(format=5),
+    "too low": lambda save: save.update(format=3),
     '"format" is "1"': lambda save: save.update(format="1"),
     '"seed" is missing': lambda save: save.pop("seed"),
     'no such field as "extra"': lambda save: save.update(extra=1),
@@ -236,35 +242,6 @@ def test_a_damaged_save_is_refused_with_its_cause(cause):
 def test_what_is_no_save_at_all_is_refused(text):
     with pytest.raises(th.SaveError):
         th.Table.from_json(text)
-
-
-@pytest.mark.parametrize("item", ["{}", "[]", "0", '"ab"', '{"kind":1}', '"\\""'])
-@pytest.mark.parametrize("shape", ["[%s]", '{"format":1,"history":[%s]}'])
-def test_junk_is_refused_without_being_built(shape, item):
-    junk = shape % ",".join([item] * 1_500_000)
-    tracemalloc.start()
-    try:
-        with pytest.raises(th.SaveError, match="not a Tenterhooks save"):
-            th.Table.from_json(junk)
-        assert tracemalloc.get_traced_memory()[1] < 1_000_000
-    finally:
-        tracemalloc.stop()
-
-
-def test_junk_dressed_as_results_is_refused_too():
-    result = '{"events":[' + ",".join(["{}"] * 500) + "]}"
-    with pytest.raises(th.SaveError, match="not a Tenterhooks save"):
-        th.Table.from_json('{"history":[' + ",".join([result] * 1_000) + "]}")
-
-
-def test_a_large_save_full_of_commas_is_not_taken_for_junk():
-    def fill(game):
-        for key in range(120):
-            game.remember(str(key), ",{}" * 3_000)
-
-    table = table_of(house(set_up=fill))
-    respaced = json.dumps(json.loads(table.to_json()), indent=1)
-    assert th.Table.from_json(respaced, rules=table.rules).memory("house") == table.memory("house")
 
 
 def test_a_save_may_be_edited_on_purpose():

@@ -22,11 +22,13 @@ from .._rules.discovery import Known
 from .._rules.rules import Rules, switched
 from .._table import call as calls
 from .._table.call import Call
+from .._table.history import find_offer
 from .._table.notation import USAGE, Reader, Vocabulary, folded
 from .._table.results import describe, pile_name, spaced
 from ..data import CounterData
 from ..errors import IllegalActionError, InputError, StaleOfferError
-from .reading import ChatReader
+from . import real
+from .reading import ChatReader, with_luck_marked
 from .reply import Columns
 from .speaker import Speaker, deed_id
 
@@ -79,14 +81,18 @@ def lines_for(speaker: Speaker, result: Pull | Roll | Deed) -> list[str]:
     """Describe a result, with its choices if it waits."""
     lines = [describe(result, speaker.name)]
     if result.pending:
-        lines += [f"  choose {at}: {offer.label}" for at, offer in enumerate(result.offers, 1)]
+        lines += [
+            f"  choose {at + 1}: {offer.label}{real.cost(speaker, at) if offer.spend else ''}"
+            for at, offer in enumerate(result.offers)
+        ]
         lines += ["  stand", speaker.awaited()]
     return lines
 
 
 def _made(speaker: Speaker, result: Pull | Roll | Deed) -> list[str]:
-    speaker.result = result
-    return lines_for(speaker, result)
+    speaker.result, before = result, speaker.table._history.earlier[-1].waiting
+    told, *choices = lines_for(speaker, result)
+    return [told, *real.moves_to_make(speaker, real.new_events(before, result._action)), *choices]
 
 
 def _waiting(speaker: Speaker) -> list[str]:
@@ -101,6 +107,8 @@ def play(speaker: Speaker, call: Call) -> list[str]:
 
 
 def read_call(speaker: Speaker, text: str, *, notes: bool = True) -> Call:
+    if re.match(r"(?i)(roll\s*)?\d+\s*#\s*\d*d\d", text):  # Other rollers repeat with 3#4d6.
+        raise InputError("Make one roll at a time, as in: roll 4")
     text = re.sub(r"(?i)^(roll\s*)?(?:an?\s+)?(?=d6\b)", "roll 1", text)
     return calls.read(ChatReader(text, speaker, notes=notes))
 
@@ -151,12 +159,18 @@ def _while_open() -> Iterator[None]:
     "Take an offer. Its number alone works too.",
 )
 def _choose(speaker: Speaker, words: str) -> list[str]:
+    words, is_random = re.subn(r"(?i)(?<=\S)\s+random$", "", with_luck_marked(words))
     reader = _reader(speaker, "choose", words)
     named = reader.take(r"(?:\s*(?!(?:drew|rolled)\b)[\w'’-]+)+")
     luck, by = _typed_luck(speaker, reader), speaker.answering_as()
     offers = speaker.table.pending.offers if speaker.table.pending else ()
     choice = _offer_meant(named[0].strip().lower() if named else "", offers, by)
     with _while_open():
+        index = find_offer(choice, offers, by)
+        if is_random:
+            speaker.must_be_host("leave a real card or die to the table")
+        elif not luck and offers[index].player in (None, by or offers[index].player):
+            real.check_typed_in(speaker, lambda it: it.answer(index), f"choose {index + 1}")
         return _made(speaker, speaker.table.choose(choice, by=by, **luck))
 
 
@@ -349,7 +363,7 @@ def _move(speaker: Speaker, words: str) -> list[str]:
     return _made(speaker, speaker.table.move(card, pile, note=note))
 
 
-@_command("reset", None, "Lay the table afresh for those seated now.")
+@_command("reset", None, "Start a new game for those seated now.")
 def _reset(speaker: Speaker, words: str) -> list[str]:
     return _made(speaker, speaker.table.reset(note=_note(_reader(speaker, "reset", words))))
 

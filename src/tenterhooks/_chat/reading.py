@@ -6,6 +6,7 @@ could change a roll. ``Call.parse`` stays strict.
 
 from __future__ import annotations
 
+import contextlib
 import difflib
 import re
 from typing import Any
@@ -18,8 +19,23 @@ from .speaker import Speaker
 _KEYWORDS = ("by", "cut", "drew", "rolled")
 # Other dice rollers' words, which would change a roll there.
 _FOREIGN = ("adv", "advantage", "dh", "dis", "disadvantage", "dl", "explode", "kh", "kl", "reroll")
-# How alike, by difflib, a word must be to an option or to a keyword to count as a slip for it.
+# Words that ask for several calls.
+_REPEATS = ("twice", "thrice", "times", "each", "everyone", "two", "three", "four", "five", "six")
+# How alike, by difflib, a word must be to an option, a name or a keyword to count as a slip for it.
 _LIKE_AN_OPTION, _LIKE_A_KEYWORD = 0.75, 0.8
+
+
+def with_luck_marked(choice: str) -> str:
+    """Put in the word that ``1 9d`` or ``1 4 6`` leaves out before its real card or dice."""
+    words = choice.split()
+    for at in range(1, 0 if re.search(r"(?i)\b(drew|rolled)\b", choice) else len(words)):
+        chosen, luck = " ".join(words[:at]), " ".join(words[at:])
+        if re.fullmatch(r"[\d, ]+", luck):
+            return f"{chosen} rolled {luck}"
+        with contextlib.suppress(InputError):
+            if not Card.parse(luck).label or "joker" in luck.lower():
+                return f"{chosen} drew {luck}"
+    return choice
 
 
 class ChatReader(Reader):
@@ -51,12 +67,28 @@ class ChatReader(Reader):
             super().other_clause(parts)
         except InputError as fault:
             self._at = start
+            if parts["kind"] in ("roll", "deed") and "player" not in parts and self._named(parts):
+                return
             # An error with a rule is about a real option, so these words are no note.
             if not self._takes_notes or fault.rule is not None or not self._may_end(parts):
                 raise
             parts["note"] = self._trailing_note(fault)
         else:
             self._flag_end = self._at if self._text[start : self._at].strip().isalpha() else -1
+
+    def _named(self, parts: dict[str, Any]) -> bool:
+        """Read a player's name that has no ``by`` before it. After a deed, it can only be that."""
+        start = self._at
+        if (player := self._seated()) is None and parts["kind"] == "deed":
+            word = self.take(r"[^\s#]+")
+            if word and not self._could_be_notation(word[0].strip().casefold()):
+                player = self.player(word[0].strip())
+        if player is None:
+            self._at = start
+            return False
+        # "Bo climbs" could be a name and a note, or all a note.
+        parts["player"], self._takes_notes = player, False
+        return True
 
     def _may_end(self, parts: dict[str, Any]) -> bool:
         """After ``pull`` alone, unknown words are more likely a misspelt name than a note."""
@@ -66,12 +98,18 @@ class ChatReader(Reader):
         before, rest = self._text[: self._at], self._text[self._at :].strip()
         unmarked = rest.partition("#")[0]
         words = re.findall(r"[^\W\d_]+", unmarked.casefold())
+        if not set(words).isdisjoint(_REPEATS):
+            raise InputError(f"Make one call at a time. If it is a note, type: {before} # {rest}")
         if (
             self._flag_end == self._at  # "push the door" may not mean the option push.
             or not re.match(r"[^\W\d]", rest)
             or any(map(str.isnumeric, unmarked))
             or any(map(self._could_be_notation, words))
-            or folded(unmarked) in self._folded_names()
+            or any(
+                difflib.get_close_matches(
+                    folded(unmarked), self._folded_names(), 1, _LIKE_A_KEYWORD
+                )
+            )
         ):
             reason = str(fault).partition(" Type: ")[0]
             raise InputError(f"{reason} If it is a note, type: {before} # {rest}") from None

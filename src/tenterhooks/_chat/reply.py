@@ -121,6 +121,11 @@ def _inert(text: str) -> str:
     return re.sub(r"@|<(?=[#:/a-z])|:(?=//)|(?<=\w)\.(?=[^\W\d]{2})", rf"\g<0>{_GAP}", text)
 
 
+def without_gaps(text: str) -> str:
+    """Undo ``_inert``, for text that someone has copied from a reply."""
+    return re.sub(f"(?<=[@<:.`]){_GAP}", "", text)
+
+
 def _escaped(line: str) -> str:
     line = re.sub(r"[\\`*_~|\[\]<>#&]", r"\\\g<0>", _inert(line.strip()))
     return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", line)  # It would begin a list or a heading.

@@ -13,7 +13,8 @@ from .._table.table import Table, history_of
 from ..errors import HookError, InputError, TenterhooksError
 from . import commands
 from .commands import COMMANDS, read_call
-from .reply import Reply, make_reply
+from .reading import with_luck_marked
+from .reply import Reply, make_reply, without_gaps
 from .speaker import Speaker
 
 LONGEST_MESSAGE = 1_000
@@ -80,7 +81,7 @@ def obey(speaker: Speaker, message: str) -> list[str]:
     """Run the command in a message, and return what to say. A refusal raises."""
     if len(message) > LONGEST_MESSAGE:
         raise InputError(f"A message is at most {LONGEST_MESSAGE:,} characters.")
-    text = re.sub(r"[\t-\r]", " ", checks.without_direction_marks(message))
+    text = re.sub(r"[\t-\r]", " ", without_gaps(checks.without_direction_marks(message)))
     text = re.sub(r"^[/!](?=\w)", "", text.lstrip("\ufeff").strip())
     if not text:
         raise InputError("Type help for the commands.")
@@ -101,7 +102,9 @@ def obey(speaker: Speaker, message: str) -> list[str]:
 def _is_a_choice(table: Table, text: str) -> bool:
     """A number is a choice while one waits. Just afterwards, it is probably a late one."""
     if table.pending:
-        return bool(re.fullmatch(r"\d+(\s*#.*|\s+(drew|rolled)\b.*)?", text, re.IGNORECASE))
+        return bool(
+            re.fullmatch(r"(?i)\d+(\s*#.*|\s+(drew|rolled|random)\b.*)?", with_luck_marked(text))
+        )
     if text.isdecimal() and 1 <= int(text) <= table._history.recent_offers:
         raise InputError(f"That choice is not open now. To roll, type: roll {text}")
     return False

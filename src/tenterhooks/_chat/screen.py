@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 from collections import Counter
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Any, cast
 
 import attrs
@@ -16,18 +17,20 @@ from .._core.offer import Offer
 from .._core.pull import Pull
 from .._core.roll import Roll
 from .._rules.declaration import as_json, plain
-from .._rules.rules import assembled
 from .._rules.schema import Schema, object_schema, option_schema
-from .._table.history import History
+from .._table import corrections
+from .._table.call import Call
+from .._table.position import open_deeds, ready
 from .._table.results import describe, is_hidden
 from .._table.table import Table
 from ..data import CardData, CounterData, ScreenData
-from ..errors import IllegalActionError, InputError, TenterhooksError
+from ..errors import IllegalActionError, InputError, PendingError, TenterhooksError
 from .reply import Button
-from .respond import obey
 from .speaker import Speaker
 
 _LOG_LENGTH = 20
+# Calls are tried with this seed, so that a screen says nothing of the luck to come.
+_NOT_THE_SEED = ""
 
 
 def screen(
@@ -39,8 +42,8 @@ def screen(
 ) -> ScreenData:
     """The table as one person may see it, and all that they can do, as :ref:`data <screen-format>`.
 
-    The arguments are as in :func:`respond`. Every button works when its message is sent there by
-    the same person, and the screen holds nothing that :func:`respond` would keep from them.
+    The arguments are as in :func:`respond`. That person may press each of the buttons, and the
+    screen holds nothing that :func:`respond` would keep from them.
     """
     speaker = Speaker.checked(table, by, host, names)
     with table._lock:
@@ -51,12 +54,10 @@ def screen(
         ]
         data["pending"] = table.pending and _visible(speaker, table.pending)
         data["cards"] = _cards(filter(None, [*data["log"], data["pending"]]), data["counters"])
-        rehearsal = _Rehearsal(speaker)
-        deeds = rehearsal.open_deeds()
+        deeds = _open_deeds(speaker)
         data["buttons"] = [
             {"kind": button.kind, "label": button.label, "message": button.message}
-            for button in _every_button(speaker, deeds)
-            if rehearsal.works(button)
+            for button in _buttons(speaker, deeds)
         ]
         data["forms"] = _forms(speaker, deeds)
     return cast(ScreenData, data)
@@ -88,46 +89,45 @@ def _cards(results: Iterable[Any], counters: list[CounterData]) -> dict[str, Car
     return cards
 
 
-class _Rehearsal:
-    """Tries things on throwaway copies of the table, to see whether the speaker can do them."""
-
-    def __init__(self, speaker: Speaker) -> None:
-        self._speaker, self._history = speaker, speaker.table._history
-        rules = self._history.rules
-        # A trace is for calls that really happen.
-        is_traced = rules.dispatcher.monitor is not None
-        self._rules = assembled(rules.by_name, rules.fail_on) if is_traced else rules
-
-    def works(self, button: Button) -> bool:
-        try:
-            obey(attrs.evolve(self._speaker, table=self._copy()), button.message)
-        except TenterhooksError:
-            return False
-        return True
-
-    def open_deeds(self) -> list[Offer]:
-        """List the open deeds of each player for whom the speaker may act."""
-        table, deeds = self._copy(), list[Offer]()
-        for player in table.players if self._rules.deeds else ():
-            with contextlib.suppress(TenterhooksError):
-                deeds += table.open_deeds(self._speaker.acting_as(player))
-        return deeds
-
-    def _copy(self) -> Table:
-        old, table = self._history, Table.__new__(Table)
-        recent = old.earlier[-1:], old.stood[-1:], old.waits
-        table.__setstate__(History(self._rules, old.seed, old.now, None, *recent))
-        return table
+def _open_deeds(speaker: Speaker) -> list[Offer]:
+    """List the open deeds of each player for whom the speaker may act."""
+    deeds = list[Offer]()
+    for player in speaker.table.players if speaker.table.rules.deeds else ():
+        with contextlib.suppress(TenterhooksError):
+            now = ready(speaker.table._history.rehearsal(_NOT_THE_SEED).now, _NOT_THE_SEED)
+            deeds += open_deeds(now, speaker.acting_as(player))
+    return deeds
 
 
-def _every_button(speaker: Speaker, deeds: list[Offer]) -> list[Button]:
-    return [
-        *speaker.choice_buttons(),
-        Button("Pull", "pull", "pull"),
-        *map(speaker.deed_button, deeds),
-        Button("Join", "join", "join"),
-        Button("Undo", "undo", "undo"),
-    ]
+def _buttons(speaker: Speaker, deeds: list[Offer]) -> list[Button]:
+    """List the buttons that the speaker may press. Calls are tried, as a rule may refuse them."""
+    history = speaker.table._history
+
+    def make(call: Call) -> None:
+        call = attrs.evolve(call, player=speaker.acting_as(call.player))
+        if history.now.waiting is not None:
+            raise PendingError
+        history.rehearsal(_NOT_THE_SEED).play(call)
+
+    def join() -> None:
+        speaker.check_may_join(speaker.by or "")
+        if history.now.waiting is not None:
+            raise PendingError
+        corrections.join(history.now, speaker.by)
+
+    tries: dict[Button, Callable[[], None]] = {
+        Button("Pull", "pull", "pull"): functools.partial(make, Call.pull())
+    }
+    for deed in deeds:
+        call = Call.deed(deed.name, player=deed.player)
+        tries[speaker.deed_button(deed)] = functools.partial(make, call)
+    tries[Button("Join", "join", "join")] = join
+    buttons = [it for it in speaker.choice_buttons() if speaker.may_press(it)]
+    for button, attempt in tries.items():
+        with contextlib.suppress(TenterhooksError):
+            attempt()
+            buttons.append(button)
+    return buttons + [Button("Undo", "undo", "undo")] * (speaker.is_host and bool(history.earlier))
 
 
 def _forms(speaker: Speaker, deeds: list[Offer]) -> dict[str, Schema]:
@@ -179,7 +179,8 @@ def _form(
     fields = own | {"options": object_schema(options)}
     if speaker.is_host:
         face = {"type": "integer", "minimum": 1, "maximum": limits.SIDES}
-        fields["player"] = {"title": "Player", "type": "string", "enum": list(players)}
+        if players:
+            fields["player"] = {"title": "Player", "type": "string", "enum": list(players)}
         fields["rolled"] = {"title": "Real dice", "type": "array", "items": face}
     fields["note"] = {"title": "Note", "type": "string", "maxLength": limits.NOTE_LENGTH}
     return {"title": kind.title(), **object_schema(fields)}

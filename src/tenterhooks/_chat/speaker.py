@@ -1,7 +1,6 @@
 """``Speaker``: the person who sent a message, what they may do, and what players are called.
 
-Every permission is checked here or, for whose offer it is, by the table. A screen has no rules of
-its own, because it finds a person's buttons by trying each one as that person.
+Every permission is checked here or, for whose offer it is, by the table.
 """
 
 from __future__ import annotations
@@ -22,6 +21,7 @@ from .._core.roll import Roll
 from .._rules.discovery import Known, as_known
 from .._table.call import vocabulary
 from .._table.notation import Vocabulary
+from .._table.position import seating
 from .._table.results import offer_label
 from .._table.table import Table, may_stand
 from ..errors import IllegalActionError, InputTypeError
@@ -91,13 +91,15 @@ class Speaker:
         return found
 
     def vocabulary(self) -> Vocabulary:
-        return vocabulary(self.spellings(self.table.players), self.table.rules)
+        return vocabulary(
+            self.spellings(seating(self.table._history.now).players), self.table.rules
+        )
 
     def with_names(self, fault: str) -> str:
         """Replace each quoted player in an error with what people call them."""
-        if not (self.names and self.table.players):
+        if not (self.names and (players := seating(self.table._history.now).players)):
             return fault
-        quoted = {checks.show(p): checks.show(self.name(p)) for p in self.table.players}
+        quoted = {checks.show(p): checks.show(self.name(p)) for p in players}
         # A player's own pile is quoted as "aces:Ann".
         quoted |= {f":{id[1:]}": f":{name[1:]}" for id, name in quoted.items()}
         return re.sub("|".join(map(re.escape, quoted)), lambda found: quoted[found[0]], fault)
@@ -150,6 +152,15 @@ class Speaker:
         standers = may_stand(waiting._action, self.table._history.now)
         player = None if is_open_to_all else next(iter(standers), None)
         return [*buttons, Button("Stand", f"stand {waiting.offers[0].id}", "stand", player)]
+
+    def may_press(self, choice: Button) -> bool:
+        """Say whether the speaker may press one of the ``choice_buttons``."""
+        now = self.table._history.now
+        if self.is_host or self.seat is None or now.waiting is None:
+            return self.is_host
+        if choice.kind == "stand":
+            return self.seat in may_stand(now.waiting, now)
+        return choice.player in (None, self.seat)
 
     def deed_button(self, deed: Offer) -> Button:
         player = cast(str, deed.player)

@@ -7,6 +7,7 @@ import contextlib
 import os
 import re
 import runpy
+import sys
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from .._advice import Remedies, message_for
 from .._rules import discovery
 from .._rules.declaration import is_rule_class
 from .._rules.discovery import Known, as_known
+from .._rules.options import BareWord
 from .._rules.rules import Rules, switched
 from ..errors import InputError, RulesError, TenterhooksError
 
@@ -27,6 +29,10 @@ _REMEDIES: Remedies = {
     "budget": "Use a larger --budget.",
     "simulate": "Use --simulate GAMES, or a larger --budget.",
 }
+
+# A comma inside quotes or brackets is part of a value.
+_QUOTED = r""""(?:\\.|[^"\\])*"|(?<!\w)'[^']*'"""
+_UP_TO_A_COMMA = rf"(?:{_QUOTED}|\[(?:{_QUOTED}|[^\]])*+\]|[^,])+"
 
 
 def in_flags(error: TenterhooksError) -> str:
@@ -64,6 +70,7 @@ def known(sources: list[str]) -> Known:
         if not source.endswith(".py"):
             classes.append(discovery.load(source, checks.show(source)))
             continue
+        sys.path.append(str(Path(source).resolve().parent))  # It may import a file beside it.
         try:
             defined = runpy.run_path(source, run_name=(name := Path(source).stem))
         except Exception as error:
@@ -106,8 +113,7 @@ def players(given: argparse.Namespace) -> int | list[str]:
 
 def _options(text: str) -> dict[str, Any]:
     options = {}
-    # A comma inside brackets belongs to a list.
-    for pair in re.findall(r"(?:\[[^\]]*\]|[^,])+", text):
+    for pair in re.findall(_UP_TO_A_COMMA, text):
         key, equals, value = map(str.strip, pair.partition("="))
         if not equals:
             raise InputError(f"Give an option as name=value, not {checks.show(pair)}.")
@@ -120,5 +126,5 @@ def _value(text: str) -> object:
     with contextlib.suppress(ValueError, RecursionError):
         return tomllib.loads(f"value = {text.lower() if text.isalpha() else text}")["value"]
     if text.startswith("[") and text.endswith("]"):
-        return [_value(item.strip()) for item in text.strip("[]").split(",")]
-    return text
+        return [_value(item.strip()) for item in re.findall(_UP_TO_A_COMMA, text[1:-1])]
+    return BareWord(text)

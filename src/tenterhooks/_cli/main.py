@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import os
 import sys
-import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -79,7 +79,6 @@ def parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     terminal.prepare()
-    warnings.showwarning = lambda message, *_, **__: terminal.complain(f"warning: {message}")
     try:
         try:
             return _run(sys.argv[1:] if arguments is None else arguments)
@@ -102,8 +101,11 @@ def _run(arguments: Sequence[str]) -> int:
     words.remove(command.prog.split()[-1])
     given = command.parse_intermixed_args(words)
     try:
-        given.known = flags.known(given.known)
-        status: int = given.run(given)
+        # With --json, whatever a rule prints goes to standard error, and only the data is output.
+        given.output = sys.stdout
+        with contextlib.redirect_stdout(sys.stderr if getattr(given, "json", 0) else sys.stdout):
+            given.known = flags.known(given.known)
+            status: int = given.run(given)
     except TenterhooksError as error:
         terminal.complain(flags.in_flags(error))
         return 1

@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import copy
 import functools
-import json
 from collections.abc import Callable
 from itertools import product
 from typing import Any, NamedTuple
@@ -67,7 +66,7 @@ def run(given: argparse.Namespace) -> int:
     if what in ("pulls", "rolls") and given.policy in BEST:
         raise InputError(f"--policy {given.policy} needs something to count, as in odds failures.")
     answer = {"pulls": _pulls, "rolls": _rolls}.get(what, functools.partial(_measured, what))
-    terminal.say(*answer(given, _sides(given)).split("\n"))
+    terminal.say(*answer(given, _sides(given)).split("\n"), file=given.output)
     return 0
 
 
@@ -188,4 +187,4 @@ def _json(given: argparse.Namespace, sides: dict[str, _Side], answers: list[Any]
         {**side.rules.to_dict(), "players": len(side.players), **how, **answer}
         for side, answer in zip(sides.values(), answers, strict=True)
     ]
-    return json.dumps(results, indent=2)
+    return terminal.as_json(results)

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterator
 
 from .._chat.commands import COMMANDS, lines_for
+from .._chat.reading import with_luck_marked
 from .._chat.reply import Reply
 from .._chat.respond import interpret
 from .._chat.speaker import Speaker
@@ -24,7 +25,7 @@ from .save_file import SaveFile
 
 _ENDS = ("quit", "exit")
 # These commands refer to what is on the screen, so they are unsafe if the game has changed since.
-_REFERS_TO_SCREEN = r"\s*[/!]?(undo|choose|stand|\d+\s*$|\d+\s+(drew|rolled))"
+_REFERS_TO_SCREEN = r"\s*[/!]?(undo|choose|stand|\d+\s*$|\d+\s+(drew|rolled|random))"
 
 
 def run(given: argparse.Namespace) -> int:
@@ -78,7 +79,7 @@ class _Prompt:
 
     def lines(self) -> Iterator[str]:
         if not sys.stdin.isatty():
-            yield from terminal.piped_lines()
+            yield from sys.stdin
             return
         with contextlib.suppress(ImportError):
             import readline
@@ -93,6 +94,8 @@ class _Prompt:
 
     def obey(self, line: str) -> bool:
         try:
+            if "\ufffd" in line:
+                raise InputError(f"This line is not UTF-8: {line.strip()}")
             reply = self._saved_reply(line)
         except TenterhooksError as error:
             terminal.complain(flags.in_flags(error))
@@ -111,7 +114,7 @@ class _Prompt:
         while True:
             if self._file.has_changed():
                 self._catch_up(self._file)
-                if re.match(_REFERS_TO_SCREEN, line, re.IGNORECASE):
+                if re.match(_REFERS_TO_SCREEN, with_luck_marked(line), re.IGNORECASE):
                     raise IllegalActionError("Nothing was done. Look again, then type it again.")
             draft = copy.copy(self._table)
             reply = interpret(self._speaker(draft), line, for_authors=True)

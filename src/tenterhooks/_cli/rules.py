@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import json
 
 from .. import _checks as checks
 from .._rules import discovery
 from .._rules.catalogue import DECLARED, catalogue, default_in_words, values_in_words
 from .._rules.declaration import class_declaration
 from ..data import RuleData
+from . import terminal
 
 
 def run(given: argparse.Namespace) -> int:
@@ -18,7 +18,7 @@ def run(given: argparse.Namespace) -> int:
         name = class_declaration(discovery.find(given.name, given.known)).name
         entries = [entry for entry in entries if entry["name"] == name]
     if given.json:
-        print(json.dumps(entries, indent=2))
+        print(terminal.as_json(entries), file=given.output)
         return 0
     for entry in entries:
         for line in _lines(entry, in_full=given.name is not None):

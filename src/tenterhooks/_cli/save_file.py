@@ -32,7 +32,8 @@ class SaveFile:
         except SaveError as error:
             raise reworded(error, SaveError, f"{self.path}: ") from None
         if table is not None and self._trace is not None:
-            table._history.rules = table.rules.traced(self._trace)
+            traced = table.rules.traced(self._trace)
+            table = Table.from_json(table.to_json(), rules=traced, known=self._known)
         self._seen = data
         return table
 

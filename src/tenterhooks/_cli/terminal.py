@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import codecs
 import io
+import json
 import sys
 import time
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TextIO
 
 from .. import _checks as checks
 
@@ -21,31 +22,24 @@ def _plainly(error: UnicodeError) -> tuple[str, int]:
 
 
 def prepare() -> None:
-    """Where the terminal cannot print suits, print them as they are typed."""
+    """Where the terminal cannot print suits, print them as typed. A pipe is read as UTF-8."""
     codecs.register_error("tenterhooks", _plainly)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="tenterhooks")
     if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")
+        encoding = None if sys.stdin.isatty() else "utf-8"
+        sys.stdin.reconfigure(encoding=encoding, errors="replace", newline=None)
 
 
-def piped_lines() -> Iterator[str]:
-    """Read piped input as UTF-8. A line that is not UTF-8 is read in the system's encoding."""
-    if not isinstance(sys.stdin, io.TextIOWrapper):
-        yield from sys.stdin
-        return
-    for data in sys.stdin.buffer:
-        try:
-            text = data.decode()
-        except UnicodeDecodeError:
-            text = data.decode(sys.stdin.encoding, "replace")
-        yield from text.rstrip("\r\n").split("\r")
-
-
-def say(*lines: str) -> None:
+def say(*lines: str, file: TextIO | None = None) -> None:
     for line in lines:
-        print(checks.printable(line))
+        print(checks.printable(line), file=file)
+
+
+def as_json(data: object) -> str:
+    """Write strict JSON, which has no infinity or NaN. Those become null."""
+    return json.dumps(json.loads(json.dumps(data), parse_constant=lambda _: None), indent=2)
 
 
 def complain(message: str) -> None:

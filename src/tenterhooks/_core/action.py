@@ -96,6 +96,7 @@ class Action:
         """The last step: the players whom rules have unseated now leave."""
         for player in self.leaving:
             clear_seat(play, player)
+            play.unseat(player)
 
     def result(self) -> Any:
         """Return the read-only view of the action that a host is given."""
@@ -187,7 +188,6 @@ class Action:
 
 
 def clear_seat(play: Play, player: str) -> None:
-    """Put a leaving player's own cards out of play, and forget what rules remember of them."""
+    """Put a leaving player's own cards out of play."""
     for pile in play.piles.pack.rule_piles:
         play.move_random(limits.CARDS, own_pile(pile, player), OUT_OF_PLAY, None, None)
-    play.forget(player)

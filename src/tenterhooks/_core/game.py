@@ -126,8 +126,8 @@ class Game:
 
         A value is ``None``, a bool, a number, text, a :class:`Card`, :class:`Rank`,
         :class:`Suit`, :class:`Verdict` or :class:`Outcome`, or a list, tuple or text-keyed dict
-        of those. A dict comes back with its keys sorted. What is kept for a player is forgotten
-        when they leave. ``rule`` is as in :meth:`recall`.
+        of those. A dict comes back with its keys sorted. What is kept for a player lasts until
+        the next reset, even if they leave. ``rule`` is as in :meth:`recall`.
         """
         own = self._allow("remember")
         self._play.remember(self._key(key, player, rule), value)

@@ -86,8 +86,8 @@ class Play(Protocol):
     def remember(self, key: Key, value: object) -> None:
         """Store a value. One that could not be saved is an error."""
 
-    def forget(self, player: str) -> None:
-        """Drop everything that is remembered for a player."""
+    def unseat(self, player: str) -> None:
+        """Take a player out of ``players``."""
 
     def record(
         self,

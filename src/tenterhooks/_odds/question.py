@@ -19,7 +19,7 @@ from .._rules.rules import Rules, as_rules
 from .._table.call import Call, as_call, check_no_real_luck
 from .._table.chance import SeededChance
 from .._table.history import find_offer
-from .._table.position import SET_UP, Position, as_players, bare, set_up
+from .._table.position import SET_UP, Position, as_players, bare, due_to_set_up, seating, set_up
 from .._table.results import pool_and_cut
 from .._table.table import forbid_real_tables, history_of
 from .._table.turn import Turn
@@ -84,7 +84,9 @@ def resolve_policy(policy: object) -> ResolvedPolicy:
     with contextlib.suppress(ValueError, TypeError):  # Some built-in functions will not say.
         required = sum(
             each.default is each.empty and each.kind <= each.POSITIONAL_OR_KEYWORD
-            for each in inspect.signature(policy).parameters.values()
+            for each in inspect.signature(
+                policy, **checks.lazily("annotation_format")
+            ).parameters.values()
         )
     if required > 2:
         raise InputTypeError("A policy takes the waiting result and, if it likes, the table.")
@@ -110,13 +112,10 @@ class PlanItem(NamedTuple):
 
 class Question(NamedTuple):
     # There is no seed here, because odds must not give away the next card.
-    rules: Rules
     now: Position
     # The rules that have still to set up, starting with the first that needs chance.
     pending_set_up: tuple[str, ...]
     policy: ResolvedPolicy
-    # Whether the odds start from rules and players, and not from a table.
-    is_new_game: bool = False
     plan: tuple[PlanItem, ...] = ()
     # If set, how the waiting result is answered: an offer's index, or None to stand.
     first_answer: tuple[int | None] | None = None
@@ -124,14 +123,18 @@ class Question(NamedTuple):
     @staticmethod
     def of(table: object, rules: object, players: object, policy: object) -> Question:
         if rules is None and players is None:
-            history = history_of(table)
-            return Question(history.rules, history.now, (), resolve_policy(policy))
+            now = history_of(table).now
+            return Question(now, due_to_set_up(now), resolve_policy(policy))
         if table is not None:
             raise InputError("Give table=, or rules= and players=: a table has its own.")
         rules, seated = as_rules(rules), as_players(4 if players is None else players)
         if not seated:
             raise InputError("Odds need at least one player.")
-        return Question(rules, *set_up_until_chance(rules, seated), resolve_policy(policy), True)
+        return Question(*set_up_until_chance(rules, seated), resolve_policy(policy))
+
+    @property
+    def rules(self) -> Rules:
+        return self.now.rules
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -176,7 +179,7 @@ class Question(NamedTuple):
             call = Call.roll(pool, cut=cut, player=player, options=options)
             item = PlanItem(call if player is None and options is None else self._checked(call), 1)
             plan = (item,) if now.waiting is None else (PlanItem(None, None), item)
-            return Question(*self[:5], plan)
+            return Question(*self[:3], plan)
         if now.waiting is None or now.waiting.kind != "roll":
             raise InputError("Give a pool: no roll is waiting at the table.")
         if as_cut(cut).dice or player is not None or options:
@@ -184,11 +187,11 @@ class Question(NamedTuple):
         return self._replace(plan=(PlanItem(None, 1),))
 
     def _checked(self, given: object) -> Call:
-        call = as_call(given, self)
+        call = as_call(given, seating(self.now))
         check_no_real_luck(call)
         checked_call(self.rules, call)
         if call.player is not None:
-            checks.seated(call.player, self.players)
+            self.now.turn.seated(call.player)
         return call
 
     def about_table(self) -> str:
@@ -257,13 +260,13 @@ def set_up_until_chance(rules: Rules, players: tuple[str, ...]) -> tuple[Positio
     position, names = bare(rules, Turn(players)), rules.order
     check_purity = PurityCheck(rules)
     for at, name in enumerate(names):
-        play = position.live(rules, luck := _NoChance("", ""))
+        play = position.live(luck := _NoChance("", ""))
         with contextlib.suppress(_NeedsChance), forbid_real_tables(lambda: players):
             play.act("set_up", SET_UP, [name])
         check_purity()
         if luck.asked:
             return position, names[at:]
-        position = position._replace(piles=play.piles, memory=play.memory)
-    set_up(position.live(rules), position.turn, ())  # This tries every card, to find conflicts.
+        position = position.after(play)
+    set_up(position, position.live(), ())  # This tries every card, to find conflicts.
     check_purity()
     return position, ()

@@ -128,15 +128,15 @@ class _Game:
 
     def __init__(self, question: Question, measure: Measure, seed: str) -> None:
         self._question, self._measure, self._seed = question, measure, seed
-        self._history = History(question.rules, seed, question.now)
+        self._history = History(seed, question.now._replace(lobby=None))
 
     def values(self, report: Callable[[], None] | None) -> Iterator[Hashable]:
         """Play the plan, and yield each value that the measure gives."""
         history, measure, tally = self._history, self._measure, self._measure.start
         if self._question.pending_set_up:
-            play = history.now.live(history.rules, set_up_luck(self._seed, history.now.turn))
+            play = history.now.live(set_up_luck(self._seed, history.now.turn))
             play.act("set_up", SET_UP, self._question.pending_set_up)
-            history.now = history.now._replace(piles=play.piles, memory=play.memory)
+            history.now = history.now.after(play)
         for item in self._question.plan:
             if report is not None:
                 report()
@@ -169,4 +169,4 @@ class _Game:
         return action
 
     def _view(self) -> Any:
-        return view_of(self._history.rules, self._history.now)
+        return view_of(self._history.now)

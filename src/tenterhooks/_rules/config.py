@@ -20,6 +20,9 @@ from .rule import with_known_keys
 LARGEST_FILE = 100_000
 MOST_KEY_PARTS = 32
 
+# The rules that are on if a file lists none.
+STANDARD = ("ace-redraw", "zero-dice-fail")
+
 _SETTINGS = ("fail_on", "rules")
 
 # Comments and strings. Closing quotes are optional, or each quote of an unclosed string would
@@ -45,25 +48,22 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
         raise RulesError(f"Cannot be read: {getattr(error, 'strerror', None) or error}.") from None
     if len(data) > LARGEST_FILE:
         raise RulesError(f"A rules file is at most {LARGEST_FILE:,} bytes.")
-    encoding = json.detect_encoding(data)  # It knows UTF-8, -16 and -32, with or without a BOM.
-    try:
-        return _parse(data.decode(encoding))
-    except UnicodeDecodeError as error:
-        # A file in an old code page is safe to read if its odd bytes are all in comments.
-        if encoding.startswith("utf-8"):
-            parsed = _parse(data.decode(encoding, "replace"))
-            if "\ufffd" not in repr(parsed):
-                return parsed
-        line = data.count(b"\n", 0, error.start) + 1
-        raise RulesError(
-            f"Line {line} is not {encoding.removesuffix('-sig').upper()}. Save the file as UTF-8."
-        ) from None
+    # A file in an old code page is safe to read if its odd bytes are all in comments.
+    text = data.decode(json.detect_encoding(data), "replace")
+    text = re.sub("\r{1,2}\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    for number, line in enumerate(_uncommented(text).splitlines(), 1):
+        if "\ufffd" in line:
+            raise RulesError(f"Line {number} is not UTF-8. Save the file as UTF-8.")
+    return _parse(text)
+
+
+def _uncommented(text: str) -> str:
+    return re.sub(_FREE_TEXT, lambda found: "" if found[0][0] == "#" else found[0], text)
 
 
 def _parse(text: str) -> dict[str, Any]:
     import tomllib
 
-    text = re.sub("\r{1,2}\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
     # Text pasted from a web page has no-break spaces. Those inside quotes are the user's own.
     text = re.sub(f"({_FREE_TEXT})|\xa0", lambda found: found[1] or " ", text)
     # tomllib's time grows with the square of a dotted key's length, up to most of a minute.
@@ -98,12 +98,7 @@ def read(
                 f"There is no setting {checks.show(key)}. {checks.nearest(key, _SETTINGS)} "
                 "A rule is switched on with a line such as [rules.reseed]."
             )
-    if settings and "rules" not in settings:
-        checks.warn(
-            "These settings list no rules, so the standard rules are off. To keep them, add "
-            "[rules.ace-redraw] and [rules.zero-dice-fail]. For the bare core, add [rules]."
-        )
-    listed = _mapping(settings.pop("rules", {}), '"rules"')
+    listed = _mapping(settings.pop("rules", {name: {} for name in STANDARD}), '"rules"')
     check_count(len(listed))
     rules = []
     for name, options in listed.items():

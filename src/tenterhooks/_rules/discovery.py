@@ -23,19 +23,12 @@ from .declaration import class_declaration, is_rule_class
 # The bundled rules import this package as any plugin does, so they are named here and imported on
 # demand. They are entry points too, but a zipapp or a frozen program has no metadata to list those.
 BUNDLED = {
-    "ace-redraw": "tenterhooks_rules:AceRedraw",
-    "ace-reshuffle": "tenterhooks_rules:AceReshuffle",
-    "blades-zero-dice": "tenterhooks_rules:BladesZeroDice",
-    "criticals": "tenterhooks_rules:Criticals",
-    "elimination": "tenterhooks_rules:Elimination",
-    "fame-and-doubt": "tenterhooks_rules:FameAndDoubt",
-    "penalty": "tenterhooks_rules:Penalty",
-    "reseed": "tenterhooks_rules:Reseed",
-    "restack": "tenterhooks_rules:Restack",
-    "sacrifice": "tenterhooks_rules:Sacrifice",
-    "twists": "tenterhooks_rules:Twists",
-    "wildsea-zero-dice": "tenterhooks_rules:WildseaZeroDice",
-    "zero-dice-fail": "tenterhooks_rules:ZeroDiceFail",
+    name: f"tenterhooks_rules:{name.title().replace('-', '')}"
+    for name in (
+        *("ace-redraw", "ace-reshuffle", "blades-zero-dice", "criticals", "elimination"),
+        *("fame-and-doubt", "penalty", "reseed", "restack", "sacrifice", "twists"),
+        *("wildsea-zero-dice", "zero-dice-fail"),
+    )
 }
 
 

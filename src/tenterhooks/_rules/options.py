@@ -114,7 +114,7 @@ def converter(option: Option) -> Any:
 
 
 def plain_options(rule: object) -> dict[str, Any]:
-    """Return a rule's options as plain data. An unset option is left out, as TOML has no null."""
+    """Return a rule's options as plain data. One that is None by default, and now, is left out."""
     return {
         name: as_json(plain(value))
         for name, option in declaration(rule).options.items()
@@ -147,7 +147,7 @@ def _reader(annotation: Any, what: str) -> Reader:
         return lambda value, what: _literal(parts, checks.plain_int(value), what)
     if origin in (typing.Union, types.UnionType) and len(parts) == 2 and type(None) in parts:
         read = _reader(next(part for part in parts if part is not type(None)), what)
-        return lambda value, what: None if value is None else read(value, what)
+        return lambda value, what: None if _is_none(value, read) else read(value, what)
     if origin is frozenset or (origin is tuple and parts[1:] == (...,)):
         read = _reader(parts[0], what)
         return lambda value, what: _items(origin, read, value, what)
@@ -155,6 +155,20 @@ def _reader(annotation: Any, what: str) -> Reader:
         f"{what} cannot be saved as a {annotation}. Annotate it as bool, int, float, str, Card, "
         "an enum or a Literal, or as X | None, tuple[X, ...] or frozenset[X] of those."
     )
+
+
+class BareWord(str):
+    """A value typed with no quotes, so that ``none`` need not be text."""
+
+
+def _is_none(value: object, read: Reader) -> bool:
+    """TOML has no null. So ``{}`` means None, and so does "none" where it cannot be text."""
+    if isinstance(value, str) and value.lower() == "none":
+        with contextlib.suppress(InputError):
+            read(value, "")
+            return isinstance(value, BareWord)
+        return True
+    return value is None or (isinstance(value, dict) and not value)
 
 
 def _float(value: Any, what: str) -> float:

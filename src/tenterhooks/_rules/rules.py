@@ -26,7 +26,6 @@ from .order import in_order
 from .rule import build, changed
 
 USUAL_FAIL_ON = 4
-_STANDARD = ("ace-redraw", "zero-dice-fail")
 
 
 @attrs.frozen(init=False, repr=False, match_args=False, slots=False)
@@ -201,7 +200,7 @@ class Rules:
 
 @functools.cache
 def _standard(fail_on: int) -> Rules:
-    return Rules(*(discovery.bundled(name)() for name in _STANDARD), fail_on=fail_on)
+    return Rules(*(discovery.bundled(name)() for name in config.STANDARD), fail_on=fail_on)
 
 
 def as_rules(rules: object) -> Rules:

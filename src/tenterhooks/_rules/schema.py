@@ -32,7 +32,7 @@ def object_schema(properties: Mapping[str, Schema], required: Iterable[str] = ()
     }
 
 
-def option_schema(option: Option, players: Sequence[str] | None = None) -> Schema:
+def option_schema(option: Option, players: Sequence[str] = ()) -> Schema:
     """Describe an option's values. Given the players, one that names a player lists them."""
     metadata = option.field.metadata
     bounds = {"minimum": metadata.get("at_least"), "maximum": metadata.get("at_most")}
@@ -43,7 +43,7 @@ def option_schema(option: Option, players: Sequence[str] | None = None) -> Schem
             for key, it in bounds.items()
             if it is not None
         }
-    if players is not None and metadata.get("names_player"):
+    if players and metadata.get("names_player"):
         simple[str] = {"type": "string", "enum": list(players)}
     schema = {"title": option.name, **_value_schema(option.annotation, simple)}
     if metadata.get("doc"):

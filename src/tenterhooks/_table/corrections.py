@@ -9,10 +9,10 @@ from .._core.cards import Card
 from .._core.deck import CORE_PILES, DECK, shared_name
 from .._core.events import PackedEvents
 from .._rules.declaration import declaration
-from .._rules.rules import Rules
-from ..errors import IllegalActionError
+from .._rules.rules import Rules, assembled
+from ..errors import IllegalActionError, TenterhooksError
 from .piles import Piles
-from .position import Position, as_players, set_up, set_up_luck
+from .position import SET_UP, Position, as_players, bare, set_up, set_up_luck
 
 Corrected = tuple[Position, PackedEvents]
 
@@ -20,49 +20,55 @@ Corrected = tuple[Position, PackedEvents]
 def join(now: Position, player: object) -> Position:
     if len(now.turn.players) == limits.PLAYERS:
         raise IllegalActionError(f"The table is full: it seats {limits.PLAYERS}.")
-    players = as_players([*now.turn.players, player])
-    out = tuple(name for name in now.turn.out if checks.seat_of(name, players) is None)
-    return now._replace(turn=now.turn._replace(players=players, out=out))
+    *players, name = as_players([*now.turn.players, player])
+    # Someone who comes back gets what rules remember of them, however they spell an accent now.
+    name = checks.seat_of(name, tuple(key[1] for key in now.memory if key[1])) or name
+    out = tuple(other for other in now.turn.out if checks.seat_of(other, (name,)) is None)
+    return now._replace(turn=now.turn._replace(players=(*players, name), out=out))
 
 
-def leave(rules: Rules, now: Position, name: str) -> Corrected:
-    player = checks.seated(name, now.turn.players)
-    play = now.live(rules)
+def leave(now: Position, name: str) -> Corrected:
+    player, play = now.turn.seated(name), now.live()
     clear_seat(play, player)
-    return Position(now.turn.without(player), play.piles, play.memory), play.events()
+    return now.after(play)._replace(turn=now.turn.without(player)), play.events()
 
 
-def move(rules: Rules, now: Position, spelling: Card | str, pile: str) -> Corrected:
-    card, to = rules.pack.card(spelling), rules.pack.pile(pile, now.turn.players)
-    play = now.live(rules)
+def move(now: Position, spelling: Card | str, pile: str) -> Corrected:
+    card, to = now.rules.pack.card(spelling), now.rules.pack.pile(pile, now.turn.players)
+    play = now.live()
     play.move_random(1, now.piles.locate(card), to, frozenset([card]), None)
-    return now._replace(piles=play.piles), play.events()
+    return now.after(play), play.events()
 
 
-def reset(rules: Rules, now: Position, seed: str) -> Corrected:
+def reset(now: Position, seed: str) -> Corrected:
     now.turn.named_or_next(None)
     turn = now.turn._replace(seat=0, earlier_pulls=now.turn.pulls, out=())
-    play = Position(turn, now.piles).live(rules, set_up_luck(seed, turn))
+    now = now._replace(turn=turn, memory={}, lobby=None)
+    play = now.live(set_up_luck(seed, turn))
     for pile in now.piles.contents():
         if pile != DECK:
             play.move_random(limits.CARDS, pile, DECK, None, None)
-    return set_up(play, turn), play.events()
+    return set_up(now, play), play.events()
 
 
-def change_rules(old: Rules, new: Rules, now: Position, seed: str) -> Corrected:
+def change_rules(now: Position, new: Rules, seed: str) -> Corrected:
+    old = now.rules
     staying = old.by_name.keys() & new.by_name.keys()
     coming = new.by_name.keys() - staying
     memory = {key: text for key, text in now.memory.items() if key[0] in staying}
-    play = Position(now.turn, Piles(new.pack), memory).live(new, set_up_luck(seed, now.turn))
+    changed = now._replace(rules=new, piles=Piles(new.pack), memory=memory)
+    play = changed.live(set_up_luck(seed, now.turn))
     for name in dict.fromkeys([*old.by_name, *new.by_name]):
         if name not in staying:
             play.record("rule-on" if name in coming else "rule-off", None, value=name)
         elif old.by_name[name] != new.by_name[name]:
             play.record("rule-changed", None, value=name)
+            if name not in (now.lobby or ()) and _sets_up_differently(changed, old.by_name[name]):
+                play.record("awaits-reset", None, value=name)
     if old.fail_on != new.fail_on:
         play.record("rule-changed", None, value="fail_on")
 
-    kept_piles = {*CORE_PILES, *(p for n in staying for p in declaration(new.by_name[n]).piles)}
+    kept_piles = {*CORE_PILES, *(pile for name in staying for pile in new.declared[name].piles)}
     for pile, cards in now.piles.contents().items():
         if gone := tuple(card for card in cards if card not in new.pack.place):
             play.record("withdrawn", None, gone, from_pile=pile)
@@ -73,4 +79,20 @@ def change_rules(old: Rules, new: Rules, now: Position, seed: str) -> Corrected:
             play.record("moved", None, cards, from_pile=pile, to_pile=DECK)
     if added := tuple(card for card in new.pack.cards if card not in old.pack.place):
         play.record("added", None, added, to_pile=DECK)
-    return set_up(play, now.turn, coming), play.events()
+    if now.lobby is None and now.turn.players:
+        return set_up(changed, play, coming), play.events()
+    lobby = tuple(name for name in new.order if name in coming or name in (now.lobby or ()))
+    return changed.after(play)._replace(lobby=lobby), play.events()
+
+
+def _sets_up_differently(now: Position, old_rule: object) -> bool:
+    """Say whether a new game would start differently if one rule had its old options."""
+    by_name, starts = now.rules.by_name, list[object]()
+    for rules in (by_name, {**by_name, declaration(old_rule).name: old_rule}):
+        play = bare(assembled(rules, now.rules.fail_on), now.turn).live()
+        try:
+            play.act("set_up", SET_UP)
+        except TenterhooksError:
+            return True
+        starts.append((play.piles, play.memory))
+    return starts[0] != starts[1]

@@ -1,13 +1,13 @@
 """``History``: all that a table stores, and the one place where a call is played.
 
-It holds the rules, the seed, the current position, the earlier ones for undo, and the finished
+It holds the seed, the current position, the earlier ones for undo, and the finished
 actions for the log.
 """
 
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import cast
 
 import attrs
@@ -18,11 +18,11 @@ from .._core.action import Action, Step
 from .._core.cards import Card
 from .._core.deed import DeedAction
 from .._core.dice import Die
-from .._core.events import PackedEvents
+from .._core.events import PackedEvents, event_rows
 from .._core.offer import Offer
 from .._core.roll import RollAction
 from .._rules.call_options import checked_call, rules_during
-from .._rules.rules import Rules
+from .._rules.rules import Rules, assembled
 from ..errors import (
     HookError,
     IllegalActionError,
@@ -34,8 +34,9 @@ from ..errors import (
 )
 from .call import Call
 from .chance import SeededChance, TypedChance, offer_id
+from .forks import Undone, forked, luck_key, still_reachable, with_undone
 from .live import LivePlay
-from .position import Position, bare, set_up, set_up_luck, with_hint
+from .position import Position, bare, ready, set_up, set_up_luck, with_hint
 from .turn import Turn
 
 UNDO_DEPTH = 20
@@ -46,44 +47,26 @@ def as_history_limit(limit: object) -> int | None:
 
 
 def first_position(rules: Rules, players: tuple[str, ...], seed: str) -> Position:
-    turn = Turn(players)
-    return set_up(bare(rules, turn).live(rules, set_up_luck(seed, turn)), turn)
+    now = bare(rules, Turn(players))
+    if not players:
+        return now._replace(lobby=rules.order)
+    return set_up(now, now.live(set_up_luck(seed, now.turn)))
 
 
+@attrs.define(weakref_slot=False, eq=False, repr=False)
 class History:
-    __slots__ = (
-        "earlier",
-        "history_limit",
-        "now",
-        "recent_offers",
-        "rules",
-        "seed",
-        "stood",
-        "waits",
-    )
-
-    def __init__(
-        self,
-        rules: Rules,
-        seed: str,
-        now: Position,
-        history_limit: int | None = 0,
-        earlier: Iterable[Position] = (),
-        stood: Iterable[Action] = (),
-        waits: int = 0,
-        recent_offers: int = 0,
-    ) -> None:
-        self.rules = rules
-        self.seed = seed
-        self.now = now
-        self.earlier = list(earlier)
-        self.stood = list(stood)
-        # How many times a result has waited. Undo never lowers it, so no offer's id is reused.
-        self.waits = waits
-        # How many offers the latest action made at once, even if it has been undone since. A chat
-        # uses this to tell a late choice from a roll.
-        self.recent_offers = recent_offers
-        self.limit_history(history_limit)
+    seed: str
+    now: Position
+    history_limit: int | None = 0
+    earlier: list[Position] = attrs.field(factory=list)
+    stood: list[Action] = attrs.field(factory=list)
+    # Undo leaves the rest as they are. This is how often a result has waited, for offers' ids.
+    waits: int = 0
+    # How many offers the latest action made at once. A chat uses it to recognise a late choice.
+    recent_offers: int = 0
+    undone: Undone = attrs.field(factory=dict)
+    # The undo steps before ``earlier``, as they were saved, if their rules could not be found.
+    unopened: tuple[object, ...] = ()
 
     def limit_history(self, limit: int | None) -> None:
         self.history_limit = limit
@@ -97,9 +80,11 @@ class History:
         return self.stood[len(self.stood) - count :]
 
     def play(self, call: Call) -> Action:
-        rules = self.rules
-        action = self.now.turn.start(checked_call(rules, call), rules.no_reports)
-        return self._run(rules, action, type(action).begin, 0, call.drew, call.rolled)
+        now = ready(self.now, self.seed)
+        action = now.turn.start(checked_call(now.rules, call), now.rules.no_reports)
+        if self.undone:
+            now = now._replace(turn=forked(now.turn, action, self.undone))
+        return self._run(now, action, type(action).begin, 0, call.drew, call.rolled)
 
     def answer(
         self,
@@ -113,11 +98,11 @@ class History:
         step = action.answer(index)
         if index is not None:
             _check_ends(action, action.offers[index].rule)
-        return self._run(self.rules, action, step, len(action.taken) + 1, drew, rolled)
+        return self._run(self.now, action, step, len(action.taken) + 1, drew, rolled)
 
     def _run(
         self,
-        rules: Rules,
+        now: Position,
         action: Action,
         step: Step,
         part: int,
@@ -125,15 +110,16 @@ class History:
         rolled: tuple[int | Die, ...] | None,
     ) -> Action:
         """Run an action's steps on a working copy, and keep the copy only if nothing raises."""
-        now, rules = self.now, rules_during(rules, action.call)
-        turn, luck = now.turn, now.turn.luck_key(action, part)
+        rules, turn = rules_during(now.rules, action.call), now.turn
+        luck = luck_key(turn, action, part)
         if drew is None and rolled is None:
-            play = now.live(rules, SeededChance(self.seed, luck))
+            play = now.live(SeededChance(self.seed, luck), rules)
             _take_steps(action, step, play)
         else:
             new_chance = functools.partial(TypedChance, self.seed, luck, now.piles, drew, rolled)
-            action, play = _take_typed_steps(action, step, lambda: now.live(rules, new_chance()))
+            action, play = _take_typed_steps(action, step, lambda: now.live(new_chance(), rules))
         action.events += play.events()
+        real = _still_real(now.real, play.events(), drew, rolled)
         self.recent_offers = max(self.recent_offers, len(now.waiting.offers)) if now.waiting else 0
         if action.offers:
             self.recent_offers = max(self.recent_offers, len(action.offers))
@@ -142,22 +128,28 @@ class History:
                 action.with_player(offer, offer_id(self.seed, self.waits, index))
                 for index, offer in enumerate(action.offers)
             )
-            self.advance(Position(turn, play.piles, play.memory, action))
+            self.advance(
+                Position(now.rules, turn, play.piles, play.memory, action, now.lobby, real)
+            )
         else:
-            self.advance(Position(turn.after(action), play.piles, play.memory), action)
+            turn = turn.after(action)
+            self.advance(
+                Position(now.rules, turn, play.piles, play.memory, None, now.lobby, real), action
+            )
         return action
 
     def correct(self, call: Call, position: Position, events: PackedEvents) -> DeedAction:
         turn = position.turn._replace(corrections=position.turn.corrections + 1)
-        reports = self.rules.no_reports
+        reports = position.rules.no_reports
         deed = DeedAction(call, None, turn.corrections, reports=reports, events=events)
         self.advance(position._replace(turn=turn), deed)
         return deed
 
     def advance(self, position: Position, stood: Action | None = None) -> None:
         self.earlier.append(self.now)
-        if len(self.earlier) > UNDO_DEPTH:
-            del self.earlier[0]
+        if self.unopened and len(self.unopened) + len(self.earlier) > UNDO_DEPTH:
+            self.unopened = self.unopened[1:]
+        del self.earlier[:-UNDO_DEPTH]
         self.now = position
         if stood is not None:
             self.stood.append(stood)
@@ -165,18 +157,42 @@ class History:
                 self.limit_history(self.history_limit)
 
     def undo(self) -> None:
-        if not self.earlier:
+        if not self.earlier and self.unopened:
             raise IllegalActionError(
-                f"Nothing is left to undo. Undo can take back {UNDO_DEPTH} moves, and stops at a "
-                "change of rules."
+                "Undo would go back to rules that were not found when this game was opened.",
+                advice="Open it again with known=.",
             )
+        if not self.earlier:
+            raise IllegalActionError(f"Nothing is left to undo. Undo goes back {UNDO_DEPTH} steps.")
         later, self.now = self.now, self.earlier.pop()
-        if later.turn.results > self.now.turn.results:
-            self.stood.pop()
+        action = self.stood.pop() if later.turn.results > self.now.turn.results else later.waiting
+        if action is not None and later.turn.corrections == self.now.turn.corrections:
+            undone = with_undone(self.undone, self.now.turn, action)
+            self.undone = still_reachable(undone, [*self.earlier, self.now][0].turn)
+
+    def rehearsal(self, seed: str) -> History:
+        """Return a copy on which to try something out. It is not traced, and has no log."""
+        now, rules = self.now, self.now.rules
+        if rules.dispatcher.monitor is not None:
+            now = now._replace(rules=assembled(rules.by_name, rules.fail_on))
+        return History(seed, now, undone=self.undone)
 
     def copy(self) -> History:
-        kept = self.history_limit, self.earlier, self.stood, self.waits, self.recent_offers
-        return History(self.rules, self.seed, self.now, *kept)
+        return attrs.evolve(self, earlier=list(self.earlier), stood=list(self.stood))
+
+
+def _still_real(
+    real: tuple[str, ...], events: PackedEvents, drew: object, rolled: object
+) -> tuple[str, ...]:
+    """Work out ``Position.real`` after a call that caused these events."""
+    if not real and drew is None and rolled is None:
+        return ()
+    happened = {row[:2] for row in event_rows(events)}
+    return tuple(
+        kind
+        for kind, event, typed in (("cards", "drew", drew), ("dice", "rolled", rolled))
+        if (typed is not None if (event, None) in happened else kind in real)
+    )
 
 
 def _take_steps(action: Action, step: Step | None, play: LivePlay) -> None:

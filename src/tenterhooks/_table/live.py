@@ -93,8 +93,8 @@ class LivePlay(PlayWithRules):
         if len(self.memory) > limits.MEMORY_KEYS:
             raise InputError(f"A table remembers at most {limits.MEMORY_KEYS:,} values.")
 
-    def forget(self, player: str) -> None:
-        self.memory = {key: text for key, text in self.memory.items() if key[1] != player}
+    def unseat(self, player: str) -> None:
+        self.players = tuple(other for other in self.players if other != player)
 
     def remembered(self, rule: str, player: str | None) -> dict[str, str]:
         """Read all that a rule remembers for a player, or for the table, still encoded."""

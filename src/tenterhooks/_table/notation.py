@@ -15,6 +15,7 @@ from .. import _limits as limits
 from .._core.cards import Card
 from .._core.dice import Cut, Die, Pool, as_pool
 from .._rules.declaration import RESERVED, Option, plain
+from .._rules.options import BareWord
 from ..errors import InputError
 
 USAGE = {
@@ -48,10 +49,6 @@ class Vocabulary(NamedTuple):
 
 def folded(name: str) -> str:
     return checks.composed(" ".join(name.casefold().split()))
-
-
-class _Word(str):
-    """A value typed with no quotes, which may be a number or a word, as its option wants."""
 
 
 class Reader:
@@ -90,6 +87,11 @@ class Reader:
             USAGE["roll"] if self.take(r"roll(?![a-z])|(?=\d)") else " | ".join(USAGE.values())
         )
         start = self._at
+        parts = []
+        while part := self.take(rf"({'|'.join(attrs.fields_dict(Pool))})\s*[:=]?\s*({_NUMBER}),?"):
+            parts.append(f"{part[1]} {part[2]}")
+        if parts:
+            return self.clauses({"kind": "roll", "pool": _pool_of(parts)})
         size = self.take(_POOL)
         if not size or self.take(rf"d\s*\d+{_WHOLE_WORD}|(?<=d)\s+\d"):  # Another roller's dice.
             self._at = start
@@ -242,15 +244,12 @@ class Reader:
         if (items := self._list(depth)) is not None:
             return items
         quoted = self.quoted()
-        return _Word(self.need(f"({word})")[1].strip()) if quoted is None else quoted
+        return BareWord(self.need(f"({word})")[1].strip()) if quoted is None else quoted
 
     def _pool(self, size: int) -> Pool:
         if (items := self._list()) is None:
             return as_pool(size)
-        parts = [re.fullmatch(rf"(\w+)\s+({_NUMBER})", str(item).lower()) for item in items]
-        if not all(part and part[1] in attrs.fields_dict(Pool) for part in parts):
-            raise InputError("The parts of a pool are written as [reputation 1, skill 2].")
-        pool = Pool(**{part[1]: int(part[2]) for part in parts if part})
+        pool = _pool_of(items)
         if int(pool) != size:
             raise InputError(f"Those parts make a pool of {int(pool)}, not {size}.")
         return pool
@@ -299,6 +298,14 @@ class Reader:
         return bool(bare)
 
 
+def _pool_of(items: Sequence[object]) -> Pool:
+    found = [re.fullmatch(rf"(\w+)\s+({_NUMBER})", str(item).lower()) for item in items]
+    parts = {it[1]: int(it[2]) for it in found if it and it[1] in attrs.fields_dict(Pool)}
+    if len(parts) < len(items):
+        raise InputError("Give each part of a pool once, as in [reputation 1, skill 2].")
+    return Pool(**parts)
+
+
 def _meaning(typed: Any, option: Option | None) -> Any:
     """Read unquoted words as numbers, flags or text, whichever the option accepts."""
     readings = [_read(typed, way) for way in (_literal, str.__str__, str.lower)]
@@ -311,7 +318,7 @@ def _meaning(typed: Any, option: Option | None) -> Any:
 def _read(typed: Any, way: Callable[[str], object]) -> Any:
     if isinstance(typed, tuple):
         return tuple(_read(item, way) for item in typed)
-    return way(typed) if isinstance(typed, _Word) else typed
+    return way(typed) if isinstance(typed, BareWord) else typed
 
 
 def _literal(typed: str) -> object:

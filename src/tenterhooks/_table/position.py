@@ -15,9 +15,9 @@ from .._core.offer import Offer
 from .._core.pull import WHY, PullAction, judge_card
 from .._core.roll import RollAction
 from .._rules.declaration import as_json, plain
-from .._rules.rules import Rules
+from .._rules.rules import Rules, hooks_of
 from ..data import CounterData
-from ..errors import HookError, InputError, InputTypeError, NoDiceError, RulesError
+from ..errors import InputError, InputTypeError, NoDiceError
 from .call import Call
 from .chance import SeededChance
 from .live import LivePlay
@@ -38,16 +38,33 @@ _last_tried: list[object] = []
 
 
 class Position(NamedTuple):
+    rules: Rules
     turn: Turn
     piles: Piles
     memory: Memory = _NO_MEMORY
     waiting: Action | None = None
+    # While the table is a lobby, the rules that have still to set up. None once play has begun.
+    lobby: tuple[str, ...] | None = None
+    # Has "cards" if the latest card was a real one that was typed in, and "dice" likewise.
+    real: tuple[str, ...] = ()
 
-    def live(self, rules: Rules, chance: SeededChance | None = None) -> LivePlay:
+    def live(self, chance: SeededChance | None = None, rules: Rules | None = None) -> LivePlay:
         """Make a working copy. Chance is not needed if it will only be asked questions."""
-        return LivePlay(
-            rules, self.turn.players, self.piles, self.memory, chance or SeededChance("", "")
-        )
+        chance = chance or SeededChance("", "")
+        return LivePlay(rules or self.rules, self.turn.players, self.piles, self.memory, chance)
+
+    def after(self, play: LivePlay) -> Position:
+        return self._replace(piles=play.piles, memory=play.memory)
+
+
+class _Seating(NamedTuple):
+    players: tuple[str, ...]
+    rules: Rules
+
+
+def seating(now: Position) -> _Seating:
+    """Return what is needed to read a call. Those who are out are named, so as to be called out."""
+    return _Seating(now.turn.players + now.turn.out, now.rules)
 
 
 def with_hint(error: NoDiceError) -> NoDiceError:
@@ -76,33 +93,40 @@ _NUMBERED = tuple(f"Player {seat}" for seat in range(1, limits.PLAYERS + 1))
 
 def bare(rules: Rules, turn: Turn) -> Position:
     """Return the position before set-up, with every card in the deck."""
-    return Position(turn, Piles(rules.pack))
+    return Position(rules, turn, Piles(rules.pack))
 
 
-def set_up(play: LivePlay, turn: Turn, only: Container[str] | None = None) -> Position:
-    """Run the rules' ``set_up`` hooks, or ``only`` those of some rules."""
-    if turn.players:
-        play.act("set_up", SET_UP, only)
-    else:
-        _set_up_lobby(play, only)
-    position = Position(turn, play.piles, play.memory)
+def set_up(now: Position, play: LivePlay, only: Container[str] | None = None) -> Position:
+    """Run the rules' ``set_up`` hooks, or ``only`` those of some rules, on a working copy."""
+    play.act("set_up", SET_UP, only)
+    position = now.after(play)
     # If rules disagree about a card, it is better to find out now than in the middle of a game.
-    # Most tables start from the same position as the last one with these rules.
-    asks = "judge_card" in play.hooks or "place_card" in play.hooks
-    if asks and (play.rules, position) not in _last_tried:
-        _try_every_card(play.rules, position)
-        _last_tried[:] = [(play.rules, position)]
+    # Most tables start from the same position as the last one did.
+    if ("judge_card" in play.hooks or "place_card" in play.hooks) and position not in _last_tried:
+        _try_every_card(position)
+        _last_tried[:] = [position]
     return position
 
 
-def _set_up_lobby(play: LivePlay, only: Container[str] | None) -> None:
-    """Set up the rules that can do without players. The others set up at the next reset."""
-    for rule in play.hooks.get("set_up", ()):
-        before = play.piles, play.memory
-        try:
-            play.act("set_up", SET_UP, [rule] if only is None or rule in only else [])
-        except (HookError, RulesError):
-            play.piles, play.memory = before
+def due_to_set_up(now: Position) -> tuple[str, ...]:
+    """List the rules that a lobby sets up before its next call.
+
+    With nobody seated that can only be a roll, so the rules with no part in it wait for players.
+    """
+    return tuple(
+        rule
+        for rule in now.lobby or ()
+        if now.turn.players or any(spec.kind == "roll" for spec in hooks_of(now.rules, rule))
+    )
+
+
+def ready(now: Position, seed: str) -> Position:
+    """Return the position from which the next call is played. A lobby is set up first."""
+    if now.lobby is None:
+        return now
+    due = due_to_set_up(now)
+    lobby = None if now.turn.players else tuple(it for it in now.lobby if it not in due)
+    return set_up(now._replace(lobby=lobby), now.live(set_up_luck(seed, now.turn)), due)
 
 
 def set_up_luck(seed: str, turn: Turn) -> SeededChance:
@@ -115,12 +139,12 @@ def _next_pull(turn: Turn) -> PullAction:
     return cast(PullAction, turn.start(Call.pull()))
 
 
-def _try_every_card(rules: Rules, position: Position) -> None:
+def _try_every_card(position: Position) -> None:
     """Ask the rules about every card, as if the next pull had drawn it. A conflict raises."""
     if not position.turn.players:
         return
-    play, trial = position.live(rules), _next_pull(position.turn)
-    for card in rules.pack.cards:
+    play, trial = position.live(), _next_pull(position.turn)
+    for card in position.rules.pack.cards:
         trial.card, trial.verdict = card, None
         trial.verdict = verdict = judge_card(play, trial, card)[0]
         play.ask("place_card", trial, card=card, why=WHY[verdict])
@@ -128,10 +152,10 @@ def _try_every_card(rules: Rules, position: Position) -> None:
             play.ask("place_card", trial, card=card, why=Why.SPENT)
 
 
-def is_exhausted(rules: Rules, position: Position) -> bool:
+def is_exhausted(position: Position) -> bool:
     if not position.turn.players:
         return True
-    play, trial = position.live(rules), _next_pull(position.turn)
+    play, trial = position.live(), _next_pull(position.turn)
     for card in play.piles.cards(DECK):
         trial.card = card
         if judge_card(play, trial, card)[0] is Verdict.SUCCESS:
@@ -139,18 +163,18 @@ def is_exhausted(rules: Rules, position: Position) -> bool:
     return True
 
 
-def open_deeds(rules: Rules, position: Position, player: str | None) -> tuple[Offer, ...]:
+def open_deeds(position: Position, player: str | None) -> tuple[Offer, ...]:
     if player is None and not position.turn.players:
         return ()
     trial = DeedAction(SET_UP_CALL, position.turn.named_or_next(player))
-    return () if position.waiting else tuple(trial.open_deeds(position.live(rules)))
+    return () if position.waiting else tuple(trial.open_deeds(position.live()))
 
 
-def counters(rules: Rules, position: Position) -> list[CounterData]:
+def counters(position: Position) -> list[CounterData]:
     """List the remembered values that rules show: by rule, then by name, then in seat order."""
     return [
         {"rule": rule, "name": name, "player": player, "value": as_json(plain(decode(text)))}
-        for rule, declared in rules.declared.items()
+        for rule, declared in position.rules.declared.items()
         for name in declared.shows
         for player in (None, *position.turn.players)
         if (text := position.memory.get((rule, player, name))) is not None

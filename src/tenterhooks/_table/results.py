@@ -68,6 +68,7 @@ KINDS: dict[EventKind, str] = {
     "withdrawn": "took {cards} out of the game from {from_pile}",
     "pool-replaced": "replaced the pool with {value}",
     "announced": "announced: {value}",
+    "awaits-reset": "the new set-up of {value} waits for the next reset",
 }
 
 # Events of these kinds change how a result comes out, so its sentence names their rules.
@@ -170,16 +171,23 @@ def describe(result: Pull | Roll | Deed, names: Names = str) -> str:
         opening = _describe_deed(result, names)
     reported = {event.value for event in result.events if event.kind == "reported"}
     reports = (f"{name} {amount}" for name, amount in result.reports.items() if name in reported)
-    line = ", ".join([opening, *sorted(result.tags), *reports])
+    sentences = [", ".join([opening, *sorted(result.tags), *reports]) + " so far" * result.pending]
+    headline = _headline(result)
+    sentences += (
+        str(it.value) for it in result.events if it.kind == "announced" and it != headline
+    )
     if result.pending:
         labels = (offer_label(offer, result, names) for offer in result.offers)
-        line += f" so far. Waiting: {' / '.join(labels)}"
-    elif result.kind == "deed" and result.player is None:
-        line += "."  # Set-up may deal cards face down, so a correction does not list its moves.
+        sentences.append(f"Waiting: {' / '.join(labels)}")
     else:
-        line += "" if line.endswith((".", "!", "?")) else "."
-        line += "".join(_consequence(event, names) for event in result.events)
+        sentences += filter(None, (_consequence(event, result, names) for event in result.events))
+    *earlier, last = sentences
+    line = " ".join([*map(_ended, earlier), last if result.pending else _ended(last)])
     return line if result.note is None else f"{line} # {result.note}"
+
+
+def _ended(sentence: str) -> str:
+    return sentence if sentence.endswith((".", "!", "?")) else f"{sentence}."
 
 
 def offer_label(offer: Offer, result: Result, names: Names) -> str:
@@ -195,8 +203,6 @@ def is_hidden(event: Event, result: Pull | Roll | Deed) -> bool:
         if result.kind == "deed" and result.player is None:
             return result.name != "move"  # Set-up may deal cards face down.
         return len(event.cards) > _MOST_CARDS_NAMED
-    if event.kind == "announced":
-        return event.value != _announcement(result)
     return event.kind in ("picked", "withdrawn") or (
         event.kind == "rolled" and event.rule is not None
     )
@@ -211,7 +217,7 @@ def _describe_pull(pull: Pull, names: Names) -> str:
             parts.append(f"redraws {spaced(event.cards)}")
         elif event.kind == "drew":
             parts.append(f"pulls {spaced(event.cards)}{_options(pull, names)}")
-    verdict = _announcement(pull) or f"{pull.provisional.verdict}{_rules_involved(pull)}"
+    verdict = _judgement(pull, pull.provisional.verdict)
     return f"{names(pull.player)} {', '.join(parts)}: {verdict}"
 
 
@@ -231,16 +237,16 @@ def _describe_roll(roll: Roll, names: Names) -> str:
     for word, dice in (("cut", roll.removed), ("aside", roll.aside)):
         shown += f", {word} [{spaced(dice)}]" if dice else ""
     who = "Rolled" if roll.player is None else f"{names(roll.player)} rolls"
-    outcome = _announcement(roll) or f"{roll.provisional.outcome}{_rules_involved(roll)}"
+    outcome = _judgement(roll, roll.provisional.outcome)
     return f"{who} {asked}{_options(roll, names)}: {shown}{_spent(roll)}: {outcome}"
 
 
 def _describe_deed(deed: Deed, names: Names) -> str:
     if deed.player is not None:
         done = f"{names(deed.player)} does {deed.name}{_options(deed, names)}{_spent(deed)}"
-        return ": ".join(filter(None, [done, _announcement(deed)]))
+        return done if (headline := _headline(deed)) is None else f"{done}: {headline.value}"
     if deed.name == "reset":
-        return "The host lays the table afresh"
+        return "The host starts a new game"
     changes = [str(event) for event in deed.events if event.kind.startswith("rule-")] or [
         f"moved {spaced(event.cards)} from {pile_name(event.from_pile or '', names)} "
         f"to {pile_name(event.to_pile or '', names)}"
@@ -249,8 +255,23 @@ def _describe_deed(deed: Deed, names: Names) -> str:
     return f"The host {', '.join(changes) or 'changed nothing'}"
 
 
-def _announcement(result: Result) -> str:
-    return next((str(e.value) for e in reversed(result.events) if e.kind == "announced"), "")
+def _headline(result: Pull | Roll | Deed) -> Event | None:
+    """Find the announcement that takes the place of the verdict or outcome, if there is one.
+
+    That is the last that the rule which judged has made since. A deed's is its last of all.
+    """
+    headline, judge = None, None
+    for event in result.events:
+        if event.kind == "judged":
+            headline, judge = None, event.rule
+        elif event.kind == "announced" and (event.rule == judge or result.kind == "deed"):
+            headline = event
+    return headline
+
+
+def _judgement(result: Pull | Roll, judged: object) -> str:
+    headline = _headline(result)
+    return f"{judged}{_rules_involved(result)}" if headline is None else str(headline.value)
 
 
 def _options(result: Result, names: Names) -> str:
@@ -276,14 +297,17 @@ def _rules_involved(result: Result) -> str:
     return f" ({listed})" if listed else ""
 
 
-def _consequence(event: Event, names: Names) -> str:
+def _consequence(event: Event, result: Pull | Roll | Deed, names: Names) -> str | None:
     if event.kind == "unseated":
-        return f" {names(str(event.value))} is out{_credit(event)}."
-    if event.kind != "moved":
-        return ""
+        return f"{names(str(event.value))} is out{_credit(event)}"
+    if event.kind == "awaits-reset":
+        return str(event).capitalize()
+    # Set-up may deal cards face down, so a correction does not list its moves.
+    if event.kind != "moved" or (result.kind == "deed" and result.player is None):
+        return None
     count = len(event.cards)
     cards = spaced(event.cards) if count <= _MOST_CARDS_NAMED else f"{count} cards"
-    return f" Moved {cards} to {pile_name(event.to_pile or '', names)}{_credit(event)}."
+    return f"Moved {cards} to {pile_name(event.to_pile or '', names)}{_credit(event)}"
 
 
 def _credit(event: Event) -> str:

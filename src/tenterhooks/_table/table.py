@@ -30,7 +30,7 @@ from . import position as positions
 from .call import Call, as_call, as_drew, as_rolled
 from .chance import as_seed
 from .history import History, as_history_limit, find_offer, first_position
-from .position import Position, counters
+from .position import Position, counters, seating
 from .view import view_of
 
 T = TypeVar("T")
@@ -49,7 +49,7 @@ class Table:
 
     :param rules: By default, :meth:`Rules.standard`.
     :param players: Their names in seat order, or how many there are. With ``[]``, the table starts
-        empty: let people :meth:`join`, and then :meth:`reset` it to deal.
+        empty: it is set up for those who have joined by its first pull, roll or deed.
     :param seed: Fixes every card and die, on every platform. By default, 128 random bits.
     :param history_limit: The most results that :attr:`log` keeps. By default, all.
     """
@@ -66,13 +66,13 @@ class Table:
     ) -> None:
         rules, seed, limit = as_rules(rules), new_seed(seed), as_history_limit(history_limit)
         self.__setstate__(
-            History(rules, seed, first_position(rules, positions.as_players(players), seed), limit)
+            History(seed, first_position(rules, positions.as_players(players), seed), limit)
         )
 
     @property
     def rules(self) -> Rules:
         """The rules that it plays by."""
-        return self._history.rules
+        return self._history.now.rules
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -100,13 +100,13 @@ class Table:
         A player's :func:`own_pile` is listed only while it holds a card, but can always be read.
         """
         with self._lock:
-            return view_of(self.rules, self._read().now).piles
+            return view_of(self._read().now).piles
 
     @property
     def exhausted(self) -> bool:
         """Whether no card in the deck would succeed for the next player, or nobody is seated."""
         with self._lock:
-            return positions.is_exhausted(self._history.rules, self._read().now)
+            return positions.is_exhausted(self._ready())
 
     @property
     def pending(self) -> Pull | Roll | None:
@@ -142,7 +142,7 @@ class Table:
     def memory(self, rule: str, *, player: str | None = None) -> dict[str, Any]:
         """A copy of what a rule remembers, for the table or for one player."""
         with self._lock:
-            return view_of(self.rules, self._read().now).memory(rule, player=player)
+            return view_of(self._read().now).memory(rule, player=player)
 
     def open_deeds(self, player: str | None = None) -> tuple[Offer, ...]:
         """The deeds that a player, by default the next, can do now.
@@ -150,7 +150,7 @@ class Table:
         There are none while a result is waiting.
         """
         with self._lock:
-            return positions.open_deeds(self._history.rules, self._read().now, player)
+            return positions.open_deeds(self._ready(), player)
 
     def to_dict(self) -> TableData:
         """What a spectator may see, as :ref:`plain JSON data <table-format>`.
@@ -163,7 +163,7 @@ class Table:
                 "players": list(turn.players),
                 "next_player": turn.next_player,
                 "piles": {name: len(pile) for name, pile in self.piles.items()},
-                "counters": counters(self.rules, self._history.now),
+                "counters": counters(self._history.now),
                 "pulls": turn.pulls_since_reset,
                 "rolls": turn.rolls,
                 "pending": None if waiting is None else waiting.to_dict(),
@@ -174,7 +174,9 @@ class Table:
     def play(self, call: Call | str) -> Pull | Roll | Deed:
         """Make a :class:`Call`, or one written in the :ref:`notation <notation>`."""
         with self._lock:
-            result: Pull | Roll | Deed = self._change(History.play, as_call(call, self)).result()
+            result: Pull | Roll | Deed = self._change(
+                History.play, as_call(call, seating(self._read().now))
+            ).result()
             return result
 
     def pull(
@@ -294,14 +296,14 @@ class Table:
         return result
 
     def join(self, player: str) -> None:
-        """Seat a new player, last. They are dealt nothing until a :meth:`reset`."""
+        """Seat a new player, last. Once play has begun, they are dealt nothing."""
         self._change(lambda history: history.advance(corrections.join(history.now, player)))
 
     def leave(self, player: str) -> tuple[Event, ...]:
         """Unseat a player. Their own cards leave play, and the events say which those are."""
 
         def leave(history: History) -> tuple[Event, ...]:
-            position, events = corrections.leave(history.rules, history.now, player)
+            position, events = corrections.leave(history.now, player)
             history.advance(position)
             return unpack_events(events)
 
@@ -309,7 +311,7 @@ class Table:
 
     def move(self, card: Card | str, to: str, *, note: str | None = None) -> Deed:
         """Put a card in any pile, from wherever it is."""
-        return self._correct("move", note, lambda r: corrections.move(r.rules, r.now, card, to))
+        return self._correct("move", note, lambda r: corrections.move(r.now, card, to))
 
     def reset(self, *, note: str | None = None) -> Deed:
         """Set the table up again for those seated now, such as for a new act of the story.
@@ -317,32 +319,26 @@ class Table:
         Every card comes back, rules forget and set up again, and pulls are numbered from 1. The
         log stays, and the new game does not repeat the old one's cards and dice.
         """
-        return self._correct("reset", note, lambda r: corrections.reset(r.rules, r.now, r.seed))
+        return self._correct("reset", note, lambda r: corrections.reset(r.now, r.seed))
 
     def change_rules(self, rules: Rules, *, note: str | None = None) -> Deed:
-        """Play on under other rules. Undo cannot reach back past this.
+        """Play on under other rules.
 
         When a rule is removed, its piles return to the deck, its extra cards are taken out and
         its memory is cleared. When a rule is added, so are its cards, and its set-up runs. A rule
         that stays on keeps its piles and memory, even if its options change.
+        If those would change its set-up, the result has an ``awaits-reset`` event.
         """
-        new = checks.instance(rules, Rules, "rules", "a th.Rules(...)")
-
-        def change(history: History) -> corrections.Corrected:
-            changed = corrections.change_rules(history.rules, new, history.now, history.seed)
-            history.rules = rules
-            return changed
-
-        with self._lock:
-            deed = self._correct("change-rules", note, change)
-            self._history.earlier.clear()
-            return deed
+        checks.instance(rules, Rules, "rules", "a th.Rules(...)")
+        return self._correct(
+            "change-rules", note, lambda it: corrections.change_rules(it.now, rules, it.seed)
+        )
 
     def undo(self) -> None:
         """Take back the last change to the game, up to 20 times in a row.
 
-        After an undo you get the same card or dice again. Only a pull that you keep changes the
-        next card, and only a roll that you keep changes the next dice.
+        A player who makes the same kind of call again gets the same card or dice. Anyone else gets
+        fresh ones.
         """
         self._change(History.undo, waiting=True)
 
@@ -399,6 +395,9 @@ class Table:
             )
         return self._history
 
+    def _ready(self) -> Position:
+        return positions.ready(self._read().now, self._history.seed)
+
     def _change(self, change: Callable[..., T], *given: object, waiting: bool = False) -> T:
         """Apply a change under the lock. Unless ``waiting`` is true, no result may be waiting."""
         history = self._read()
@@ -426,7 +425,7 @@ class Table:
 
 
 def _seated(by: str | None, now: Position) -> str | None:
-    return None if by is None else checks.seated(by, now.turn.players)
+    return None if by is None else now.turn.seated(by)
 
 
 def _check_theirs(chooser: str | None, owner: str | None) -> None:
@@ -446,7 +445,7 @@ def may_stand(waiting: Action, now: Position) -> tuple[str, ...]:
 def roll(pool: Pool | int, *, cut: Cut | int = 0) -> Roll:
     """Roll once without a table, under the standard rules."""
     fresh = history_of(None)
-    return Roll(History(fresh.rules, new_seed(None), fresh.now).play(Call.roll(pool, cut=cut)))
+    return Roll(History(new_seed(None), fresh.now).play(Call.roll(pool, cut=cut)))
 
 
 def new_seed(seed: object) -> str:

@@ -9,7 +9,7 @@ from .._core.action import Action, Reports, Request
 from .._core.deed import DeedAction
 from .._core.pull import PullAction
 from .._core.roll import RollAction
-from ..errors import IllegalActionError
+from ..errors import IllegalActionError, InputError
 
 
 class Turn(NamedTuple):
@@ -25,6 +25,8 @@ class Turn(NamedTuple):
     earlier_pulls: int = 0
     # The players whom rules have unseated since the last reset, sorted.
     out: tuple[str, ...] = ()
+    # For each kind of call whose luck an undo has forked, a name for the fork. See ``forks.py``.
+    forks: tuple[tuple[str, str], ...] = ()
 
     @property
     def next_player(self) -> str | None:
@@ -38,9 +40,15 @@ class Turn(NamedTuple):
     def results(self) -> int:
         return self.pulls + self.rolls + sum(count for _, count in self.deeds) + self.corrections
 
+    def seated(self, player: str) -> str:
+        """Return a player's name as it is spelt at the table. They must be seated."""
+        if self.out and isinstance(player, str) and (out := checks.seat_of(player, self.out)):
+            raise InputError(f"{checks.show(out)} is out, until the host seats them.", player=out)
+        return checks.seated(player, self.players)
+
     def named_or_next(self, player: str | None) -> str:
         if player is not None:
-            return checks.seated(player, self.players)
+            return self.seated(player)
         if (player := self.next_player) is None:
             raise IllegalActionError("Nobody is seated. Someone must join first.")
         return player
@@ -54,25 +62,14 @@ class Turn(NamedTuple):
             number = self.pulls_since_reset + 1
             return PullAction(call, self.named_or_next(call.player), number, reports)
         if call.kind == "roll":
-            player = None if call.player is None else checks.seated(call.player, self.players)
+            player = None if call.player is None else self.seated(call.player)
             return RollAction(call, player, self.rolls + 1, reports)
         number = dict(self.deeds).get(call.name, 0) + 1
         return DeedAction(call, self.named_or_next(call.player), number, reports)
 
-    def luck_key(self, action: Action, part: int) -> str:
-        """Return the text that, with the seed, fixes the cards and dice of part of an action.
-
-        The parts are what comes before the first choice, and what follows each choice.
-        """
-        if action.kind == "pull":
-            return f"pull {self.pulls + 1} {part}"
-        if action.kind == "roll":
-            return f"roll {action.number} {part}"
-        return f"deed {action.call.name} {action.number} {part}"
-
     def after(self, action: Action) -> Turn:
         """Count an action that stands, and remove the players that it unseated."""
-        players, seat, pulls, rolls, deeds, corrections, earlier_pulls, out = self
+        players, seat, pulls, rolls, deeds, corrections, earlier_pulls, out, forks = self
         if action.kind == "pull":
             seat, pulls = players.index(action.player) + 1, pulls + 1
         elif action.kind == "roll":
@@ -81,7 +78,7 @@ class Turn(NamedTuple):
             deeds = tuple(sorted((dict(deeds) | {action.call.name: action.number}).items()))
         if action.leaving:
             out = tuple(sorted({*out, *action.leaving}))
-        turn = Turn(players, seat, pulls, rolls, deeds, corrections, earlier_pulls, out)
+        turn = Turn(players, seat, pulls, rolls, deeds, corrections, earlier_pulls, out, forks)
         for player in action.leaving:
             turn = turn.without(player)
         return turn

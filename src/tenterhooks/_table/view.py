@@ -47,8 +47,8 @@ class TableView:
         return {key: decode(kept[key]) for key in sorted(kept)}
 
 
-def view_of(rules: Rules, position: Position) -> TableView:
-    return TableView(rules, position.live(rules))
+def view_of(position: Position) -> TableView:
+    return TableView(position.rules, position.live())
 
 
 class _PileMapping(Mapping[str, Pile]):

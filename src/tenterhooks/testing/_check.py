@@ -6,6 +6,7 @@ import contextlib
 import difflib
 import functools
 import math
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -128,7 +129,7 @@ def check_rule(
             with _checking(name, check, rules):
                 run(rules)
     for doubt in likely_mistakes(name, alone, heard):
-        checks.warn(doubt)
+        warnings.warn(doubt, stacklevel=2)
 
 
 @contextlib.contextmanager
@@ -235,13 +236,13 @@ def _agrees(extra: list[Call], rules: Rules) -> None:
                 _close(f"that pull {pull} fails", chance, played.failure[pull])
             break
     else:
-        checks.warn("The exact odds of one pull are too large to check.")
+        warnings.warn("The exact odds of one pull are too large to check.", stacklevel=3)
     for pool, cut in ((0, 0), (2, 0), (3, 1)):
         asked: dict[str, Any] = {"cut": cut, "player": "Ann", "table": table}
         try:
             expected = figures(roll_odds(pool, **asked))
         except BudgetError:
-            checks.warn(f"The exact odds of {pool} dice are too large to check.")
+            warnings.warn(f"The exact odds of {pool} dice are too large to check.", stacklevel=3)
         except IllegalActionError:  # It refuses the roll, or excludes every rule for no dice.
             continue
         else:

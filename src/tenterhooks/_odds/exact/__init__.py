@@ -15,8 +15,7 @@ While a step runs we record which parts of the state it reads (``tracing``), and
 transitions under just those parts, so most states never run a rule at all (``transitions``). The
 transitions of several steps are then composed into one row of the transition matrix (``chain``).
 For best play, we first store the whole graph and choose each offer by backward induction
-(``best_play``). A game is refused if it needs too much work (``budget``), or if its rules give
-different answers in the same state (``purity``).
+(``best_play``). A game is refused if it needs too much work (``budget``).
 
 A state is packed into one int. From the lowest bits to the highest, it holds::
 

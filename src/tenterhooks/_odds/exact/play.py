@@ -155,8 +155,8 @@ class TracedPlay(PlayWithRules):
             self.trace.refine(keys=(*layout.abstraction.keys, key))
         self.trace.write(layout.memory[key], encode(value))
 
-    def forget(self, player: str) -> None:
-        # Nothing can read these keys any more, but clearing them lets more states merge.
+    def unseat(self, player: str) -> None:
+        # Nobody comes back during a plan, so clearing what is kept for them lets more states merge.
         for key, variable in self.trace.layout.memory.items():
             if key[1] == player:
                 self.trace.write(variable, None)

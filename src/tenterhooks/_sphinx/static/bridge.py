@@ -125,7 +125,7 @@ def _table(given: Data, trace: Callable[[str], object]) -> th.Table:
         players, seed = given["settings"]["players"], given["settings"]["seed"] or None
         return th.Table(rules, players=players, seed=seed, history_limit=HISTORY)
     rules = th.Table.from_json(save, known=known).rules
-    table = th.Table.from_json(save, rules=rules.traced(trace))
+    table = th.Table.from_json(save, rules=rules.traced(trace), known=known)
     if settings is not None:
         rules = th.Rules.from_dict(settings["rules"], known=known)
         while table.pending:  # The same card will come again, under the new rules.
@@ -181,14 +181,13 @@ def _rules_file(rules: th.Rules) -> str:
     for name, options in data["rules"].items():
         lines += ["", f"[rules.{name}]"]
         for key, value in options.items():
-            if value is None:
-                lines.append(f"# {key} was unset, which a rules file cannot say.")
-            else:
-                lines.append(f"{_toml(key) if not key.isascii() else key} = {_toml(value)}")
+            lines.append(f"{_toml(key) if not key.isascii() else key} = {_toml(value)}")
     return "\n".join(lines) + "\n"
 
 
 def _toml(value: object) -> str:
+    if value is None or isinstance(value, list):
+        return "{}" if value is None else f"[{', '.join(map(_toml, value))}]"
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 

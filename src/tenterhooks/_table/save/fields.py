@@ -71,6 +71,17 @@ def each(read: Reader[T], most: int) -> Reader[tuple[T, ...]]:
     return read_each
 
 
+def row(*parts: Reader[Any]) -> Reader[tuple[Any, ...]]:
+    """Read a list of fixed length, with one reader for each item."""
+
+    def read(data: object) -> tuple[Any, ...]:
+        if not isinstance(data, list) or len(data) != len(parts):
+            raise InputError(f"It must be a list of {len(parts)}, not {checks.show(data)}.")
+        return tuple([within(at, part, data[at]) for at, part in enumerate(parts)])
+
+    return read
+
+
 def optional(read: Reader[T]) -> Reader[T | None]:
     return lambda data: None if data is None else read(data)
 
@@ -86,6 +97,10 @@ def one_of(known: Mapping[str, T]) -> Reader[T]:
 
 def number(low: int, high: int = 2**53 - 1) -> Reader[int]:
     return lambda data: checks.whole(data, "It", low, high)
+
+
+def any_text(data: object) -> str:
+    return checks.instance(data, str, "It", "text")
 
 
 def line(data: object) -> str:

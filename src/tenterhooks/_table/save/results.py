@@ -46,6 +46,7 @@ from .fields import (
     number,
     one_of,
     optional,
+    row,
     slug,
     within,
 )
@@ -63,15 +64,13 @@ def _list_of(item: Codec, most: int) -> Codec:
     return Codec(each(item.read, most), lambda items: list(map(write, items)))
 
 
-def _row(*parts: Codec, make: Callable[..., object] = lambda *row: row) -> Codec:
+def _row(*parts: Codec, make: Callable[..., object] = lambda *items: items) -> Codec:
     """Make the codec for a list of fixed length, with one codec for each item."""
-
-    def read(data: object) -> object:
-        if not isinstance(data, list) or len(data) != len(parts):
-            raise InputError(f"It must be a list of {len(parts)}, not {checks.show(data)}.")
-        return make(*[within(at, part.read, data[at]) for at, part in enumerate(parts)])
-
-    return Codec(read, lambda row: [part.write(it) for part, it in zip(parts, row, strict=True)])
+    read = row(*(part.read for part in parts))
+    return Codec(
+        lambda data: make(*read(data)),
+        lambda items: [part.write(it) for part, it in zip(parts, items, strict=True)],
+    )
 
 
 _WORD, _LINE, _SIGNED = Codec(cached(slug)), Codec(cached(line)), Codec(number(-(2**53)))
@@ -225,7 +224,7 @@ def read_waiting(data: object, rules: Rules, turn: Turn) -> Action:
     checked_call(rules, action.call, converted=True)
     for offer in action.offers:
         within("offers", one_of(rules.by_name), offer.rule)
-        action.check_offer(offer, bare(rules, turn).live(rules))
+        action.check_offer(offer, bare(rules, turn).live())
     if card := getattr(action, "card", None):
         rules.pack.card(card)
     if isinstance(action, RollAction) and (

@@ -87,7 +87,14 @@ def _from_2(save: Save) -> Save:
     return save | {"format": 3, "now": now, "recent_offers": 0}
 
 
-_UPGRADES = {1: _from_1, 2: _from_2}
+def _from_3(save: Save) -> Save:
+    if "undone" in save:  # Otherwise damage to the number would switch off the checksum.
+        raise InputError('Its "format" is too low for its fields.')
+    now: Save = within("now", an_object, save.get("now")) | {"forks": {}, "lobby": None, "real": []}
+    return save | {"format": 4, "now": now, "undone": []}
+
+
+_UPGRADES = {1: _from_1, 2: _from_2, 3: _from_3}
 
 
 def upgrade(save: Save) -> Save:
