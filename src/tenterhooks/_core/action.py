@@ -124,7 +124,7 @@ class Action:
         for offer in self.affordable_offers(play, hook):
             forbidden, rule = None, None
             if "forbid_offer" in play.hooks:
-                forbidden, rule = play.ask("forbid_offer", self, offer=self.with_player(offer))
+                forbidden, rule = play.query("forbid_offer", self, offer=self.with_player(offer))
             if forbidden:
                 play.record("forbade", rule, value=offer.name)
             else:
@@ -160,7 +160,7 @@ class Action:
 
     def place(self, play: Play, card: Card, why: Why, source: str, default: str) -> None:
         """Move a card to the pile that a rule names, or else to the default."""
-        pile, rule = play.ask("place_card", self, card=card, why=why)
+        pile, rule = play.query("place_card", self, card=card, why=why)
         play.move(card, source, pile or default)
         play.record("placed", rule, (card,), from_pile=source, to_pile=pile or default)
 

@@ -106,7 +106,7 @@ class Game:
         if why is None:
             why = WHY[self.verdict_on(card)]
         checks.instance(why, Why, "why", "a th.Why")
-        pile, _ = self._play.ask("place_card", self._action, card=self._card(card), why=why)
+        pile, _ = self._play.query("place_card", self._action, card=self._card(card), why=why)
         return pile or DEFAULT_PILE[why]
 
     def recall(

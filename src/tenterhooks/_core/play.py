@@ -40,7 +40,7 @@ class Play(Protocol):
     def piles(self) -> PileContents:
         """Which cards are in which pile."""
 
-    def ask(self, hook: str, action: Any, **arguments: object) -> tuple[Any, str | None]:
+    def query(self, hook: str, action: Any, **arguments: object) -> tuple[Any, str | None]:
         """Ask a question. Return the one answer and its rule, or two Nones if no rule answers."""
 
     def collect(self, hook: str, action: Any) -> list[tuple[Any, str]]:

@@ -25,7 +25,7 @@ DEFAULT_PILE = {Why.SUCCEEDED: DISCARDS, Why.FAILED: DECK, Why.SPENT: SPENT_PILE
 
 def judge_card(play: Play, action: Action, card: Card) -> tuple[Verdict, str | None]:
     """Return a card's verdict, and the rule that gave it or None for the default."""
-    verdict, rule = play.ask("judge_card", action, card=card)
+    verdict, rule = play.query("judge_card", action, card=card)
     return verdict or (Verdict.FAILURE if card.rank <= play.fail_on else Verdict.SUCCESS), rule
 
 

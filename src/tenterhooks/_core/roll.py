@@ -89,7 +89,7 @@ class RollAction(Action):
 
     def _cut_early(self, play: Play) -> None:
         """2. A rule may apply some Cut before the throw. Dice with more sides go first."""
-        cut, rule = play.ask("cut_before_roll", self)
+        cut, rule = play.query("cut_before_roll", self)
         if cut:
             left, gone = apply_cut(tuple(sorted(self.pool)), cut)
             play.record("pool-changed", rule, value=-len(gone))
@@ -105,7 +105,7 @@ class RollAction(Action):
 
     def no_dice(self, play: Play) -> Step:
         """No die would be left, so a rule must give either an outcome or fresh dice to throw."""
-        answer, rule = play.ask("no_dice", self)
+        answer, rule = play.query("no_dice", self)
         if answer is None:
             raise NoDiceError(
                 f"No die would be left of a pool of {len(self.pool)} at Cut {max(self.cut, 0)}, "
@@ -133,12 +133,12 @@ class RollAction(Action):
             play.record("removed", None, (), removed)
         # 6. The highest die left decides, unless a rule chooses another.
         die = kept[-1]
-        chosen, rule = play.ask("choose_die", self)
+        chosen, rule = play.query("choose_die", self)
         if chosen is not None:
             die = chosen
             play.record("die-chosen", rule, (), (die,))
         self.deciding = die
-        outcome, self.judged_by = play.ask("judge_roll", self, die=die)
+        outcome, self.judged_by = play.query("judge_roll", self, die=die)
         self.outcome = outcome or Outcome.of(die)
         return RollAction.shift if "shift_outcome" in play.hooks else RollAction.offer
 

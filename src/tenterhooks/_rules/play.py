@@ -20,7 +20,7 @@ class PlayWithRules(Play):
     def __init__(self, rules: Rules) -> None:
         self.rules, self.hooks, self.fail_on = rules, rules.hooks, rules.fail_on
 
-    def ask(self, hook: str, action: Action, **arguments: object) -> tuple[Any, str | None]:
+    def query(self, hook: str, action: Action, **arguments: object) -> tuple[Any, str | None]:
         if hook not in self.hooks:
             return None, None
         answers = self._call(hook, action, None, arguments)

@@ -147,9 +147,9 @@ def _try_every_card(position: Position) -> None:
     for card in position.rules.pack.cards:
         trial.card, trial.verdict = card, None
         trial.verdict = verdict = judge_card(play, trial, card)[0]
-        play.ask("place_card", trial, card=card, why=WHY[verdict])
+        play.query("place_card", trial, card=card, why=WHY[verdict])
         if play.piles.locate(card) not in CORE_PILES:
-            play.ask("place_card", trial, card=card, why=Why.SPENT)
+            play.query("place_card", trial, card=card, why=Why.SPENT)
 
 
 def is_exhausted(position: Position) -> bool:

@@ -91,16 +91,16 @@ class TracedPlay(PlayWithRules):
     def players(self) -> Any:
         return self.trace.read(self.trace.layout.variables["players"])
 
-    def ask(self, hook: str, action: Action, **arguments: object) -> Any:
+    def query(self, hook: str, action: Action, **arguments: object) -> Any:
         """Memoise questions about a card, since one step may ask them of every card in the game."""
         if hook not in self.hooks or "card" not in arguments:
-            return super().ask(hook, action, **arguments)
+            return super().query(hook, action, **arguments)
         trace, piles = self.trace, self.piles
         memo = self._shared.answers[self.rules, action.kind, hook, *arguments.values()]
         if not (found := memo.find(trace.state)):
             reads, trace.reads, before = trace.reads, 0, (trace.state, trace.depth, piles.looks)
             try:
-                answer = super().ask(hook, action, **arguments)
+                answer = super().query(hook, action, **arguments)
             finally:
                 found, trace.reads = (trace.reads, None), trace.reads | reads
             # An answer that depends on chance, or on which cards this run has seen, cannot be
