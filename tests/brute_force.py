@@ -3,18 +3,53 @@
 It shares nothing with the odds layer. It only takes the seed's place.
 """
 
+import contextlib
 import copy
+import functools
 import re
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations
 from math import prod
-from unittest import mock
 
 import tenterhooks as th
+from tenterhooks._table import position as positions
+from tenterhooks._table import runner
+from tenterhooks._table.chance import SeededChance
+
+
+class Past(dict):
+    """Takes the place of a seed. It holds the luck so far, which a waiting hook must get again."""
 
 
 class Scripted:
+    """Takes the place of ``SeededChance``. New luck comes from ``fresh(method, *arguments)``."""
+
+    def __init__(self, fresh, past, key):
+        self.fresh, self.key, self.uses = fresh, key, Counter()
+        self.past = past if isinstance(past, Past) else Past()
+
+    def luck(self, rule, method, *given):
+        self.uses[rule] += 1
+        if (key := (self.key, rule, self.uses[rule])) not in self.past:
+            self.past[key] = self.fresh(method, *given)
+        return self.past[key]
+
+    def draw(self, piles):
+        return self.luck(None, "draw", piles)
+
+    def pick(self, cards, count, rule):
+        return self.luck(rule, "pick", cards, count, rule)
+
+    def throw(self, dice, rule):
+        return self.luck(rule, "throw", dice, rule)
+
+    throw_own = throw
+
+
+class Enumerator:
+    """Follows a script of choices, and takes the first of any beyond it."""
+
     def __init__(self, script):
         self.script, self.sizes = script, []
 
@@ -24,33 +59,54 @@ class Scripted:
         self.sizes.append(len(options))
         return options[self.script[len(self.sizes) - 1]]
 
-    def draw(self, piles):
-        return self.choose(piles.cards(th.DECK))
-
-    def pick(self, cards, count, rule):
-        return self.choose(list(combinations(cards, count)))
-
-    def throw_own(self, dice, rule):
-        return self.throw(dice, rule)
-
-    def throw(self, dice, rule):
-        faces = [(self.choose(range(1, sides + 1)), sides, label) for sides, label in dice]
+    def __call__(self, method, things, count=None, rule=None):
+        if method == "draw":
+            return self.choose(things.cards(th.DECK))
+        if method == "pick":
+            return self.choose(list(combinations(things, count)))
+        faces = [(self.choose(range(1, sides + 1)), sides, label) for sides, label in things]
         return tuple(th.Die(face, sides=sides, label=label) for face, sides, label in sorted(faces))
 
 
+@contextlib.contextmanager
+def luck_from(make):
+    runner.SeededChance = positions.SeededChance = make
+    try:
+        yield
+    finally:
+        runner.SeededChance = positions.SeededChance = SeededChance
+
+
+def past_of(table):
+    """Copy a table's past. For a real seed, watch what it gives while the table catches up."""
+    seed, now = table._history.seed, table._history.now
+    if isinstance(seed, Past) or now.replay is None:
+        return Past(seed if now.replay else {})
+
+    def watched(seed, key):
+        real = SeededChance(seed, key)
+        return Scripted(lambda method, *given: getattr(real, method)(*given), past, key)
+
+    past = Past()
+    with luck_from(watched):
+        runner.Runner(now, (), seed, {}).run()
+    return past
+
+
 def on_failure(waiting):
-    return None if waiting.provisional.success else waiting.offers[0]
+    return None if not waiting.prompt and waiting.provisional.success else waiting.offers[0]
+
+
+def innermost(result):
+    return next((it for it in getattr(result, "results", ()) if it.pending), result)
 
 
 def every_luck(play):
     """Each way that the luck of ``play()`` can fall: its chance, and what was returned."""
     script, ways = [], []
     while True:
-        luck = Scripted(script)
-        with (
-            mock.patch("tenterhooks._table.history.SeededChance", lambda *_, luck=luck: luck),
-            mock.patch("tenterhooks._table.position.SeededChance", lambda *_, luck=luck: luck),
-        ):
+        luck = Enumerator(script)
+        with luck_from(functools.partial(Scripted, luck)):
             result = play()
         ways.append((Fraction(1, prod(luck.sizes)), result))
         while script and script[-1] + 1 == luck.sizes[len(script) - 1]:
@@ -65,17 +121,21 @@ def every_way(table, begin, policy=None):
 
     With no policy it stops at the first wait. A call that cannot be made has no result.
     """
+    past = past_of(table)
 
     def play():
         after = copy.copy(table)
+        after._history.seed = Past(past)
         try:
             result = begin(after)
         except th.TenterhooksError as error:
-            if not re.search("No player is|Nobody is|is not open to|^No[.]$", str(error)):
+            if not re.match(
+                'No player is|Nobody is|"\\S+" is (not open to|out,)|No[.]$', str(error)
+            ):
                 raise
             return None, after
         while policy and result.pending:
-            choice = policy(result, after) if policy.__code__.co_argcount == 2 else policy(result)
+            choice = policy(*(innermost(result), after)[: policy.__code__.co_argcount])
             result = after.stand() if choice is None else after.choose(choice)
         return result, after
 
@@ -118,9 +178,8 @@ def best_mean(table, plan, score, value, best):
         for chance, result, after in every_way(table, begin):
             if result is not None and result.pending:
                 answers = [lambda t, offer=offer: t.choose(offer) for offer in result.offers]
-                values = best(
-                    after_call(after, it, done, scores) for it in [*answers, th.Table.stand]
-                )
+                answers += [th.Table.stand] * (result.prompt is None)
+                values = best(after_call(after, it, done, scores) for it in answers)
             else:
                 more = () if result is None else ((steps[done][0], score(result)),)
                 values = between_calls(after, done + 1, scores + more)

@@ -4,6 +4,9 @@ from ._ace_redraw import AceRedraw
 from ._ace_reshuffle import AceReshuffle
 from ._blades_zero_dice import BladesZeroDice
 from ._criticals import Criticals
+from ._dread_conflict import DreadConflict
+from ._dread_task import DreadTask
+from ._dread_tower import DreadTower
 from ._elimination import Elimination
 from ._fame_and_doubt import FameAndDoubt
 from ._penalty import Penalty
@@ -19,6 +22,9 @@ __all__ = [
     "AceReshuffle",
     "BladesZeroDice",
     "Criticals",
+    "DreadConflict",
+    "DreadTask",
+    "DreadTower",
     "Elimination",
     "FameAndDoubt",
     "Penalty",

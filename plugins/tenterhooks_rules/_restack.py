@@ -22,12 +22,17 @@ class Restack:
     def after_pull(self, game: th.Game, pull: th.PullInPlay) -> None:
         if pull.success:
             return
-
-        def is_discarded(card: th.Card) -> bool:
-            succeeds = game.verdict_on(card) is th.Verdict.SUCCESS
-            return succeeds and game.pile_for(card, th.Why.SUCCEEDED) == th.DISCARDS
-
         failures = game.recall("failures", 0) + 1
         game.remember("failures", failures)
         game.move_all(th.DISCARDS, th.DECK)
-        game.move_random(self.pre_pulls * failures, th.DECK, th.DISCARDS, where=is_discarded)
+        pre_pull(game, self.pre_pulls * failures)
+
+
+def pre_pull(game: th.Game, count: int) -> None:
+    """Discard random successes from the deck, but no card that a rule would send elsewhere."""
+
+    def is_discarded(card: th.Card) -> bool:
+        succeeds = game.verdict_on(card) is th.Verdict.SUCCESS
+        return succeeds and game.pile_for(card, th.Why.SUCCEEDED) == th.DISCARDS
+
+    game.move_random(count, th.DECK, th.DISCARDS, where=is_discarded)

@@ -12,7 +12,7 @@ from ._core.deed import Deed
 from ._core.dice import Circumstance, Cut, Die, FreshDice, Outcome, Pool, Throw
 from ._core.events import Event
 from ._core.game import Game
-from ._core.offer import Offer
+from ._core.offer import HOST, Offer
 from ._core.pull import Pull, PullInPlay
 from ._core.roll import Roll, RollInPlay
 from ._rules.options import option
@@ -66,6 +66,7 @@ __version__: str = _VERSION
 __all__ = [
     "DECK",
     "DISCARDS",
+    "HOST",
     "OUT_OF_PLAY",
     "BudgetError",
     "Button",

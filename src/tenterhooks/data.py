@@ -76,6 +76,9 @@ EventKind = Literal[
     "pool-replaced",
     "announced",
     "awaits-reset",
+    "asked",
+    "answered",
+    "made",
 ]
 
 
@@ -89,6 +92,7 @@ class EventData(TypedDict):
     from_pile: NotRequired[str]
     to_pile: NotRequired[str]
     value: NotRequired[str | int]
+    player: NotRequired[str]
 
 
 class OfferData(TypedDict):
@@ -113,6 +117,7 @@ class ResultData(TypedDict):
     options: dict[str, Any]
     note: str | None
     taken: list[str]
+    prompt: str | None
     offers: list[OfferData]
     events: list[EventData]
 
@@ -122,7 +127,7 @@ class PullData(ResultData):
 
     kind: Literal["pull"]
     player: str
-    card: str
+    card: str | None
     verdict: str | None
     provisional: str | None
 
@@ -150,6 +155,7 @@ class DeedData(ResultData):
     kind: Literal["deed"]
     name: str
     player: str | None
+    results: list[PullData | RollData]
 
 
 class CounterData(TypedDict):
@@ -170,7 +176,7 @@ class TableData(TypedDict):
     counters: list[CounterData]
     pulls: int
     rolls: int
-    pending: PullData | RollData | None
+    pending: PullData | RollData | DeedData | None
     can_undo: bool
     rules: dict[str, Any]
 

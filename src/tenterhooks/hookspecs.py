@@ -266,7 +266,18 @@ def offer_deed(game: Game, player: str) -> Offer | Iterable[Offer] | None:
 
 @_hook("deed")
 def do_deed(offer: Offer, game: Game, player: str) -> None:
-    """Effect: a deed was chosen and paid for. It runs only for the rule that offered it."""
+    """Effect: a deed was chosen and paid for. It runs only for the rule that offered it.
+
+    This is the one hook that can use ``game.make_pull`` and ``game.make_roll``.
+    """
+
+
+@_hook(None)
+def after_unseat(game: Game, player: str) -> None:
+    """Effect: a rule has taken this player out, and they have left the table.
+
+    It runs at the very end of the pull, roll or deed, and not for a player who leaves by choice.
+    """
 
 
 if not TYPE_CHECKING:  # Type checkers cannot read a computed __all__.

@@ -12,17 +12,18 @@ from typing import Any, NamedTuple, cast
 import attrs
 
 from .. import _checks as checks
-from .._core.deed import Deed
+from .._core.deed import Deed, made_in
 from .._core.offer import Offer
 from .._core.pull import Pull
 from .._core.roll import Roll
 from .._rules import discovery
+from .._rules.call_options import options_for
 from .._rules.declaration import Option, class_declaration, declaration
 from .._rules.discovery import Known
 from .._rules.rules import Rules, switched
 from .._table import call as calls
 from .._table.call import Call
-from .._table.history import find_offer
+from .._table.history import find_offer, new_events
 from .._table.notation import USAGE, Reader, Vocabulary, folded
 from .._table.results import describe, pile_name, spaced
 from ..data import CounterData
@@ -36,6 +37,7 @@ Run = Callable[[Speaker, str], list[str]]
 
 _USUAL_HISTORY, _MOST_HISTORY = 10, 50
 _USUAL_ODDS, _USUAL_ADVICE = 5, 10
+_VALUES = {int: "N", float: "N", bool: "yes|no"}
 _OFFER_ID = "[0-9a-f]{16}"
 
 
@@ -77,33 +79,55 @@ def _number(reader: Reader, usual: int) -> int:
     return int(found[0]) if found else usual
 
 
-def lines_for(speaker: Speaker, result: Pull | Roll | Deed) -> list[str]:
-    """Describe a result, with its choices if it waits."""
-    lines = [describe(result, speaker.name)]
+def lines_for(speaker: Speaker, result: Pull | Roll | Deed, told: int = 0) -> list[str]:
+    """Describe a result, with its choices if it waits. ``told`` is as in ``describe``."""
+    lines = [describe(result, speaker.name, told)]
+    for at, offer in enumerate(result.offers):
+        label = speaker.name(offer.label) if result.prompt else offer.label
+        cost = real.cost(speaker, at) if offer.spend else ""
+        lines.append(f"  choose {_numbers(result.offers)[at]}: {label}{cost}")
     if result.pending:
-        lines += [
-            f"  choose {at + 1}: {offer.label}{real.cost(speaker, at) if offer.spend else ''}"
-            for at, offer in enumerate(result.offers)
-        ]
-        lines += ["  stand", speaker.awaited()]
+        lines += [*["  stand"] * (result.prompt is None), speaker.awaited()]
     return lines
+
+
+def _numbers(offers: Sequence[Offer]) -> list[str]:
+    """Number some offers from 1. If any is itself named by a number, they go by their names."""
+    names = [offer.name for offer in offers]
+    return names if any(map(str.isdecimal, names)) else [str(at + 1) for at in range(len(names))]
 
 
 def _made(speaker: Speaker, result: Pull | Roll | Deed) -> list[str]:
     speaker.result, before = result, speaker.table._history.earlier[-1].waiting
-    told, *choices = lines_for(speaker, result)
-    return [told, *real.moves_to_make(speaker, real.new_events(before, result._action)), *choices]
+    told = sum(not it.offers for it in made_in(before)) if before else 0
+    first, *choices = lines_for(speaker, result, told)
+    return [first, *real.moves_to_make(speaker, new_events(before, result._action)), *choices]
 
 
 def _waiting(speaker: Speaker) -> list[str]:
     return lines_for(speaker, speaker.table.pending) if speaker.table.pending else []
 
 
-def play(speaker: Speaker, call: Call) -> list[str]:
+def play(speaker: Speaker, call: Call, *, is_random: bool = False) -> list[str]:
     """Make a call, if the speaker may."""
     speaker.check_luck(call.drew, call.rolled)
     call = attrs.evolve(call, player=speaker.acting_as(call.player))
+    if call.kind == "deed" and not calls.has_real_luck(call) and not speaker.table.pending:
+        _check_real(speaker, lambda it: it.play(call), attrs.evolve(call, note=None), is_random)
     return _made(speaker, speaker.table.play(call))
+
+
+def _without_random(words: str) -> tuple[str, bool]:
+    """Take off the last word if it is "random", which leaves a real card or die to the table."""
+    rest, count = re.subn(r"(?i)^([^#]*?)\s*\brandom$", r"\1", words)
+    return rest, bool(count)
+
+
+def _check_real(speaker: Speaker, move: real.Move, command: object, is_random: bool) -> None:
+    if is_random:
+        speaker.must_be_host("leave a real card or die to the table")
+    else:
+        real.check_typed_in(speaker, move, command)
 
 
 def read_call(speaker: Speaker, text: str, *, notes: bool = True) -> Call:
@@ -125,8 +149,9 @@ def _roll(speaker: Speaker, words: str) -> list[str]:
 
 @_command(USAGE["deed"], "do DEED [OPTIONS] [# NOTE]", "Do a deed.")
 def _do(speaker: Speaker, words: str) -> list[str]:
+    words, is_random = _without_random(words)
     if not (pressed := re.match(f"@{_OFFER_ID}", words)):
-        return play(speaker, read_call(speaker, f"do {words}"))
+        return play(speaker, read_call(speaker, f"do {words}"), is_random=is_random)
     for deed, player in product(speaker.table.rules.deeds, speaker.table.players):
         if deed_id(deed, player) == pressed[0]:
             if not speaker.is_host and player != speaker.seat:
@@ -156,51 +181,71 @@ def _while_open() -> Iterator[None]:
 @_command(
     "choose [OFFER] [drew CARD] [rolled FACES]",
     "choose [OFFER]",
-    "Take an offer. Its number alone works too.",
+    "Take an offer, or answer a prompt. Its number alone works too.",
 )
 def _choose(speaker: Speaker, words: str) -> list[str]:
-    words, is_random = re.subn(r"(?i)(?<=\S)\s+random$", "", with_luck_marked(words))
+    words, is_random = _without_random(with_luck_marked(words))
     reader = _reader(speaker, "choose", words)
     named = reader.take(r"(?:\s*(?!(?:drew|rolled)\b)[\w'’-]+)+")
     luck, by = _typed_luck(speaker, reader), speaker.answering_as()
     offers = speaker.table.pending.offers if speaker.table.pending else ()
-    choice = _offer_meant(named[0].strip().lower() if named else "", offers, by)
+    choice = _offer_meant(named[0].strip().lower() if named else "", offers, speaker)
     with _while_open():
         index = find_offer(choice, offers, by)
-        if is_random:
-            speaker.must_be_host("leave a real card or die to the table")
-        elif not luck and offers[index].player in (None, by or offers[index].player):
-            real.check_typed_in(speaker, lambda it: it.answer(index), f"choose {index + 1}")
+        if not luck and (by is None or offers[index].player in (None, by)):
+            command = f"choose {_numbers(offers)[index]}"
+            _check_real(speaker, lambda it: it.answer(index), command, is_random)
         return _made(speaker, speaker.table.choose(choice, by=by, **luck))
 
 
-def _offer_meant(typed: str, offers: Sequence[Offer], by: str | None) -> str:
+def _offer_meant(typed: str, offers: Sequence[Offer], speaker: Speaker) -> str:
     """Find the id or name of the offer meant by its number, or by words of its name or label."""
-    if not offers or re.fullmatch(_OFFER_ID, typed) or any(it.name == typed for it in offers):
+    if not offers or re.fullmatch(_OFFER_ID, typed):
         return typed
-    numbered = {str(at): offer for at, offer in enumerate(offers, 1)}
+    by, is_prompt = speaker.answering_as(), speaker.table.pending.prompt is not None
+    numbered = dict(zip(_numbers(offers), offers, strict=True))
     own = [offer for offer in offers if by is None or offer.player in (by, None)] or offers[:1]
-    if typed in numbered or not typed:
+    if typed in numbered or not (typed or is_prompt):
         return numbered.get(typed, own[0]).id
+    if named := [it for it in offers if typed in (folded(it.name), folded(speaker.name(it.name)))]:
+        return named[0].name
     words = set(re.findall(r"\w+", typed))
     fitting = [
         it for it in own if words <= set(re.findall(r"\w+", f"{it.name} {it.label}".lower()))
     ]
-    if len(fitting) == 1 and not typed.isdecimal():
+    if len(fitting) == 1 and typed and not typed.isdecimal():
         return fitting[0].id
     listed = ", ".join(f"choose {at} ({offer.label})" for at, offer in numbered.items())
-    raise InputError(f"{checks.show(typed)} does not pick out one choice. Type {listed} or stand.")
+    stand = "" if is_prompt else " or stand"
+    raise InputError(f"{checks.show(typed)} does not pick out one choice. Type {listed}{stand}.")
 
 
-@_command("stand [rolled FACES]", "stand", "Decline every offer.")
+@_command("stand [drew CARD] [rolled FACES]", "stand", "Decline every offer.")
 def _stand(speaker: Speaker, words: str) -> list[str]:
-    reader = _reader(speaker, "stand", words)
+    words, is_random = _without_random(words)
+    reader, now = _reader(speaker, "stand", words), speaker.table._history.now
     offer, luck = reader.take(_OFFER_ID), _typed_luck(speaker, reader)
-    if "drew" in luck:
-        raise InputError("Standing draws no card.")
+    if now.waiting and now.waiting.prompt is None and not luck:
+        _check_real(speaker, lambda it: it.answer(None), "stand", is_random)
     with _while_open():
         result = speaker.table.stand(offer and offer[0].lower(), by=speaker.answering_as(), **luck)
     return _made(speaker, result)
+
+
+def deeds_of(rules: Rules) -> dict[str, str]:
+    """Map each deed to its rule. A rule that names its deeds seldom has one of its own name."""
+    return {
+        it: rule for it, rule in rules.deeds.items() if it in (rules.declared[rule].deeds or [it])
+    }
+
+
+def _deed_usage(speaker: Speaker, deed: str) -> str:
+    options = options_for(speaker.table.rules, "deed", deed)
+    usages = (
+        f"[{it.name} {'PLAYER' if it.names_player else _VALUES.get(it.annotation, '...')}]"
+        for it in options
+    )
+    return " ".join(["do", deed, *usages])
 
 
 @_command("deeds [PLAYER]", "deeds", "List the deeds that are open.")
@@ -208,7 +253,9 @@ def _deeds(speaker: Speaker, words: str) -> list[str]:
     named = _reader(speaker, "deeds", words).after_name({"kind": "name"}, needed=False)
     deeds = speaker.table.open_deeds(speaker.acting_as(named.get("player")))
     speaker.deed_buttons = list(map(speaker.deed_button, deeds))
-    return [f"do {deed.name}: {deed.label}" for deed in deeds] or ["No deed is open."]
+    return [f"{_deed_usage(speaker, deed.name)}: {deed.label}" for deed in deeds] or [
+        "No deed is open."
+    ]
 
 
 @_command("join [PLAYER]", "join", "Sit down at the table.")
@@ -317,7 +364,7 @@ def _options_of(rules: Rules, name: str, known: Known) -> Vocabulary:
     ]
     declared = on[0] if on else class_declaration(discovery.find(name, known))
 
-    def option(key: str, kind: str) -> Option:
+    def option(key: str, kind: str, deed: str) -> Option:
         for own in declared.options.values():
             if checks.normalised(own.name) == checks.normalised(key):
                 return own
@@ -330,6 +377,9 @@ def _options_of(rules: Rules, name: str, known: Known) -> Vocabulary:
 @_command("help", "help", "Show this list.")
 def _help(speaker: Speaker, words: str) -> list[str]:
     usages = {usage: it.summary for it in COMMANDS.values() if (usage := it.usage_for(speaker))}
+    for deed, rule in deeds_of(speaker.table.rules).items():
+        usage = _deed_usage(speaker, deed)
+        usages[usage if deed in COMMANDS else usage.removeprefix("do ")] = f"A deed of {rule}."
     return [Columns("\n".join(f"{usage}\n    {summary}" for usage, summary in usages.items()))]
 
 
@@ -340,7 +390,7 @@ def _undo(speaker: Speaker, words: str) -> list[str]:
     later, last = history.now, history.stood[-1:]
     speaker.table.undo()
     before, after = history.now.turn, later.turn
-    if later.waiting is not None or after.results > before.results:
+    if later.waiting is not None or after.logged > before.logged:
         undone = describe((later.waiting or last[0]).result(), speaker.name)
     else:
         undone = " ".join(
@@ -403,13 +453,13 @@ def _odds(speaker: Speaker, words: str) -> list[str]:
 @_command("advise [PULLS]", None, "Weigh the choice that waits, for the fewest failures.")
 def _advise(speaker: Speaker, words: str) -> list[str]:
     from .._odds.api import advise
-    from .._odds.measures import total
+    from .._odds.measures import failures_in, total
 
     pulls = _number(_reader(speaker, "advise", words), _USUAL_ADVICE)
     plan = ["pull"] * checks.whole(pulls, "The number of pulls", 0, 10_000)
-    failures = total(lambda result: not result.success)
+    failures = total(failures_in)
     means = advise(failures, over=plan, table=speaker.table, budget=speaker.budget)
-    best = min(reversed(means), key=means.__getitem__)
+    best = min(reversed(means) if None in means else means, key=means.__getitem__)
     return [
         f"Failures to expect in this and {checks.counted(pulls, 'more pull')}, with best play:",
         *(

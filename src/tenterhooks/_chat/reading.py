@@ -12,6 +12,7 @@ import re
 from typing import Any
 
 from .._core.cards import Card
+from .._rules.call_options import options_for
 from .._table.notation import Reader, folded
 from ..errors import InputError
 from .speaker import Speaker
@@ -19,6 +20,7 @@ from .speaker import Speaker
 _KEYWORDS = ("by", "cut", "drew", "rolled")
 # Other dice rollers' words, which would change a roll there.
 _FOREIGN = ("adv", "advantage", "dh", "dis", "disadvantage", "dl", "explode", "kh", "kl", "reroll")
+_NUMBERS = (int, float, int | None, float | None)
 # Words that ask for several calls.
 _REPEATS = ("twice", "thrice", "times", "each", "everyone", "two", "three", "four", "five", "six")
 # How alike, by difflib, a word must be to an option, a name or a keyword to count as a slip for it.
@@ -45,7 +47,7 @@ class ChatReader(Reader):
         """``notes`` says whether trailing words may be a note with no mark before them."""
         super().__init__(text, speaker.vocabulary(), usage)
         self._options = [option.name for option in speaker.table.rules.call_options]
-        self._takes_notes = notes
+        self._rules, self._takes_notes = speaker.table.rules, notes
         # Where the latest option ended, if it was a bare word such as "push".
         self._flag_end = -1
 
@@ -63,6 +65,8 @@ class ChatReader(Reader):
         options = "|".join(map(re.escape, ["cut", *self._options]))
         if self.take(rf"(?:,|at\s|with\s|and\s)\s*(?=c\d|(?:{options})\b)"):
             return
+        if parts["kind"] == "deed" and self._bare_value(parts):
+            return
         try:
             super().other_clause(parts)
         except InputError as fault:
@@ -76,11 +80,28 @@ class ChatReader(Reader):
         else:
             self._flag_end = self._at if self._text[start : self._at].strip().isalpha() else -1
 
+    def _bare_value(self, parts: dict[str, Any]) -> bool:
+        """Read a number or a name as the one option of the deed's that takes such a thing."""
+        start, given = self._at, parts.get("options", {})
+        options = options_for(self._rules, "deed", parts["name"])
+        value: object
+        if number := self.take(r"-?\d{1,9}(\.\d{1,9})?(?![^\s#,])"):
+            value = float(number[0]) if number[1] else int(number[0])
+            options = [it for it in options if it.annotation in _NUMBERS]
+        else:
+            value = self._seated()
+            options = [it for it in options if it.names_player]
+        if value is None or len(options) != 1 or options[0].name in given:
+            self._at = start
+            return False
+        parts["options"] = given | {options[0].name: value}
+        return True
+
     def _named(self, parts: dict[str, Any]) -> bool:
         """Read a player's name that has no ``by`` before it. After a deed, it can only be that."""
         start = self._at
         if (player := self._seated()) is None and parts["kind"] == "deed":
-            word = self.take(r"[^\s#]+")
+            word = self.take(r"[^\s#\d][^\s#]*")
             if word and not self._could_be_notation(word[0].strip().casefold()):
                 player = self.player(word[0].strip())
         if player is None:

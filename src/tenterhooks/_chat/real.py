@@ -6,8 +6,8 @@ import contextlib
 from collections.abc import Callable, Iterable, Sequence
 
 from .._core.action import Action
-from .._core.events import Event, unpack_events
-from .._table.history import History
+from .._core.events import Event
+from .._table.history import History, new_events
 from .._table.results import pile_name, spaced
 from ..errors import InputError, TenterhooksError
 from .speaker import Speaker
@@ -36,7 +36,7 @@ def cost(speaker: Speaker, index: int) -> str:
     return next((f" ({spaced(it.cards)})" for it in events if it.kind == "spent"), "")
 
 
-def check_typed_in(speaker: Speaker, move: Move, command: str) -> None:
+def check_typed_in(speaker: Speaker, move: Move, command: object) -> None:
     """Refuse a move that would take a card or dice from the seed in place of real ones."""
     real = speaker.table._history.now.real
     events = _events_of(speaker, move) if real else ()
@@ -61,7 +61,3 @@ def _events_of(speaker: Speaker, move: Move) -> Sequence[Event]:
     with contextlib.suppress(TenterhooksError):
         return new_events(history.now.waiting, move(history.rehearsal(history.seed)))
     return ()
-
-
-def new_events(before: Action | None, after: Action) -> Sequence[Event]:
-    return unpack_events(after.events[len(before.events) if before else 0 :])

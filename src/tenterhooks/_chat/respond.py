@@ -92,6 +92,10 @@ def obey(speaker: Speaker, message: str) -> list[str]:
         return commands.play(speaker, read_call(speaker, text, notes=not dice[0].isdecimal()))
     found = cast(re.Match[str], re.match(r"([^\W\d]*)(?:[.!?]+(?!\S))?", text))
     word = _ALIASES.get(found[1].lower(), found[1].lower())
+    if word not in COMMANDS or "-" in text.split()[0]:
+        deed = text.split()[0].rstrip(".!?").lower().replace("_", "-")
+        if deed in speaker.table.rules.deeds:
+            return COMMANDS["do"].run(speaker, f"{deed} {''.join(text.split(None, 1)[1:])}".strip())
     if word not in COMMANDS:
         raise InputError(_no_such_command(speaker, text.split()[0]))
     if COMMANDS[word].player_usage is None:
@@ -100,11 +104,11 @@ def obey(speaker: Speaker, message: str) -> list[str]:
 
 
 def _is_a_choice(table: Table, text: str) -> bool:
-    """A number is a choice while one waits. Just afterwards, it is probably a late one."""
-    if table.pending:
-        return bool(
-            re.fullmatch(r"(?i)\d+(\s*#.*|\s+(drew|rolled|random)\b.*)?", with_luck_marked(text))
-        )
+    """Recognise a choice by its number, or an answer by its name. A number may also come late."""
+    if waiting := table.pending:
+        answers = "".join(f"|{re.escape(it.name)}" for it in waiting.offers if waiting.prompt)
+        choice = rf"(?i)(\d+{answers})(\s*#.*|\s+(drew|rolled|random)\b.*)?"
+        return bool(re.fullmatch(choice, with_luck_marked(text)))
     if text.isdecimal() and 1 <= int(text) <= table._history.recent_offers:
         raise InputError(f"That choice is not open now. To roll, type: roll {text}")
     return False
@@ -113,6 +117,9 @@ def _is_a_choice(table: Table, text: str) -> bool:
 def _no_such_command(speaker: Speaker, typed: str) -> str:
     fault = f"No command is called {checks.show(typed)}."
     if speaker.table.pending:
-        return f"{fault} To take an offer, type its number. To decline, type stand."
-    allowed = [name for name, command in COMMANDS.items() if command.usage_for(speaker)]
+        decline = "" if speaker.table.pending.prompt else " To decline, type stand."
+        return f"{fault} To choose, type a number.{decline}"
+    allowed = [*commands.deeds_of(speaker.table.rules)] + [
+        name for name, command in COMMANDS.items() if command.usage_for(speaker)
+    ]
     return f"{fault} {checks.nearest(typed.lower(), allowed)}"

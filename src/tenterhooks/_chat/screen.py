@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, cast
 
 import attrs
@@ -16,6 +16,7 @@ from .._core.deed import Deed
 from .._core.offer import Offer
 from .._core.pull import Pull
 from .._core.roll import Roll
+from .._rules.call_options import options_for
 from .._rules.declaration import as_json, plain
 from .._rules.schema import Schema, object_schema, option_schema
 from .._table import corrections
@@ -52,8 +53,11 @@ def screen(
         data["log"] = [
             _visible(speaker, it) | {"text": describe(it, speaker.name)} for it in results
         ]
-        data["pending"] = table.pending and _visible(speaker, table.pending)
-        data["cards"] = _cards(filter(None, [*data["log"], data["pending"]]), data["counters"])
+        if waiting := table.pending:
+            data["pending"] = _visible(speaker, waiting) | {"text": describe(waiting, speaker.name)}
+        shown = list(filter(None, [*data["log"], data["pending"]]))
+        shown += [inner for it in shown for inner in it.get("results", ())]
+        data["cards"] = _cards(shown, data["counters"])
         deeds = _open_deeds(speaker)
         data["buttons"] = [
             {"kind": button.kind, "label": button.label, "message": button.message}
@@ -68,6 +72,8 @@ def _visible(speaker: Speaker, result: Pull | Roll | Deed) -> dict[str, Any]:
     if not speaker.is_host:
         shown = zip(data["events"], result.events, strict=True)
         data["events"] = [event for event, it in shown if not is_hidden(it, result)]
+    if result.kind == "deed":
+        data["results"] = [_visible(speaker, it) for it in result.results]
     return data
 
 
@@ -127,12 +133,12 @@ def _buttons(speaker: Speaker, deeds: list[Offer]) -> list[Button]:
         with contextlib.suppress(TenterhooksError):
             attempt()
             buttons.append(button)
-    return buttons + [Button("Undo", "undo", "undo")] * (speaker.is_host and bool(history.earlier))
+    return buttons + [Button("Undo", "undo", "undo")] * (speaker.is_host and history.can_undo)
 
 
 def _forms(speaker: Speaker, deeds: list[Offer]) -> dict[str, Schema]:
     """Describe the arguments of ``Call.pull``, ``Call.roll`` and ``Call.deed`` for each deed."""
-    rules, players = speaker.table.rules, speaker.table.players
+    players = speaker.table.players
     try:
         speaker.acting_as(None)
     except IllegalActionError:
@@ -151,22 +157,22 @@ def _forms(speaker: Speaker, deeds: list[Offer]) -> dict[str, Schema]:
     }
     card = {"title": "Real card", "type": "string", "examples": ["9 of spades"]}
     drew = {"drew": card} if speaker.is_host else {}
-    forms = {"pull": _form(speaker, "pull", rules.by_name, players, drew)} if players else {}
-    forms["roll"] = _form(speaker, "roll", rules.by_name, players, dice) | {"required": ["pool"]}
+    forms = {"pull": _form(speaker, "pull", "", players, drew)} if players else {}
+    forms["roll"] = _form(speaker, "roll", "", players, dice) | {"required": ["pool"]}
     for deed in deeds:
         doers = [cast(str, other.player) for other in deeds if other.name == deed.name]
-        form = _form(speaker, "deed", [deed.rule, *rules.declared[deed.rule].needs], doers, {})
+        form = _form(speaker, "deed", deed.name, doers, drew)
         key = f"do {deed.name}" if deed.name in ("pull", "roll") else deed.name
         forms[key] = form | {"title": deed.label}
     return forms
 
 
 def _form(
-    speaker: Speaker, kind: str, rules: Container[str], players: Sequence[str], own: dict[str, Any]
+    speaker: Speaker, kind: str, deed: str, players: Sequence[str], own: dict[str, Any]
 ) -> Schema:
-    """Describe one call, with the per-call options of these rules and the fields in ``own``."""
+    """Describe one call, with the options that it uses and the fields in ``own``."""
     on = speaker.table.rules
-    of_kind = [option for option in on.call_options if option.per == kind]
+    of_kind = options_for(on, kind, deed)
     uses = Counter(option.name for option in of_kind)
     options = {
         it.name if uses[it.name] == 1 else f"{it.rule}.{it.name}": option_schema(
@@ -174,7 +180,6 @@ def _form(
         )
         | {"default": as_json(plain(getattr(on.by_name[it.rule], it.field.name)))}
         for it in of_kind
-        if it.rule in rules
     }
     fields = own | {"options": object_schema(options)}
     if speaker.is_host:

@@ -15,14 +15,14 @@ import attrs
 from .. import _checks as checks
 from .. import _limits as limits
 from .._core.deed import Deed
-from .._core.offer import Offer
+from .._core.offer import HOST, Offer
 from .._core.pull import Pull
 from .._core.roll import Roll
 from .._rules.discovery import Known, as_known
 from .._table.call import vocabulary
 from .._table.notation import Vocabulary
 from .._table.position import seating
-from .._table.results import offer_label
+from .._table.results import offer_label, person
 from .._table.table import Table, may_stand
 from ..errors import IllegalActionError, InputTypeError
 from .reply import Button
@@ -135,8 +135,9 @@ class Speaker:
     def awaited(self) -> str:
         assert self.table.pending is not None
         players = dict.fromkeys(offer.player for offer in self.table.pending.offers)
-        who = " or ".join("anyone" if player is None else self.name(player) for player in players)
-        return f"Waiting for {who}. The host can stand for them."
+        who = " or ".join("anyone" if it is None else person(it, self.name) for it in players)
+        can = "stand" if self.table.pending.prompt is None else "answer"
+        return f"Waiting for {who}." + f" The host can {can} for them." * (HOST not in players)
 
     def choice_buttons(self) -> list[Button]:
         """Make a button for each waiting offer and for standing, whoever may press them."""
@@ -148,9 +149,13 @@ class Speaker:
             )
             for offer in waiting.offers
         ]
-        is_open_to_all = all(offer.player is None for offer in waiting.offers)
+        if waiting.prompt is not None:
+            return buttons
         standers = may_stand(waiting._action, self.table._history.now)
-        player = None if is_open_to_all else next(iter(standers), None)
+        is_for_one = (
+            len({offer.player for offer in waiting.offers}) == 1 and waiting.offers[0].player
+        )
+        player = standers[0] if is_for_one else None
         return [*buttons, Button("Stand", f"stand {waiting.offers[0].id}", "stand", player)]
 
     def may_press(self, choice: Button) -> bool:

@@ -18,7 +18,7 @@ from .._rules import discovery
 from .._rules.declaration import is_rule_class
 from .._rules.discovery import Known, as_known
 from .._rules.options import BareWord
-from .._rules.rules import Rules, switched
+from .._rules.rules import Rules, presets, switched
 from ..errors import InputError, RulesError, TenterhooksError
 
 _REMEDIES: Remedies = {
@@ -42,7 +42,11 @@ def in_flags(error: TenterhooksError) -> str:
 
 def add_table_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the table").add_argument
-    add("--rules", metavar="FILE", help='start from a rules file, "standard" (default) or "bare"')
+    add(
+        "--rules",
+        metavar="FILE|PRESET",
+        help=f"start from a rules file or a preset: {', '.join(sorted(presets()))}",
+    )
     add(
         "--rule",
         action="append",
@@ -80,13 +84,13 @@ def known(sources: list[str]) -> Known:
 
 
 def named_rules(name: str, classes: Known) -> Rules:
-    if name == "standard":
-        return Rules.standard()
+    if name in presets():
+        return Rules.preset(name)
     if not os.path.exists(name) and any(
         found.name == name for found in discovery.installed(classes)
     ):
         raise InputError(f'"{name}" is a rule, not a rules file. Switch it on with --rule {name}.')
-    return Rules() if name == "bare" else Rules.from_file(name, known=classes)
+    return Rules.from_file(name, known=classes)
 
 
 def rules(given: argparse.Namespace, usual: Rules | None = None) -> Rules | None:

@@ -58,7 +58,7 @@ def parser() -> argparse.ArgumentParser:
     add("--dice", type=flags.span, metavar="N[-M]", help="the pools to roll (default: 0-6)")
     add("--cut", type=flags.span, metavar="N[-M]", help="the Cuts to roll at (default: 0-3)")
     add("--options", metavar="TEXT", help='options for each roll, as in "thorns 2"')
-    add("--against", metavar="FILE", help='rules to show alongside: a file, "standard" or "bare"')
+    add("--against", metavar="FILE|PRESET", help="rules to show alongside")
     add("--policy", choices=list(NAMED), help="when offers are taken (default: on-failure)")
     add("--simulate", type=int, metavar="GAMES", help="estimate by playing this many games")
     add("--budget", type=int, default=USUAL_BUDGET, metavar="N", help="allow larger exact odds")

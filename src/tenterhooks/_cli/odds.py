@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from .. import _checks as checks
 from .._odds import api, curves, distribution, outcomes, render
-from .._odds.measures import Measure, at_end, total, until
+from .._odds.measures import Measure, at_end, failures_in, total, until
 from .._odds.question import BEST, Question, split_plan
 from .._rules.rules import Rules
 from .._table.call import Call
@@ -21,7 +21,7 @@ from .save_file import SaveFile
 
 # What each question counts in one result, given the name that follows it.
 _COUNTS: dict[str, Callable[[Any, Any], int]] = {
-    "failures": lambda name, result: result.kind != "deed" and not result.success,
+    "failures": lambda name, result: failures_in(result),
     "report": lambda name, result: result.reports[name],
     "tag": lambda name, result: name in result.tags,
 }

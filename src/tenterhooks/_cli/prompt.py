@@ -9,7 +9,7 @@ import re
 import sys
 from collections.abc import Iterator
 
-from .._chat.commands import COMMANDS, lines_for
+from .._chat.commands import COMMANDS, deeds_of, lines_for
 from .._chat.reading import with_luck_marked
 from .._chat.reply import Reply
 from .._chat.respond import interpret
@@ -113,8 +113,10 @@ class _Prompt:
             return interpret(self._speaker(self._table), line, for_authors=True)
         while True:
             if self._file.has_changed():
+                seen = self._table.pending
                 self._catch_up(self._file)
-                if re.match(_REFERS_TO_SCREEN, with_luck_marked(line), re.IGNORECASE):
+                was_asked = any(it.prompt for it in (seen, self._table.pending) if it)
+                if was_asked or re.match(_REFERS_TO_SCREEN, with_luck_marked(line), re.IGNORECASE):
                     raise IllegalActionError("Nothing was done. Look again, then type it again.")
             draft = copy.copy(self._table)
             reply = interpret(self._speaker(draft), line, for_authors=True)
@@ -131,7 +133,7 @@ class _Prompt:
         import readline
 
         table, rules = self._table, self._table.rules
-        words = [*COMMANDS, *_ENDS]
+        words = [*COMMANDS, *_ENDS, *deeds_of(rules)]
         if readline.get_line_buffer()[: readline.get_begidx()].strip():
             words = [*table.players, *table.piles, *rules.deeds, "by", "cut", "drew", "rolled"]
             words += [option.name for option in rules.call_options]

@@ -6,19 +6,19 @@ steps. Each step returns the next one, or None when the result waits for a choic
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Literal
 
 import attrs
 
 from .. import _checks as checks
 from .. import _limits as limits
-from ..errors import IllegalActionError, InputError
+from ..errors import IllegalActionError, InputError, InputTypeError
 from .cards import Card, Why
 from .deck import OUT_OF_PLAY, own_pile
 from .dice import Cut, Die, Pool, as_cut, as_pool
 from .events import PackedEvents
-from .offer import Offer, filled_in
+from .offer import HOST, Offer, filled_in
 from .play import Play, checked_pile
 
 Step = Callable[[Any, Play], Any]
@@ -46,8 +46,8 @@ class Request:
     pool: Pool = _NO_POOL
     #: The Cut of a roll.
     cut: Cut = _NO_CUT
-    #: The real card that was drawn.
-    drew: Card | None = None
+    #: The real card that was drawn, or several if a deed draws several.
+    drew: Card | tuple[Card, ...] | None = None
     #: The real dice that were thrown.
     rolled: tuple[int | Die, ...] | None = None
     #: A note to keep with the result.
@@ -58,6 +58,20 @@ class Request:
     def options(self) -> dict[str, Any]:
         """The options that it sets, for this call alone."""
         return dict(self._options)
+
+
+def as_options(options: object) -> Options:
+    if options is None:
+        return ()
+    if not isinstance(options, Mapping) or not all(isinstance(key, str) for key in options):
+        raise InputTypeError(f"options must be a dict keyed by name, not {checks.show(options)}.")
+    return tuple((key, _frozen(options[key])) for key in sorted(options))
+
+
+def _frozen(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return tuple(map(_frozen, value))
+    return frozenset(value) if isinstance(value, set) else checks.plain_int(value)
 
 
 def without_luck(call: Request) -> Request:
@@ -83,6 +97,7 @@ class Action:
     events: PackedEvents = ()
     # A field with eq=False matters only until the result stands, and is saved only until then.
     offers: tuple[Offer, ...] = attrs.field(default=(), eq=False)
+    prompt: str | None = attrs.field(default=None, eq=False)
     chosen: Offer | None = attrs.field(default=None, eq=False)
     leaving: tuple[str, ...] = attrs.field(default=(), eq=False)
 
@@ -93,10 +108,13 @@ class Action:
         """The step after the player has chosen an offer."""
 
     def stand(self, play: Play) -> None:
-        """The last step: the players whom rules have unseated now leave."""
-        for player in self.leaving:
-            clear_seat(play, player)
-            play.unseat(player)
+        """The last step: the players whom rules have unseated leave, and rules act after that."""
+        while self.leaving and (leaving := [it for it in play.players if it in self.leaving]):
+            for player in leaving:
+                clear_seat(play, player)
+                play.unseat(player)
+            for player in leaving:
+                play.act("after_unseat", self, player=player)
 
     def result(self) -> Any:
         """Return the read-only view of the action that a host is given."""
@@ -169,7 +187,11 @@ class Action:
         """Refuse an offer that makes no sense for this kind of action at this table."""
         checks.line(offer.label, "An offer's label")
         checks.slug(offer.name, "An offer's name")
-        player = None if offer.player is None else checks.seated(offer.player, play.players)
+        player = (
+            offer.player
+            if offer.player in (None, HOST)
+            else checks.seated(offer.player, play.players)
+        )
         spend = None if offer.spend is None else checked_pile(play, offer.spend)
         if (player, spend) != (offer.player, offer.spend):
             raise InputError("An offer must spell a player's name just as game.players does.")

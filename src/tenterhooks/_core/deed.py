@@ -1,7 +1,7 @@
 """A Deed: something that a rule lets a player do between pulls and rolls.
 
-A deed may cost a card, as an offer does, and it stands at once. It moves no turn, and calls none of
-the hooks of a pull or a roll.
+A deed may cost a card, as an offer does. It moves no turn, and calls none of the hooks of a pull or
+a roll. But its rule may make pulls and rolls, and those do.
 """
 
 from __future__ import annotations
@@ -15,9 +15,12 @@ from .._output import as_data
 from ..data import DeedData
 from ..errors import InputTypeError, NotOpenError
 from .action import Action, Step
+from .events import Event, unpack_events
 from .offer import Offer
 from .play import Play
+from .pull import Pull
 from .result import Result, required
+from .roll import Roll
 
 
 @attrs.define(repr=False, weakref_slot=False)
@@ -25,6 +28,9 @@ class DeedAction(Action):
     """The steps of a deed. With no player, this records a correction by the host instead."""
 
     kind: ClassVar[str] = "deed"
+
+    # The pulls and rolls that it has made. While one of them waits, that one is the last.
+    results: tuple[Action, ...] = ()
 
     def open_deeds(self, play: Play) -> list[Offer]:
         offers = self.affordable_offers(play, "offer_deed")
@@ -50,9 +56,14 @@ class DeedAction(Action):
 
 
 class Deed(Result):
-    """The result of a deed, or of a host's correction, which has no player. It never waits."""
+    """The result of a deed, or of a host's correction, which has no player.
+
+    While it is :attr:`pending`, its :attr:`prompt` and :attr:`offers` show whatever waits, whether
+    that is its own choice or one of its :attr:`results`.
+    """
 
     __slots__ = ()
+    _action: DeedAction
 
     @property
     def kind(self) -> Literal["deed"]:
@@ -64,9 +75,35 @@ class Deed(Result):
         """The deed's name. A correction is ``"move"``, ``"reset"`` or ``"change-rules"``."""
         return self._action.call.name
 
+    @property
+    def results(self) -> tuple[Pull | Roll, ...]:
+        """The pulls and rolls that it has made so far. The last may be pending."""
+        return tuple(action.result() for action in self._action.results)
+
     def to_dict(self) -> DeedData:
         """The deed as :ref:`plain JSON data <result-format>`."""
         return cast(DeedData, as_data(self))
 
     def __bool__(self) -> bool:
+        if self._as == "pending":
+            return True
         raise InputTypeError("A deed is neither true nor false: read its tags or reports.")
+
+
+def made_in(action: Action) -> tuple[Action, ...]:
+    """Return the pulls and rolls of a deed. Other actions have none."""
+    return action.results if isinstance(action, DeedAction) else ()
+
+
+def innermost(waiting: Action) -> Action:
+    """Return the action that the offers are on: a deed's pull or roll, if that is what waits."""
+    return next((it for it in made_in(waiting)[-1:] if it.offers), waiting)
+
+
+def every_event(action: Action) -> list[Event]:
+    """List an action's events in order, together with those of its pulls and rolls."""
+    events, results = [], iter(made_in(action))
+    for event in unpack_events(action.events):
+        inner = next(results, None) if event.kind == "made" else None
+        events += [event, *(unpack_events(inner.events) if inner else ())]
+    return events

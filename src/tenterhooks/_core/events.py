@@ -31,6 +31,8 @@ class Event:
     to_pile: str | None = attrs.field(default=None, kw_only=True)
     #: A name or a number, depending on the kind.
     value: str | int | None = attrs.field(default=None, kw_only=True)
+    #: The player concerned, or :data:`HOST`.
+    player: str | None = attrs.field(default=None, kw_only=True)
 
     def __str__(self) -> str:
         return as_text(self)

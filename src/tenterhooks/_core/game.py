@@ -6,26 +6,27 @@ Each method checks that the current hook may use it, checks its arguments, and t
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NoReturn
 
 from .. import _checks as checks
 from .. import _limits as limits
 from ..errors import IllegalActionError, InputError, RefusedError
-from .action import Action
+from . import waiting
+from .action import Action, Kind, Request, as_options
 from .cards import Card, Verdict, Why
 from .deck import Deck, Pile, read_pile
-from .dice import Die, DieType, Throw, leaves_a_die
+from .dice import Cut, Die, DieType, Pool, Throw, as_cut, as_pool, leaves_a_die
+from .offer import HOST
 from .play import Key, Play, checked_pile
-from .pull import DEFAULT_PILE, WHY, PullAction, PullInPlay, judge_card
-from .roll import RollAction, RollInPlay
+from .pull import DEFAULT_PILE, WHY, Pull, PullAction, PullInPlay, judge_card
+from .roll import Roll, RollAction, RollInPlay
 
 MAY_REFUSE = ("before_pull", "before_roll", "do_deed")
 _BEFORE_THROW = ("before_roll", "cut_before_roll", "no_dice")
 
-
-class EndlessHook(BaseException):
-    """Stops a hook that has caused too many events. A rule's ``except Exception`` misses it."""
+# Hooks are always called for an action. This one has no player, and none of them can read it.
+NO_ACTION = Action(Request(kind="deed"))
 
 
 class Game:
@@ -38,7 +39,16 @@ class Game:
     card in the game, and not just those in the pile.
     """
 
-    __slots__ = ("_action", "_had_luck", "_hook", "_is_effect", "_open", "_play", "_rule")
+    __slots__ = (
+        "_action",
+        "_had_luck",
+        "_hook",
+        "_is_effect",
+        "_open",
+        "_passed_on",
+        "_play",
+        "_rule",
+    )
 
     def __init__(self, play: Play, action: Action, rule: str, hook: str, is_effect: bool) -> None:
         self._play = play
@@ -47,7 +57,10 @@ class Game:
         self._hook = hook
         self._is_effect = is_effect
         self._open = True
+        # Whether the hook has had a random result since it began, or since it was last answered.
         self._had_luck = False
+        # The error of a pull or a roll that it could not make, which is no fault of the rule's.
+        self._passed_on: Exception | None = None
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -92,21 +105,25 @@ class Game:
         return read_pile(self._play, self._pile(name))
 
     def rule(self, name: str) -> Any:
-        """A rule that this one ``needs``, to read its options as they are for this call."""
-        if name not in self._play.declared(self._rule, "needs"):
-            raise InputError(f"To read {checks.show(name)}, list it in @th.rule(..., needs=[...]).")
+        """Another rule, to read its options as they are for this call.
+
+        This rule must list it in ``needs``, or in ``after``. In that case it may be off, and then
+        this is ``None``.
+        """
+        if name not in self._play.declared(self._rule, "after"):
+            self._check_needs(name)
         return self._play.rule(name)
 
     def verdict_on(self, card: Card | str) -> Verdict:
         """How a card would be judged if it were drawn now."""
-        return judge_card(self._play, self._action, self._card(card))[0]
+        return judge_card(self._play, self._supposed(), self._card(card))[0]
 
     def pile_for(self, card: Card | str, why: Why | None = None) -> str:
         """Where a card would go. With no ``why``, where it would go if it were drawn now."""
         if why is None:
             why = WHY[self.verdict_on(card)]
         checks.instance(why, Why, "why", "a th.Why")
-        pile, _ = self._play.query("place_card", self._action, card=self._card(card), why=why)
+        pile, _ = self._play.query("place_card", self._supposed(), card=self._card(card), why=why)
         return pile or DEFAULT_PILE[why]
 
     def recall(
@@ -164,15 +181,66 @@ class Game:
         """Refuse the call. This works in ``before_pull``, ``before_roll`` and ``do_deed``.
 
         The caller gets a :class:`RefusedError` with just this text, and nothing has changed.
-        A hook cannot refuse once it has had a random result.
+        A hook cannot refuse once it has had a random result, or once anyone has answered.
         """
         rule = self._allow("refuse", MAY_REFUSE)
-        if self._had_luck:
+        if self._had_luck or self._play.waits:
+            late = "a random result" if self._had_luck else "someone has answered"
             raise IllegalActionError(
-                "It refuses after a random result, and a refused call would only get the same luck "
-                "again. Refuse first, or else use game.announce() and return."
+                f"It refuses after {late}, which cannot be taken back. Refuse first, and before "
+                "any rule that asks, or else use game.announce() and return."
             )
         raise RefusedError(checks.line(reason, "A reason", limits.NOTE_LENGTH), rule=rule)
+
+    def ask(
+        self, prompt: str, answers: Iterable[str] | Mapping[str, str], *, player: str | None = None
+    ) -> str:
+        """Put a choice to someone, and return the name of their answer. Nobody can decline it.
+
+        This works in any effect of a pull, a roll or a deed. The result waits meanwhile, and the
+        table shows what the hook has done so far.
+
+        :param prompt: The question, in up to 200 characters.
+        :param answers: Their names, or a dict from each name to its label. Put the usual one first,
+            as the named policies take it. If there is only one, it is returned at once.
+        :param player: Whom to ask: a player, or :data:`HOST`. By default, whoever is acting or, if
+            there is nobody or they have left, the host.
+        """
+        rule, labels = self._allow_in_action("ask"), waiting.labelled(answers)
+        prompt = checks.line(prompt, "A prompt", limits.NOTE_LENGTH)
+        if player is None:
+            player = self._supposed().player or HOST
+        elif player != HOST:
+            player = checks.seated(player, self._play.players)
+        if len(labels) == 1:
+            return next(iter(labels))
+        answer = waiting.ask(self._play, self._action, rule, prompt, labels, player)
+        self._had_luck = False
+        return answer
+
+    def make_pull(
+        self, player: str | None = None, *, options: Mapping[str, Any] | None = None
+    ) -> Pull:
+        """Make a real pull, and return it once it stands. This works in ``do_deed``.
+
+        Every rule acts on it, its offers wait, and it moves the turn. If it is refused or illegal,
+        this raises the usual error, which the hook may catch.
+
+        :param player: By default, whoever is doing the deed.
+        :param options: As in :meth:`Table.pull`.
+        """
+        return Pull(self._make("pull", player, options))
+
+    def make_roll(
+        self,
+        pool: Pool | int,
+        *,
+        cut: Cut | int = 0,
+        player: str | None = None,
+        options: Mapping[str, Any] | None = None,
+    ) -> Roll:
+        """Make a real roll, and return it once it stands. The rest is as in :meth:`make_pull`."""
+        return Roll(self._make("roll", player, options, pool=as_pool(pool), cut=as_cut(cut)))
 
     def unseat(self, player: str) -> None:
         """Remove a player from the table, once the result stands and every rule has acted."""
@@ -295,7 +363,7 @@ class Game:
                 f"game.{method}() works only in an effect, and {self._hook} is a question."
             )
         if self._play.count_events() > limits.EVENTS:
-            raise EndlessHook
+            raise waiting.EndlessHook
         return self._rule
 
     def _allow_in_action(self, method: str) -> str:
@@ -309,6 +377,25 @@ class Game:
             raise IllegalActionError(f"game.{method}() works only during a roll.")
         return rule, self._action
 
+    def _make(self, kind: Kind, player: str | None, options: object, **dice: Any) -> Action:
+        self._allow(f"make_{kind}", ("do_deed",))
+        player = checks.seated(self.player if player is None else player, self._play.players)
+        call = Request(kind=kind, player=player, options=as_options(options), **dice)
+        try:
+            made = waiting.make(self._play, self._action, call)
+        except IllegalActionError as error:
+            self._passed_on = error
+            raise
+        self._had_luck = True
+        return made
+
+    def _supposed(self) -> Action:
+        """Return the action to ask rules about: this one, or a blank if its player has left."""
+        may_have_left = self._hook in ("do_deed", "after_unseat")
+        if may_have_left and self._action.player not in self._play.players:
+            return NO_ACTION
+        return self._action
+
     def _throw(self, die_type: DieType, count: int, rule: str) -> Throw:
         self._had_luck = True
         return self._play.roll_dice(die_type, count, rule)
@@ -321,9 +408,13 @@ class Game:
             )
         roll = self._action
         assert isinstance(roll, RollAction)
-        waiting = self._open and (roll.unthrown or roll.unthrown_aside)
-        if waiting and leaves_a_die(len(roll.pool), roll.cut):
+        is_due = self._open and (roll.unthrown or roll.unthrown_aside)
+        if is_due and leaves_a_die(len(roll.pool), roll.cut):
             roll.throw_waiting_dice(self._play)
+
+    def _check_needs(self, name: str) -> None:
+        if name not in self._play.declared(self._rule, "needs"):
+            raise InputError(f"To read {checks.show(name)}, list it in @th.rule(..., needs=[...]).")
 
     def _check_declared(self, name: str, what: str) -> None:
         declared = self._play.declared(self._rule, f"{what}s")
@@ -341,11 +432,12 @@ class Game:
 
     def _key(self, key: str, player: str | None, rule: str | None) -> Key:
         if player is not None:
-            player = checks.seated(player, self._play.players)
+            seated = self._play.players
+            player = checks.seated(player, seated if player in seated else seated + self._play.out)
         key, own = checks.line(key, "A key"), self._rule
         if rule is None or rule == own:
             return own, player, key
-        self.rule(rule)
+        self._check_needs(rule)
         if key not in self._play.declared(rule, "shares"):
             raise InputError(
                 f'"{rule}" does not share {checks.show(key)}. It would have to list it in its '

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 import attrs
 
 from .cards import Verdict
 from .dice import Outcome
+
+# Stands for the host wherever a player may be named. No player can have this name.
+HOST: Final = "<host>"
 
 
 @attrs.frozen
@@ -16,14 +21,15 @@ class Offer:
     Then the pull is drawn again if ``redraw`` is true, or the result ``becomes`` what it says.
     A rule that makes one ``player`` several offers at once gives each its own ``name``.
 
-    A deed that is open is an offer too, with only a label, a name and a cost.
+    A deed that is open is an offer too, with only a label, a name and a cost. So is each answer to
+    :meth:`Game.ask`.
     """
 
     #: What the player reads, such as a button's text.
     label: str
     #: What programs call it. By default, the name of its rule.
     name: str = attrs.field(default="", kw_only=True)
-    #: Who chooses. By default, whoever pulls or rolls.
+    #: Who chooses: a player, or :data:`HOST`. By default, whoever pulls or rolls.
     player: str | None = attrs.field(default=None, kw_only=True)
     #: A pile from which taking it spends one card. While that pile is empty it is not offered.
     spend: str | None = attrs.field(default=None, kw_only=True)

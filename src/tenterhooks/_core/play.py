@@ -25,16 +25,22 @@ Aside = tuple[DieType, str]
 class Play(Protocol):
     """A working copy of the game, on which one call is played out."""
 
-    __slots__ = ("fail_on", "hooks")
+    __slots__ = ("fail_on", "hooks", "waits")
 
     # The highest rank that fails by default.
     fail_on: int
     # For each hook that is implemented, the names of its rules in running order.
     hooks: Mapping[str, tuple[str, ...]]
+    # How often the hooks of the current step have waited.
+    waits: int
 
     @property
     def players(self) -> tuple[str, ...]:
         """Everyone at the table, in seat order."""
+
+    @property
+    def out(self) -> tuple[str, ...]:
+        """The players whom rules have taken out."""
 
     @property
     def piles(self) -> PileContents:
@@ -51,8 +57,14 @@ class Play(Protocol):
     ) -> None:
         """Run an effect for each rule in turn, or ``only`` for the rules named."""
 
+    def wait_for_answer(self, action: Any) -> int | None:
+        """Return the index of the offer that is taken, or None to stand. See ``waiting.py``."""
+
+    def wait_for_result(self, deed: Any, call: Any) -> Any:
+        """Play a pull or a roll to its end, add it to a deed's results, and return it."""
+
     def rule(self, name: str) -> object:
-        """Return a rule, with any options that were set for this call."""
+        """Return a rule, with any options that were set for this call, or None if it is off."""
 
     def declared(self, rule: str, keyword: str) -> tuple[str, ...]:
         """Return the names that a rule lists under a keyword of ``@th.rule``, such as ``tags``."""
@@ -87,7 +99,7 @@ class Play(Protocol):
         """Store a value. One that could not be saved is an error."""
 
     def unseat(self, player: str) -> None:
-        """Take a player out of ``players``."""
+        """Move a player from ``players`` to ``out``."""
 
     def record(
         self,
@@ -98,6 +110,7 @@ class Play(Protocol):
         from_pile: str | None = None,
         to_pile: str | None = None,
         value: str | int | None = None,
+        player: str | None = None,
     ) -> None:
         """Record an event. The arguments are the fields of ``Event``."""
 

@@ -50,7 +50,7 @@ class ActionView:
 
     @property
     def taken(self) -> tuple[str, ...]:
-        """The names of the offers that were taken, in order."""
+        """The names of the offers that were taken and the answers that were given, in order."""
         return tuple(self._action.taken)
 
 
@@ -80,6 +80,11 @@ class Result(ActionView):
             offer if offer.id else action.with_player(offer, str(place))
             for place, offer in enumerate(action.offers)
         )
+
+    @property
+    def prompt(self) -> str | None:
+        """What a rule is asking, with :meth:`Game.ask`. Nobody can stand while this is set."""
+        return self._action.prompt if self.pending else None
 
     @property
     def pending(self) -> bool:

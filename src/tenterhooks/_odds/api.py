@@ -102,7 +102,8 @@ def advise(
 ) -> dict[Offer | None, Ratio]:
     """Compare the answers to a waiting result, by the measure's mean after each.
 
-    The keys are the offers, and ``None`` for standing. The policy answers every later offer. If
+    The keys are the offers, and ``None`` for standing if that is allowed. The policy answers every
+    later offer. If
     :func:`until` is never reached, that counts as one more than the length of the plan. The
     arguments are as in :func:`odds`.
     """
@@ -112,11 +113,13 @@ def advise(
     if (waiting := question.now.waiting) is None:
         raise IllegalActionError("No result is waiting, so there is no choice to advise on.")
     means = {}
-    for turn, (place, offer) in enumerate([*enumerate(waiting.offers), (None, None)]):
+    answers: list[tuple[int | None, Offer | None]] = [*enumerate(waiting.offers)]
+    answers += [(None, None)] * (waiting.prompt is None)
+    for turn, (place, offer) in enumerate(answers):
 
         def part(done: int, places: int, turn: int = turn) -> None:
             if report is not None:
-                report(turn * places + done, (len(waiting.offers) + 1) * places)
+                report(turn * places + done, len(answers) * places)
 
         masses = solve(question._replace(first_answer=(place,)), measure, size, part, "simulate")
         parts = [(measure.as_number(value, question.places), it) for value, it in masses.items()]

@@ -12,7 +12,7 @@ import attrs
 
 from .. import _checks as checks
 from .._table.view import TableView
-from ..errors import InputError, InputTypeError, OddsError
+from ..errors import IllegalActionError, InputError, InputTypeError, OddsError, RefusedError
 from .ratio import RawRatio
 
 # As a running total, this means that the game need not be played further. As a value, that there
@@ -29,6 +29,7 @@ class Skipped(NamedTuple):
     reason: str
     rule: str | None
     player: str | None
+    kind: type[IllegalActionError] = RefusedError
 
 
 @attrs.frozen
@@ -188,6 +189,11 @@ def until(of: Callable[[Any], int], *, reaches: int = 1) -> Measure:
 def at_end(of: Callable[[TableView], Hashable]) -> Measure:
     """Any hashable value, read from a :class:`TableView` once the plan is over."""
     return _AtEnd(_function(of), reads_results=False, reads_table=True)
+
+
+def failures_in(result: Any) -> int:
+    """Count whether a pull or a roll has failed, or how many of a deed's have."""
+    return sum(not it.success for it in (result.results if result.kind == "deed" else [result]))
 
 
 def _function(of: Any) -> Callable[[Any], object]:

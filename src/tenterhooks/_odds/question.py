@@ -13,13 +13,15 @@ from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias
 
 from .. import _checks as checks
 from .._core.dice import Cut, Pool, as_cut
+from .._core.game import NO_ACTION
 from .._core.offer import Offer
 from .._rules.call_options import checked_call
 from .._rules.rules import Rules, as_rules
 from .._table.call import Call, as_call, check_no_real_luck
 from .._table.chance import SeededChance
+from .._table.forks import Undone
 from .._table.history import find_offer
-from .._table.position import SET_UP, Position, as_players, bare, due_to_set_up, seating, set_up
+from .._table.position import Position, as_players, bare, due_to_set_up, seating, set_up
 from .._table.results import pool_and_cut
 from .._table.table import forbid_real_tables, history_of
 from .._table.turn import Turn
@@ -59,8 +61,10 @@ class ResolvedPolicy(NamedTuple):
     def choose(self, waiting: Any, view: Callable[[], TableView]) -> int | None:
         """Return the index of the offer to take, or None to stand."""
         if self.function is None:
-            return _SIMPLE[self.name](waiting)
+            return _SIMPLE[self.name](waiting) if waiting.prompt is None else 0
         choice = self.function(waiting, view()) if self.sees_table else self.function(waiting)
+        if choice is None and waiting.prompt is not None:
+            raise InputError(f'The policy returned None, but "{waiting.prompt}" needs an answer.')
         return None if choice is None else find_offer(choice, waiting.offers)
 
     @property
@@ -111,11 +115,13 @@ class PlanItem(NamedTuple):
 
 
 class Question(NamedTuple):
-    # There is no seed here, because odds must not give away the next card.
     now: Position
     # The rules that have still to set up, starting with the first that needs chance.
     pending_set_up: tuple[str, ...]
     policy: ResolvedPolicy
+    # If the table waits in the middle of a hook, the luck with which to repeat what has happened.
+    # It is never used for what is to come, because odds must not give away the next card.
+    past: tuple[str, Undone] = ("", {})
     plan: tuple[PlanItem, ...] = ()
     # If set, how the waiting result is answered: an offer's index, or None to stand.
     first_answer: tuple[int | None] | None = None
@@ -123,8 +129,11 @@ class Question(NamedTuple):
     @staticmethod
     def of(table: object, rules: object, players: object, policy: object) -> Question:
         if rules is None and players is None:
-            now = history_of(table).now
-            return Question(now, due_to_set_up(now), resolve_policy(policy))
+            history = history_of(table)
+            now, past = history.now, (history.seed, history.undone)
+            return Question(
+                now, due_to_set_up(now), resolve_policy(policy), past if now.replay else ("", {})
+            )
         if table is not None:
             raise InputError("Give table=, or rules= and players=: a table has its own.")
         rules, seated = as_rules(rules), as_players(4 if players is None else players)
@@ -179,7 +188,7 @@ class Question(NamedTuple):
             call = Call.roll(pool, cut=cut, player=player, options=options)
             item = PlanItem(call if player is None and options is None else self._checked(call), 1)
             plan = (item,) if now.waiting is None else (PlanItem(None, None), item)
-            return Question(*self[:3], plan)
+            return Question(*self[:4], plan)
         if now.waiting is None or now.waiting.kind != "roll":
             raise InputError("Give a pool: no roll is waiting at the table.")
         if as_cut(cut).dice or player is not None or options:
@@ -262,7 +271,7 @@ def set_up_until_chance(rules: Rules, players: tuple[str, ...]) -> tuple[Positio
     for at, name in enumerate(names):
         play = position.live(luck := _NoChance("", ""))
         with contextlib.suppress(_NeedsChance), forbid_real_tables(lambda: players):
-            play.act("set_up", SET_UP, [name])
+            play.act("set_up", NO_ACTION, [name])
         check_purity()
         if luck.asked:
             return position, names[at:]

@@ -12,10 +12,12 @@ from typing import Any
 
 from .. import _checks as checks
 from .._core.action import Action
+from .._core.game import NO_ACTION
 from .._table.history import History
-from .._table.position import SET_UP, set_up_luck
+from .._table.position import set_up_luck
+from .._table.runner import Runner
 from .._table.table import forbid_real_tables, new_seed
-from .._table.view import view_of
+from .._table.view import TableView, view_of
 from ..errors import InputError, NotOpenError, RefusedError
 from .measures import NOTHING, Masses, Measure, Skipped
 from .purity import PurityCheck
@@ -128,6 +130,7 @@ class _Game:
 
     def __init__(self, question: Question, measure: Measure, seed: str) -> None:
         self._question, self._measure, self._seed = question, measure, seed
+        self._has_chosen = False
         self._history = History(seed, question.now._replace(lobby=None))
 
     def values(self, report: Callable[[], None] | None) -> Iterator[Hashable]:
@@ -135,7 +138,7 @@ class _Game:
         history, measure, tally = self._history, self._measure, self._measure.start
         if self._question.pending_set_up:
             play = history.now.live(set_up_luck(self._seed, history.now.turn))
-            play.act("set_up", SET_UP, self._question.pending_set_up)
+            play.act("set_up", NO_ACTION, self._question.pending_set_up)
             history.now = history.now.after(play)
         for item in self._question.plan:
             if report is not None:
@@ -156,17 +159,38 @@ class _Game:
         return self._history.now.turn.players
 
     def _play(self, item: PlanItem) -> Action | Skipped:
-        history, policy = self._history, self._question.policy
-        if item.call is not None and not has_its_player(item.call, history.now.turn):
+        history = self._history
+        if item.call is None:
+            return self._finish()
+        if not has_its_player(item.call, history.now.turn):
             return Skipped(UNSEATED, None, item.call.player)
+        self._has_chosen = False
         try:
-            action = history.now.waiting if item.call is None else history.play(item.call)
+            return history.play(item.call, self._choose)
         except (RefusedError, NotOpenError) as refusal:
+            if self._has_chosen:  # It is too late to skip the call.
+                raise
             return Skipped(str(refusal), refusal.rule, refusal.player)
-        assert action is not None
-        while action.offers:
-            action = history.answer(policy.choose(action.result(), self._view))
+
+    def _finish(self) -> Action:
+        """Finish what waits. Its past is repeated with the table's luck, and the rest has ours."""
+        history, self._has_chosen = self._history, False
+
+        def choose(action: Action, runner: Runner) -> int | None:
+            if not self._has_chosen:
+                runner.reseed(self._seed)
+            return self._choose(action, runner)
+
+        history.seed, history.undone = self._question.past
+        action = history.finish(choose)
+        history.seed, history.undone = self._seed, {}
         return action
+
+    def _choose(self, action: Action, runner: Runner) -> int | None:
+        self._has_chosen = True
+        return self._question.policy.choose(
+            action.result(), lambda: TableView(runner.rules, runner)
+        )
 
     def _view(self) -> Any:
         return view_of(self._history.now)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 from collections.abc import Mapping
 
@@ -55,16 +56,37 @@ def _during(rules: Rules, dispatcher: object, values: tuple[tuple[Option, object
     return during
 
 
+def options_for(rules: Rules, kind: str, deed: str = "") -> list[Option]:
+    """List the options that a kind of call uses.
+
+    A deed uses its own rule's, and those of a rule that it needs if that has no deed itself.
+    """
+    options = [option for option in rules.call_options if option.per == kind]
+    if (doer := rules.declared.get(rules.deeds.get(deed, ""))) is None:
+        return options
+    users = {doer.name, *set(doer.needs).difference(rules.deeds.values())}
+    return [
+        option
+        for option in options
+        if option.rule in users and deed in (option.field.metadata.get("deeds") or [deed])
+    ]
+
+
+def option_of(rules: Rules, key: str, kind: str, deed: str = "") -> Option:
+    """Find the option that a host means by a word, in a kind of call."""
+    with contextlib.suppress(InputError):
+        return find_option(key, kind, options_for(rules, kind, deed))
+    option = find_option(key, kind, rules.call_options)
+    if deed in rules.deeds and option.rule not in rules.declared[rules.deeds[deed]].needs:
+        fault = f'The option "{key}" is of "{option.rule}", and not for "{deed}".'
+        raise InputError(fault, rule=option.rule)
+    return option
+
+
 def _options(rules: Rules, call: Request) -> dict[str, Option]:
-    found = {key: find_option(key, call.kind, rules.call_options) for key in call.options}
+    found = {key: option_of(rules, key, call.kind, call.name) for key in call.options}
     if len(set(found.values())) < len(found):
         raise InputError(f"One option is given twice, among {checks.listed(found)}.")
-    if call.name:
-        doer = rules.declared[rules.deeds[call.name]]
-        for key, option in found.items():
-            if option.rule not in (doer.name, *doer.needs):
-                fault = f'The option "{key}" is of "{option.rule}", and not for "{call.name}".'
-                raise InputError(fault, rule=option.rule)
     return found
 
 

@@ -54,14 +54,14 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
     for number, line in enumerate(_uncommented(text).splitlines(), 1):
         if "\ufffd" in line:
             raise RulesError(f"Line {number} is not UTF-8. Save the file as UTF-8.")
-    return _parse(text)
+    return parse(text)
 
 
 def _uncommented(text: str) -> str:
     return re.sub(_FREE_TEXT, lambda found: "" if found[0][0] == "#" else found[0], text)
 
 
-def _parse(text: str) -> dict[str, Any]:
+def parse(text: str) -> dict[str, Any]:
     import tomllib
 
     # Text pasted from a web page has no-break spaces. Those inside quotes are the user's own.

@@ -40,6 +40,10 @@ class Option:
     def per(self) -> Kind | None:
         return self.field.metadata.get("per")
 
+    @property
+    def names_player(self) -> bool:
+        return bool(self.field.metadata.get("names_player"))
+
 
 @attrs.frozen(kw_only=True, eq=False)
 class Declaration:

@@ -27,7 +27,7 @@ BUNDLED = {
     for name in (
         *("ace-redraw", "ace-reshuffle", "blades-zero-dice", "criticals", "elimination"),
         *("fame-and-doubt", "penalty", "reseed", "restack", "sacrifice", "twists"),
-        *("wildsea-zero-dice", "zero-dice-fail"),
+        *("wildsea-zero-dice", "zero-dice-fail", "dread-conflict", "dread-task", "dread-tower"),
     )
 }
 

@@ -18,9 +18,10 @@ import pluggy
 from .. import _checks as checks
 from .._advice import reworded
 from .._core.action import Action
-from .._core.game import MAY_REFUSE, EndlessHook, Game
+from .._core.game import MAY_REFUSE, Game
 from .._core.offer import Offer
 from .._core.play import Play
+from .._core.waiting import EndlessHook
 from ..errors import (
     ConflictError,
     HookError,
@@ -45,8 +46,9 @@ Monitor = Callable[[str, str, Mapping[str, object], object], object]
 # These arguments are read from the rule's Game, and only if its method names them. Exact odds
 # must tell apart whatever is read, so fetching the player for every hook would slow them down.
 _FROM_GAME = ("player", "pull", "roll")
+_LATER: Any = object()
 _UNFETCHED = {
-    name: {argument: None for argument in spec.arguments if argument in _FROM_GAME}
+    name: {argument: _LATER for argument in spec.arguments if argument in _FROM_GAME}
     for name, spec in _SPECS.items()
 }
 
@@ -73,14 +75,14 @@ class Dispatcher:
         play: Play | None,
         action: Action | None,
         only: Container[str] | None,
-        arguments: Mapping[str, object],
+        arguments: dict[str, object],
     ) -> list[Answer]:
         """Call a hook for every rule that has it, or ``only`` some. Return the answers but None."""
         caller: pluggy.HookCaller = getattr(self._manager.hook, hook)
         # Each adapter makes its rule's own Game from what is passed as game. The list is for a
         # monitor, which must hear of every call, even one that answers None or raises.
         answers: list[Answer] = caller(
-            game=(play, action, only, []), **_UNFETCHED[hook], **arguments
+            game=(play, action, only, []), **_UNFETCHED[hook] | arguments
         )
         return answers
 
@@ -102,10 +104,7 @@ def _adapter(own: object, method: HookMethod) -> Callable[..., Answer | None]:
     """Make the pluggy hook implementation that stands in for one method of one rule."""
     name, (spec, attribute, names) = declaration(own).name, method
     hook, is_effect = spec.name, spec.check is None
-    # Where each of the method's arguments is among the hook's, or None if it comes from the Game.
-    wanted = [
-        (key, None if key in ("game", *_FROM_GAME) else spec.arguments.index(key)) for key in names
-    ]
+    wanted = [(key, spec.arguments.index(key)) for key in names]
     game_at = spec.arguments.index("game") if "game" in spec.arguments else None
 
     # wraps() gives this the hook's signature, so pluggy passes all of the hook's arguments.
@@ -118,9 +117,8 @@ def _adapter(own: object, method: HookMethod) -> Callable[..., Answer | None]:
             return None
         game, arguments = Game(play, action, name, hook, is_effect), []
         for key, at in wanted:
-            arguments.append(
-                passed[at] if at is not None else game if key == "game" else getattr(game, key)
-            )
+            given = game if at == game_at else passed[at]
+            arguments.append(getattr(game, key) if given is _LATER else given)
         # The play's copy of the rule has any options that were set for this call.
         function = getattr(own if play is None else play.rules.by_name[name], attribute)
         try:
@@ -156,6 +154,11 @@ def _blamed(error: BaseException, game: Game) -> TenterhooksError:
         return HookError(
             f'"{name}" never stops in {hook}. Give its loop or recursion a limit.', rule=name
         )
+    if error is game._passed_on and isinstance(error, TenterhooksError):
+        if not game._had_luck:
+            return error
+        fault = f'"{name}" failed in {hook}: after a random result, it could not pull or roll.'
+        return HookError(f"{fault} {error} Catch that error, and return.", rule=name)
     if isinstance(error, RefusedError) and hook in MAY_REFUSE:
         error.rule, error.player = name, game.player
         return error
@@ -167,10 +170,11 @@ def _blamed(error: BaseException, game: Game) -> TenterhooksError:
     return HookError(f"{where}{type(error).__name__}: {error}", rule=name)
 
 
-def _report(monitor: Monitor, outcome: object, hook: str, _: object, passed: Any) -> None:
+def _report(monitor: Monitor, outcome: object, hook: str, methods: object, passed: Any) -> None:
     """Report a finished pluggy call to a monitor, one rule at a time."""
-    arguments = {key: value for key, value in passed.items() if key not in ("game", *_FROM_GAME)}
-    for answer, rule in passed["game"][-1]:
+    arguments = {key: it for key, it in passed.items() if key != "game" and it is not _LATER}
+    play, *_, calls = passed["game"]
+    for answer, rule in () if play and play.is_repeating else calls:
         monitor(rule, hook, arguments, answer)
 
 

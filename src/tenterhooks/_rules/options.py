@@ -10,7 +10,7 @@ import math
 import operator
 import types
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Final, Literal, NamedTuple, TypeVar
 
 import attrs
@@ -37,12 +37,14 @@ def option(
     at_least: float | None = None,
     at_most: float | None = None,
     per: Literal["pull", "roll", "deed"] | None = None,
+    deeds: str | Iterable[str] = (),
     names_player: bool = False,
 ) -> T:
     """Declare an option, with a line for the rulebook and, for a number, its bounds.
 
     With ``per``, a host may also set it for one pull, roll or deed, and the rule then finds that
-    value on ``self``. With ``names_player``, the notation reads its value as a player's name.
+    value on ``self``. If the rule has several deeds, ``deeds`` says which of them use the option.
+    With ``names_player``, the notation reads its value as a player's name.
 
     >>> @th.rule("slow-start")
     ... class SlowStart:
@@ -56,6 +58,9 @@ def option(
     if per not in (None, "pull", "roll", "deed"):
         raise InputError(f'per must be "pull", "roll" or "deed", not {checks.show(per)}.')
     metadata: dict[str, object] = {"doc": doc, "at_least": at_least, "at_most": at_most, "per": per}
+    metadata["deeds"] = [
+        checks.slug(it, "A deed") for it in ([deeds] if isinstance(deeds, str) else deeds)
+    ]
     metadata["names_player"] = checks.instance(names_player, bool, "names_player", "True or False")
     return attrs.field(default=default, metadata=metadata)
 

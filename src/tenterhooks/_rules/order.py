@@ -99,10 +99,12 @@ def with_dependencies(rules: Iterable[object], known: Known = ()) -> list[object
 
 
 def is_compatible(rule: object, others: Iterable[object]) -> bool:
-    """Say whether a rule can be added to these: it is not among them, and none is excluded."""
+    """Say whether a rule can be added to these: it is not among them, and clashes with none."""
     ours = declaration(rule)
     return not any(
-        other.name in (ours.name, *ours.excludes) or ours.name in other.excludes
+        other.name in ours.excludes
+        or ours.name in other.excludes
+        or not {ours.name, *ours.deeds}.isdisjoint([other.name, *other.deeds])
         for other in map(declaration, others)
     )
 

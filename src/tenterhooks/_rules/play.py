@@ -15,10 +15,13 @@ from .rules import Rules
 class PlayWithRules(Play):
     """Implements the methods of ``Play`` that concern rules."""
 
-    __slots__ = ("rules",)
+    __slots__ = ("is_repeating", "rules")
 
     def __init__(self, rules: Rules) -> None:
         self.rules, self.hooks, self.fail_on = rules, rules.hooks, rules.fail_on
+        self.waits = 0
+        # Whether hooks are being run again, up to where they waited. A trace leaves that out.
+        self.is_repeating = False
 
     def query(self, hook: str, action: Action, **arguments: object) -> tuple[Any, str | None]:
         if hook not in self.hooks:
@@ -40,7 +43,7 @@ class PlayWithRules(Play):
             self._call(hook, action, only, arguments)
 
     def rule(self, name: str) -> object:
-        return self.rules.by_name[name]
+        return self.rules.by_name.get(name)
 
     def declared(self, rule: str, keyword: str) -> tuple[str, ...]:
         names: tuple[str, ...] = getattr(self.rules.declared[rule], keyword)

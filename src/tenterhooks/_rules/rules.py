@@ -93,6 +93,15 @@ class Rules:
         return _standard(checks.whole(fail_on, "fail_on", 2, 10))
 
     @staticmethod
+    def preset(name: str) -> Rules:
+        """The rules of a :ref:`preset <presets>`, such as ``"dread"``."""
+        if checks.instance(name, str, "A preset", "a name").lower() not in (files := presets()):
+            raise RulesError(
+                f"No preset is called {checks.show(name)}. {checks.nearest(name, files)}"
+            )
+        return _preset(name.lower())
+
+    @staticmethod
     def from_dict(data: Mapping[str, Any], *, known: Iterable[type] = ()) -> Rules:
         """Find rules by name, from a mapping such as :meth:`to_dict` gives.
 
@@ -201,6 +210,21 @@ class Rules:
 @functools.cache
 def _standard(fail_on: int) -> Rules:
     return Rules(*(discovery.bundled(name)() for name in config.STANDARD), fail_on=fail_on)
+
+
+@functools.cache
+def presets() -> dict[str, str]:
+    """Return the text of each rules file that comes with the bundled rules, by its name."""
+    from importlib import resources
+
+    files = resources.files("tenterhooks_rules").joinpath("presets").iterdir()
+    return {it.name.removesuffix(".toml"): it.read_text("utf-8") for it in files}
+
+
+@functools.cache
+def _preset(name: str) -> Rules:
+    known = map(discovery.bundled, discovery.BUNDLED)
+    return Rules.from_dict(config.parse(presets()[name]), known=known)
 
 
 def as_rules(rules: object) -> Rules:

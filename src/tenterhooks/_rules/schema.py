@@ -43,7 +43,7 @@ def option_schema(option: Option, players: Sequence[str] = ()) -> Schema:
             for key, it in bounds.items()
             if it is not None
         }
-    if players and metadata.get("names_player"):
+    if players and option.names_player:
         simple[str] = {"type": "string", "enum": list(players)}
     schema = {"title": option.name, **_value_schema(option.annotation, simple)}
     if metadata.get("doc"):

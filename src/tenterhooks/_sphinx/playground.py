@@ -174,7 +174,8 @@ def _write_files(app: Sphinx, error: Exception | None) -> None:
     files = {"tenterhooks_bridge.py": _STATIC / "bridge.py"}
     for name in _PACKAGES:
         root = Path(str(importlib.import_module(name).__file__)).parent
-        files |= {f"{name}/{it.relative_to(root).as_posix()}": it for it in root.rglob("*.py")}
+        own = (*root.rglob("*.py"), *root.rglob("*.toml"))
+        files |= {f"{name}/{it.relative_to(root).as_posix()}": it for it in own}
     for cls in classes:
         files |= own_files(cls)
     with zipfile.ZipFile(

@@ -10,12 +10,17 @@ import attrs
 
 from .. import _checks as checks
 from .. import _limits as limits
-from .._core.action import Kind, Options, Request
+from .._core.action import Kind, Options, Request, as_options
 from .._core.cards import Card
 from .._core.dice import Cut, Die, Pool, as_cut, as_pool
-from .._rules.declaration import find_option, per_call_options, plain
+from .._rules.call_options import option_of
+from .._rules.declaration import plain
+from .._rules.rules import Rules
 from ..errors import InputError, InputTypeError
 from . import notation
+
+# A real card, or several in the order that they were drawn.
+Drew = Card | str | Sequence[Card | str] | None
 
 
 class Seating(Protocol):
@@ -24,7 +29,7 @@ class Seating(Protocol):
     @property
     def players(self) -> tuple[str, ...]: ...
     @property
-    def rules(self) -> Iterable[object]: ...
+    def rules(self) -> Rules: ...
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -77,13 +82,15 @@ class Call(Request):
         name: str,
         *,
         player: str | None = None,
+        drew: Drew = None,
         rolled: Iterable[int | Die] | None = None,
         options: Mapping[str, Any] | None = None,
         note: str | None = None,
     ) -> Call:
         """A deed."""
         name = checks.slug(name, "A deed's name")
-        return _checked("deed", player, options, note, name=name, rolled=as_rolled(rolled))
+        luck = {"drew": as_drew(drew), "rolled": as_rolled(rolled)}
+        return _checked("deed", player, options, note, name=name, **luck)
 
     @staticmethod
     def parse(text: str, *, table: Seating | None = None) -> Call:
@@ -117,7 +124,7 @@ class Call(Request):
         if who and not tight:
             words += ["by", who]
         if self.drew is not None:
-            words += ["drew", str(self.drew)]
+            words += ["drew", ", ".join(map(str, each_card(self.drew)))]
         if self.rolled is not None:
             words += ["rolled", *map(notation.write_face, self.rolled)]
         if self.note is not None:
@@ -140,7 +147,7 @@ def _bare(kind: Kind, player: str | None, pool: int, cut: int) -> Call:
 def _checked(kind: Kind, player: object, options: object, note: object, **own: Any) -> Call:
     if player is not None:
         player = checks.instance(player, str, "A player", "a name")
-    return Call(kind=kind, player=player, options=_as_options(options), note=as_note(note), **own)
+    return Call(kind=kind, player=player, options=as_options(options), note=as_note(note), **own)
 
 
 def as_note(note: object) -> str | None:
@@ -149,8 +156,15 @@ def as_note(note: object) -> str | None:
     return checks.line(text, "A note", limits.NOTE_LENGTH)
 
 
-def as_drew(drew: Card | str | None) -> Card | None:
-    return None if drew is None else Card.parse(drew)
+def as_drew(drew: Drew) -> Card | tuple[Card, ...] | None:
+    if not isinstance(drew, list | tuple):
+        return None if drew is None else Card.parse(drew)  # type: ignore[arg-type]
+    cards = tuple(map(Card.parse, checks.several(drew, "drew", limits.WAITS)))
+    return cards[0] if len(cards) == 1 else cards or None
+
+
+def each_card(drew: Card | tuple[Card, ...] | None) -> tuple[Card, ...]:
+    return (drew,) if isinstance(drew, Card) else drew or ()
 
 
 def as_rolled(rolled: object) -> tuple[int | Die, ...] | None:
@@ -159,28 +173,17 @@ def as_rolled(rolled: object) -> tuple[int | Die, ...] | None:
     return tuple(map(checks.plain_int, checks.several(rolled, "rolled", limits.EVENTS)))
 
 
-def _as_options(options: object) -> Options:
-    if options is None:
-        return ()
-    if not isinstance(options, Mapping) or not all(isinstance(key, str) for key in options):
-        raise InputTypeError(f"options must be a dict keyed by name, not {checks.show(options)}.")
-    return tuple((key, _frozen(options[key])) for key in sorted(options))
-
-
-def _frozen(value: object) -> object:
-    if isinstance(value, list | tuple):
-        return tuple(map(_frozen, value))
-    return frozenset(value) if isinstance(value, set) else checks.plain_int(value)
+def from_request(call: Request) -> Call:
+    return Call(**{it.alias or it.name: getattr(call, it.name) for it in attrs.fields(Request)})
 
 
 def with_options(call: Call, options: Mapping[str, Any]) -> Call:
-    return attrs.evolve(call, options=_as_options(options))
+    return attrs.evolve(call, options=as_options(options))
 
 
-def vocabulary(players: Sequence[tuple[str, str]], rules: Iterable[object]) -> notation.Vocabulary:
+def vocabulary(players: Sequence[tuple[str, str]], rules: Rules) -> notation.Vocabulary:
     """Say what names and options mean at a table. ``players`` pairs spellings with seats."""
-    options = per_call_options(rules)
-    return notation.Vocabulary(players, lambda key, kind: find_option(key, kind, options))
+    return notation.Vocabulary(players, functools.partial(option_of, rules))
 
 
 def read(reader: notation.Reader) -> Call:

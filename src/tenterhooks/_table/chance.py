@@ -63,7 +63,7 @@ class SeededChance:
 
     def throw_own(self, dice: Sequence[DieType], rule: str) -> tuple[Die, ...]:
         """Throw dice that are a rule's own, and no part of a roll."""
-        return SeededChance.throw(self, dice, rule)
+        return self.throw(dice, rule)
 
     def throw(self, dice: Sequence[DieType], rule: str | None) -> tuple[Die, ...]:
         first = dice[0]
@@ -102,53 +102,55 @@ def _alike(die_type: DieType, *faces: int) -> tuple[Die, ...]:
 _WHEREABOUTS = {DISCARDS: "in the discards", OUT_OF_PLAY: "out of play"}
 
 
-class TypedChance(SeededChance):
+class TypedChance:
     """Uses real cards and dice where they were typed in, and the seed for everything else."""
 
-    __slots__ = ("_drew", "_given", "_rolled", "_was_in_deck", "for_rules", "passed_over_rules")
+    # The luck of the action that is being played now.
+    seeded: SeededChance
 
-    def __init__(
-        self, seed: str, call: str, piles: Piles, drew: Card | None, rolled: Sequence[object] | None
-    ) -> None:
-        super().__init__(seed, call)
-        self._drew = None if drew is None else piles.pack.card(drew)
-        self._was_in_deck = self._drew is not None and piles.locate(self._drew) == DECK
+    def __init__(self, piles: Piles, drew: Sequence[Card], rolled: Sequence[object] | None) -> None:
+        self._drew, self._cards_given = list(map(piles.pack.card, drew)), len(drew)
+        self._was_in_deck = {card for card in drew if piles.locate(card) == DECK}
         self._rolled = None if rolled is None else list(rolled)
         self._given = len(self._rolled or ())
         # Whether a rule's own dice take typed faces, and whether any did not though some were left.
         self.for_rules = self.passed_over_rules = False
 
     def draw(self, piles: Piles) -> Card:
-        card, self._drew = self._drew, None
-        if card is None:
-            return super().draw(piles)
-        if (pile := piles.locate(card)) != DECK:
+        if not self._cards_given:
+            return self.seeded.draw(piles)
+        if not self._drew:
+            raise InputError(
+                f"Too few cards: {self._cards_given} typed in, and this draws another. Give them "
+                "all, in order."
+            )
+        if (pile := piles.locate(card := self._drew.pop(0))) != DECK:
             where = _WHEREABOUTS.get(pile, f'in the pile "{pile}"')
             raise IllegalActionError(f"{card} is not in the deck: it is {where}.", card=card)
         return card
 
     def pick(self, cards: Sequence[Card], count: int, rule: str) -> tuple[Card, ...]:
-        """Pick cards before the draw in a way that fits the card that was really drawn.
+        """Pick cards before a draw in a way that fits the card that was really drawn.
 
         If that card was in the deck, it must stay there. If it was elsewhere, such as an Ace that
         is spent into the deck, it must be among those picked.
         """
-        if self._drew is None or self._drew not in cards or count == len(cards):
-            return super().pick(cards, count, rule)
-        others = [card for card in cards if card != self._drew]
-        if self._was_in_deck:
-            return super().pick(others, count, rule)
-        return tuple(sorted([self._drew, *super().pick(others, count - 1, rule)]))
+        if not self._drew or self._drew[0] not in cards or count == len(cards):
+            return self.seeded.pick(cards, count, rule)
+        others = [card for card in cards if card != self._drew[0]]
+        if self._drew[0] in self._was_in_deck:
+            return self.seeded.pick(others, count, rule)
+        return tuple(sorted([self._drew[0], *self.seeded.pick(others, count - 1, rule)]))
 
     def throw_own(self, dice: Sequence[DieType], rule: str) -> tuple[Die, ...]:
         if self._rolled and self.for_rules:
             return self.throw(dice, rule)
         self.passed_over_rules |= bool(self._rolled)
-        return super().throw_own(dice, rule)
+        return self.seeded.throw_own(dice, rule)
 
     def throw(self, dice: Sequence[DieType], rule: str | None) -> tuple[Die, ...]:
         if self._rolled is None:
-            return super().throw(dice, rule)
+            return self.seeded.throw(dice, rule)
         if len(self._rolled) < len(dice):
             wanted = ", then ".join(f"{len(list(run))} {kind}" for kind, run in groupby(dice))
             earlier = self._given - len(self._rolled)
@@ -162,11 +164,10 @@ class TypedChance(SeededChance):
         return tuple(sorted(_as_dice(typed, list(dice))))
 
     def finish(self) -> None:
-        """Check, once the call is over, that everything typed in was used."""
-        if self._drew is not None:
-            raise InputError(
-                f"{self._drew} was typed in, but this choice draws no card.", card=self._drew
-            )
+        """Check, once the result waits or stands, that everything typed in was used."""
+        for card in self._drew:
+            drawn = "no more cards" if len(self._drew) < self._cards_given else "no card"
+            raise InputError(f"{card} was typed in, but this draws {drawn}.", card=card)
         if self._rolled:
             thrown = self._given - len(self._rolled)
             raise WrongDiceError(

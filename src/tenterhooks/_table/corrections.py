@@ -8,11 +8,12 @@ from .._core.action import clear_seat
 from .._core.cards import Card
 from .._core.deck import CORE_PILES, DECK, shared_name
 from .._core.events import PackedEvents
+from .._core.game import NO_ACTION
 from .._rules.declaration import declaration
 from .._rules.rules import Rules, assembled
 from ..errors import IllegalActionError, TenterhooksError
 from .piles import Piles
-from .position import SET_UP, Position, as_players, bare, set_up, set_up_luck
+from .position import Position, as_players, bare, set_up, set_up_luck
 
 Corrected = tuple[Position, PackedEvents]
 
@@ -91,7 +92,7 @@ def _sets_up_differently(now: Position, old_rule: object) -> bool:
     for rules in (by_name, {**by_name, declaration(old_rule).name: old_rule}):
         play = bare(assembled(rules, now.rules.fail_on), now.turn).live()
         try:
-            play.act("set_up", SET_UP)
+            play.act("set_up", NO_ACTION)
         except TenterhooksError:
             return True
         starts.append((play.piles, play.memory))

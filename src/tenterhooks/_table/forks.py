@@ -12,6 +12,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from .._core.action import Action
+from .._core.deed import made_in
 from .turn import Turn
 
 
@@ -52,9 +53,14 @@ def forked(turn: Turn, action: Action, undone: Undone) -> Turn:
 
 
 def with_undone(undone: Undone, turn: Turn, action: Action) -> Undone:
-    """Note that an action, which was the next one at this turn, has been undone."""
-    earlier = undone.get(slot := slot_of(turn, action), ())
-    return {**undone, slot: tuple(dict.fromkeys([*earlier, action.player]))}
+    """Note that an action, which began at this turn, has been undone with all that it made."""
+    for each in (action, *made_in(action)):
+        earlier = undone.get(slot := slot_of(turn, each), ())
+        undone = {**undone, slot: tuple(dict.fromkeys([*earlier, each.player]))}
+        turn = forked(turn, each, undone)
+        if each is not action and each.player in turn.players:
+            turn = turn.after(each)
+    return undone
 
 
 def still_reachable(undone: Undone, earliest: Turn) -> Undone:

@@ -1,4 +1,4 @@
-"""``History``: all that a table stores, and the one place where a call is played.
+"""``History``: all that a table stores, and the one place where a call changes it.
 
 It holds the seed, the current position, the earlier ones for undo, and the finished
 actions for the log.
@@ -6,40 +6,37 @@ actions for the log.
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Callable
+import itertools
 from typing import cast
 
 import attrs
 
 from .. import _checks as checks
-from .. import _limits as limits
-from .._core.action import Action, Step
+from .._core.action import Action, Request
 from .._core.cards import Card
-from .._core.deed import DeedAction
+from .._core.deed import DeedAction, every_event, innermost, made_in
 from .._core.dice import Die
-from .._core.events import PackedEvents, event_rows
+from .._core.events import Event, PackedEvents
 from .._core.offer import Offer
-from .._core.roll import RollAction
-from .._rules.call_options import checked_call, rules_during
+from .._rules.call_options import checked_call
 from .._rules.rules import Rules, assembled
 from ..errors import (
-    HookError,
     IllegalActionError,
     InputError,
     InputTypeError,
-    NoDiceError,
     StaleOfferError,
     WrongDiceError,
 )
-from .call import Call
-from .chance import SeededChance, TypedChance, offer_id
-from .forks import Undone, forked, luck_key, still_reachable, with_undone
-from .live import LivePlay
-from .position import Position, bare, ready, set_up, set_up_luck, with_hint
+from .call import Call, each_card, has_real_luck
+from .chance import offer_id
+from .forks import Undone, still_reachable, with_undone
+from .position import Move, Position, bare, ready, set_up, set_up_luck
+from .runner import Chooser, Runner, keys_of
 from .turn import Turn
 
 UNDO_DEPTH = 20
+
+_CALL = Move()
 
 
 def as_history_limit(limit: object) -> int | None:
@@ -79,63 +76,66 @@ class History:
         count = min(it for it in (len(self.stood), self.history_limit, most) if it is not None)
         return self.stood[len(self.stood) - count :]
 
-    def play(self, call: Call) -> Action:
+    def play(self, call: Call, chooser: Chooser | None = None) -> Action:
+        """Make a call. A ``chooser`` answers every offer on the spot, so that it never waits."""
         now = ready(self.now, self.seed)
-        action = now.turn.start(checked_call(now.rules, call), now.rules.no_reports)
-        if self.undone:
-            now = now._replace(turn=forked(now.turn, action, self.undone))
-        return self._run(now, action, type(action).begin, 0, call.drew, call.rolled)
+        move = Move(drew=each_card(call.drew), rolled=call.rolled) if has_real_luck(call) else _CALL
+        return self._run(now, checked_call(now.rules, call), move, chooser)
 
     def answer(
         self,
         index: int | None,
-        drew: Card | None = None,
+        drew: Card | tuple[Card, ...] | None = None,
         rolled: tuple[int | Die, ...] | None = None,
     ) -> Action:
         """Take the waiting offer at an index or, with None, stand."""
         assert self.now.waiting is not None
-        action = attrs.evolve(self.now.waiting)
-        step = action.answer(index)
-        if index is not None:
-            _check_ends(action, action.offers[index].rule)
-        return self._run(self.now, action, step, len(action.taken) + 1, drew, rolled)
+        keys = keys_of(self.now.waiting)
+        offered = self.now.replay.offered if self.now.replay else keys
+        choice = None if index is None else offered.index(keys[index])
+        return self._run(self.now, None, Move(offered, choice, each_card(drew), rolled))
+
+    def finish(self, chooser: Chooser) -> Action:
+        """Play what waits to its end, as in ``play``."""
+        return self._run(self.now, None, None, chooser)
+
+    def decline(self, player: str) -> Action:
+        """Close one player's offers, and go on waiting for the others."""
+        assert self.now.waiting is not None
+        others = tuple(offer for offer in self.now.waiting.offers if offer.player != player)
+        action = with_offers(self.now.waiting, others)
+        self.advance(self.now._replace(waiting=action))
+        return action
 
     def _run(
-        self,
-        now: Position,
-        action: Action,
-        step: Step,
-        part: int,
-        drew: Card | None,
-        rolled: tuple[int | Die, ...] | None,
+        self, now: Position, call: Request | None, move: Move | None, chooser: Chooser | None = None
     ) -> Action:
-        """Run an action's steps on a working copy, and keep the copy only if nothing raises."""
-        rules, turn = rules_during(now.rules, action.call), now.turn
-        luck = luck_key(turn, action, part)
-        if drew is None and rolled is None:
-            play = now.live(SeededChance(self.seed, luck), rules)
-            _take_steps(action, step, play)
-        else:
-            new_chance = functools.partial(TypedChance, self.seed, luck, now.piles, drew, rolled)
-            action, play = _take_typed_steps(action, step, lambda: now.live(new_chance(), rules))
-        action.events += play.events()
-        real = _still_real(now.real, play.events(), drew, rolled)
-        self.recent_offers = max(self.recent_offers, len(now.waiting.offers)) if now.waiting else 0
-        if action.offers:
-            self.recent_offers = max(self.recent_offers, len(action.offers))
-            self.waits += 1
-            action.offers = tuple(
-                action.with_player(offer, offer_id(self.seed, self.waits, index))
-                for index, offer in enumerate(action.offers)
-            )
-            self.advance(
-                Position(now.rules, turn, play.piles, play.memory, action, now.lobby, real)
-            )
-        else:
-            turn = turn.after(action)
-            self.advance(
-                Position(now.rules, turn, play.piles, play.memory, None, now.lobby, real), action
-            )
+        """Make a move on a working copy, and keep the copy only if nothing raises."""
+        before, runner = now.waiting, Runner(now, (move,) if move else (), self.seed, self.undone)
+        runner.chooser = chooser
+        try:
+            end = runner.run(call)
+        except WrongDiceError as error:
+            # On a roll, the faces are first tried on the roll's dice alone, so a host need not type
+            # a rule's own dice. Only if they do not fit that way do a rule's dice take faces too.
+            if not (move and runner.typed and runner.typed.passed_over_rules) or move.for_rules:
+                raise
+            try:
+                return self._run(now, call, move._replace(for_rules=True))
+            except WrongDiceError as second:
+                raise (error if error.missing else second) from None
+        action = end if isinstance(end, Action) else cast(Action, end.waiting)
+        real = _still_real(now.real, before, action, move or _CALL)
+        self.recent_offers = max(self.recent_offers, len(before.offers)) if before else 0
+        if isinstance(end, Action):
+            turn, piles, memory = runner.turn.after(end), runner.piles, runner.memory
+            self.advance(Position(now.rules, turn, piles, memory, None, now.lobby, real), end)
+            return end
+        self.recent_offers = max(self.recent_offers, len(action.offers))
+        self.waits += 1
+        ids = (offer_id(self.seed, self.waits, place) for place in itertools.count())
+        action = with_offers(action, tuple(map(action.with_player, action.offers, ids)))
+        self.advance(end._replace(waiting=action, real=real))
         return action
 
     def correct(self, call: Call, position: Position, events: PackedEvents) -> DeedAction:
@@ -156,91 +156,70 @@ class History:
             if self.history_limit is not None:
                 self.limit_history(self.history_limit)
 
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.earlier or self.now.replay)
+
     def undo(self) -> None:
         if not self.earlier and self.unopened:
             raise IllegalActionError(
                 "Undo would go back to rules that were not found when this game was opened.",
                 advice="Open it again with known=.",
             )
-        if not self.earlier:
+        if not self.can_undo:
             raise IllegalActionError(f"Nothing is left to undo. Undo goes back {UNDO_DEPTH} steps.")
-        later, self.now = self.now, self.earlier.pop()
-        action = self.stood.pop() if later.turn.results > self.now.turn.results else later.waiting
+        # A deed may have waited more often than undo goes back, but it can always be called off.
+        later, self.now = self.now, self.earlier.pop() if self.earlier else _start_of(self.now)
+        action = self.stood.pop() if later.turn.logged > self.now.turn.logged else later.waiting
         if action is not None and later.turn.corrections == self.now.turn.corrections:
-            undone = with_undone(self.undone, self.now.turn, action)
-            self.undone = still_reachable(undone, [*self.earlier, self.now][0].turn)
+            undone = with_undone(self.undone, _start_of(self.now).turn, action)
+            self.undone = still_reachable(undone, _start_of([*self.earlier, self.now][0]).turn)
 
     def rehearsal(self, seed: str) -> History:
         """Return a copy on which to try something out. It is not traced, and has no log."""
         now, rules = self.now, self.now.rules
         if rules.dispatcher.monitor is not None:
-            now = now._replace(rules=assembled(rules.by_name, rules.fail_on))
+            quiet = assembled(rules.by_name, rules.fail_on)
+            replay = now.replay and now.replay._replace(
+                start=now.replay.start._replace(rules=quiet)
+            )
+            now = now._replace(rules=quiet, replay=replay)
         return History(seed, now, undone=self.undone)
 
     def copy(self) -> History:
         return attrs.evolve(self, earlier=list(self.earlier), stood=list(self.stood))
 
 
+def _start_of(position: Position) -> Position:
+    return position if position.replay is None else position.replay.start
+
+
+def with_offers(waiting: Action, offers: tuple[Offer, ...]) -> Action:
+    """Copy a waiting action with other offers. A deed shares those of its pull or roll."""
+    if (inner := innermost(waiting)) is waiting:
+        return attrs.evolve(waiting, offers=offers)
+    results = (*made_in(waiting)[:-1], attrs.evolve(inner, offers=offers))
+    return attrs.evolve(cast(DeedAction, waiting), offers=offers, results=results)
+
+
+def new_events(before: Action | None, after: Action) -> list[Event]:
+    """List what has happened in an action since it last waited."""
+    return every_event(after)[len(every_event(before)) if before else 0 :]
+
+
 def _still_real(
-    real: tuple[str, ...], events: PackedEvents, drew: object, rolled: object
+    real: tuple[str, ...], before: Action | None, after: Action, move: Move
 ) -> tuple[str, ...]:
-    """Work out ``Position.real`` after a call that caused these events."""
-    if not real and drew is None and rolled is None:
+    """Work out ``Position.real`` after a move."""
+    if not real and not move.drew and move.rolled is None:
         return ()
-    happened = {row[:2] for row in event_rows(events)}
+    happened = {event.kind for event in new_events(before, after) if event.rule is None}
+    typed = {"cards": bool(move.drew), "dice": move.rolled is not None}
     return tuple(
         kind
-        for kind, event, typed in (("cards", "drew", drew), ("dice", "rolled", rolled))
-        if (typed is not None if (event, None) in happened else kind in real)
+        for kind, event in (("cards", "drew"), ("dice", "rolled"))
+        if (typed[kind] if event in happened else kind in real)
     )
-
-
-def _take_steps(action: Action, step: Step | None, play: LivePlay) -> None:
-    try:
-        while step is not None:
-            step = step(action, play)
-    except NoDiceError as error:
-        raise with_hint(error) from None
-
-
-def _take_typed_steps(
-    start: Action, step: Step, new_play: Callable[[], LivePlay]
-) -> tuple[Action, LivePlay]:
-    """Take an action's steps with typed-in cards and dice.
-
-    On a roll, the faces are first tried on the roll's dice alone, so a host need not type a rule's
-    own dice. Only if they do not fit that way do a rule's dice take faces too.
-    """
-
-    def attempt(play: LivePlay, *, for_rules: bool) -> tuple[Action, LivePlay]:
-        action, chance = attrs.evolve(start), cast(TypedChance, play.chance)
-        # Dice that a rule throws before the pool never take the pool's faces.
-        following = action.begin(play) if step is RollAction.begin else step
-        chance.for_rules = for_rules
-        _take_steps(action, following, play)
-        chance.finish()
-        return action, play
-
-    first = new_play()
-    try:
-        return attempt(first, for_rules=start.kind != "roll")
-    except WrongDiceError as error:
-        if not cast(TypedChance, first.chance).passed_over_rules:
-            raise
-        try:
-            return attempt(new_play(), for_rules=True)
-        except WrongDiceError as second:
-            raise (error if error.missing else second) from None
-
-
-def _check_ends(action: Action, rule: str) -> None:
-    if len(action.taken) >= limits.OFFERS_TAKEN:
-        kind = action.kind
-        raise HookError(
-            f'"{rule}" never stops in offer_on_{kind}: {limits.OFFERS_TAKEN} offers were taken in '
-            f"one {kind}. Give the offer a cost, or stop making it once it is in {kind}.taken.",
-            rule=rule,
-        )
 
 
 def find_offer(choice: object, offers: tuple[Offer, ...], by: str | None = None) -> int:

@@ -1,4 +1,4 @@
-"""The ``Play`` of a real game: a working copy of a position, on which one call is played out."""
+"""The ``Play`` of a real game: a working copy of a position. ``Runner`` plays calls on one."""
 
 from __future__ import annotations
 
@@ -15,30 +15,32 @@ from .._rules.play import PlayWithRules
 from .._rules.rules import Rules
 from ..data import EventKind
 from ..errors import InputError
-from .chance import SeededChance
+from .chance import SeededChance, TypedChance
 from .memory import Memory, decode, encode
 from .piles import Piles
+from .turn import Turn
 
 
 class LivePlay(PlayWithRules):
     """It replaces its piles and memory instead of changing them, so a failed call has no effect."""
 
-    __slots__ = ("_recorded", "chance", "memory", "piles", "players")
+    __slots__ = ("_recorded", "chance", "memory", "out", "piles", "players")
 
     piles: Piles
     players: tuple[str, ...]
+    out: tuple[str, ...]
 
     def __init__(
         self,
         rules: Rules,
-        players: tuple[str, ...],
+        turn: Turn,
         piles: Piles,
         memory: Memory,
-        chance: SeededChance,
+        chance: SeededChance | TypedChance,
     ) -> None:
         super().__init__(rules)
         self._recorded: list[object] = []
-        self.players = players
+        self.players, self.out = turn.players, turn.out
         self.piles = piles
         self.memory = memory
         self.chance = chance
@@ -85,6 +87,12 @@ class LivePlay(PlayWithRules):
             raise InputError(f"A roll has at most {limits.DICE_WITH_RULES} dice aside.")
         return tuple(sorted(landed))
 
+    def wait_for_answer(self, action: Any) -> int | None:
+        raise NotImplementedError  # Only an action can wait, and a Runner plays those.
+
+    def wait_for_result(self, deed: Any, call: Any) -> Any:
+        raise NotImplementedError
+
     def recall(self, key: Key, default: Any) -> Any:
         return decode(self.memory[key]) if key in self.memory else default
 
@@ -95,6 +103,7 @@ class LivePlay(PlayWithRules):
 
     def unseat(self, player: str) -> None:
         self.players = tuple(other for other in self.players if other != player)
+        self.out += (player,)
 
     def remembered(self, rule: str, player: str | None) -> dict[str, str]:
         """Read all that a rule remembers for a player, or for the table, still encoded."""
@@ -109,8 +118,9 @@ class LivePlay(PlayWithRules):
         from_pile: str | None = None,
         to_pile: str | None = None,
         value: str | int | None = None,
+        player: str | None = None,
     ) -> None:
-        self._recorded += (kind, rule, cards, dice, from_pile, to_pile, value)
+        self._recorded += (kind, rule, cards, dice, from_pile, to_pile, value, player)
 
     def count_events(self) -> int:
         return len(self._recorded) // len(EVENT_FIELDS)

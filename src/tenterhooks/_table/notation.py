@@ -21,7 +21,7 @@ from ..errors import InputError
 USAGE = {
     "pull": "pull [PLAYER] [OPTIONS] [drew CARD] [rolled FACES] [# NOTE]",
     "roll": "roll 4 [cut 2] [OPTIONS] [by PLAYER] [rolled FACES] [# NOTE]",
-    "deed": "do DEED [OPTIONS] [by PLAYER] [rolled FACES] [# NOTE]",
+    "deed": "do DEED [OPTIONS] [by PLAYER] [drew CARDS] [rolled FACES] [# NOTE]",
 }
 
 _END = r"(?=[\s#]|$)"
@@ -43,8 +43,8 @@ class Vocabulary(NamedTuple):
 
     # Each way to spell a name, and the player that it means.
     players: Sequence[tuple[str, str]] | None = None
-    # The option that a kind of call means by a word. It raises InputError if there is none.
-    option: Callable[[str, str], Option] | None = None
+    # The option that a word means, in a kind of call and a deed. It raises InputError if none.
+    option: Callable[[str, str, str], Option] | None = None
 
 
 def folded(name: str) -> str:
@@ -58,6 +58,7 @@ class Reader:
         self._text, self._at = text.strip(), 0
         self._words = words
         self._usage = usage
+        self._deed = ""
 
     def take(self, pattern: str) -> re.Match[str] | None:
         """Consume a regular expression if it comes next."""
@@ -82,7 +83,8 @@ class Reader:
         if self.take(rf"do{_END}"):
             self._usage = USAGE["deed"]
             name = self.quoted() or self.need(rf"([a-z][a-z0-9_-]*){_END}")[1]
-            return self.clauses({"kind": "deed", "name": name.lower().replace("_", "-")})
+            self._deed = name.lower().replace("_", "-")
+            return self.clauses({"kind": "deed", "name": self._deed})
         self._usage = (
             USAGE["roll"] if self.take(r"roll(?![a-z])|(?=\d)") else " | ".join(USAGE.values())
         )
@@ -109,8 +111,8 @@ class Reader:
                 self._once(parts, "cut", Cut(int(cut[1]), reasons=reasons))
             elif kind in (*USAGE, "choice") and self.take(f"rolled{_WHOLE_WORD}"):
                 self._once(parts, "rolled", tuple(self._faces()))
-            elif kind in ("pull", "choice") and self.take(f"drew{_WHOLE_WORD}"):
-                self._once(parts, "drew", self.card())
+            elif kind in ("pull", "deed", "choice") and self.take(f"drew{_WHOLE_WORD}"):
+                self._once(parts, "drew", self._cards())
             elif kind in USAGE and "player" not in parts and self.take(r"by(?=\s)"):
                 return self.after_name(parts, needed=True)
             else:
@@ -126,7 +128,7 @@ class Reader:
     def card(self) -> Card:
         """Parse the longest run of words that spells a card."""
         start = self._at
-        words = list(self._runs(4))
+        words = list(self._runs(4, r"(?=[\s#,]|$)"))
         for text, self._at in reversed(words):
             with contextlib.suppress(InputError):
                 return Card.parse(text)
@@ -134,6 +136,16 @@ class Reader:
         if not words:
             raise self.not_understood()
         return Card.parse(words[-1][0])
+
+    def _cards(self) -> Card | tuple[Card, ...]:
+        """Parse one card, or several with commas between them."""
+        cards, end = [self.card()], self._at
+        with contextlib.suppress(InputError):
+            while self.take(","):
+                cards.append(self.card())
+                end = self._at
+        self._at = end
+        return cards[0] if len(cards) == 1 else tuple(cards)
 
     def need(self, pattern: str) -> re.Match[str]:
         if not (found := self.take(pattern)):
@@ -145,10 +157,10 @@ class Reader:
             raise InputError(f"{checks.show(key)} is given twice.")
         parts[key] = value
 
-    def _runs(self, most: int) -> Iterator[tuple[str, int]]:
+    def _runs(self, most: int, end_mark: str = _END) -> Iterator[tuple[str, int]]:
         """Yield the next word, the next two words and so on, each with the index where it ends."""
         start = self._at
-        ends = re.compile(r"(?<=\S)" + _END).finditer(self._text, start + 1)
+        ends = re.compile(r"(?<=\S)" + end_mark).finditer(self._text, start + 1)
         for _, end in zip(range(most), ends, strict=False):
             yield self._text[start : end.start()].strip(), end.start()
 
@@ -203,7 +215,7 @@ class Reader:
             return True
         if (word := self.take(_KEY)) and self._words.option:
             try:
-                return bool(self._words.option(word[0].strip(), kind))
+                return bool(self._words.option(word[0].strip(), kind, self._deed))
             except InputError as fault:
                 return fault.rule is not None  # It is an option, though a misplaced one.
         return False
@@ -273,13 +285,13 @@ class Reader:
         option = None
         if self._words.option:
             try:
-                option = self._words.option(key, kind)
+                option = self._words.option(key, kind, self._deed)
             except InputError as fault:
                 raise InputError(f"{fault} Type: {self._usage}", rule=fault.rule) from None
             key = f"{option.rule}.{option.name}" if "." in key else option.name
         if not self.take("[:=]") and self._is_bare(option):
             return key, True
-        if option and option.field.metadata.get("names_player") and (player := self._seated()):
+        if option and option.names_player and (player := self._seated()):
             return key, player
         return key, _meaning(self._value(r"[^\s#]+"), option)
 

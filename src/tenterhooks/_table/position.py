@@ -8,10 +8,12 @@ from typing import NamedTuple, cast
 from .. import _checks as checks
 from .. import _limits as limits
 from .._core.action import Action
-from .._core.cards import Verdict, Why
+from .._core.cards import Card, Verdict, Why
 from .._core.deck import CORE_PILES, DECK
 from .._core.deed import DeedAction
-from .._core.offer import Offer
+from .._core.dice import Die
+from .._core.game import NO_ACTION
+from .._core.offer import HOST, Offer
 from .._core.pull import WHY, PullAction, judge_card
 from .._core.roll import RollAction
 from .._rules.declaration import as_json, plain
@@ -29,10 +31,6 @@ ACTIONS: Mapping[str, type[Action]] = {
     cls.kind: cls for cls in (PullAction, RollAction, DeedAction)
 }
 
-# Hooks are always called for an action, so set-up has a placeholder that none of them can read.
-SET_UP_CALL = Call.deed("set-up")
-SET_UP = Action(SET_UP_CALL)
-
 _NO_MEMORY: Memory = {}
 _last_tried: list[object] = []
 
@@ -47,14 +45,41 @@ class Position(NamedTuple):
     lobby: tuple[str, ...] | None = None
     # Has "cards" if the latest card was a real one that was typed in, and "dice" likewise.
     real: tuple[str, ...] = ()
+    # How to go on, if what waits is in the middle of a hook.
+    replay: Replay | None = None
 
-    def live(self, chance: SeededChance | None = None, rules: Rules | None = None) -> LivePlay:
+    def live(self, chance: SeededChance | None = None) -> LivePlay:
         """Make a working copy. Chance is not needed if it will only be asked questions."""
         chance = chance or SeededChance("", "")
-        return LivePlay(rules or self.rules, self.turn.players, self.piles, self.memory, chance)
+        return LivePlay(self.rules, self.turn, self.piles, self.memory, chance)
 
     def after(self, play: LivePlay) -> Position:
         return self._replace(piles=play.piles, memory=play.memory)
+
+
+# What an offer is known by in a replay: its rule, its name and its player.
+OfferKey = tuple[str, str, str | None]
+
+
+class Move(NamedTuple):
+    """A call or an answer, with any real cards and dice that were typed in with it."""
+
+    # For an answer, the offers that were open, and the index of the one taken or None to stand.
+    among: tuple[OfferKey, ...] = ()
+    choice: int | None = None
+    drew: tuple[Card, ...] = ()
+    rolled: tuple[int | Die, ...] | None = None
+    # Whether, on a roll, the rules' own dice take typed faces too.
+    for_rules: bool = False
+
+
+class Replay(NamedTuple):
+    """The latest position at which no hook was waiting, and the moves made since."""
+
+    start: Position
+    moves: tuple[Move, ...]
+    # The offers that were made at the present wait, including any that have been declined since.
+    offered: tuple[OfferKey, ...]
 
 
 class _Seating(NamedTuple):
@@ -79,6 +104,12 @@ def as_players(players: object) -> tuple[str, ...]:
         raise InputTypeError(
             f"players must be a number or a list, such as [{checks.show(players)}]."
         )
+    if HOST in (names := distinct_names(players)):
+        raise InputError(f'No player can be called "{HOST}", which stands for the host.')
+    return names
+
+
+def distinct_names(players: object) -> tuple[str, ...]:
     given = checks.several(players, "players", limits.PLAYERS)
     names = tuple(checks.line(name, "A player's name") for name in given)
     spellings = list(map(checks.composed, names))
@@ -98,7 +129,7 @@ def bare(rules: Rules, turn: Turn) -> Position:
 
 def set_up(now: Position, play: LivePlay, only: Container[str] | None = None) -> Position:
     """Run the rules' ``set_up`` hooks, or ``only`` those of some rules, on a working copy."""
-    play.act("set_up", SET_UP, only)
+    play.act("set_up", NO_ACTION, only)
     position = now.after(play)
     # If rules disagree about a card, it is better to find out now than in the middle of a game.
     # Most tables start from the same position as the last one did.
@@ -166,7 +197,7 @@ def is_exhausted(position: Position) -> bool:
 def open_deeds(position: Position, player: str | None) -> tuple[Offer, ...]:
     if player is None and not position.turn.players:
         return ()
-    trial = DeedAction(SET_UP_CALL, position.turn.named_or_next(player))
+    trial = DeedAction(NO_ACTION.call, position.turn.named_or_next(player))
     return () if position.waiting else tuple(trial.open_deeds(position.live()))
 
 

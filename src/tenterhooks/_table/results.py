@@ -6,16 +6,17 @@ an event.
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterable
 from typing import cast
 
 import attrs
 
 from .. import _checks as checks
-from .._core.deed import Deed
+from .._core.deed import Deed, innermost
 from .._core.dice import OUTCOME_NAMES, Die
 from .._core.events import Event
-from .._core.offer import Offer
+from .._core.offer import HOST, Offer
 from .._core.pull import Pull
 from .._core.result import Result
 from .._core.roll import Roll
@@ -68,6 +69,9 @@ KINDS: dict[EventKind, str] = {
     "withdrawn": "took {cards} out of the game from {from_pile}",
     "pool-replaced": "replaced the pool with {value}",
     "announced": "announced: {value}",
+    "asked": "asked {player}: {value}",
+    "answered": "{player} answered: {value}",
+    "made": "made a {value}",
     "awaits-reset": "the new set-up of {value} waits for the next reset",
 }
 
@@ -77,15 +81,18 @@ _AFFECTS_RESULT = {
     *("rerolled", "die-chosen", "shifted"),
 }
 _MOST_CARDS_NAMED = 6
+# An option with one of these names needs no "with" before it.
+_PREPOSITIONS = ("against ", "at ", "for ", "from ", "on ", "to ", "with ")
 
 
 @as_data.register
 def _pull_data(pull: Pull) -> PullData:
-    verdict = pull.provisional.verdict.value
+    # A pull may wait on a prompt before it has a card.
+    card, verdict = pull._action.card, pull._action.verdict and pull._action.verdict.value
     return {
         "kind": "pull",
         "player": pull.player,
-        "card": str(pull.card),
+        "card": None if card is None else str(card),
         # A waiting result has no verdict yet, so that nobody mistakes it for a final one.
         "verdict": None if pull.pending else verdict,
         "provisional": verdict if pull.pending else None,
@@ -95,7 +102,7 @@ def _pull_data(pull: Pull) -> PullData:
 
 @as_data.register
 def _roll_data(roll: Roll) -> RollData:
-    outcome = OUTCOME_NAMES[roll.provisional.outcome]
+    outcome = None if roll._action.outcome is None else OUTCOME_NAMES[roll._action.outcome]
     return {
         "kind": "roll",
         "player": roll.player,
@@ -115,7 +122,8 @@ def _roll_data(roll: Roll) -> RollData:
 
 @as_data.register
 def _deed_data(deed: Deed) -> DeedData:
-    return {"kind": "deed", "name": deed.name, "player": deed.player, **_common_data(deed)}
+    own = {"name": deed.name, "player": deed.player, "results": list(map(as_data, deed.results))}
+    return cast(DeedData, {"kind": "deed", **own, **_common_data(deed)})
 
 
 def _common_data(result: Result) -> ResultData:
@@ -126,6 +134,7 @@ def _common_data(result: Result) -> ResultData:
         "options": {key: as_json(value) for key, value in result.options.items()},
         "note": result.note,
         "taken": list(result.taken),
+        "prompt": result.prompt,
         "offers": list(map(offer_data, result.offers)),
         "events": list(map(_event_data, result.events)),
     }
@@ -156,13 +165,17 @@ def _describe_event(event: Event) -> str:
         from_pile=event.from_pile,
         to_pile=event.to_pile,
         value=event.value,
+        player=person(event.player or "", str),
     )
     return text + _credit(event)
 
 
 @as_text.register(Result)
-def describe(result: Pull | Roll | Deed, names: Names = str) -> str:
-    """Describe a result in one line: what happened, its tags and reports, and what followed."""
+def describe(result: Pull | Roll | Deed, names: Names = str, told: int = 0) -> str:
+    """Describe a result in one line: what happened, its tags and reports, and what followed.
+
+    ``told`` is how many of a deed's pulls and rolls to leave out, as they have been described.
+    """
     if result.kind == "pull":
         opening = _describe_pull(result, names)
     elif result.kind == "roll":
@@ -171,19 +184,43 @@ def describe(result: Pull | Roll | Deed, names: Names = str) -> str:
         opening = _describe_deed(result, names)
     reported = {event.value for event in result.events if event.kind == "reported"}
     reports = (f"{name} {amount}" for name, amount in result.reports.items() if name in reported)
-    sentences = [", ".join([opening, *sorted(result.tags), *reports]) + " so far" * result.pending]
-    headline = _headline(result)
-    sentences += (
-        str(it.value) for it in result.events if it.kind == "announced" and it != headline
-    )
-    if result.pending:
-        labels = (offer_label(offer, result, names) for offer in result.offers)
-        sentences.append(f"Waiting: {' / '.join(labels)}")
-    else:
+    sentences = [", ".join([opening, *sorted(result.tags), *reports]), *_story(result, names, told)]
+    if not result.pending:
         sentences += filter(None, (_consequence(event, result, names) for event in result.events))
+    elif innermost(result._action) is result._action:
+        sentences += _choices(result, names)
     *earlier, last = sentences
     line = " ".join([*map(_ended, earlier), last if result.pending else _ended(last)])
     return line if result.note is None else f"{line} # {result.note}"
+
+
+def _story(result: Pull | Roll | Deed, names: Names, told: int) -> list[str]:
+    """List the announcements, the answers, and a deed's pulls and rolls, in order."""
+    story: list[str] = []
+    made = enumerate(result.results if result.kind == "deed" else (), 1)
+    headline, events = _headline(result), result.events
+    for event, following in zip(events, [*events[1:], None], strict=False):
+        if event.kind == "announced" and event != headline:
+            story.append(str(event.value))
+        elif event.kind == "answered" and (following is None or following.kind != "made"):
+            who = "The host" if event.player == HOST else names(str(event.player))
+            story.append(f"{who} chooses: {names(str(event.value))}")
+        elif event.kind == "made":
+            for count, inner in itertools.islice(made, 1):
+                story = [*story, describe(inner, names)] if count > told else []
+    return story
+
+
+def _choices(result: Result, names: Names) -> list[str]:
+    if result.prompt is None:
+        return [f"Waiting: {' / '.join(offer_label(it, result, names) for it in result.offers)}"]
+    asked = result.offers[0].player
+    whom = "" if asked is None or asked == result.player else f" for {person(asked, names)}"
+    return [result.prompt, f"Waiting{whom}: {' / '.join(names(it.label) for it in result.offers)}"]
+
+
+def person(player: str, names: Names) -> str:
+    return "the host" if player == HOST else names(player)
 
 
 def _ended(sentence: str) -> str:
@@ -192,9 +229,10 @@ def _ended(sentence: str) -> str:
 
 def offer_label(offer: Offer, result: Result, names: Names) -> str:
     """Return an offer's label, after its player's name if that is not whoever is acting."""
-    if offer.player is None or offer.player == result.player:
-        return offer.label
-    return f"{names(offer.player)}: {offer.label}"
+    label = offer.label if result.prompt is None else names(offer.label)  # It may be a player.
+    if offer.player is None or offer.player == innermost(result._action).player:
+        return label
+    return f"{'Host' if offer.player == HOST else names(offer.player)}: {label}"
 
 
 def is_hidden(event: Event, result: Pull | Roll | Deed) -> bool:
@@ -217,14 +255,14 @@ def _describe_pull(pull: Pull, names: Names) -> str:
             parts.append(f"redraws {spaced(event.cards)}")
         elif event.kind == "drew":
             parts.append(f"pulls {spaced(event.cards)}{_options(pull, names)}")
-    verdict = _judgement(pull, pull.provisional.verdict)
-    return f"{names(pull.player)} {', '.join(parts)}: {verdict}"
+    done = ", ".join(parts) or f"is about to pull{_options(pull, names)}"
+    return f"{names(pull.player)} {done}{_judgement(pull, pull._action.verdict)}"
 
 
 def _describe_roll(roll: Roll, names: Names) -> str:
     asked = pool_and_cut(int(roll.pool), roll.asked_cut)
     # Rules may have changed what was asked for.
-    if roll.dice and len(roll.dice) != int(roll.pool):
+    if roll.dice and len(roll.dice) != int(roll.pool) and roll.deciding:
         thrown = pool_and_cut(len(roll.dice), roll.cut)
         asked = f"{thrown} instead of {int(roll.pool)}{_at_cut(roll.asked_cut)}"
     elif roll.dice and roll.cut != roll.asked_cut:
@@ -237,8 +275,11 @@ def _describe_roll(roll: Roll, names: Names) -> str:
     for word, dice in (("cut", roll.removed), ("aside", roll.aside)):
         shown += f", {word} [{spaced(dice)}]" if dice else ""
     who = "Rolled" if roll.player is None else f"{names(roll.player)} rolls"
-    outcome = _judgement(roll, roll.provisional.outcome)
-    return f"{who} {asked}{_options(roll, names)}: {shown}{_spent(roll)}: {outcome}"
+    if not roll.dice and roll._action.outcome is None:
+        who = "About" if roll.player is None else f"{names(roll.player)} is about"
+        return f"{who} to roll {asked}{_options(roll, names)}"
+    outcome = _judgement(roll, roll._action.outcome)
+    return f"{who} {asked}{_options(roll, names)}: {shown}{_spent(roll)}{outcome}"
 
 
 def _describe_deed(deed: Deed, names: Names) -> str:
@@ -258,7 +299,8 @@ def _describe_deed(deed: Deed, names: Names) -> str:
 def _headline(result: Pull | Roll | Deed) -> Event | None:
     """Find the announcement that takes the place of the verdict or outcome, if there is one.
 
-    That is the last that the rule which judged has made since. A deed's is its last of all.
+    That is the last that the rule which judged has made since. A deed's is its last of all, unless
+    it has waited, as its story is then told in order.
     """
     headline, judge = None, None
     for event in result.events:
@@ -266,12 +308,17 @@ def _headline(result: Pull | Roll | Deed) -> Event | None:
             headline, judge = None, event.rule
         elif event.kind == "announced" and (event.rule == judge or result.kind == "deed"):
             headline = event
+        elif event.kind in ("made", "asked") and result.kind == "deed":
+            return None
     return headline
 
 
 def _judgement(result: Pull | Roll, judged: object) -> str:
-    headline = _headline(result)
-    return f"{judged}{_rules_involved(result)}" if headline is None else str(headline.value)
+    if judged is None:
+        return ""
+    headline, so_far = _headline(result), " so far" * (result.pending and result.prompt is None)
+    told = f"{judged}{_rules_involved(result)}" if headline is None else headline.value
+    return f": {told}{so_far}"
 
 
 def _options(result: Result, names: Names) -> str:
@@ -281,7 +328,9 @@ def _options(result: Result, names: Names) -> str:
         else f"{key} {write_value(names(value) if isinstance(value, str) else value)}"
         for key, value in result.options.items()
     ]
-    return f" with {', '.join(options)}" if options else ""
+    if not options:
+        return ""
+    return f" {'' if options[0].startswith(_PREPOSITIONS) else 'with '}{', '.join(options)}"
 
 
 def _spent(result: Result) -> str:

@@ -15,19 +15,19 @@ from .. import _checks as checks
 from .._core.action import Action
 from .._core.cards import Card
 from .._core.deck import Deck, Pile
-from .._core.deed import Deed
+from .._core.deed import Deed, innermost, made_in
 from .._core.dice import Cut, Die, Pool
 from .._core.events import Event, unpack_events
-from .._core.offer import Offer
+from .._core.offer import HOST, Offer
 from .._core.pull import Pull
 from .._core.roll import Roll
 from .._rules.discovery import as_known
 from .._rules.rules import Rules, as_rules
 from ..data import TableData
-from ..errors import IllegalActionError, OddsError, PendingError, StaleOfferError
+from ..errors import IllegalActionError, InputError, OddsError, PendingError, StaleOfferError
 from . import corrections
 from . import position as positions
-from .call import Call, as_call, as_drew, as_rolled
+from .call import Call, Drew, as_call, as_drew, as_rolled
 from .chance import as_seed
 from .history import History, as_history_limit, find_offer, first_position
 from .position import Position, counters, seating
@@ -109,8 +109,8 @@ class Table:
             return positions.is_exhausted(self._ready())
 
     @property
-    def pending(self) -> Pull | Roll | None:
-        """The result that waits for a choice, or ``None``. ``if table.pending:`` works."""
+    def pending(self) -> Any:
+        """The pull, roll or deed that waits, or ``None``. ``if table.pending:`` works."""
         waiting = self._read().now.waiting
         return None if waiting is None else type(waiting.result())(waiting, "pending")
 
@@ -122,8 +122,11 @@ class Table:
 
     @property
     def history(self) -> tuple[Pull | Roll, ...]:
-        """The pulls and rolls in the :attr:`log`."""
-        return tuple([result for result in self.log if not isinstance(result, Deed)])
+        """The finished pulls and rolls: those in the :attr:`log`, and those that deeds made."""
+        with self._lock:
+            actions = filter(None, [*self._read().log(), self._history.now.waiting])
+        every = (it for action in actions for it in (action, *made_in(action)))
+        return tuple([it.result() for it in every if it.kind != "deed" and not it.offers])
 
     @property
     def history_limit(self) -> int | None:
@@ -137,7 +140,7 @@ class Table:
     @property
     def can_undo(self) -> bool:
         """Whether there is anything for :meth:`undo` to take back."""
-        return bool(self._read().earlier)
+        return self._read().can_undo
 
     def memory(self, rule: str, *, player: str | None = None) -> dict[str, Any]:
         """A copy of what a rule remembers, for the table or for one player."""
@@ -228,31 +231,35 @@ class Table:
         deed: Offer | str,
         *,
         player: str | None = None,
+        drew: Drew = None,
         rolled: Iterable[int | Die] | None = None,
         options: Mapping[str, Any] | None = None,
         note: str | None = None,
     ) -> Deed:
-        """Do a deed, by name or from :meth:`open_deeds`. The rest is as in :meth:`pull`."""
+        """Do a deed, by name or from :meth:`open_deeds`. The rest is as in :meth:`pull`.
+
+        Give ``drew`` and ``rolled`` for whatever it pulls and rolls before it first waits.
+        """
         if isinstance(deed, Offer):
             player = deed.player if player is None else player
             deed = deed.name
-        call = Call.deed(deed, player=player, rolled=rolled, options=options, note=note)
+        call = Call.deed(deed, player=player, drew=drew, rolled=rolled, options=options, note=note)
         return Deed(self._change(History.play, call))
 
     def choose(
         self,
         offer: Offer | str,
         *,
-        drew: Card | str | None = None,
+        drew: Drew = None,
         rolled: Iterable[int | Die] | None = None,
         by: str | None = None,
-    ) -> Pull | Roll:
-        """Take an offer, and return the result, which may wait again.
+    ) -> Any:
+        """Take an offer or answer a prompt. Return the pull, roll or deed, which may wait again.
 
         :param offer: An :class:`Offer`, its name or its id. One that is no longer open raises
             :class:`StaleOfferError`.
-        :param drew: The card, if the offer redraws a real one.
-        :param rolled: The faces, if the offer throws real dice.
+        :param drew: The card, if this leads to drawing a real one. A list, if it leads to several.
+        :param rolled: The faces, if this leads to throwing real dice.
         :param by: Who is choosing. Another player's offer is then refused.
         """
 
@@ -263,23 +270,24 @@ class Table:
             _check_theirs(chooser, offers[index].player)
             return history.answer(index, as_drew(drew), as_rolled(rolled))
 
-        result: Pull | Roll = self._change(choose, waiting=True).result()
-        return result
+        return self._change(choose, waiting=True).result()
 
     def stand(
         self,
         offer: Offer | str | None = None,
         *,
         by: str | None = None,
+        drew: Drew = None,
         rolled: Iterable[int | Die] | None = None,
-    ) -> Pull | Roll:
-        """Decline every offer, and return the result, which now stands.
+    ) -> Any:
+        """Decline every offer, and return the pull, roll or deed. A prompt cannot be declined.
 
         :param offer: Any one of those offers, or its id. If it is no longer open, this raises
             :class:`StaleOfferError` and does not stand on a later result.
-        :param by: Who is standing. It must be the player who pulled or rolled, or the player to
-            whom all the offers are made.
-        :param rolled: The faces, if a rule throws real dice of its own once the result stands.
+        :param by: Who is standing: the player who pulled or rolled, or one who has an offer. If
+            others have offers too, this declines only theirs, and the result goes on waiting.
+        :param drew: As in :meth:`choose`, for a deed that goes on to another pull.
+        :param rolled: As in :meth:`choose`.
         """
 
         def stand(history: History) -> Action:
@@ -288,12 +296,19 @@ class Table:
                 find_offer(offer, waiting.offers if waiting else (), chooser)
             if waiting is None:
                 raise StaleOfferError("No result is waiting for a choice.")
+            if waiting.prompt is not None:
+                answers = checks.listed((it.name for it in waiting.offers), "or")
+                raise IllegalActionError(f"This choice cannot be declined. Choose {answers}.")
             if chooser not in (allowed := may_stand(waiting, history.now)):
-                _check_theirs(chooser, allowed[0] if allowed else "the host")
-            return history.answer(None, None, as_rolled(rolled))
+                _check_theirs(chooser, allowed[0] if allowed else HOST)
+            addressed = {it.player for it in waiting.offers}
+            if chooser is None or chooser not in addressed or len(addressed) == 1:
+                return history.answer(None, as_drew(drew), as_rolled(rolled))
+            if drew is not None or rolled is not None:
+                raise InputError("Others still have offers, so no card or dice are needed yet.")
+            return history.decline(chooser)
 
-        result: Pull | Roll = self._change(stand, waiting=True).result()
-        return result
+        return self._change(stand, waiting=True).result()
 
     def join(self, player: str) -> None:
         """Seat a new player, last. Once play has begun, they are dealt nothing."""
@@ -407,7 +422,7 @@ class Table:
             if (action := history.now.waiting) is not None and not waiting:
                 raise PendingError(
                     f"A {action.kind} still waits for a choice.",
-                    advice="Call choose() or stand().",
+                    advice="Call choose()." if action.prompt else "Call choose() or stand().",
                     remedy="answer",
                     player=action.player,
                 )
@@ -425,21 +440,21 @@ class Table:
 
 
 def _seated(by: str | None, now: Position) -> str | None:
-    return None if by is None else now.turn.seated(by)
+    return by if by is None or by == HOST else now.turn.seated(by)
 
 
 def _check_theirs(chooser: str | None, owner: str | None) -> None:
-    if chooser is not None and owner not in (None, chooser):
-        raise IllegalActionError(f"That choice is for {checks.show(owner)}.", player=owner)
+    if chooser not in (None, HOST) and owner not in (None, chooser):
+        whom = "the host" if owner == HOST else checks.show(owner)
+        raise IllegalActionError(f"That choice is for {whom}.", player=owner)
 
 
 def may_stand(waiting: Action, now: Position) -> tuple[str, ...]:
-    """List who may decline the offers: whoever acts, and a player to whom they are all made."""
-    addressed = {offer.player for offer in waiting.offers}
-    if addressed == {None}:
+    """List who may decline ordinary offers: whoever acts, and anyone who has one."""
+    addressed = [offer.player for offer in waiting.offers]
+    if set(addressed) == {None}:
         return now.turn.players
-    named = (waiting.player, addressed.pop() if len(addressed) == 1 else None)
-    return tuple(dict.fromkeys(filter(None, named)))
+    return tuple(dict.fromkeys(filter(None, (innermost(waiting).player, *addressed))))
 
 
 def roll(pool: Pool | int, *, cut: Cut | int = 0) -> Roll:

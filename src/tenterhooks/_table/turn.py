@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from .. import _checks as checks
@@ -27,6 +28,8 @@ class Turn(NamedTuple):
     out: tuple[str, ...] = ()
     # For each kind of call whose luck an undo has forked, a name for the fork. See ``forks.py``.
     forks: tuple[tuple[str, str], ...] = ()
+    # How many of the pulls and rolls were made inside deeds, and so are not in the log themselves.
+    in_deeds: int = 0
 
     @property
     def next_player(self) -> str | None:
@@ -37,8 +40,10 @@ class Turn(NamedTuple):
         return self.pulls - self.earlier_pulls
 
     @property
-    def results(self) -> int:
-        return self.pulls + self.rolls + sum(count for _, count in self.deeds) + self.corrections
+    def logged(self) -> int:
+        """How many results have gone into the log."""
+        deeds = sum(count for _, count in self.deeds)
+        return self.pulls + self.rolls - self.in_deeds + deeds + self.corrections
 
     def seated(self, player: str) -> str:
         """Return a player's name as it is spelt at the table. They must be seated."""
@@ -67,20 +72,26 @@ class Turn(NamedTuple):
         number = dict(self.deeds).get(call.name, 0) + 1
         return DeedAction(call, self.named_or_next(call.player), number, reports)
 
-    def after(self, action: Action) -> Turn:
+    def after(self, action: Action, in_deed: bool = False) -> Turn:
         """Count an action that stands, and remove the players that it unseated."""
-        players, seat, pulls, rolls, deeds, corrections, earlier_pulls, out, forks = self
+        players, seat, pulls, rolls, deeds, corrections, earlier_pulls, out, forks, in_deeds = self
         if action.kind == "pull":
             seat, pulls = players.index(action.player) + 1, pulls + 1
         elif action.kind == "roll":
             rolls += 1
         else:
             deeds = tuple(sorted((dict(deeds) | {action.call.name: action.number}).items()))
-        if action.leaving:
-            out = tuple(sorted({*out, *action.leaving}))
-        turn = Turn(players, seat, pulls, rolls, deeds, corrections, earlier_pulls, out, forks)
-        for player in action.leaving:
-            turn = turn.without(player)
+        in_deeds += in_deed
+        turn = Turn(
+            players, seat, pulls, rolls, deeds, corrections, earlier_pulls, out, forks, in_deeds
+        )
+        return turn.with_out(action.leaving) if action.leaving else turn
+
+    def with_out(self, players: Iterable[str]) -> Turn:
+        """Take out whichever of these players are still seated."""
+        turn = self
+        for player in set(players).intersection(self.players):
+            turn = turn.without(player)._replace(out=tuple(sorted({*turn.out, player})))
         return turn
 
     def without(self, player: str) -> Turn:

@@ -10,9 +10,10 @@ def bundled_rules() -> list[object]:
     return [bundled(name)() for name in BUNDLED]
 
 
-def rules_that_unseat_nobody() -> list[type]:
-    """List the bundled rules under which a test can rely on its players staying."""
-    return [bundled(name) for name in BUNDLED if name not in ("elimination", "sacrifice")]
+def gentle_rules() -> list[type]:
+    """List the bundled rules under which players stay, and no deed waits."""
+    left_out = ("elimination", "sacrifice", "dread-")
+    return [bundled(name) for name in BUNDLED if not name.startswith(left_out)]
 
 
 def bundled_mixes() -> list[list[object]]:

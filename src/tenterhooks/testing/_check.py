@@ -15,7 +15,7 @@ import attrs
 
 from .. import _checks as checks
 from .._odds.api import odds, pull_odds, roll_odds, simulate, simulate_pulls, simulate_rolls
-from .._odds.measures import total
+from .._odds.measures import failures_in, total
 from .._odds.outcomes import figures
 from .._odds.purity import PurityCheck
 from .._rules import discovery
@@ -90,7 +90,7 @@ def check_rule(
             for call in checks.several(calls, "calls", 1_000)
         ]
         for each in together:
-            extra += _script.option_calls(alone, declaration(each).name, "Ann")
+            extra += _script.option_calls(alone, declaration(each).name, "Ann", "Bo")
     everywhere = list(dict.fromkeys([alone, crowd, *mixes]))
 
     def transcript(rules: Rules, step: Any = None) -> Transcript:
@@ -155,7 +155,7 @@ def _same(first: Transcript, second: Transcript, fault: str) -> None:
 
 
 def _ends(extra: list[Call], rules: Rules) -> None:
-    """Take every offer. If they never end, the table raises an error that says why."""
+    """Take every offer, and the last answer to each prompt. If they never end, the table raises."""
     table = _table(rules)
     calls = [
         Call.pull() if turn % 3 else Call.roll(turn % 7, player="Ann") for turn in range(_CALLS)
@@ -167,8 +167,8 @@ def _ends(extra: list[Call], rules: Rules) -> None:
             result = table.play(attrs.evolve(call, player=call.player and table.players[0]))
             while result.pending:
                 result = table.choose(result.offers[-1])
-        if table.pending:
-            table.stand()
+        while table.pending:
+            table.undo()
 
 
 def _survives(transcript: Callable[..., Transcript], rules: Rules) -> None:
@@ -260,9 +260,7 @@ def _agrees_on(call: Call, extra: list[Call], table: Table) -> None:
     # Something comes first, since a deed may not be open at a new table.
     opening = [c for c in extra if c.kind != "deed" and not has_real_luck(c)][-1:]
     plan = [*(attrs.evolve(c, player=c.player and "Ann") for c in opening * bool(call.name)), call]
-    measure = total(
-        lambda it: (it.kind != "deed" and it.success) + len(it.tags) + sum(it.reports.values())
-    )
+    measure = total(lambda it: failures_in(it) + len(it.tags) + sum(it.reports.values()))
     with contextlib.suppress(BudgetError):
         exact = odds(measure, over=plan, table=table, budget=5_000)
         played = simulate(measure, over=plan, table=table, games=_GAMES, seed="check")

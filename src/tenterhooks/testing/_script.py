@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from .._rules.call_options import checked_call
+from .._rules.call_options import checked_call, options_for
 from .._rules.options import values_of
 from .._rules.rules import Rules
 from .._table.call import Call, with_options
@@ -29,17 +29,31 @@ class Snapshot(NamedTuple):
     memory: dict[Any, str]
 
 
-def option_calls(rules: Rules, name: str, player: str) -> Iterator[Call]:
-    """Yield a call for each deed of a rule, and for each value of each per-call option."""
+def option_calls(rules: Rules, name: str, player: str, other: str) -> Iterator[Call]:
+    """Yield a call for each deed of a rule, and for each value of each per-call option.
+
+    An option that names a player gets ``other``, in each of the calls that take it.
+    """
     deeds = [Call.deed(deed, player=player) for deed, rule in rules.deeds.items() if rule == name]
     yield from deeds
     bare = {"pull": [Call.pull(player)], "roll": [Call.roll(2, player=player)], "deed": deeds}
     for option in rules.call_options:
         if option.rule == name:
             for call in bare[option.per or ""]:
-                for value in values_of(option):
+                others = {
+                    it.name: other
+                    for it in options_for(rules, call.kind, call.name)
+                    if it.names_player and it.rule == name
+                }
+                for value in [other] if option.names_player else values_of(option):
                     with contextlib.suppress(InputError):  # Its own validator may say no.
-                        changed = with_options(call, {f"{name}.{option.name}": value})
+                        changed = with_options(
+                            call,
+                            {
+                                f"{name}.{key}": it
+                                for key, it in (others | {option.name: value}).items()
+                            },
+                        )
                         checked_call(rules, changed)
                         yield changed
 
@@ -47,7 +61,7 @@ def option_calls(rules: Rules, name: str, player: str) -> Iterator[Call]:
 def next_move(table: Table, luck: random.Random, calls: Sequence[Call] = ()) -> tuple[str, Move]:
     """Choose something that a player could do now. Return a description and a function."""
     if waiting := table.pending:
-        if luck.random() < 0.25:
+        if luck.random() < 0.25 and waiting.prompt is None:
             return "stand()", Table.stand
         return "choose()", functools.partial(_choose, luck.randrange(len(waiting.offers)))
     if table.players:
@@ -87,10 +101,14 @@ def make(move: Move, table: Table) -> Snapshot:
         result = move(table)
     except IllegalActionError:
         result = None
+        # Every answer may lead to a pull that cannot be made, so the host calls the deed off.
+        while table.pending and table.pending.kind == "deed":
+            table.undo()
     else:
         result = result.to_dict() if hasattr(result, "to_dict") else {}
-        result.pop("events", None)
-        result["offers"] = sorted(repr(offer | {"id": ""}) for offer in result.get("offers", ()))
+        for each in (result, *result.get("results", ())):
+            each.pop("events", None)
+            each["offers"] = sorted(repr(offer | {"id": ""}) for offer in each.get("offers", ()))
     now = history_of(table).now
     return Snapshot(result, now.turn.players, now.piles, dict(now.memory))
 

@@ -14,7 +14,7 @@ from .._rules.order import add_compatible, with_dependencies
 from .._rules.rules import Rules
 from .._table.table import Table
 from . import _script
-from ._bundled import rules_that_unseat_nobody
+from ._bundled import gentle_rules
 
 _NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Zoë", "李", "a:b", "<b>@all</b>", "🎲 O'Neil")
 
@@ -44,12 +44,12 @@ def players() -> st.SearchStrategy[list[str]]:
 def rule_sets(*including: object) -> st.SearchStrategy[Rules]:
     """Valid mixes of the bundled rules, with any options and ``fail_on``.
 
-    Those that unseat players are left out, unless they are asked for.
+    The rules from *Dread*, which unseat players or wait in a deed, are left out unless asked for.
 
     :param including: Rules that are on in every mix, with whatever they need.
     """
     together = with_dependencies(including)
-    others = st.tuples(*(st.none() | _any_options(cls) for cls in rules_that_unseat_nobody()))
+    others = st.tuples(*(st.none() | _any_options(cls) for cls in gentle_rules()))
     return st.builds(
         lambda others, fail_on: Rules(
             *add_compatible(together, filter(None, others)), fail_on=fail_on

@@ -15,7 +15,7 @@ from typing import Any
 from ... import _limits as limits
 from ..._table.turn import Turn
 from ..measures import NOTHING, Measure
-from .chain import Choices, MarkovChain, Row
+from .chain import Choices, Context, MarkovChain, Row
 from .transitions import endless_offer
 
 # The whole graph is kept, so each position in it costs memory as well as time.
@@ -35,7 +35,7 @@ class _StateGroup:
         # Each position's value, over the denominator. Only the keys count in the forward pass.
         self.values: dict[int, int] = {}
         self.denominator = 1
-        self.key: tuple[int, Hashable, Turn, int] | None = None
+        self.key: tuple[int, Hashable, Context, int] | None = None
         # A group has either choices for the player, or a row of chances for each position.
         self.choices: list[int] | None = None
         self.rows: list[Row] = []
@@ -68,7 +68,7 @@ def _build_graph(chain: MarkovChain) -> list[_StateGroup]:
     settled: dict[int, _StateGroup] = defaultdict(_StateGroup)
     for index, item in enumerate(chain.calls()):
         playing: dict[Any, _StateGroup] = {
-            (*k, chain.first_phase(k[1])): it for k, it in finished.items()
+            (tally, *chain.first(turn)): it for (tally, turn), it in finished.items()
         }
         finished, choices_made, sums = defaultdict(_StateGroup), 0, 0
         while playing:
@@ -78,7 +78,7 @@ def _build_graph(chain: MarkovChain) -> list[_StateGroup]:
                 group.key, group.choices = (index, tally, turn, phase), chain.choices(phase)
                 if group.choices is None:
                     group.rows = chain.rows(turn, phase, group.values)
-                elif choices_made >= _SUSPICIOUS_CHOICES:
+                elif choices_made >= _SUSPICIOUS_CHOICES and isinstance(turn, Turn):
                     _check_offers_end(chain, turn, phase, next(iter(group.values)), choices_made)
                 for next_phase, position in _next_phases(group).items():
                     onward, next_turn, score = chain.successor(turn, next_phase, position)
@@ -102,7 +102,7 @@ def _build_graph(chain: MarkovChain) -> list[_StateGroup]:
 
 
 def _check_offers_end(
-    chain: MarkovChain, turn: Turn, phase: int, position: int, taken: int
+    chain: MarkovChain, turn: Context, phase: int, position: int, taken: int
 ) -> None:
     """Search depth first for an endless sequence of offers, which would use up any budget."""
     stack, deepest = [(phase, position, taken)], dict[tuple[int, int], int]()
@@ -112,7 +112,7 @@ def _check_offers_end(
             continue
         deepest[phase, position] = taken
         chain.budget.explore(_WORK_OF_A_POSITION)
-        offers = (chain.choices(phase) or [])[1:]
+        offers = (chain.choices(phase) or [])[-len(chain.offers(phase)) :]
         for offer, chosen in zip(chain.offers(phase), offers, strict=True):
             if taken > limits.OFFERS_TAKEN:
                 raise endless_offer(offer)
@@ -150,7 +150,9 @@ def _add_positions(group: _StateGroup) -> int:
     return sum(size for _, _, size in group.rows)
 
 
-def _set_final_values(chain: MarkovChain, tally: Hashable, turn: Turn, group: _StateGroup) -> None:
+def _set_final_values(
+    chain: MarkovChain, tally: Hashable, turn: Context, group: _StateGroup
+) -> None:
     measure, values = chain.measure, {}
     for position in group.values:
         value = measure.last(
@@ -192,7 +194,7 @@ def _take_average(group: _StateGroup) -> None:
 def _take_best(group: _StateGroup, choices: list[int], aim: int) -> dict[int, int]:
     """Give each position the value of its best choice, and return those choices."""
     group.denominator, next_values = _next_values(group)
-    chosen = dict.fromkeys(group.values, choices[0])  # Standing comes first, so it wins a tie.
+    chosen = dict.fromkeys(group.values, choices[0])  # The first wins a tie.
     group.values = best = {position: next_values[choices[0]][position] for position in chosen}
     for choice in choices[1:]:
         values = next_values[choice]

@@ -2,6 +2,8 @@
 
 The package's docstring defines position, phase and turn. The turn is kept out of the packed state,
 so a row that is found at one turn can be used at every other, unless a rule has read the turn.
+While a deed's pull or roll is played, the deed's own phase is kept beside the turn, in an
+``InDeed``. So that pull or roll uses the same rows as a plain one.
 
 The public methods of ``MarkovChain`` take and return positions and phases as small ids, which are
 quicker to hash. ``_Ids`` converts between those ids and the packed bits.
@@ -9,24 +11,31 @@ quicker to hash. ``_Ids`` converts between those ids and the packed bits.
 
 from __future__ import annotations
 
-import copy
 import functools
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator
 from typing import Any, NamedTuple, cast
 
-from ..._core.action import Action, Step
+import attrs
+
+from ..._core.action import Action, Request, Step
+from ..._core.deed import DeedAction
+from ..._core.game import NO_ACTION
 from ..._core.play import Play
 from ..._rules.call_options import checked_call, rules_during
-from ..._table.position import ACTIONS, SET_UP, SET_UP_CALL, with_hint
+from ..._rules.rules import Rules
+from ..._table.call import Call
+from ..._table.position import ACTIONS, with_hint
 from ..._table.turn import Turn
 from ..._table.view import TableView
 from ...errors import IllegalActionError, NoDiceError, NotOpenError, OddsError
-from ..measures import NOTHING, Measure
+from ..measures import NOTHING, Measure, Skipped
 from ..purity import PurityCheck
 from ..question import UNSEATED, PlanItem, Question, has_its_player
+from .handover import Paused, Present, present_of
 from .play import DICE_VARIABLES, Shared
 from .state import (
+    ACTION_FIELDS,
     CONSTANTS,
     IN_PLAY,
     ONCE_IT_STANDS,
@@ -37,8 +46,9 @@ from .state import (
     Layout,
     LazyDict,
 )
-from .steps import FINAL_MOVES, EngineStep, StepExplorer
+from .steps import FINAL_MOVES, MAKE, RESUME, EngineStep, StepExplorer
 from .transitions import Composer, ReadSetMemo
+from .waiting import Made
 
 # One row of the matrix: its total weight, then for each next phase the next positions with their
 # weights, then how many of those there are. They are plain tuples, which are quick to unpack.
@@ -57,20 +67,39 @@ class _Ids(dict[int, int]):
         return len(self.packed) - 1
 
 
+class InDeed(NamedTuple):
+    """Takes the place of the turn once a deed has begun to make pulls and rolls."""
+
+    turn: Turn
+    # The deed's player and number, which the turn no longer tells.
+    player: str | None
+    number: int
+    # The pull or roll that is being played, if one is, and the deed's packed phase meanwhile.
+    making: Request | None = None
+    deed_phase: int = 0
+
+
+# What the states of a group share, besides their phase and running total.
+Context = Turn | InDeed
+
+
 class Successor(NamedTuple):
     """Where a group goes next: another phase, or None with the next turn and the action's score."""
 
     phase: int | None
-    turn: Turn
+    context: Context
     score: Any = NOTHING
 
 
 class _Start(NamedTuple):
-    """The action of the current call at one turn, its packed constants, and its first phase."""
+    """The action that is played in some context, its packed constants, and its first phase."""
 
     action: Action
     constants: int
     phase: int
+
+
+_SET_UP = Call.deed("set-up")
 
 
 class MarkovChain:
@@ -101,8 +130,9 @@ class MarkovChain:
         # those hooks need the dice, hardly any states would merge.
         if all(needed.get(name, IN_PLAY) == IN_PLAY for name in DICE_VARIABLES):
             checkpoints |= dict.fromkeys(self._stand_steps, layout.unread_from(ONCE_IT_STANDS))
-        if question.policy.aim:
-            checkpoints[self._choose] = 0
+        checkpoints |= dict.fromkeys([MAKE, self._choose] if question.policy.aim else [MAKE], 0)
+        # Whole groups take these steps at once, where the position makes no difference to them.
+        self._shared_steps = {RESUME, self._choose}.difference(checkpoints)
         self._composer = Composer(self._explorer.step, checkpoints, layout, self.budget)
         self._phases, self.positions = _Ids(), _Ids()
         self.start = self.positions[layout.start]
@@ -125,36 +155,46 @@ class MarkovChain:
 
     def calls(self) -> Iterator[PlanItem]:
         """Yield each item of the plan. The other methods answer for the item yielded last."""
-        set_up = [PlanItem(SET_UP_CALL, None)] if self.question.pending_set_up else []
+        set_up = [PlanItem(_SET_UP, None)] if self.question.pending_set_up else []
         plan = [*set_up, *self.question.plan]
+        alike = None
         for count, item in enumerate(plan, 1):
             self._item, self._is_last = item, count == len(plan)
-            self._starts: dict[Turn, _Start] = LazyDict(self._start)
-            self._successors: dict[tuple[Turn, int], Successor] = {}
+            # What is known about a call holds for the next one too, if that is the same.
+            last, alike = alike, (id(item.call), item.place is None, self._is_last)
+            if alike != last or "number" in self._layout.abstraction.needed:
+                self._starts: dict[Context, _Start] = LazyDict(self._start)
+                self._successors: dict[tuple[Context, int], Successor] = {}
             self.budget.reach(max((item.place or 0) - 1, 0))
             yield item
 
-    def first_phase(self, turn: Turn) -> int:
-        return self._starts[turn].phase
+    def first(self, turn: Context) -> tuple[Context, int]:
+        """Return the context and the phase in which the current call starts, at a turn."""
+        if self._item.call is None:
+            return self._what_waits
+        return turn, self._starts[turn].phase
 
     def players(self) -> Any:
         """Return who is seated in the state that the user's code is being run on."""
         return self._explorer.play.players
 
     def _choices(self, phase: int) -> list[int] | None:
-        """If best play chooses here, list the phases after standing and after each offer."""
+        """If best play chooses here, list the phases after standing, if allowed, and each offer."""
         packed = self._phases.packed[phase]
         if self._step.get(packed) is not self._choose or not self.question.policy.aim:
             return None
-        indexes = (None, *range(len(self.offers(phase))))
-        return [self._phases[self._answered(packed, index)] for index in indexes]
+        indexes = [None] * (self._variables["prompt"].get(packed) is None)
+        return [
+            self._phases[self._answered(packed, it)]
+            for it in (*indexes, *range(len(self.offers(phase))))
+        ]
 
     def offers(self, phase: int) -> Any:
         return self._variables["offers"].get(self._phases.packed[phase])
 
-    def rows(self, turn: Turn, phase: int, positions: Collection[int]) -> list[Row]:
+    def rows(self, context: Context, phase: int, positions: Collection[int]) -> list[Row]:
         """Return the row of each position in a group."""
-        constants, read = self._starts[turn].constants, self._constants_read[phase]
+        constants, read = self._starts[context].constants, self._constants_read[phase]
         # An action's number never comes again, so rows that depend on it are not worth keeping.
         reads_number = read & self._variables["number"].mask
         known = {} if reads_number else self._rows[phase, read, constants & read]
@@ -163,26 +203,33 @@ class MarkovChain:
             return rows
         for at, position in enumerate(positions):
             if rows[at] is None:
-                reads, rows[at] = self._row(position, phase, constants)
+                try:
+                    reads, rows[at] = self._row(position, phase, constants)
+                except IllegalActionError as error:
+                    rows[at] = self._row_if_illegal(context, phase, position, error)
+                    continue
                 if newly_read := reads & self._constants & ~read:
                     self._constants_read[phase] |= newly_read
                 else:
                     known[position] = rows[at]
         return rows
 
-    def successor(self, turn: Turn, phase: int, position: int) -> Successor:
+    def successor(self, context: Context, phase: int, position: int) -> Successor:
         """Take the next steps that are the same for a whole group.
 
         ``position`` may be any position in that group.
         """
-        if (turn, phase) not in self._successors:
+        if (context, phase) not in self._successors:
             packed = self._phases.packed[phase], self.positions.packed[position]
-            self._successors[turn, phase] = self._successor(turn, *packed)
-        return self._successors[turn, phase]
+            self._successors[context, phase] = self._successor(context, *packed)
+        return self._successors[context, phase]
 
-    def table_score(self, turn: Turn, position: int) -> Any:
+    def table_score(self, turn: Any, position: int) -> Any:
         """Apply the measure to the table once the plan is over."""
-        state = self._code(SET_UP, self._score_table) + self.positions.packed[position]
+        state = (
+            self._code(NO_ACTION, self._score_table, self.question.rules)
+            + self.positions.packed[position]
+        )
         state += self._variables["players"].bits(turn.players)
         (change,) = self._explorer.step(state)[1].changes
         return self._variables["score"].get(state + change)
@@ -193,13 +240,25 @@ class MarkovChain:
 
         self.budget.add_arithmetic(list(map(len, groups)), states, sums, bits)
 
-    def _successor(self, turn: Turn, phase: int, position: int) -> Successor:
-        (action, constants, _), variables = self._starts[turn], self._variables
-        is_measured = self._item.place is not None and self.measure.reads_results
+    def _successor(self, context: Context, phase: int, position: int) -> Successor:
+        (action, constants, _), variables = self._starts[context], self._variables
+        is_inner = isinstance(context, InDeed) and context.making is not None
+        is_measured = self._item.place is not None and self.measure.reads_results and not is_inner
+        while self._step.get(phase) in self._shared_steps:
+            if phase == (phase := self._step_if_alike(phase, position + constants)):
+                break
+        turn = context.turn if isinstance(context, InDeed) else context
         if (skipped := variables["skipped"].get(phase)) is not UNTRACKED:
+            if is_inner:
+                return self._back_in_deed(cast(InDeed, context), turn, skipped, position)
             return Successor(None, turn, skipped)
+        if self._step.get(phase) is MAKE:
+            deed_phase = variables["making"].set(phase, UNTRACKED)
+            making = variables["making"].get(phase)
+            inner = InDeed(turn, action.player, action.number, making, deed_phase)
+            return Successor(self._starts[inner].phase, inner)
         if self._step.get(phase) in self._stand_steps:
-            if self._nothing_sees_the_last_hooks():
+            if not is_inner and self._nothing_sees_the_last_hooks():
                 phase = self._step.set(phase, None)
             else:
                 phase = self._step_if_alike(phase, position + constants)
@@ -211,48 +270,98 @@ class MarkovChain:
             phase = self._step.set(phase & ~self._unmeasured, self._score_result)
             phase = self._step_if_alike(phase, position + constants)
         if self._step.get(phase) is not None:
-            return Successor(self._phases[phase], turn)
-        if action is not SET_UP:
+            return Successor(self._phases[phase], context)
+        if action is not NO_ACTION:
             action.leaving = variables["leaving"].get(phase)
-            turn = turn.after(action)
+            turn = self._simplified(turn.after(action))
+        if is_inner:
+            returned = self._layout.abstraction.returned.intersection(ACTION_FIELDS[type(action)])
+            fields = tuple((it, variables[it].get(phase + constants)) for it in sorted(returned))
+            return self._back_in_deed(
+                cast(InDeed, context), turn, Made(type(action), fields), position
+            )
         return Successor(None, turn, variables["score"].get(phase) if is_measured else NOTHING)
+
+    def _back_in_deed(self, inner: InDeed, turn: Turn, reply: Any, position: int) -> Successor:
+        phase = self._variables["reply"].set(self._step.set(inner.deed_phase, RESUME), reply)
+        return self._successor(InDeed(turn, inner.player, inner.number), phase, position)
+
+    def _simplified(self, turn: Turn) -> Turn:
+        """Leave out of a turn whatever nothing reads, so that more groups merge."""
+        needed = self._layout.abstraction.needed
+        if "number" in needed:
+            return turn
+        return Turn(turn.players, turn.seat, out=turn.out if "out" in needed else ())
 
     def _nothing_sees_the_last_hooks(self) -> bool:
         """Say whether the hooks after the plan's last action cannot change what is measured."""
-        stages = map(self._layout.abstraction.needed.get, ("tags", "reports"))
+        stages = map(self._layout.abstraction.needed.get, ("tags", "reports", "taken"))
         return self._is_last and not self.measure.reads_table and WHEN_MEASURED not in stages
 
     def _step_if_alike(self, phase: int, rest: int) -> int:
         """Take the next step if it is certain, and neither reads nor changes the position."""
-        reads, transitions = self._explorer.step(phase + rest)
+        try:
+            reads, transitions = self._explorer.step(phase + rest)
+        except IllegalActionError:  # The step's row will say so.
+            return phase
         change, *others = transitions.changes
         if others or reads >> PHASE_BITS or (phase + change) >> PHASE_BITS:
             return phase
         return phase + change
 
-    def _start(self, turn: Turn) -> _Start:
-        call, question = self._item.call, self.question
-        step: Step | EngineStep
-        if call is SET_UP_CALL:
-            action, step = SET_UP, EngineStep(self._set_up)
+    def _start(self, context: Context) -> _Start:
+        call, rules = self._item.call, self.question.rules
+        turn = context.turn if isinstance(context, InDeed) else context
+        step: Step | EngineStep | None = None
+        if call is _SET_UP:
+            action, step = NO_ACTION, EngineStep(self._set_up)
         elif call is None:
-            action, step = cast(Action, copy.copy(question.now.waiting)), self._choose
+            action = self._present.paused[0].action
+        elif isinstance(context, InDeed):
+            action = DeedAction(self._checked_calls[id(call)], context.player, context.number)
         elif has_its_player(call, turn):
-            action = turn.start(self._checked_calls[id(call)], question.rules.no_reports)
-            step = type(action).begin
+            action = turn.start(self._checked_calls[id(call)], rules.no_reports)
         else:
-            action, step = SET_UP, EngineStep(_skip)
+            action, step = NO_ACTION, EngineStep(_skip)
+        if isinstance(context, InDeed) and context.making is not None:
+            rules = rules_during(rules, action.call)
+            action = turn.start(context.making, rules.no_reports)
         bits = self._layout.pack_action(action)
-        phase = (bits & ~self._constants) + self._code(action, step)
-        if call is None and question.first_answer is not None:
-            phase = self._answered(phase, *question.first_answer)
-        constants = (bits & self._constants) + self._variables["players"].bits(turn.players)
-        return _Start(action, constants, self._phases[phase])
+        phase = (bits & ~self._constants) + self._code(action, step or type(action).begin, rules)
+        seats = (self._layout.pack_value(it, getattr(turn, it)) for it in ("players", "out"))
+        return _Start(action, (bits & self._constants) + sum(seats), self._phases[phase])
 
-    def _code(self, action: Action, step: Step | EngineStep) -> int:
+    @functools.cached_property
+    def _present(self) -> Present:
+        return present_of(self.question)
+
+    @functools.cached_property
+    def _what_waits(self) -> tuple[Context, int]:
+        """Return the context and the phase of the result that waits at the real table."""
+        (*outer, (action, frame)), turn, left = self._present
+        context, rules = cast(Context, turn), self.question.rules
+
+        def packed(paused: Paused, step: EngineStep) -> int:
+            bits = self._layout.pack_action(paused.action) & ~self._constants
+            bits += self._variables["frame"].bits(paused.frame or UNTRACKED)
+            return bits + self._code(paused.action, step, rules)
+
+        for deed in outer:
+            making = attrs.evolve(action.call, player=action.player)
+            context = InDeed(
+                turn, deed.action.player, deed.action.number, making, packed(deed, MAKE)
+            )
+            rules = rules_during(rules, deed.action.call)
+        phase = packed(Paused(action, frame), self._choose)
+        phase += self._variables["left"].bits(left or UNTRACKED)
+        if self.question.first_answer is not None:
+            phase = self._answered(phase, *self.question.first_answer)
+        return context, self._phases[phase]
+
+    def _code(self, action: Action, step: Step | EngineStep, rules: Rules) -> int:
         """Pack the step to take, with the class of action and the rules that it runs under."""
-        rules: Any = type(action), rules_during(self.question.rules, action.call)
-        return self._step.bits(step) + self._variables["rules"].bits(rules)
+        under: Any = type(action), rules_during(rules, action.call)
+        return self._step.bits(step) + self._variables["rules"].bits(under)
 
     def _answered(self, phase: int, index: int | None) -> int:
         """Return the phase after taking the offer at an index, or after standing."""
@@ -275,15 +384,9 @@ class MarkovChain:
     def _relative_row(self, state: int) -> tuple[int, tuple[Row, dict[int, Row]]]:
         try:
             reads, certain, (total, changes) = self._composer.to_next_checkpoint(state)
-        except NoDiceError as error:
-            raise with_hint(error) from None
         except RecursionError:
             fault = "Exact odds cannot follow so many random steps in one action."
             raise OddsError(fault, advice="Simulate instead.") from None
-        except IllegalActionError as error:
-            kind, place = self._variables["rules"].get(state)[0].kind, self._item.place or 0
-            fault = f"There are no odds for {kind} {place}, which may be illegal. {error}"
-            raise OddsError(fault) from None
         certain += state & PHASE_MASK & ~self._constants
         by_phase: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for change, weight in changes.items():
@@ -297,6 +400,29 @@ class MarkovChain:
             len(changes),
         )
         return reads, (row, self._rows_made_from[row])
+
+    def _row_if_illegal(
+        self, context: Context, phase: int, position: int, error: IllegalActionError
+    ) -> Row:
+        """Hand an illegal pull or roll back to its deed, if it is illegal whatever the luck."""
+        action, constants, first_phase = self._starts[context]
+        if isinstance(context, InDeed) and context.making is not None and phase == first_phase:
+            state = self._phases.packed[phase] + self.positions.packed[position] + constants
+            try:
+                while self._step.get(state) not in (None, self._choose):
+                    change, *others = self._explorer.step(state)[1].changes
+                    if others:
+                        break
+                    state += change
+            except IllegalActionError:
+                skipped: Any = Skipped(str(error), error.rule, error.player, type(error))
+                to = self._phases[self._variables["skipped"].bits(skipped)]
+                return 1, ((to, ((position, 1),)),), 1
+        if isinstance(error, NoDiceError):
+            raise with_hint(error) from None
+        kind = self._item.call.kind if self._item.call else action.kind
+        fault = f"There are no odds for {kind} {self._item.place or 0}, which may be illegal."
+        raise OddsError(f"{fault} {error}") from None
 
     def _check_refusal_is_certain(self, phases: Collection[int]) -> None:
         """A refused call would get the same luck again, which the chain has no way to remember."""
@@ -312,9 +438,9 @@ class MarkovChain:
     def _set_up(self, action: Action, play: Play) -> None:
         play.act("set_up", action, self.question.pending_set_up)
 
-    def _ask_policy(self, action: Action, play: Any) -> Step:
+    def _ask_policy(self, action: Action, play: Any) -> Any:
         index = self.question.policy.choose(action.result(), lambda: self._view(play))
-        return action.answer(index)
+        return _answer(index, action, play)
 
     def _score(self, play: Any, score: Hashable) -> None:
         play.trace.write(self._variables["score"], score)
@@ -329,8 +455,15 @@ def _skip(action: Action, play: Play) -> None:
 
 @functools.cache
 def _answer_step(index: int | None) -> EngineStep:
-    return EngineStep(lambda action, play: action.answer(index))
+    return EngineStep(functools.partial(_answer, index))
+
+
+def _answer(index: int | None, action: Action, play: Any) -> Any:
+    if action.prompt is None:
+        return action.answer(index)
+    play.write("reply", index)
+    return RESUME
 
 
 # Best play's next phase for each position, by index in the plan, running total, turn and phase.
-Choices = Callable[[int, Hashable, Turn, int], dict[int, int]]
+Choices = Callable[[int, Hashable, Context, int], dict[int, int]]

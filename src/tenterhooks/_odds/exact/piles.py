@@ -113,12 +113,22 @@ class CountedPiles:
         groups = self._groups(pile, among)
         if not groups:
             return None
-        class_index, _, card = self._trace.chance(
-            ("pick", pile), lambda: ((g, g.size) for g in groups)
-        )
+        sizes = [group.size for group in groups]
+        class_index, _, card = groups[self._trace.chance(("pick", pile), lambda: enumerate(sizes))]
         return (
             self.drawn() if isinstance(card, DrawnCard) else card or self._reveal(class_index, pile)
         )
+
+    def reveal_again(self, class_index: int) -> Card:
+        """Choose a card of a class that was drawn earlier, and may be anywhere by now."""
+        card: Card = self._trace.any_card(class_index, ())
+        return card
+
+    def after_wait(self) -> None:
+        """Forget where the cards that have been seen are, as a state holds only the pull's own."""
+        self.deferred, self._seen = (), {}
+        if self._drawn is not None:
+            self._seen[self._drawn] = self._trace.read(self._trace.layout.variables["card"]).pile
 
     def make_deferred_moves(self) -> None:
         deferred, self.deferred = self.deferred, ()

@@ -18,6 +18,7 @@ from ..._core.cards import Card
 from ..._core.deck import CardFilter
 from ..._core.dice import Die, DieType, Throw, faces_of
 from ..._core.play import Aside, Key
+from ..._core.waiting import Suspend
 from ..._rules.dispatch import Answer
 from ..._rules.play import PlayWithRules
 from ..._rules.rules import Rules
@@ -89,7 +90,20 @@ class TracedPlay(PlayWithRules):
 
     @property
     def players(self) -> Any:
-        return self.trace.read(self.trace.layout.variables["players"])
+        players, left = self.read("players"), self.read("left")
+        return players if left is UNTRACKED else tuple(it for it in players if it not in left)
+
+    @property
+    def out(self) -> Any:
+        if (out := self.read("out")) is UNTRACKED:
+            self.trace.need("out")
+        return out if (left := self.read("left")) is UNTRACKED else (*out, *left)
+
+    def read(self, name: str) -> Any:
+        return self.trace.read(self.trace.layout.variables[name])
+
+    def write(self, name: str, value: Any) -> None:
+        self.trace.write(self.trace.layout.variables[name], value)
 
     def query(self, hook: str, action: Action, **arguments: object) -> Any:
         """Memoise questions about a card, since one step may ask them of every card in the game."""
@@ -131,13 +145,25 @@ class TracedPlay(PlayWithRules):
             faces = faces_of(die_type)
             return Throw((self.trace.chance(die_type, lambda: ((die, 1) for die in faces)),))
         # A rule's own dice do not outlive the hook, so they are kept here and not in the state.
-        name = str(len(self._own_dice))
-        self._own_dice[name] = self._shared.throws[(), (die_type,) * count]
-        return LazyDice(self, name, range(count))
+        return self.own_dice(self._shared.throws[(), (die_type,) * count])
+
+    def own_dice(self, known: PartialThrow | _Visible) -> LazyDice:
+        name = f"own dice {len(self._own_dice)}"
+        self._own_dice[name] = known
+        return LazyDice(self, name, range(_partial_throw(known).size))
+
+    def show_own_dice(self) -> None:
+        """Before a choice, let best play see the dice that a waiting hook still holds."""
+        abstraction = self.trace.layout.abstraction
+        for name, known in self._own_dice.items() if abstraction.best_play else ():
+            if isinstance(known, PartialThrow) and name in abstraction.needed:
+                self.list_dice(name)
+            elif isinstance(known, PartialThrow):
+                self._own_dice[name] = _Visible(known)
 
     def throw(self, dice: tuple[DieType, ...], landed: Any) -> Any:
         if isinstance(landed, LazyDice):
-            name, landed = landed.name, self.trace.read(self.trace.layout.variables[landed.name])
+            name, landed = landed.name, self.read(landed.name)
             if isinstance(landed, _Visible):
                 self.trace.need(name)
         return self._shared.throws[landed, dice]
@@ -156,9 +182,11 @@ class TracedPlay(PlayWithRules):
         self.trace.write(layout.memory[key], encode(value))
 
     def unseat(self, player: str) -> None:
+        left = self.read("left")
+        self.write("left", (player,) if left is UNTRACKED else (*left, player))
         # Nobody comes back during a plan, so clearing what is kept for them lets more states merge.
         for key, variable in self.trace.layout.memory.items():
-            if key[1] == player:
+            if key[1] == player and "out" not in self.trace.layout.abstraction.needed:
                 self.trace.write(variable, None)
 
     def remembered(self, rule: str, player: str | None) -> dict[str, str]:
@@ -205,7 +233,7 @@ class TracedPlay(PlayWithRules):
             for at, die in enumerate(faces_of(die_type)):
                 try:
                     masks[die_type] |= bool(test(die)) << at
-                except Exception:
+                except (Exception, Suspend):
                     return None
                 if before != (trace.state, trace.depth, self._events, self.piles.deferred):
                     return None
@@ -221,7 +249,7 @@ class TracedPlay(PlayWithRules):
         return self._observe(name, None, _partial_throw(known).every_throw())
 
     def _known(self, name: str) -> Any:
-        return self._own_dice.get(name) or self.trace.read(self.trace.layout.variables[name])
+        return self._own_dice.get(name) or self.read(name)
 
     def _observe(self, name: str, question: Hashable, branches: Iterable[Branch]) -> Any:
         """Take one answer to a question about some dice, and keep what it shows about them."""
@@ -233,22 +261,22 @@ class TracedPlay(PlayWithRules):
         if name in self._own_dice:
             self._own_dice[name] = known
         else:
-            self.trace.write(self.trace.layout.variables[name], known)
+            self.write(name, known)
         return answer
 
     def end_step(self, before_choice: bool) -> None:
         """Decide how much the next step will know of the dice."""
-        trace, abstraction = self.trace, self.trace.layout.abstraction
+        abstraction = self.trace.layout.abstraction
         for name in DICE_VARIABLES if before_choice and abstraction.best_play else ():
-            known = trace.read(trace.layout.variables[name])
+            known = self.read(name)
             if isinstance(known, PartialThrow) and name in abstraction.needed:
                 self.list_dice(name)
             elif isinstance(known, PartialThrow):
-                trace.write(trace.layout.variables[name], _Visible(known))
+                self.write(name, _Visible(known))
         # Usually only one step examines the dice. Dropping them after it lets states merge again.
         for name in self._examined:
             if name in DICE_VARIABLES and name not in abstraction.needed:
-                trace.write(trace.layout.variables[name], UNTRACKED)
+                self.write(name, UNTRACKED)
 
     def _call(
         self, hook: str, action: Action, only: Container[str] | None, arguments: dict[str, object]
@@ -308,6 +336,8 @@ def _traced_field(name: str) -> property:
             return _Untracked(trace, name) if name in APPEND_ONLY else trace.need(name)
         if name in DICE_VARIABLES and type(value) is not tuple:
             return LazyDice(action.play, name, range(_partial_throw(value).size))
+        if name == "results":
+            return tuple(map(action.play.finished, value))
         return value
 
     def put(action: Any, value: Any) -> None:
@@ -317,10 +347,10 @@ def _traced_field(name: str) -> property:
     return property(get, put)
 
 
-def _refuse_events(action: Any) -> None:
+def refuse_events(action: Any) -> None:
     fault = (
-        "Exact odds keep no events, so a policy or a measure cannot read them or print the whole "
-        "result. Read its card, dice, tags, reports or taken, or simulate instead."
+        "Exact odds keep no events, so a hook, a policy or a measure cannot read them or print the "
+        "whole result. Read its card, dice, tags, reports or taken, or simulate instead."
     )
     action.play.trace.interrupt(OddsError(fault))
 
@@ -334,7 +364,7 @@ TRACED_ACTIONS: dict[type[Action], Any] = {
     cls: type(
         f"Traced{cls.__name__}",
         (cls,),
-        {"__slots__": ("play",), "__init__": _attach, "events": property(_refuse_events)}
+        {"__slots__": ("play",), "__init__": _attach, "events": property(refuse_events)}
         | {name: _traced_field(name) for name in names},
     )
     for cls, names in ACTION_FIELDS.items()

@@ -25,12 +25,15 @@ UNTRACKED: Any = object()
 IN_PLAY, ONCE_IT_STANDS, WHEN_MEASURED = range(3)
 
 # No step changes these. Stored states leave their bits zero, and they are filled in for a step.
-CONSTANTS = ("call", "player", "number", "players")
+CONSTANTS = ("call", "player", "number", "players", "out")
 # Steps only ever add to these, so they are not computed at all unless something reads them.
-APPEND_ONLY = ("tags", "taken", "reports")
+APPEND_ONLY = ("tags", "taken", "reports", "results")
+# These differ from call to call, so nothing can read them until they are known to be needed.
+ON_DEMAND = (*APPEND_ONLY, "number", "out")
 _NEVER_DROPPED = (
     *("step", "rules", "deferred", "skipped", "score"),
-    *("offers", "leaving", "verdict", "outcome", *CONSTANTS),
+    *("offers", "prompt", "leaving", "left", "verdict", "outcome", *CONSTANTS),
+    *("frame", "reply", "making"),
 )
 _ACTION_CLASSES: list[Any] = [Action, *ACTIONS.values()]
 ACTION_FIELDS: dict[type[Action], tuple[str, ...]] = {
@@ -53,6 +56,8 @@ class Abstraction:
     best_play: bool
     # For each variable that turned out to be needed, the last stage at which it is read.
     needed: Mapping[str, int] = attrs.field(factory=dict)
+    # The fields of a deed's pulls and rolls that are read once those are over.
+    returned: frozenset[str] = frozenset()
     # Remembered keys that need bits from the start, because something lists a rule's memory.
     keys: tuple[Key, ...] = ()
     # The code of each test of a die that turned out to need the dice listed.
@@ -85,6 +90,13 @@ class DrawnCard(NamedTuple):
 
 # A card that has been drawn, before the draw is split into one case for each class.
 JUST_DRAWN = DrawnCard(-1, DECK)
+
+
+@attrs.frozen(eq=False)
+class Real:
+    """A pull or a roll that a deed had really made before the odds were asked for."""
+
+    action: Action
 
 
 class StateVariable:
@@ -165,7 +177,7 @@ class Layout:
     def unread_from(self, stage: int) -> int:
         """Return the mask of the variables that nothing reads at this stage or later."""
         needed = [name for name, last in self.abstraction.needed.items() if last >= stage]
-        return PHASE_MASK - self.mask([*_NEVER_DROPPED, *needed])
+        return PHASE_MASK - self.mask([*_NEVER_DROPPED, *filter(self.variables.get, needed)])
 
     def pack_action(self, action: Action) -> int:
         """Pack the fields of a real action."""
@@ -174,9 +186,13 @@ class Layout:
             value = getattr(action, name)
             if isinstance(value, Card):
                 value = DrawnCard(self.class_of[value], self._position.piles.locate(value))
-            if name not in APPEND_ONLY or name in self.abstraction.needed:
-                bits += self.variables[name].bits(value)
+            bits += self.pack_value(name, value)
         return bits
+
+    def pack_value(self, name: str, value: Any) -> int:
+        if name in ON_DEMAND and name not in self.abstraction.needed:
+            return 0
+        return self.variables[name].bits(tuple(map(Real, value)) if name == "results" else value)
 
     def _keys_so_far(self, rule: str) -> list[Key]:
         keys = dict.fromkeys([*self._position.memory, *self.abstraction.keys, *self.memory])

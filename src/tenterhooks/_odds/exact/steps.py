@@ -12,14 +12,16 @@ from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple, cast
 
 from ... import _checks as checks
+from ... import _limits as limits
 from ..._core.action import Action, Step
 from ..._core.cards import Card
 from ..._core.deck import DECK, empty_deck
-from ...errors import HookError, NotOpenError, OddsError, RefusedError
+from ..._core.waiting import Suspend
+from ...errors import HookError, IllegalActionError, NotOpenError, OddsError, RefusedError
 from ..measures import Skipped
 from ..purity import PurityCheck
 from .budget import OverBudget
-from .play import TRACED_ACTIONS, Shared, TracedPlay
+from .play import TRACED_ACTIONS, Shared
 from .state import (
     IN_PLAY,
     JUST_DRAWN,
@@ -31,6 +33,7 @@ from .state import (
 )
 from .tracing import ChanceNode, Nondeterministic, Path, Trace
 from .transitions import ReadSetMemo, Transitions, in_lowest_terms, mixture
+from .waiting import WaitingPlay
 
 # We try every card of a class, even one that could not really be in the pile. So an error is
 # compared like any other result, and is not raised at once.
@@ -57,7 +60,7 @@ class EngineStep(NamedTuple):
 
 class StepExplorer:
     # The play of the latest run.
-    play: TracedPlay
+    play: WaitingPlay
 
     def __init__(
         self, layout: Layout, shared: Shared, purity: PurityCheck, choose: EngineStep
@@ -66,7 +69,7 @@ class StepExplorer:
         self._layout, self._shared, self._budget = layout, shared, shared.budget
         self._check_purity, self._choose = purity, choose
         self._step, self._rules = layout.variables["step"], layout.variables["rules"]
-        self._card = layout.variables["card"]
+        self._card, self._frame = layout.variables["card"], layout.variables["frame"]
         # These two variables say which code runs, so every step depends on them.
         self._code_mask = self._step.mask | self._rules.mask
         self._just_drawn = self._card.bits(JUST_DRAWN)
@@ -109,7 +112,7 @@ class StepExplorer:
         self._budget.report_if_due()
         result = self._run(state, path)
         called = self.play.called
-        self._reads |= self.play.trace.reads
+        self._reads |= self.play.reads
         self._budget.explore(_WORK_OF_A_RUN + _WORK_OF_A_CALL * (len(called) + len(path)))
         if isinstance(result, Refinement):
             raise result
@@ -145,8 +148,10 @@ class StepExplorer:
         """Run the step once. ``period`` is as in ``Trace``."""
         (cls, rules), step = self._rules.get(state), self._step.get(state)
         stage = ONCE_IT_STANDS if step is cls.stand else getattr(step, "stage", IN_PLAY)
+        if step is self._choose and (frame := self._frame.get(state)) is not UNTRACKED:
+            stage = frame.stage
         trace = Trace(self._layout, self._budget, state, path, stage, period)
-        self.play = play = TracedPlay(rules, trace, self._shared)
+        self.play = play = WaitingPlay(rules, trace, self._shared)
         result: RunResult
         try:
             trace.write(self._step, self._take(step, TRACED_ACTIONS[cls](play), play))
@@ -163,28 +168,43 @@ class StepExplorer:
             raise trace.signal
         return trace.signal or result
 
-    def _take(self, step: Any, action: Action, play: TracedPlay) -> Hashable:
+    def _take(self, step: Any, action: Action, play: WaitingPlay) -> Hashable:
         """Take a step, and return the next one, or None if the action is over."""
-        trace, variables, start = play.trace, self._layout.variables, play.trace.state
+        start = play.trace.state
+        frame = play.resume() if step is RESUME else play.begin(step)
+        step, following = frame.step if frame else step, None
         try:
-            following: Hashable = (step.function if isinstance(step, EngineStep) else step)(
-                action, play
-            )
+            following = (step.function if isinstance(step, EngineStep) else step)(action, play)
+        except Suspend:
+            pass
         except (RefusedError, NotOpenError) as error:
+            if frame is not None and frame.undo is None:
+                raise IllegalActionError(
+                    f"It is refused part of the way through: {error}"
+                ) from None
             # No earlier step can have changed the position, so undoing this one undoes the action.
-            trace.state = start
-            trace.write(variables["skipped"], Skipped(str(error), error.rule, error.player))
+            play.trace.state = start + (frame.undo or 0 if frame else 0)
+            play.write("skipped", Skipped(str(error), error.rule, error.player))
             return None
-        if (
-            following is None
-            and not isinstance(step, EngineStep)
-            and step is not type(action).stand
-        ):
+        except HookError as error:
+            if play.waits < limits.WAITS:
+                raise
+            raise OddsError(
+                f'Exact odds need an end, but under this policy "{error.rule}" can ask, pull or '
+                f"roll over {limits.WAITS} times in a row. Limit it, or simulate instead.",
+                rule=error.rule,
+            ) from None
+        if play.suspension is not None:
+            play.trace.state, play.piles.deferred, making = play.suspension
+            if making is not None:
+                play.write("making", making)
+            following = self._choose if making is None else MAKE
+        elif following is None and play.read("offers") not in ((), UNTRACKED):
             following = self._choose
         play.end_step(before_choice=following is self._choose)
         if not play.piles.deferred:
             return following
-        trace.write(variables["deferred"], (play.piles.deferred, following))
+        play.write("deferred", (play.piles.deferred, following))
         return FINAL_MOVES if following is None else _DEFERRED_MOVE
 
     def _combine(self, node: ChanceNode, results: list[RunResult]) -> RunResult:
@@ -229,6 +249,9 @@ def _make_deferred_move(action: Action, play: Any) -> Any:
 _DEFERRED_MOVE = EngineStep(_make_deferred_move)
 # The same step, for moves that end an action. It is a distinct value so it can be a checkpoint.
 FINAL_MOVES = EngineStep(functools.partial(_make_deferred_move))
+# These two are only markers. RESUME runs the step of the state's frame again, with its reply. At
+# MAKE, the chain puts the deed aside and plays the pull or roll that it is making.
+RESUME, MAKE = EngineStep(lambda *_: None), EngineStep(lambda *_: None)
 
 
 def _comparable(result: RunResult) -> Hashable | Transitions:

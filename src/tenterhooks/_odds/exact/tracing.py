@@ -7,7 +7,7 @@ again for each of the other branches.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Hashable, Iterable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 import attrs
@@ -37,8 +37,6 @@ class Nondeterministic(BaseException):
 
 
 class Trace:
-    __slots__ = ("budget", "depth", "layout", "path", "period", "reads", "signal", "stage", "state")
-
     def __init__(
         self, layout: Layout, budget: Budget, state: int, path: Path, stage: int, period: int
     ) -> None:
@@ -53,6 +51,8 @@ class Trace:
         self.state, self.reads = state, 0
         self.depth = 0
         self.signal: BaseException | None = None
+        # While a hook is run again up to where it waited, the branches that it took before.
+        self.repeats: Iterator[tuple[ChanceNode, int]] | None = None
 
     def interrupt(self, signal: BaseException) -> NoReturn:
         """Abandon the run. The signal is also stored, in case a rule catches it."""
@@ -81,6 +81,11 @@ class Trace:
 
     def chance(self, subject: Hashable, branches: Callable[[], Iterable[tuple[Any, int]]]) -> Any:
         """Take one of several weighted branches. They are listed only if the node is new."""
+        if self.repeats is not None:
+            node, index = next(self.repeats, (None, 0))
+            if node is None or node.subject != subject:
+                self.interrupt(Nondeterministic())
+            return node.branches[index]
 
         def new_node() -> ChanceNode:
             found = []

@@ -111,11 +111,17 @@ def play(given: Data, progress: Progress) -> Data:
     return {
         "save": table.to_json(),
         "screen": th.screen(table, host=True),
-        "reply": reply and {"ok": reply.ok, "text": reply.text, "changed": reply.changed},
+        "reply": reply and _reply_data(reply),
         "fault": fault,
         "trace": trace,
         "file": _rules_file(table.rules),
     }
+
+
+def _reply_data(reply: th.Reply) -> Data:
+    # The page draws a result itself, but not the real cards that the host is told to move.
+    is_result = reply.result is not None and "\n  Move " not in reply.text
+    return {"ok": reply.ok, "text": reply.text, "changed": reply.changed, "isResult": is_result}
 
 
 def _table(given: Data, trace: Callable[[str], object]) -> th.Table:

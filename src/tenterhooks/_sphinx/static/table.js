@@ -47,22 +47,19 @@ export function tablePanel({ send, newGame }) {
 
   function show({ screen, reply: answer }) {
     const latest = screen.pending ?? screen.log.at(-1);
-    const pieces = latest ? piecesOf(latest, screen.cards) : [];
+    const shown = latest ? [latest, ...(latest.results ?? [])] : [];
+    const pieces = shown.flatMap((result) => piecesOf(result, screen.cards));
     fill(stage, pieces.length ? pieces : cardBack()).classList.toggle(
       "th-crowded",
       pieces.length > MANY_PIECES,
     );
-    const waiting =
-      screen.pending &&
-      `${screen.pending.player ?? "The roll"}: ${screen.pending.provisional} so far.`;
     const { fail_on: highest } = screen.rules;
     const start = `Pull a card: ${highest} or lower fails. Or roll: Cut removes your highest dice.`;
-    said.textContent = waiting || latest?.text || start;
-    said.dataset.result = latest?.provisional ?? latest?.verdict ?? latest?.outcome ?? "";
+    said.textContent = latest?.text ?? start;
+    const last = shown.at(-1);
+    said.dataset.result = last?.provisional ?? last?.verdict ?? last?.outcome ?? "";
     // The table above shows a result, so the reply is needed only if it says something else.
-    reply.hidden =
-      !answer || (answer.ok && answer.changed && answer.text.startsWith(latest?.text ?? "\n"));
-    reply.hidden ||= Boolean(answer.ok && answer.changed && screen.pending);
+    reply.hidden = !answer || answer.isResult;
     reply.textContent = answer?.text ?? "";
     reply.classList.toggle("th-problem", answer?.ok === false);
     showButtons(screen);

@@ -24,7 +24,7 @@ from ..chance import as_seed
 from ..forks import Slot
 from ..history import UNDO_DEPTH, History, as_history_limit
 from ..piles import Piles
-from ..position import Position, as_players
+from ..position import Position, distinct_names
 from ..turn import Turn
 from . import results, text
 from .fields import (
@@ -131,7 +131,7 @@ def _read_history(save: dict[str, Any], rules: Rules, known: Known) -> History:
         "history_limit": as_history_limit,
         "undo": each(an_object, UNDO_DEPTH),
         "undone": each(_read_undone, text.LARGEST_SAVE),
-        "history": each(results.read_stood, text.LARGEST_SAVE),
+        "history": each(results.read_result, text.LARGEST_SAVE),
     }
     read = fields(save, readers)
     positions = [within("now", functools.partial(_read_position, rules, None), read["now"])]
@@ -147,7 +147,7 @@ def _read_history(save: dict[str, Any], rules: Rules, known: Known) -> History:
             earlier = functools.partial(_read_position, earlier_rules, None)
         unopened.pop()
         positions.insert(0, within(f"undo[{len(unopened)}]", earlier, data))
-    stood = [position.turn.results for position in positions]
+    stood = [position.turn.logged for position in positions]
     if any(later - earlier not in (0, 1) for earlier, later in pairwise(stood)):
         raise InputError("Its undo steps do not lead to the present.")
     if not stood[-1] - stood[0] <= len(read["history"]) <= stood[-1]:
@@ -194,11 +194,14 @@ def _write_position(position: Position, later: Position | None) -> dict[str, Any
         ]
     if later is None or waiting is not None:
         save["pending"] = waiting and results.write(waiting)
+    if replay := position.replay:
+        save["replay"] = results.write_replay(replay, _write_position(replay.start, position))
     return save
 
 
 def _read_players(data: object) -> tuple[str, ...]:
-    return as_players(data) if checks.instance(data, list, "It", "a list") else ()
+    # A player from an older release may have the name that now stands for the host.
+    return distinct_names(checks.instance(data, list, "It", "a list"))
 
 
 def _pairs(key: Reader[str], value: Reader[object]) -> Reader[tuple[tuple[str, object], ...]]:
@@ -213,14 +216,17 @@ _SIMPLE: dict[str, Reader[Any]] = {
     **dict.fromkeys(("corrections", "earlier_pulls"), number(0)),
     "out": each(line, text.LARGEST_SAVE),
     "forks": _pairs(any_text, line),
+    "in_deeds": number(0),
     "lobby": optional(each(slug, limits.RULES)),
     "real": each(one_of({it: it for it in ("cards", "dice")}), 2),
 }
-_POSITION = _SIMPLE | dict.fromkeys(("piles", "memory", "pending"), anything)
+_POSITION = _SIMPLE | dict.fromkeys(("piles", "memory", "pending", "replay"), anything)
 
 
 def _read_position(rules: Rules, later: Position | None, data: object) -> Position:
-    read = fields(data, _POSITION, None if later is None else ())
+    read = fields(
+        data, _POSITION, [*_SIMPLE, "piles", "memory", "pending"] if later is None else ()
+    )
     theirs = _SIMPLE if later is None else (*later.turn, later.lobby, later.real)
     simple: list[Any] = list(map(read.get, _SIMPLE, theirs))
     turn, more = Turn._make(simple[: len(Turn._fields)]), simple[len(Turn._fields) :]
@@ -237,9 +243,23 @@ def _read_position(rules: Rules, later: Position | None, data: object) -> Positi
     if later is not None and turn.players != later.turn.players:
         for pile in piles.contents():
             rules.pack.pile(pile, turn.players)
-    if (pending := read.get("pending")) is not None:
-        pending = within("pending", lambda it: results.read_waiting(it, rules, turn), pending)
-    return Position(rules, turn, piles, remembered, pending, *more)
+    position, replay = Position(rules, turn, piles, remembered, None, *more), None
+    if (pending := read.get("pending")) is None:
+        return position
+    if "replay" in read:
+        start = functools.partial(_read_start, position)
+        replay = within("replay", functools.partial(results.read_replay, start), read["replay"])
+    pending = within("pending", lambda it: results.read_waiting(it, rules, turn, replay), pending)
+    return position._replace(waiting=pending, replay=replay)
+
+
+def _read_start(later: Position, data: object) -> Position:
+    if "replay" in an_object(data):
+        raise InputError("A replay cannot start in the middle of another.")
+    start = _read_position(later.rules, later, data)
+    if start.turn.logged != later.turn.logged:
+        raise InputError("It does not lead to the present.")
+    return start
 
 
 def _read_piles(pack: Pack, players: tuple[str, ...], later: Piles | None, data: object) -> Piles:

@@ -13,6 +13,7 @@ from ... import _checks as checks
 from ... import _limits as limits
 from ..._core.action import Action, Request, without_luck
 from ..._core.cards import Card, Verdict
+from ..._core.deed import made_in
 from ..._core.dice import (
     D6,
     OUTCOME_NAMES,
@@ -30,8 +31,9 @@ from ..._rules.call_options import checked_call
 from ..._rules.rules import Rules
 from ...errors import InputError, TenterhooksError
 from ..call import Call
-from ..position import ACTIONS, bare
+from ..position import ACTIONS, Move, Position, Replay, bare
 from ..results import KINDS, offer_data
+from ..runner import keys_of
 from ..turn import Turn
 from .fields import (
     Damage,
@@ -113,7 +115,7 @@ _read_kind = one_of({kind: kind for kind in KINDS})
 def _read_event(data: object) -> tuple[object, ...]:
     if not isinstance(data, list) or len(data) != len(EVENT_FIELDS):
         raise InputError(f"An event is a list of {len(EVENT_FIELDS)}, not {checks.show(data)}.")
-    kind, rule, cards, dice, source, to, value = data
+    kind, rule, cards, dice, source, to, value, player = data
     return (
         _read_kind(kind),
         rule if rule is None else _WORD.read(rule),
@@ -122,6 +124,7 @@ def _read_event(data: object) -> tuple[object, ...]:
         source if source is None else _pile(source),
         to if to is None else _pile(to),
         value if value is None else (_read_text if type(value) is str else _SIGNED.read)(value),
+        player if player is None else _LINE.read(player),
     )
 
 
@@ -134,8 +137,9 @@ def _write_events(events: PackedEvents) -> object:
 
 def _read_offer(data: object) -> Offer:
     becomes = optional(lambda name: _VERDICTS.get(str(name)) or _OUTCOME.read(name))
-    checked_later = dict.fromkeys(("label", "name", "player", "spend", "redraw"), anything)
-    read = fields(data, checked_later | {"becomes": becomes, "rule": slug, "id": line})
+    readers: dict[str, Reader[Any]] = {"label": line, "name": line, "rule": slug, "id": line}
+    readers |= {"player": optional(line), "spend": optional(_pile), "becomes": becomes}
+    read = fields(data, readers | {"redraw": bool})
     return filled_in(Offer(""), **read)
 
 
@@ -153,7 +157,9 @@ _CODECS = {
     "player": _LINE,
     "number": Codec(number(1)),
     "tags": Codec(lambda data: frozenset(_read_tags(data)), sorted),
-    "taken": _list_of(_WORD, limits.OFFERS_TAKEN),
+    "taken": _list_of(_LINE, limits.OFFERS_TAKEN * limits.WAITS),
+    "prompt": Codec(_read_text),
+    "results": _list_of(Codec(lambda data: _read_inner(data), lambda it: write(it)), limits.WAITS),
     "reports": _list_of(_row(_WORD, _SIGNED), _MOST_EVENTS),
     "events": Codec(lambda data: tuple(chain.from_iterable(_read_events(data))), _write_events),
     "offers": _list_of(Codec(_read_offer, offer_data), _MOST_EVENTS),
@@ -171,6 +177,20 @@ _CODECS = {
     "at_best": _RULING,
     "becomes": _RULING,
 }
+_OFFER_KEYS = _list_of(_row(_WORD, _LINE, Codec(optional(line))), _MOST_EVENTS)
+_FACE = Codec(
+    lambda data: number(1, limits.SIDES)(data) if type(data) is int else _read_die(data),
+    lambda face: [face.face, face.sides, face.label] if isinstance(face, Die) else face,
+)
+_FACES = _list_of(_FACE, limits.EVENTS)
+_MOVE = _row(
+    _OFFER_KEYS,
+    Codec(optional(number(0))),
+    _list_of(_CARD, limits.WAITS),
+    Codec(optional(_FACES.read), lambda faces: faces and _FACES.write(faces)),
+    Codec(bool),
+    make=Move,
+)
 _REQUIRED = {"pull": ("player", "card", "verdict"), "roll": ("outcome",), "deed": ()}
 
 
@@ -196,32 +216,61 @@ def write(action: Action) -> dict[str, object]:
     }
 
 
-def read_stood(data: object, waits: bool = False) -> Action:
+def read_result(data: object, waits: bool = False) -> Action:
     try:
         call: Call = _CODECS["call"].read(an_object(data).get("call"))
     except (Damage, TenterhooksError) as error:
         raise damage_at("call", error) from None
-    cls = ACTIONS[call.kind]
-    action = cls(**fields(data, _readers(call.kind, waits), ("number", *_REQUIRED[call.kind])))
-    if isinstance(action, RollAction) and action.deciding not in (
-        apply_cut(action.dice, action.cut)[0] or [None]
-    ):
-        raise InputError("The deciding die is not one of those kept.")
+    # A pull or a roll may wait on a prompt before it has a card or dice.
+    is_asking = waits and "prompt" in an_object(data)
+    needed = ("number", *_REQUIRED[call.kind][: call.kind == "pull" if is_asking else None])
+    action = ACTIONS[call.kind](**fields(data, _readers(call.kind, waits), needed))
+    if waits and not action.offers:
+        raise InputError("This result should wait, and does not.")
+    if any(it.offers for it in made_in(action)[: -1 if waits else None]):
+        raise InputError("A pull or a roll waits, though its deed has gone on.")
+    if isinstance(action, RollAction) and not is_asking:
+        kept = apply_cut(action.dice, action.cut)[0]
+        if action.deciding not in (kept or [None]):
+            raise InputError("The deciding die is not one of those kept.")
     return action
 
 
-def read_waiting(data: object, rules: Rules, turn: Turn) -> Action:
-    """Read a waiting action. Play will go on from it, so it must also fit the table."""
-    action = read_stood(data, waits=True)
-    if not action.offers or action.becomes_type is None:
-        raise InputError("This result should wait, and does not.")
+def _read_inner(data: object) -> Action:
+    if "results" in an_object(data):
+        raise InputError("A deed makes only pulls and rolls.")
+    return read_result(data, waits="offers" in an_object(data))
+
+
+def read_replay(read_start: Reader[Position], data: object) -> Replay:
+    readers: dict[str, Reader[Any]] = {"start": read_start, "offered": _OFFER_KEYS.read}
+    replay = Replay(**fields(data, readers | {"moves": each(_MOVE.read, _MOST_EVENTS)}))
+    if not replay.moves or any((it.choice or 0) >= max(len(it.among), 1) for it in replay.moves):
+        raise InputError("Its moves do not fit the offers that were open.")
+    return replay
+
+
+def write_replay(replay: Replay, start: object) -> object:
+    moves = list(map(_MOVE.write, replay.moves))
+    return {"start": start, "moves": moves, "offered": replay.offered}
+
+
+def read_waiting(data: object, rules: Rules, turn: Turn, replay: Replay | None) -> Action:
+    """Read a waiting action. Unless it will be replayed, it must also fit the table."""
+    action = read_result(data, waits=True)
+    checked_call(rules, action.call, converted=True)
+    if replay is not None:
+        if not set(keys_of(action)) <= set(replay.offered):
+            raise InputError("Its offers are not those of its replay.")
+        return action
+    if action.prompt is not None or action.becomes_type is None:
+        raise InputError("It waits in the middle of a hook, and has no replay.")
     for player in (action.player, *action.leaving):
         if player not in (None, *turn.players):
             raise InputError(f"{checks.show(player)} is not at the table.")
     action.leaving = tuple(dict.fromkeys(action.leaving))
     if action.number != turn.start(action.call).number:
         raise InputError(f"The pending {action.kind} is not the next one.")
-    checked_call(rules, action.call, converted=True)
     for offer in action.offers:
         within("offers", one_of(rules.by_name), offer.rule)
         action.check_offer(offer, bare(rules, turn).live())

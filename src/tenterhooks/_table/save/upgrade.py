@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..._core.dice import Cut, Pool
-from ..._core.events import EVENT_FIELDS, event_rows
+from ..._core.events import unpack_events
 from ...errors import InputError
 from ..call import Call
 from ..history import History
@@ -33,8 +33,9 @@ _die, _ruling = _row("face", "sides", "label"), optional(_row("outcome", "rule")
 
 
 def _event(data: object) -> list[Any]:
-    event = fields(data, _as_is(*EVENT_FIELDS) | {"dice": _list_of(_die)}, ("kind", "rule"))
-    return list(map(({"cards": [], "dice": []} | event).get, EVENT_FIELDS))
+    names = ("kind", "rule", "cards", "dice", "from_pile", "to_pile", "value")
+    event = fields(data, _as_is(*names) | {"dice": _list_of(_die)}, ("kind", "rule"))
+    return list(map(({"cards": [], "dice": []} | event).get, names))
 
 
 _RESULT = _as_is("kind", "number", "player", "tags", "taken", "offers", "provisional") | {
@@ -90,8 +91,25 @@ def _from_2(save: Save) -> Save:
 def _from_3(save: Save) -> Save:
     if "undone" in save:  # Otherwise damage to the number would switch off the checksum.
         raise InputError('Its "format" is too low for its fields.')
-    now: Save = within("now", an_object, save.get("now")) | {"forks": {}, "lobby": None, "real": []}
-    return save | {"format": 4, "now": now, "undone": []}
+    new = {"forks": {}, "in_deeds": 0, "lobby": None, "real": []}
+    return save | {
+        "format": 4,
+        "undone": [],
+        "now": within("now", _position_of_3, save.get("now")) | new,
+        "undo": within("undo", _list_of(_position_of_3), save.get("undo")),
+        "history": within("history", _list_of(_result_of_3), save.get("history")),
+    }
+
+
+def _position_of_3(data: object) -> Save:
+    old = an_object(data)
+    return old | {"pending": within("pending", optional(_result_of_3), old.get("pending"))}
+
+
+def _result_of_3(data: object) -> Save:
+    # An event gains one more field, its player.
+    events = _list_of(lambda event: [*_list_of(anything)(event), None])
+    return an_object(data) | {"events": within("events", events, an_object(data).get("events", []))}
 
 
 _UPGRADES = {1: _from_1, 2: _from_2, 3: _from_3}
@@ -107,14 +125,14 @@ def fill_in_from_log(history: History) -> None:
     """Work out who is out, and the latest offers, for a save that is too old to say."""
     out: set[str] = set()
     positions = [*history.earlier, history.now]
-    first = history.now.turn.results - len(history.stood)
+    first = history.now.turn.logged - len(history.stood)
     done = 0
     for at, position in enumerate(positions):
-        for action in history.stood[done : (done := position.turn.results - first)]:
-            rows = list(event_rows(action.events))
+        for action in history.stood[done : (done := position.turn.logged - first)]:
+            events = unpack_events(action.events)
             out = set() if action.player is None and action.call.name == "reset" else out
-            out |= {str(row[-1]) for row in rows if row[0] == "unseated"}
-            history.recent_offers = sum(row[0] == "offered" for row in rows)
+            out |= {str(it.value) for it in events if it.kind == "unseated"}
+            history.recent_offers = sum(it.kind == "offered" for it in events)
         out -= set(position.turn.players)
         positions[at] = position._replace(turn=position.turn._replace(out=tuple(sorted(out))))
     *history.earlier, history.now = positions

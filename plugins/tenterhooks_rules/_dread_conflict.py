@@ -1,0 +1,33 @@
+import tenterhooks as th
+
+
+@th.rule("dread-conflict", deeds="conflict", tags=["won", "lost"])
+class DreadConflict:
+    """Two players take turns to pull, until one of them yields or fails.
+
+    The one who starts the conflict goes first, and it is tagged ``won`` or ``lost`` for them.
+
+    :Our rulings: A turn is one pull, which both defends and strikes back.
+    :Source: Conflict between players in *Dread*.
+    """
+
+    against: str | None = th.option(
+        default=None, per="deed", names_player=True, doc="The other player."
+    )
+
+    @th.hookimpl
+    def offer_deed(self, game: th.Game) -> th.Offer | None:
+        return th.Offer("Start a conflict", name="conflict") if len(game.players) > 1 else None
+
+    @th.hookimpl
+    def do_deed(self, game: th.Game, player: str) -> None:
+        if self.against is None or self.against == player or self.against not in game.players:
+            game.refuse("Name another player at the table to be against.")
+        turn, other = player, self.against
+        while (
+            turn in game.players
+            and game.ask("Pull, or yield?", ["pull", "yield"], player=turn) == "pull"
+            and game.make_pull(turn).success
+        ):
+            turn, other = other, turn
+        game.tag("lost" if turn == player else "won")

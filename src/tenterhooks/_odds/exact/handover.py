@@ -1,0 +1,151 @@
+"""Starts exact odds from a real table that waits in the middle of a hook.
+
+What the hook has done so far really happened, so live play repeats it, with the table's seed. At
+the wait, the hook is handed over to the odds engine. For that it is given stand-ins for the play
+and the action, which pass everything on first to the live ones and then to the traced ones.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Container
+from typing import Any, NamedTuple, cast
+
+import attrs
+
+from ..._core.action import Action, Step
+from ..._core.deed import innermost, made_in
+from ..._core.waiting import Suspend
+from ..._table.position import ACTIONS, Position
+from ..._table.runner import Runner
+from ..._table.turn import Turn
+from ..question import Question
+from .state import IN_PLAY, ONCE_IT_STANDS
+from .waiting import Frame, Stretch
+
+
+class Paused(NamedTuple):
+    """An action as it really is now, and its frame if it is in the middle of a hook."""
+
+    action: Action
+    frame: Frame | None
+
+
+class Present(NamedTuple):
+    """What waits at a table: an action, or a deed and then the pull or roll that it is making."""
+
+    paused: list[Paused]
+    # The turn at which the innermost action began, and the players who have left during it.
+    turn: Turn
+    left: tuple[str, ...] = ()
+
+
+def present_of(question: Question) -> Present:
+    now = question.now
+    if now.replay is None:
+        return Present([Paused(attrs.evolve(cast(Action, now.waiting)), None)], now.turn)
+    runner = _Watcher(now, (), *question.past)
+    waiting = cast(Action, cast(Position, runner.run()).waiting)
+    paused = []
+    if (inner := innermost(waiting)) is not waiting:
+        deed = attrs.evolve(
+            cast(Any, waiting), results=made_in(waiting)[:-1], offers=(), prompt=None
+        )
+        paused.append(Paused(deed, _frame(question, deed.kind, IN_PLAY)))
+    stage = ONCE_IT_STANDS if runner.last_step is type(inner).stand else IN_PLAY
+    paused.append(Paused(inner, _frame(question, inner.kind, stage) if inner.prompt else None))
+    left = tuple(it for it in runner.turn.players if it not in runner.players)
+    return Present(paused, runner.turn, left)
+
+
+def _frame(question: Question, kind: str, stage: int) -> Frame:
+    # To the engine this is a step that reads nothing, and waits at once.
+    return Frame(functools.partial(_repeat, question, kind), stage, (Stretch(0, 0, ()),))
+
+
+def _repeat(question: Question, kind: str, action: Action, play: Any) -> Any:
+    """Repeat the live moves, and finish in the engine the step of this kind that is waiting."""
+    runner = _Handover(question.now, (), *question.past)
+    runner.kind, runner.traced = kind, (action, play)
+    try:
+        runner.run()
+    except _StepTaken as taken:
+        if isinstance(taken.outcome, BaseException):
+            raise taken.outcome from taken.outcome.__cause__
+        return taken.outcome
+    raise AssertionError("The hook that waits was not reached.")
+
+
+class _Watcher(Runner):
+    def take_step(self, step: Step, action: Action) -> Step | None:
+        self.last_step = step
+        return super().take_step(step, action)
+
+
+class _StepTaken(BaseException):
+    def __init__(self, outcome: Any) -> None:
+        self.outcome = outcome
+
+
+class _Handover(Runner):
+    kind: str
+    traced: tuple[Action, Any]
+
+    def take_step(self, step: Step, action: Action) -> Step | None:
+        if action.kind != self.kind:
+            return super().take_step(step, action)
+        play = _PlayStandIn(action, self)
+        stand_in = object.__new__(_ACTION_STAND_INS[action.kind])
+        stand_in.play = play
+        try:
+            outcome = step(stand_in, cast(Any, play))
+        except BaseException as error:
+            if play.target is self:
+                raise
+            outcome = error
+        if play.target is self:
+            return cast("Step | None", outcome)
+        raise _StepTaken(outcome)
+
+
+class _PlayStandIn:
+    def __init__(self, action: Action, live: _Handover) -> None:
+        vars(self).update(action=action, target=live)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.target, name)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        setattr(self.target, name, value)
+
+    def act(self, hook: str, action: Any, only: Container[str] | None = None, **given: Any) -> None:
+        if hook in self.hooks:
+            self.rules.dispatcher.call(hook, self, action, only, given)
+
+    def wait_for_answer(self, action: Action) -> Any:
+        return self._wait("wait_for_answer")
+
+    def wait_for_result(self, deed: Action, call: object) -> Any:
+        return self._wait("wait_for_result", call)
+
+    def _wait(self, method: str, *given: object) -> Any:
+        try:
+            return getattr(self.target, method)(self.action, *given)
+        except Suspend:
+            if not isinstance(live := self.target, _Handover):
+                raise
+        vars(self).update(action=live.traced[0], target=live.traced[1])
+        self.waits = live.waits
+        return self._wait(method, *given)
+
+
+def _passed_on(name: str) -> property:
+    return property(
+        lambda it: getattr(it.play.action, name), lambda it, to: setattr(it.play.action, name, to)
+    )
+
+
+_ACTION_STAND_INS: dict[str, Any] = {
+    kind: type(cls.__name__, (cls,), {it.name: _passed_on(it.name) for it in attrs.fields(cls)})
+    for kind, cls in ACTIONS.items()
+}

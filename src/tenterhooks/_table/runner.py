@@ -1,0 +1,247 @@
+"""``Runner``: takes the steps of an action in live play, and lets its hooks wait.
+
+A result that waits between steps, on ordinary offers, goes on from where it is. One that waits in
+the middle of a hook is run again from the position where it began, with the same seed and with
+every ``Move`` made since. See ``_core/waiting.py``.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Sequence
+from typing import NoReturn, cast
+
+import attrs
+
+from .. import _limits as limits
+from .._core.action import Action, Request, Step
+from .._core.deed import DeedAction
+from .._core.roll import RollAction
+from .._core.waiting import Suspend
+from .._rules.call_options import checked_call, rules_during
+from ..errors import HookError, IllegalActionError, NoDiceError, TenterhooksError
+from .call import from_request
+from .chance import SeededChance, TypedChance
+from .forks import Undone, forked, luck_key
+from .live import LivePlay
+from .position import Move, OfferKey, Position, Replay, with_hint
+
+# Answers an action's offers on the spot, as a simulation does. It is given the working copy.
+Chooser = Callable[[Action, "Runner"], int | None]
+
+
+class _Abort(BaseException):
+    """Carries an error past a hook that must not catch it, such as the host's typing slip."""
+
+
+def keys_of(action: Action) -> tuple[OfferKey, ...]:
+    return tuple((it.rule, it.name, it.player or action.player) for it in action.offers)
+
+
+def _call_behind(action: Action) -> Request:
+    return attrs.evolve(action.call, player=action.player)
+
+
+class Runner(LivePlay):
+    """One run of one call or answer. Nothing is kept unless ``run`` returns."""
+
+    # What these are at first. Most runs never change them.
+    chooser: Chooser | None = None
+    typed: TypedChance | None = None
+    # The deed whose pull or roll is being played, with its own events and luck.
+    _deed: tuple[DeedAction, list[object], SeededChance] | None = None
+    # The position at which the moves ran out, or the error that ends the run.
+    _stopped: Position | Exception | None = None
+    _step: Step | None = None
+    _used = 0
+    # The innermost action, and its luck.
+    _action: Action
+    _seeded: SeededChance
+
+    def __init__(self, now: Position, moves: Sequence[Move], seed: str, undone: Undone) -> None:
+        """Prepare to make some moves from a position, after any that its replay repeats."""
+        start, earlier, _ = now.replay or (now, (), ())
+        no_luck_yet = cast(SeededChance, None)
+        LivePlay.__init__(self, start.rules, start.turn, start.piles, start.memory, no_luck_yet)
+        self._now, self._start, self._moves = now, start, (*earlier, *moves)
+        self.turn, self._seed, self._undone = start.turn, seed, undone
+        self.is_repeating = now.replay is not None
+
+    def run(self, call: Request | None = None) -> Position | Action:
+        """Play a call, or else go on with what waits. Return the action if it stands.
+
+        If it waits, return the position at which it does.
+        """
+        try:
+            action = self._play(call)
+        except (Suspend, _Abort, TenterhooksError) as error:
+            self._stopped = self._stopped or cast(Exception, error)
+        if self.is_repeating:
+            raise self._changed() from None
+        if isinstance(self._stopped, NoDiceError):
+            raise with_hint(self._stopped) from None
+        if isinstance(self._stopped, Exception):
+            raise self._stopped
+        return self._stopped or action
+
+    def reseed(self, seed: str) -> None:
+        """Take all luck from here on from another seed."""
+        self._seed, self._undone = seed, {}
+        self._use(SeededChance(seed, "the rest"))
+        if self._deed is not None:
+            self._deed = (*self._deed[:2], SeededChance(seed, "the rest of the deed"))
+
+    def wait_for_answer(self, action: Action) -> int | None:
+        try:
+            if self._stopped is None:
+                return self._next_answer(action)
+        except Exception as error:
+            self._stopped = error
+        raise _Abort
+
+    def wait_for_result(self, deed: DeedAction, call: Request) -> Action:
+        call = from_request(checked_call(self.rules, call))
+        outer = self.rules, self.waits, self._action, self._step
+        before = self.turn, self.piles, self.memory
+        self._deed, self._recorded, self.waits = (deed, self._recorded, self._seeded), [], 0
+        try:
+            action = self._begin(call)
+            self._take_steps(action, type(action).begin)
+        except Exception as error:
+            # The hook may catch a refusal or an illegal pull or roll, if nobody has seen it yet.
+            if not isinstance(error, IllegalActionError) or error.card or self._action.taken:
+                self._stopped = self._stopped or error
+                raise _Abort from None
+            self.turn, self.piles, self.memory = before
+            raise
+        else:
+            action.events, self.turn = self.events(), self.turn.after(action, in_deed=True)
+            deed.results += (action,)
+        finally:
+            _, self._recorded, seeded = self._deed
+            self._deed, (self.rules, self.waits, self._action, self._step) = None, outer
+            self._use(seeded)
+        self.record("made", None, value=action.kind)
+        return action
+
+    def take_step(self, step: Step, action: Action) -> Step | None:
+        following: Step | None = step(action, self)
+        return following
+
+    def _play(self, call: Request | None) -> Action:
+        if self._start.waiting is not None:
+            action = self._action = attrs.evolve(self._start.waiting)
+            self.rules = rules_during(self.rules, action.call)
+            self._take_steps(action, self._answered(action, self._next_answer(action)))
+        else:
+            self._next_move()
+            action = self._begin(call or _call_behind(cast(Action, self._now.waiting)))
+            self._take_steps(action, type(action).begin)
+        if self.typed is not None:
+            self.typed.finish()
+        action.events += self.events()
+        return action
+
+    def _begin(self, call: Request) -> Action:
+        action = self._action = self.turn.start(call, self.rules.no_reports)
+        if self._undone:
+            self.turn = forked(self.turn, action, self._undone)
+        self.rules = rules_during(self.rules, call)
+        self._use(SeededChance(self._seed, luck_key(self.turn, action, 0)))
+        return action
+
+    def _take_steps(self, action: Action, step: Step | None) -> None:
+        while step is not None:
+            self._step = step
+            if self.typed is not None:
+                self._use(self._seeded)
+            step = self.take_step(step, action)
+            if self._stopped is not None:  # A hook has swallowed the signal.
+                raise _Abort
+            if step is None and action.offers:
+                step = self._answered(action, self.wait_for_answer(action))
+
+    def _answered(self, action: Action, index: int | None) -> Step:
+        """Take or decline an ordinary offer. What follows has luck of its own."""
+        if index is not None and len(action.taken) >= limits.OFFERS_TAKEN:
+            rule, kind = action.offers[index].rule, action.kind
+            raise HookError(
+                f'"{rule}" never stops in offer_on_{kind}: {limits.OFFERS_TAKEN} offers were taken '
+                f"in one {kind}. Give the offer a cost, or stop making it once it is in "
+                f"{kind}.taken.",
+                rule=rule,
+            )
+        self._use(SeededChance(self._seed, luck_key(self.turn, action, len(action.taken) + 1)))
+        return action.answer(index)
+
+    def _next_answer(self, action: Action) -> int | None:
+        if self.typed is not None:
+            self.typed.finish()
+        if self.is_repeating and self._used == len(cast(Replay, self._now.replay).moves):
+            self._catch_up(action)
+        if self._used == len(self._moves):
+            if self.typed is not None:
+                self.typed, self.chance = None, self._seeded
+            return self.chooser(action, self) if self.chooser else self._suspend(action)
+        if keys_of(action) != self._moves[self._used].among:
+            raise self._changed()
+        choice = self._next_move().choice
+        if action.prompt is not None:
+            self._use(self._seeded)
+        return choice
+
+    def _catch_up(self, action: Action) -> None:
+        """Check that repeating the earlier moves has led to the wait that the table shows."""
+        now, keys = self._now, keys_of(action)
+        assert now.replay is not None
+        assert now.waiting is not None
+        if (keys, self.piles, self.memory) != (now.replay.offered, now.piles, now.memory):
+            raise self._changed()
+        self.is_repeating = False
+        if self._used == len(self._moves):  # Nobody may take an offer that has been declined.
+            is_open = map(keys_of(now.waiting).__contains__, keys)
+            action.offers = tuple(itertools.compress(action.offers, is_open))
+
+    def _next_move(self) -> Move:
+        move, self._used = self._moves[self._used], self._used + 1
+        has_typed = move.drew or move.rolled is not None
+        self.typed = TypedChance(self.piles, move.drew, move.rolled) if has_typed else None
+        return move
+
+    def _use(self, seeded: SeededChance) -> None:
+        """Take luck from here, except for what was typed in with the latest move."""
+        self.chance = self._seeded = seeded
+        if (typed := self.typed) is not None:
+            self.chance, typed.seeded = typed, seeded
+            # Dice that a rule throws before the pool never take the pool's faces.
+            for_rules = self._moves[self._used - 1].for_rules and self._step is not RollAction.begin
+            typed.for_rules = for_rules or self._action.kind != "roll"
+
+    def _suspend(self, action: Action) -> NoReturn:
+        shown = attrs.evolve(action, events=action.events + self.events())
+        shown.offers = tuple(map(action.with_player, action.offers))
+        if self._deed is not None:
+            deed, self._recorded = self._deed[0], list(self._deed[1])
+            self.record("made", None, value=action.kind)
+            results, events = (*deed.results, shown), self.events()
+            shown = attrs.evolve(
+                deed, results=results, events=events, offers=shown.offers, prompt=shown.prompt
+            )
+        is_in_hook = self._deed is not None or action.prompt is not None
+        replay = Replay(self._start, self._moves, keys_of(action)) if is_in_hook else None
+        self._stopped = self._start._replace(
+            turn=self.turn.with_out(self.out),
+            piles=self.piles,
+            memory=self.memory,
+            waiting=shown,
+            replay=replay,
+        )
+        raise Suspend
+
+    def _changed(self) -> IllegalActionError:
+        waiting = cast(Action, self._now.waiting)
+        return IllegalActionError(
+            f"This {waiting.kind} cannot go on, as a rule has changed what it asks or does "
+            "since it began. The host can undo it, and it can then be made again.",
+            rule=waiting.offers[0].rule,
+        )
