@@ -158,6 +158,24 @@ class DeedData(ResultData):
     results: list[PullData | RollData]
 
 
+class LoggedPullData(PullData):
+    """A pull as a table shows it."""
+
+    text: str
+
+
+class LoggedRollData(RollData):
+    """A roll as a table shows it."""
+
+    text: str
+
+
+class LoggedDeedData(DeedData):
+    """A deed or a correction as a table shows it."""
+
+    text: str
+
+
 class CounterData(TypedDict):
     """A remembered value that a rule shows."""
 
@@ -176,7 +194,7 @@ class TableData(TypedDict):
     counters: list[CounterData]
     pulls: int
     rolls: int
-    pending: PullData | RollData | DeedData | None
+    pending: LoggedPullData | LoggedRollData | LoggedDeedData | None
     can_undo: bool
     rules: dict[str, Any]
 
@@ -236,24 +254,6 @@ class DistributionData(TypedDict):
     games: int | None
     mean: float | None
     rows: list[dict[str, Any]]
-
-
-class LoggedPullData(PullData):
-    """A pull in a screen's log."""
-
-    text: str
-
-
-class LoggedRollData(RollData):
-    """A roll in a screen's log."""
-
-    text: str
-
-
-class LoggedDeedData(DeedData):
-    """A deed or a correction in a screen's log."""
-
-    text: str
 
 
 class CardData(TypedDict):

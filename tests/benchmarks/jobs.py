@@ -184,6 +184,15 @@ def icepool_candles(rolls):
     return {"seconds": seconds, "answer": digest(chances)}
 
 
+def deeds(preset, plan):
+    """How many pulls fail in a plan, under a preset with tasks and conflicts on."""
+    th, rules = ours()
+    house = th.Rules.preset(preset)
+    house = house if "dread-task" in house else house.plus(rules.DreadTask(), rules.DreadConflict())
+    failures = th.total(lambda it: sum(not pull.success for pull in getattr(it, "results", [it])))
+    return {"seconds": timed(lambda: th.odds(failures, over=plan, rules=house))[0]}
+
+
 def thorns():
     th, _ = ours()
     from thorns import Thorns

@@ -79,6 +79,10 @@ def costs(samples):
     print(f"\nPulls a second: {medians(samples, 'pulling')['a_second']:,.0f}")
     print(f"Load and save, 50 results: {medians(samples, 'round_trip')['seconds'] * 1e3:.1f} ms")
     print(f"6 dice with 4 thorns: {medians(samples, 'thorns')['seconds'] * 1e3:.0f} ms")
+    for preset in ("standard", "dread"):
+        for plan in ("36x pull", "12x do task pulls 3", 'do conflict against "Player 2"'):
+            seconds = medians(samples, "deeds", preset, plan)["seconds"]
+            print(f"{plan}, {preset}: {seconds * 1e3:.0f} ms")
     long = sample("reading", 2_000)
     print(
         f"2,000 pulls: {long['getting']:.2f} s to get, {long['reading']:.2f} s to print and export"

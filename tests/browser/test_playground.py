@@ -302,3 +302,13 @@ def test_a_third_partys_rulebook_gets_a_playground_of_its_own(page, tmp_path):
             "Struggle (thorns).",
             "failure (cursed-spades).",
         ]
+
+
+def test_a_task_shows_its_prompt_and_each_pull_and_has_no_stand(playground):
+    for message in ("rules on dread-task", "task 2", "pull 9s"):
+        playground.type(message)
+    expect(playground.root.get_by_role("img", name="9 of spades")).to_be_visible()
+    expect(playground.root.locator(".th-said")).to_contain_text("Part 2 of 2")
+    expect(playground.button("Stand")).to_have_count(0)
+    playground.root.get_by_role("group", name="Moves").get_by_role("button", name="Stop").click()
+    expect(playground.root.locator(".th-said")).to_contain_text("chooses: Stop")

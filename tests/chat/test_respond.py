@@ -106,7 +106,7 @@ def test_an_option_that_names_a_player_is_read_as_a_name(typed, helper):
     table = table_of(Stress(), Assist(), players=["1", "2", "3", "4"])
     names = {"2": "Bo", "3": "Bo#2", "4": "Nancy Drew"}
     reply = th.respond(table, f"2 helper {typed} # heave", by="1", names=names)
-    assert (table.history[0].options, table.history[0].note) == ({"helper": helper}, "heave")
+    assert (table.pending.options, table.pending.note) == ({"helper": helper}, "heave")
     assert names[helper] in reply.text
 
 

@@ -125,6 +125,7 @@ def test_a_form_describes_the_arguments_of_its_call():
     filled = {"pool": 2, "cut": 1, "options": {"push": True, "helper": "Cy"}, "note": "climb"}
     jsonschema.validate(filled, forms["roll"])
     assert th.respond(table, th.Call.roll(**filled), by="Bo").result.player == "Bo"
+    table.choose("yes")
     for wrong in ({"options": {"thorns": 5}}, {"options": {"helper": "Zed"}}, {"rolled": [6, 6]}):
         with pytest.raises(jsonschema.ValidationError):
             jsonschema.validate(filled | wrong, forms["roll"])

@@ -6,7 +6,10 @@ import pytest
 
 import tenterhooks as th
 from assist import Assist
+from bargain import Bargain
+from group_action import GroupAction
 from resistance import Resistance
+from spell_cost import SpellCost
 from stress import Push, Rest, Stress
 from support import DISASTER, STRUGGLE, VICTORY, faces, house, refused, spelt, table_of, told
 from tenterhooks.testing import RuleCheckError, check_rule
@@ -34,14 +37,23 @@ def thorny(table, pool, *rolled, cut=0):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
-    "rule", [Thorns(), Stress(), Push(), Rest(), Resistance(), Assist()], ids=repr
+    "rule",
+    [
+        Thorns(),
+        Stress(),
+        Push(),
+        Rest(),
+        Resistance(),
+        Assist(),
+        Bargain(),
+        GroupAction(),
+        SpellCost(),
+    ],
+    ids=repr,
 )
 def test_each_recipe_is_a_sound_rule(rule):
     others = [] if "stress" not in rule.__tenterhooks__.needs else [Stress()]
-    assert (
-        check_rule(rule, alongside=others, calls=["2 helper Bo by Ann"] * isinstance(rule, Assist))
-        is None
-    )
+    assert check_rule(rule, alongside=others) is None
 
 
 def test_three_dice_with_two_thorns():
@@ -285,10 +297,16 @@ def test_resisting_costs_six_less_the_deciding_die(rolled, cost):
     assert roll.reports == {"stress-taken": cost}
 
 
-def test_an_assist_costs_the_helper():
+def test_an_assist_needs_the_helpers_consent_and_costs_them_stress():
     table = table_of(Stress(), Assist())
-    assert len(table.play("1 helper Bo by Ann rolled 6 6").dice) == 2
-    assert (stress_of(table), stress_of(table, "Bo")) == (0, 1)
+    assert {it.player for it in table.play("1 helper Bo by Ann").offers} == {"Bo"}
+    assert (len(table.choose("no", rolled=[6]).dice), stress_of(table, "Bo")) == (1, 0)
+    for _ in range(9):
+        table.play("1 helper Bo by Ann")
+        assert len(table.choose("yes", rolled=[6, 6]).dice) == 2
+    assert (stress_of(table), stress_of(table, "Bo")) == (0, 9)
+    with refused(table, th.RefusedError, "too stressed"):
+        table.play("1 helper Bo by Ann")
 
 
 def test_check_rule_tries_each_option_across_its_range_and_every_deed():

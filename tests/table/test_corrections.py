@@ -1,5 +1,6 @@
 """What a host can put right, and what it can ask of a table."""
 
+import copy
 import json
 
 import pytest
@@ -154,9 +155,7 @@ def test_a_player_takes_only_their_own_offer():
     assert table.choose("house", by="Cy").success
 
 
-@pytest.mark.parametrize(
-    ("offered", "may_stand"), [(["Ann"], ["Ann"]), (["Bo"], ["Ann", "Bo"]), (["Bo", "Cy"], ["Ann"])]
-)
+@pytest.mark.parametrize(("offered", "may_stand"), [(["Ann"], ["Ann"]), (["Bo"], ["Ann", "Bo"])])
 def test_standing_is_for_whoever_acts_or_the_one_who_is_asked(offered, may_stand):
     for player in ("Ann", "Bo", "Cy"):
         table = waiting_on(*offered)
@@ -188,7 +187,7 @@ def test_a_spectator_sees_no_seed_no_memory_and_no_cards_in_the_deck():
         "counters": [],
         "pulls": 0,
         "rolls": 0,
-        "pending": pull.to_dict(),
+        "pending": pull.to_dict() | {"text": str(pull)},
         "can_undo": True,
         "rules": table.rules.to_dict(),
     }
@@ -276,3 +275,16 @@ def test_a_roll_before_anyone_joins_sets_up_only_the_rules_for_dice():
     table.join("Ann")
     table.pull(drew="9s")
     assert (spelt(table.piles["aces"]), table.memory("ten-candles")["dice"]) == (["A♠"], 1)
+
+
+def test_a_player_declines_only_their_own_offers_while_others_have_some():
+    table = waiting_on("Ann", "Bo", "Cy")
+    kept = table.pending.offers[2]
+    assert [it.player for it in table.stand(by="Bo").offers] == ["Ann", "Cy"]
+    assert table.stand(by="Ann").offers == (kept,)
+    with refused(table, th.IllegalActionError):
+        table.stand(by="Bo")
+    assert not copy.copy(table).stand(by="Cy").pending
+    table.undo()
+    assert [it.player for it in table.pending.offers] == ["Ann", "Cy"]
+    assert table.choose(kept).taken == (kept.name,)

@@ -16,7 +16,7 @@ from support import FIFTY_TWO, examples, refused, spelt
 from tenterhooks import testing
 from tenterhooks_dark_dice import DarkDice
 from tenterhooks_jokers import Jokers
-from tenterhooks_rules import Elimination, Sacrifice
+from tenterhooks_rules import DreadTask, DreadTower, Elimination, Sacrifice
 from thorns import Thorns
 
 RULES = (
@@ -24,7 +24,9 @@ RULES = (
     | testing.rule_sets(Jokers(), DarkDice())
     | testing.rule_sets(Stress(), Push(), Rest(), Thorns(), DarkDice())
     | testing.rule_sets(Elimination(), Sacrifice(), Thorns())
+    | testing.rule_sets(DreadTask(), DreadTower(), Elimination())
 )
+KNOWN = [Stress, Push, Rest, Thorns, DarkDice, Jokers]
 NOTES = st.sampled_from([None, "up the mast", '"#1" // **now**'])
 REFUSALS = (th.PendingError, th.IllegalActionError, th.InputError, th.RulesError)
 
@@ -77,7 +79,7 @@ class Game(RuleBasedStateMachine):
         call = th.Call.roll(pool, cut=cut, player=self.player(0), options=options)
         self.both(lambda table: table.play(call if table is self.calm else str(call)))
 
-    @rule(deed=st.sampled_from(["rest", "sacrifice"]), seat=st.none() | st.integers(0, 7))
+    @rule(deed=st.sampled_from(["rest", "sacrifice", "task"]), seat=st.none() | st.integers(0, 7))
     def do(self, deed, seat):
         player = self.player(seat)
         self.both(lambda table: table.do(deed, player=player))
@@ -94,8 +96,6 @@ class Game(RuleBasedStateMachine):
     @rule(rules=RULES)
     def change_rules(self, rules):
         self.both(lambda table: table.change_rules(rules))
-        if not self.calm.can_undo:
-            self.earlier = []
 
     @precondition(lambda self: self.calm.pending)
     @rule(take=st.booleans())
@@ -105,7 +105,7 @@ class Game(RuleBasedStateMachine):
     @precondition(lambda self: self.calm.pending)
     @rule()
     def taking_every_offer_comes_to_an_end(self):
-        for _ in range(12):
+        for _ in range(24):
             if self.calm.pending:
                 self.answer(take=True)
         assert self.calm.pending is None
@@ -117,7 +117,7 @@ class Game(RuleBasedStateMachine):
     @rule()
     def save_and_load(self):
         save = self.busy.to_json()
-        self.busy = th.Table.from_json(save, rules=self.busy.rules)
+        self.busy = th.Table.from_json(save, rules=self.busy.rules, known=KNOWN)
         assert self.busy.to_json() == save
 
     @precondition(lambda self: self.earlier)
@@ -131,6 +131,10 @@ class Game(RuleBasedStateMachine):
     @rule()
     def pull_and_take_it_back(self):
         with contextlib.suppress(th.PendingError, th.IllegalActionError):
+            # Both tables do it, because an undone pull gives the next player fresh luck.
+            for table in (self.busy, self.calm):
+                table.pull()
+                table.undo()
             self.busy.pull()
             self.busy.undo()
 

@@ -202,7 +202,10 @@ def _offer_meant(typed: str, offers: Sequence[Offer], speaker: Speaker) -> str:
     """Find the id or name of the offer meant by its number, or by words of its name or label."""
     if not offers or re.fullmatch(_OFFER_ID, typed):
         return typed
-    by, is_prompt = speaker.answering_as(), speaker.table.pending.prompt is not None
+    by, is_prompt = (
+        speaker.answering_as(),
+        bool(speaker.table.pending and speaker.table.pending.prompt),
+    )
     numbered = dict(zip(_numbers(offers), offers, strict=True))
     own = [offer for offer in offers if by is None or offer.player in (by, None)] or offers[:1]
     if typed in numbered or not (typed or is_prompt):

@@ -178,7 +178,7 @@ class _Game:
 
         def choose(action: Action, runner: Runner) -> int | None:
             if not self._has_chosen:
-                runner.reseed(self._seed)
+                runner.switch_seed(self._seed)
             return self._choose(action, runner)
 
         history.seed, history.undone = self._question.past

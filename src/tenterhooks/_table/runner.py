@@ -84,7 +84,7 @@ class Runner(LivePlay):
             raise self._stopped
         return self._stopped or action
 
-    def reseed(self, seed: str) -> None:
+    def switch_seed(self, seed: str) -> None:
         """Take all luck from here on from another seed."""
         self._seed, self._undone = seed, {}
         self._use(SeededChance(seed, "the rest"))

@@ -9,7 +9,7 @@ import functools
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 from .. import _checks as checks
 from .._core.action import Action
@@ -109,7 +109,7 @@ class Table:
             return positions.is_exhausted(self._ready())
 
     @property
-    def pending(self) -> Any:
+    def pending(self) -> Pull | Roll | Deed | None:
         """The pull, roll or deed that waits, or ``None``. ``if table.pending:`` works."""
         waiting = self._read().now.waiting
         return None if waiting is None else type(waiting.result())(waiting, "pending")
@@ -161,7 +161,7 @@ class Table:
         A table cannot be loaded from this. For that, use :meth:`to_json`.
         """
         with self._lock:
-            turn, waiting = self._history.now.turn, self.pending
+            turn, waiting = self._history.now.turn, cast(Any, self.pending)
             return {
                 "players": list(turn.players),
                 "next_player": turn.next_player,
@@ -169,7 +169,7 @@ class Table:
                 "counters": counters(self._history.now),
                 "pulls": turn.pulls_since_reset,
                 "rolls": turn.rolls,
-                "pending": None if waiting is None else waiting.to_dict(),
+                "pending": None if waiting is None else waiting.to_dict() | {"text": str(waiting)},
                 "can_undo": self.can_undo,
                 "rules": self.rules.to_dict(),
             }
@@ -253,7 +253,7 @@ class Table:
         drew: Drew = None,
         rolled: Iterable[int | Die] | None = None,
         by: str | None = None,
-    ) -> Any:
+    ) -> Pull | Roll | Deed:
         """Take an offer or answer a prompt. Return the pull, roll or deed, which may wait again.
 
         :param offer: An :class:`Offer`, its name or its id. One that is no longer open raises
@@ -270,7 +270,8 @@ class Table:
             _check_theirs(chooser, offers[index].player)
             return history.answer(index, as_drew(drew), as_rolled(rolled))
 
-        return self._change(choose, waiting=True).result()
+        result: Pull | Roll | Deed = self._change(choose, waiting=True).result()
+        return result
 
     def stand(
         self,
@@ -279,7 +280,7 @@ class Table:
         by: str | None = None,
         drew: Drew = None,
         rolled: Iterable[int | Die] | None = None,
-    ) -> Any:
+    ) -> Pull | Roll | Deed:
         """Decline every offer, and return the pull, roll or deed. A prompt cannot be declined.
 
         :param offer: Any one of those offers, or its id. If it is no longer open, this raises
@@ -308,7 +309,8 @@ class Table:
                 raise InputError("Others still have offers, so no card or dice are needed yet.")
             return history.decline(chooser)
 
-        return self._change(stand, waiting=True).result()
+        result: Pull | Roll | Deed = self._change(stand, waiting=True).result()
+        return result
 
     def join(self, player: str) -> None:
         """Seat a new player, last. Once play has begun, they are dealt nothing."""

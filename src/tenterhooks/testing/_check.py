@@ -173,8 +173,9 @@ def _ends(extra: list[Call], rules: Rules) -> None:
 
 def _survives(transcript: Callable[..., Transcript], rules: Rules) -> None:
     def undone(move: Move, table: Table) -> tuple[Snapshot, Table]:
-        if _script.make(move, table).result is not None:
-            table.undo()
+        if (moment := _script.make(move, table)).result is None:
+            return moment, table
+        table.undo()
         return _script.make(move, table), table
 
     def reopened(move: Move, table: Table) -> tuple[Snapshot, Table]:

@@ -105,6 +105,10 @@ def make(move: Move, table: Table) -> Snapshot:
         while table.pending and table.pending.kind == "deed":
             table.undo()
     else:
+        if table.pending and table.pending.prompt is not None:
+            # Whether another rule has acted by now depends on their order, but the end must not.
+            asked = {"prompt": table.pending.prompt, "answers": table.pending.offers}
+            return Snapshot(asked, (), (), {})
         result = result.to_dict() if hasattr(result, "to_dict") else {}
         for each in (result, *result.get("results", ())):
             each.pop("events", None)
