@@ -58,7 +58,7 @@ if _typing.TYPE_CHECKING:
     from ._odds.measures import Measure, at_end, total, until
     from ._odds.outcomes import RollOdds
     from ._odds.question import Policy
-    from ._odds.ratio import Ratio
+    from ._ratio import Ratio
     from ._rules.catalogue import catalogue
 
 __version__: str = _VERSION
@@ -149,7 +149,7 @@ _LAZY = {
     "._odds.measures": "Measure at_end total until",
     "._odds.outcomes": "RollOdds",
     "._odds.question": "Policy",
-    "._odds.ratio": "Ratio",
+    "._ratio": "Ratio",
     "._rules.catalogue": "catalogue",
 }
 

@@ -9,14 +9,15 @@ from concurrent.futures import Executor
 from typing import Any
 
 from .. import _checks as checks
+from .. import _ratio as ratio
 from .._core.dice import D6, Cut, Outcome, Pool, leaves_a_die
 from .._core.offer import Offer
+from .._ratio import Ratio
 from .._rules.rules import Rules
 from .._table.call import Call
 from .._table.table import Table
 from ..errors import BudgetError, IllegalActionError, InputError
 from ..hookspecs import _SPECS
-from . import ratio
 from .curves import FailureCount, PullOdds
 from .distribution import Distribution
 from .exact.budget import USUAL_BUDGET, as_budget
@@ -25,7 +26,6 @@ from .exact.solve import solve
 from .measures import Masses, Measure, as_measure
 from .outcomes import OutcomeAndTags, RollOdds, RollResult, roll_weights
 from .question import Policy, Question, as_progress
-from .ratio import Ratio
 from .simulate import simulated
 
 _AFFECT_A_THROW = {name for name, spec in _SPECS.items() if spec.kind == "roll"} - {"no_dice"}

@@ -9,11 +9,12 @@ from typing import Any
 import attrs
 
 from .. import _checks as checks
+from .. import _ratio as ratio
+from .._ratio import Ratio, RawRatio
 from ..data import PullOddsData
 from ..errors import InputError, UnknownKeyError
-from . import plots, ratio, render
+from . import plots, render
 from .measures import NOTHING, Masses, Measure
-from .ratio import Ratio, RawRatio
 
 MEANINGS = {
     "failure": "the pull fails, whatever came before",

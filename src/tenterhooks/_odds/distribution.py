@@ -12,12 +12,13 @@ from itertools import accumulate
 from typing import Any
 
 from .. import _checks as checks
+from .. import _ratio as ratio
+from .._ratio import Ratio, RawRatio
 from .._rules.declaration import as_json, plain
 from ..data import DistributionData
 from ..errors import InputError, InputTypeError, OddsError
-from . import plots, ratio, render
+from . import plots, render
 from .measures import Masses
-from .ratio import Ratio, RawRatio
 
 
 class Distribution(render.OddsResult, Mapping[Any, Ratio]):

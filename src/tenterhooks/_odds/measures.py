@@ -11,9 +11,9 @@ from typing import Any, ClassVar, NamedTuple
 import attrs
 
 from .. import _checks as checks
+from .._ratio import RawRatio
 from .._table.view import TableView
 from ..errors import IllegalActionError, InputError, InputTypeError, OddsError, RefusedError
-from .ratio import RawRatio
 
 # As a running total, this means that the game need not be played further. As a value, that there
 # is none to count yet. It is Ellipsis because that keeps its identity when pickled.

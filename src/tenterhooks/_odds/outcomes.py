@@ -9,11 +9,12 @@ from typing import Any
 import attrs
 
 from .. import _checks as checks
+from .. import _ratio as ratio
 from .._core.dice import Outcome
+from .._ratio import Ratio, RawRatio
 from ..errors import InputError, NoDiceError, OddsError, RefusedError, UnknownKeyError
-from . import plots, ratio, render
+from . import plots, render
 from .measures import NOTHING, Measure, Skipped
-from .ratio import Ratio, RawRatio
 
 # A roll's outcome and its tags.
 RollResult = tuple[Outcome, frozenset[str]]

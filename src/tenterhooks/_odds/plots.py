@@ -7,8 +7,8 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from .._ratio import RawRatio
 from ..errors import TenterhooksError
-from .ratio import RawRatio
 from .render import percent
 
 _WIDTH = 0.8

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from .ratio import RawRatio
+from .._ratio import RawRatio
 
 MOST_ROWS = 40
 

@@ -13,6 +13,7 @@ from typing import Any
 from .. import _checks as checks
 from .._core.action import Action
 from .._core.game import NO_ACTION
+from .._ratio import sampled_ratio
 from .._table.history import History
 from .._table.position import set_up_luck
 from .._table.runner import Runner
@@ -22,7 +23,6 @@ from ..errors import InputError, NotOpenError, RefusedError
 from .measures import NOTHING, Masses, Measure, Skipped
 from .purity import PurityCheck
 from .question import UNSEATED, PlanItem, Progress, Question, has_its_player
-from .ratio import sampled_ratio
 
 _MOST_GAMES_IN_A_BATCH = 250
 _CALLS_IN_A_BATCH = 1_000
