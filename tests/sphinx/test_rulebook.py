@@ -11,7 +11,7 @@ import tenterhooks_rules
 from shell import EXAMPLES, ROOT, run
 from tenterhooks import hookspecs
 from tenterhooks._rules.discovery import BUNDLED
-from tenterhooks._table.results import KINDS
+from tenterhooks._view.wording import KINDS
 
 
 def found(pattern, pages):

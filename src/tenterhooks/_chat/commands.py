@@ -25,7 +25,7 @@ from .._table import call as calls
 from .._table.call import Call
 from .._table.history import find_offer, new_events
 from .._table.notation import USAGE, Reader, Vocabulary, folded
-from .._table.results import describe, pile_name, spaced
+from .._view.wording import describe, pile_name, spaced
 from ..data import CounterData
 from ..errors import IllegalActionError, InputError, StaleOfferError
 from . import real

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from .._core.action import Action
 from .._core.events import Event
 from .._table.history import History, new_events
-from .._table.results import pile_name, spaced
+from .._view.wording import pile_name, spaced
 from ..errors import InputError, TenterhooksError
 from .speaker import Speaker
 

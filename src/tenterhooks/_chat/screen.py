@@ -22,8 +22,8 @@ from .._rules.schema import Schema, object_schema, option_schema
 from .._table import corrections
 from .._table.call import Call
 from .._table.position import open_deeds, ready
-from .._table.results import describe, is_hidden
 from .._table.table import Table
+from .._view.wording import describe, is_hidden
 from ..data import CardData, CounterData, ScreenData
 from ..errors import IllegalActionError, InputError, PendingError, TenterhooksError
 from .reply import Button

@@ -22,8 +22,8 @@ from .._rules.discovery import Known, as_known
 from .._table.call import vocabulary
 from .._table.notation import Vocabulary
 from .._table.position import seating
-from .._table.results import offer_label, person
 from .._table.table import Table, may_stand
+from .._view.wording import offer_label, person
 from ..errors import IllegalActionError, InputTypeError
 from .reply import Button
 

@@ -22,10 +22,10 @@ from .._table.chance import SeededChance
 from .._table.forks import Undone
 from .._table.history import find_offer
 from .._table.position import Position, as_players, bare, due_to_set_up, seating, set_up
-from .._table.results import pool_and_cut
 from .._table.table import forbid_real_tables, history_of
 from .._table.turn import Turn
 from .._table.view import TableView
+from .._view.wording import pool_and_cut
 from ..errors import InputError, InputTypeError
 from .purity import PurityCheck
 

@@ -5,4 +5,4 @@ the core's steps on a ``LivePlay``, and stores the outcome as a new, immutable `
 """
 
 # Importing this registers the text and JSON of results.
-from . import results  # noqa: F401
+from .._view import wording  # noqa: F401

@@ -29,10 +29,10 @@ from ..._core.offer import Offer, filled_in
 from ..._core.roll import RollAction, Ruling
 from ..._rules.call_options import checked_call
 from ..._rules.rules import Rules
+from ..._view.wording import KINDS, offer_data
 from ...errors import InputError, TenterhooksError
 from ..call import Call
 from ..position import ACTIONS, Move, Position, Replay, bare
-from ..results import KINDS, offer_data
 from ..runner import keys_of
 from ..turn import Turn
 from .fields import (

@@ -22,6 +22,7 @@ from .._core.result import Result
 from .._core.roll import Roll
 from .._output import as_data, as_text
 from .._rules.declaration import as_json
+from .._table.notation import write_value
 from ..data import (
     DeedData,
     DieData,
@@ -32,7 +33,6 @@ from ..data import (
     ResultData,
     RollData,
 )
-from .notation import write_value
 
 # Maps a seated player to the name that people see.
 Names = Callable[[str], str]
