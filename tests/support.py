@@ -14,7 +14,7 @@ NAMES = ["Ann", "Bo", "Cy", "Di"]
 RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
 FIFTY_TWO = [rank + suit for rank in RANKS for suit in "♠♥♦♣"]
 DECLARED = {"needs", "excludes", "before", "after", "overrides", "piles", "tags"}
-DECLARED |= {"reports", "deeds", "shares", "shows"}
+DECLARED |= {"reports", "deeds", "shares", "shows", "hides"}
 
 FAILURE, SUCCESS = th.Verdict.FAILURE, th.Verdict.SUCCESS
 DISASTER, STRUGGLE, VICTORY = th.Outcome

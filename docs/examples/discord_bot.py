@@ -1,7 +1,11 @@
 """A Discord bot with a table for each channel. Run it with its token in DISCORD_TOKEN."""
 
+import asyncio
+import collections
+import contextlib
 import json
 import os
+import re
 import sqlite3
 
 import discord
@@ -11,31 +15,62 @@ import tenterhooks as th
 client = discord.Client(intents=discord.Intents.none())
 commands = discord.app_commands.CommandTree(client)
 client.setup_hook = commands.sync
-db = sqlite3.connect(os.environ.get("GAMES_FILE", "games.db"))
-db.execute("CREATE TABLE IF NOT EXISTS games (channel PRIMARY KEY, names, save)")
+locks = collections.defaultdict(asyncio.Lock)
 
 
-async def answer(interaction, message):
-    # Nothing is awaited between loading and saving, so two messages cannot overlap.
-    channel, user = str(interaction.channel_id), str(interaction.user.id)
-    row = db.execute("SELECT names, save FROM games WHERE channel = ?", [channel]).fetchone()
-    table = th.Table.from_json(row[1]) if row else th.Table(players=[], history_limit=50)
-    names = json.loads(row[0] if row else "{}") | {user: interaction.user.display_name}
-    is_host = interaction.permissions.manage_messages
-    reply = th.respond(table, message, by=user, host=is_host, names=names)
-    if reply.changed:
-        with db:
-            db.execute(
-                "REPLACE INTO games VALUES (?, ?, ?)", [channel, json.dumps(names), table.to_json()]
-            )
+def play(channel, message, user, is_host, new_names):
+    """Load a table, act on one message, and save. This can be slow, so it runs in a thread."""
+    with contextlib.closing(sqlite3.connect(os.environ.get("GAMES_FILE", "games.db"))) as db, db:
+        db.execute("CREATE TABLE IF NOT EXISTS games (channel PRIMARY KEY, names, save)")
+        row = db.execute("SELECT names, save FROM games WHERE channel = ?", [channel]).fetchone()
+        table = th.Table.from_json(row[1]) if row else th.Table(players=[], history_limit=50)
+        names = json.loads(row[0] if row else "{}") | new_names
+        reply = th.respond(table, message, by=user, host=is_host, names=names)
+        if reply.changed:
+            saved = [channel, json.dumps(names), table.to_json()]
+            db.execute("REPLACE INTO games VALUES (?, ?, ?)", saved)
+    return reply
+
+
+async def names_in(interaction, message):
+    """Find what to call the sender, and anyone whom they mention."""
+    names = {str(interaction.user.id): interaction.user.display_name}
+    for user in re.findall(r"<@!?(\d+)>", message)[:5]:
+        fetch = interaction.guild.fetch_member if interaction.guild else client.fetch_user
+        with contextlib.suppress(discord.HTTPException):
+            names[user] = (await fetch(int(user))).display_name
+    return names
+
+
+async def send(interaction, reply, *, ephemeral):
     view = discord.ui.View()
     for button in reply.buttons[-25:]:  # Discord allows no more, and Stand comes last.
         view.add_item(discord.ui.Button(label=button.label, custom_id=button.message))
     view.stop()  # on_interaction handles the presses, so they still work after a restart.
-    first, *rest = reply.pages(2000)
-    await interaction.response.send_message(first, view=view, ephemeral=not reply.ok)
-    for page in rest:
-        await interaction.followup.send(page, ephemeral=not reply.ok)
+    *earlier, last = reply.pages(2000)
+    for page in earlier:
+        await interaction.followup.send(page, ephemeral=ephemeral)
+    await interaction.followup.send(last, view=view, ephemeral=ephemeral)
+
+
+async def answer(interaction, message):
+    # Discord allows three seconds for this. The first follow-up takes its place, and is as private
+    # as it is, whatever that follow-up asks for.
+    await interaction.response.defer(ephemeral=True, thinking=True)
+    channel, user = str(interaction.channel_id), str(interaction.user.id)
+    is_host = interaction.guild_id is None or interaction.permissions.manage_messages
+    async with locks[channel]:
+        names = await names_in(interaction, message)
+        reply = await asyncio.to_thread(play, channel, message, user, is_host, names)
+        is_for_sender = reply.private is not None or not reply.ok
+        if is_for_sender:
+            await send(interaction, reply.private or reply, ephemeral=True)
+        else:
+            await interaction.edit_original_response(content="Done.")
+        if reply.changed or not is_for_sender:
+            await send(interaction, reply, ephemeral=False)
+        if not is_for_sender:
+            await interaction.delete_original_response()
 
 
 @commands.command(description="Pull a card")

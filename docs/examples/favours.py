@@ -1,7 +1,7 @@
 import tenterhooks as th
 
 
-@th.rule("favours", piles="favours")
+@th.rule("favours", piles="favours", shows="favours")
 class Favours:
     """Keep a Jack that you pull. Spend it to turn a Disaster into a Struggle."""
 

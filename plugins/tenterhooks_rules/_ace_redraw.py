@@ -6,7 +6,7 @@ SET_ASIDE_ORDER = tuple(
 )
 
 
-@th.rule("ace-redraw", piles=ACE_PILE, shares="set-aside")
+@th.rule("ace-redraw", piles=ACE_PILE, shows=ACE_PILE, shares="set-aside")
 class AceRedraw:
     """A player whose card fails may spend an Ace to draw again.
 

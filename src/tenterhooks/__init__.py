@@ -12,7 +12,7 @@ from ._core.deed import Deed
 from ._core.dice import Circumstance, Cut, Die, FreshDice, Outcome, Pool, Throw
 from ._core.events import Event
 from ._core.game import Game
-from ._core.offer import HOST, Offer
+from ._core.offer import Offer
 from ._core.pull import Pull, PullInPlay
 from ._core.roll import Roll, RollInPlay
 from ._rules.options import option
@@ -22,6 +22,7 @@ from ._table.call import Call
 from ._table.table import Table, roll
 from ._table.view import TableView
 from ._version import VERSION as _VERSION
+from ._view.viewer import HOST
 from .errors import (
     BudgetError,
     ConflictError,

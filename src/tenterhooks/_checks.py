@@ -1,11 +1,12 @@
 """Checks on the values that callers pass in, and helpers for wording errors."""
 
+import contextvars
 import operator
 import re
 import reprlib
 import sys
 import unicodedata
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -23,6 +24,10 @@ _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 80
 
 
+# What errors call each player. A chat sets this, because it may seat people by their ids.
+CALLED: contextvars.ContextVar[Callable[[str], str]] = contextvars.ContextVar("called", default=str)
+
+
 def show(value: object) -> str:
     """Quote a value for an error message: short, and on one line."""
     try:
@@ -30,6 +35,17 @@ def show(value: object) -> str:
     except ValueError:  # Python will not print an int of thousands of digits.
         return "a huge number"
     return f'"{text[1:-1]}"' if isinstance(value, str) else text.replace("\n", " ")
+
+
+def person(player: str) -> str:
+    """Quote a player for an error message, as people call them."""
+    return show(CALLED.get()(player))
+
+
+def pile(name: str) -> str:
+    """Quote a pile for an error message, with its owner as people call them."""
+    shared, colon, player = name.partition(":")
+    return f'"{shared}{colon}{colon and CALLED.get()(player)}"'
 
 
 def listed(names: Iterable[str], last: str = "and") -> str:
@@ -127,6 +143,8 @@ def several(values: object, what: str, most: int) -> tuple[Any, ...]:
 
 def seat_of(name: str, players: tuple[str, ...]) -> str | None:
     """Return a player's name as it is spelt at the table, or None if they are not seated."""
+    if name in players:
+        return players[players.index(name)]
     own = composed(name)
     return next((player for player in players if composed(player) == own), None)
 
@@ -134,11 +152,10 @@ def seat_of(name: str, players: tuple[str, ...]) -> str | None:
 def seated(player: object, players: tuple[str, ...]) -> str:
     """Return a player's name as it is spelt at the table. They must be seated."""
     name = instance(player, str, "A player", "a name")
-    if name in players:
-        return players[players.index(name)]
     if (found := seat_of(name[: 4 * limits.NAME_LENGTH], players)) is not None:
         return found
-    raise InputError(f"No player is called {show(name)}. {nearest(name, players)}", player=name)
+    hint = nearest(name, map(CALLED.get(), players))
+    raise InputError(f"No player is called {show(name)}. {hint}", player=name)
 
 
 def counted(count: int, one: str, many: str = "") -> str:

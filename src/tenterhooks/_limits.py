@@ -1,5 +1,8 @@
 """Upper limits on a game. Each is well above anything that a real table needs."""
 
+# This one is a rule of the game: Advantage adds at most two dice.
+ADVANTAGE = 2
+
 PLAYERS = 100
 NAME_LENGTH = 100
 POOL = 100

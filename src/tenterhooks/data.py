@@ -79,6 +79,8 @@ EventKind = Literal[
     "asked",
     "answered",
     "made",
+    "counter-set",
+    "renamed",
 ]
 
 
@@ -88,6 +90,8 @@ class EventData(TypedDict):
     kind: EventKind
     rule: str | None
     cards: NotRequired[list[str]]
+    # In a view, this takes the place of cards that the viewer may not see.
+    count: NotRequired[int]
     dice: NotRequired[list[DieData]]
     from_pile: NotRequired[str]
     to_pile: NotRequired[str]
@@ -120,6 +124,10 @@ class ResultData(TypedDict):
     prompt: str | None
     offers: list[OfferData]
     events: list[EventData]
+    secret: NotRequired[bool]
+    # Only in a view of a result that waits, where some of its offers may be left out.
+    waits_for: NotRequired[list[str | None]]
+    can_stand: NotRequired[bool]
 
 
 class PullData(ResultData):
@@ -177,7 +185,7 @@ class LoggedDeedData(DeedData):
 
 
 class CounterData(TypedDict):
-    """A remembered value that a rule shows."""
+    """A remembered value that a rule shows or hides."""
 
     rule: str
     name: str
@@ -192,6 +200,7 @@ class TableData(TypedDict):
     next_player: str | None
     piles: dict[str, int]
     counters: list[CounterData]
+    danger: float | None
     pulls: int
     rolls: int
     pending: LoggedPullData | LoggedRollData | LoggedDeedData | None
@@ -234,6 +243,7 @@ class RuleData(TypedDict):
     deeds: list[str]
     shares: list[str]
     shows: list[str]
+    hides: list[str]
 
 
 class PullOddsData(TypedDict):
@@ -278,6 +288,8 @@ class ButtonData(TypedDict):
 class ScreenData(TableData):
     """``th.screen()``."""
 
+    revision: int
+    face_up: dict[str, list[str]]
     log: list[LoggedPullData | LoggedRollData | LoggedDeedData]
     cards: dict[str, CardData]
     buttons: list[ButtonData]

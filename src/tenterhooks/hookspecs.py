@@ -260,7 +260,8 @@ def offer_deed(game: Game, player: str) -> Offer | Iterable[Offer] | None:
     """Question: which deeds can this player do now? They see the deeds of all the rules.
 
     By default a deed is named after its rule. Any other name must be listed in the rule's
-    ``deeds``. Like any offer, a deed may ``spend`` a card.
+    ``deeds``. Like any offer, a deed may ``spend`` a card. One with ``player=th.HOST`` is for the
+    host alone, and its ``do_deed`` is given that as the player.
     """
 
 

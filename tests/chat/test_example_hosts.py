@@ -10,7 +10,8 @@ import pytest
 from discord.webhook.async_ import async_context
 from fastapi.testclient import TestClient
 
-IDS = {"Gem": "100", "Ann": "101", "Bo": "102"}
+IDS = {"Gem": "100", "Ann": "101", "Bo": "102", "Cy": "103"}
+EPHEMERAL = discord.MessageFlags(ephemeral=True).value
 
 
 class Discord:
@@ -21,8 +22,7 @@ class Discord:
         self.restart()
 
     def restart(self):
-        if old := sys.modules.pop("discord_bot", None):
-            old.db.close()
+        sys.modules.pop("discord_bot", None)
         self.bot = importlib.import_module("discord_bot")
         state = self.bot.client._connection
         state.user = discord.ClientUser(state=state, data=self.user("1", "Bot"))
@@ -50,7 +50,12 @@ class Discord:
             0
         ]
 
-    def interact(self, who, channel, kind, data):
+    def interact(self, *interaction):
+        self.sent, self.requests = [], []
+        asyncio.run(self.deliver(self.payload(*interaction)))
+        return self.sent
+
+    def payload(self, who, channel, kind, data):
         rights = discord.Permissions(manage_messages=who == "Gem").value
         member = {
             "user": self.user(IDS[who], who),
@@ -64,20 +69,32 @@ class Discord:
             "channel": {"id": channel, "type": 0, "name": "cellar", "position": 0},
         }
         payload |= {"member": member, "data": data, "attachment_size_limit": 0}
-        self.sent = []
-        asyncio.run(self.deliver(payload))
-        return self.sent
+        if channel == "direct":
+            del payload["guild_id"], payload["member"]
+            payload |= {"user": member["user"], "channel": {"id": "6", "type": 1, "recipients": []}}
+        return payload
 
-    async def deliver(self, payload):
+    async def deliver(self, *payloads):
         async def request(route, session, *, payload=None, **_):
-            self.sent.append(payload.get("data", payload))
+            self.requests.append((route.method, payload))
+            if route.method == "POST" and "type" not in payload:
+                self.sent.append(payload)
             message = {"id": "11", "channel_id": "7", "type": 0, "content": ""}
-            return {"interaction": {"id": "9", "type": 2}} | message
+            return {"interaction": {"id": "9", "type": 2}} if "callback" in route.url else message
+
+        async def fetch(route, **_):
+            name = {id: name for name, id in IDS.items()}[route.url.rpartition("/")[2]]
+            user = self.user(IDS[name], name)
+            return user | {"user": user, "roles": [], "flags": 0}
 
         client = self.bot.client
         client.loop = client._connection.loop = asyncio.get_running_loop()
-        with mock.patch.object(async_context.get(), "request", request):
-            client._connection.parse_interaction_create(payload)
+        with (
+            mock.patch.object(async_context.get(), "request", request),
+            mock.patch.object(client.http, "request", fetch),
+        ):
+            for payload in payloads:
+                client._connection.parse_interaction_create(payload)
             await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()})
 
 
@@ -101,7 +118,7 @@ def test_an_evening_on_discord(server):
     server.restart()
     refusal = server.press("Ann", redraw)
     assert refusal["content"].startswith('That choice is for "Bo"')
-    assert refusal["flags"] == discord.MessageFlags(ephemeral=True).value
+    assert refusal["flags"] == EPHEMERAL
     assert "Bo is out (elimination)" in server.press("Bo", stand)["content"]
     assert "until the next reset" in server.say("Bo", "join")
     assert server.say("Ann", "undo") == "Only the host can use undo."
@@ -115,22 +132,54 @@ def test_a_long_reply_is_sent_as_several_messages(server):
     assert max(map(len, pages)) <= 2000
 
 
+def test_the_bot_acknowledges_first_and_keeps_a_secret_roll_out_of_the_channel(server):
+    server.say("Ann", "join")
+    private, public = server.command("Ann", "roll", dice="3 secretly")
+    assert server.requests[0] == ("POST", {"type": 5, "data": {"flags": EPHEMERAL}})
+    assert private["content"].startswith("Ann rolls 3 dice in secret: ")
+    assert private["flags"] == EPHEMERAL
+    assert (public["content"], public.get("flags", 0)) == ("Ann rolls in secret.", 0)
+    assert [it["flags"] for it in server.command("Ann", "table", command="history")] == [EPHEMERAL]
+
+
+def test_the_bot_names_whom_the_host_seats_and_has_a_host_in_a_direct_message(server):
+    assert server.say("Gem", "join <@103>") == "Cy joins."
+    assert server.say("Bo", "status").startswith("Players: Cy.")
+    assert server.say("Ann", "join <@102>", channel="direct") == "Bo joins."
+
+
+def test_messages_that_come_together_are_all_saved(server):
+    options = [{"name": "command", "type": 3, "value": "join"}]
+    data = {"id": "5", "name": "table", "type": 1, "options": options}
+    server.requests = []
+    asyncio.run(server.deliver(*(server.payload(who, "7", 2, data) for who in IDS)))
+    assert server.say("Ann", "status").startswith("Players: Gem, Ann, Bo, Cy.")
+
+
 def test_a_game_on_the_web():
-    web = TestClient(importlib.reload(importlib.import_module("web_table")).app)
+    example = importlib.reload(importlib.import_module("web_table"))
+    web, host = TestClient(example.app), f"/{example.HOST_KEY}"
 
-    def send(who, message):
-        return web.post("/respond", json={"message": message}, headers={"X-Player": who}).json()
+    def send(link, message="", **move):
+        move = {"seen": web.get("/screen").json()["revision"], "message": message} | move
+        return web.post(f"{link}/respond", json=move).json()
 
-    def buttons(who):
-        screen = web.get("/screen", headers={"X-Player": who}).json()
-        return {button["kind"]: button["message"] for button in screen["buttons"]}
+    def buttons(link):
+        return {it["kind"]: it["message"] for it in web.get(f"{link}/screen").json()["buttons"]}
 
-    assert send("Bo", buttons("Bo")["join"])["text"] == "Bo joins."
-    assert not send("Bo", "reset")["ok"]
-    send("Ann", "reset")
-    assert send("Ann", "pull Bo drew 2s")["screen"]["cards"]["2♠"]["suit"] == "spades"
-    assert list(buttons("Bo")) == ["choose", "stand"]
-    assert (
-        send("Bo", buttons("Bo")["stand"])["screen"]["log"][-1]["text"] == "Bo pulls 2♠: failure."
-    )
-    assert web.get("/screen").json()["buttons"] == []
+    player = web.post(f"{host}/invite", json={"name": "Łukasz"}).json()
+    assert web.post(f"{player}/invite", json={"name": "Bo"}).status_code == 403
+    assert web.get("/Łukasz/screen").status_code == 404
+    assert send(player, buttons(player)["join"])["text"] == "Łukasz joins."
+    assert not send(player, "reset")["ok"]
+    pulled = send(host, form="pull", fields={"player": "Łukasz", "drew": "2s"})
+    assert pulled["screen"]["cards"]["2♠"]["suit"] == "spades"
+    assert list(buttons(player)) == ["choose", "stand"]
+    assert send(player, buttons(player)["stand"])["text"] == "Łukasz pulls 2♠: failure."
+
+    roll = {"form": "roll", "fields": {"pool": 2}, "seen": web.get("/screen").json()["revision"]}
+    assert [send(player, **roll)["ok"] for _ in range(2)] == [True, False]
+    assert "does not fit" in send(player, form="roll", fields={"dice": 2})["detail"]
+    assert send(host, "roll 3 secretly")["text"].startswith("Rolled 3 dice in secret: [")
+    watched = web.get("/screen").json()
+    assert (watched["log"][-1]["text"], watched["buttons"]) == ("The host rolls in secret.", [])

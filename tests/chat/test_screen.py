@@ -70,18 +70,27 @@ def test_every_button_works_and_a_screen_keeps_back_what_respond_does(table, per
     who, save = dict(zip(("by", "host"), person, strict=True)), table.to_json()
     screen = th.screen(table, **who)
     assert table.to_json() == save
+    # While there are secrets, a player is given buttons that a rule may then refuse.
+    is_tried = screen["danger"] is not None
     for button in screen["buttons"]:
-        assert th.respond(copy.copy(table), button["message"], **who).changed
+        reply = th.respond(copy.copy(table), button["message"], **who)
+        said = (reply.private or reply).text
+        is_real = button["kind"] == "choose" and "Draw a real card" in said
+        assert reply.changed or is_real or (not is_tried and said == "Not you.")
         assert len(button["label"]) <= 80
         assert len(button["message"]) <= 100
     for kind in ("pull", "stand", "join", "undo"):
-        works = th.respond(copy.copy(table), kind, **who).ok
+        reply = th.respond(copy.copy(table), kind, **who)
+        works = reply.ok or (not is_tried and (reply.private or reply).text == "Not you.")
         assert works == any(button["kind"] == kind for button in screen["buttons"])
     text = json.dumps(screen, ensure_ascii=False)
     assert "sesame" not in text
     if not who["host"]:
-        told = "".join(th.respond(table, it, **who).text for it in ("status", "history 20"))
-        assert {card for card in re.findall(r"\w+[♠♥♦♣]", text) if card not in told} == set()
+        hands = [f"hand:{it}" for it in table.players if it != who["by"]]
+        drawn = {str(it.card) for it in (*table.history, table.pending) if isinstance(it, th.Pull)}
+        if SECRETS in table.rules and not any(it.kind == "deed" for it in table.log):
+            hidden = {str(card) for pile in hands for card in table.piles[pile]}
+            assert hidden.isdisjoint(set(re.findall(r"\w+[♠♥♦♣]", text)) - drawn)
         assert '"sides": 97' not in text
     assert set(screen["cards"]) == set(re.findall(r"\w+[♠♥♦♣]", text))
     assert pydantic.TypeAdapter(data.ScreenData).validate_python(screen, strict=True) == screen
@@ -95,10 +104,13 @@ def test_a_screen_has_the_table_the_last_twenty_results_and_their_cards():
         table.roll(1)
     pull = table.pull("101", drew="Qh")
     screen = th.screen(table, by="101", names={"101": "Ann"})
-    assert screen.items() >= table.to_dict().items()
+    named = {"players": ["Ann", "102"]}
+    assert screen.items() >= (table.to_dict() | named).items()
     assert len(screen["log"]) == 20
-    assert screen["log"][-1] == pull.to_dict() | {"text": "Ann pulls Q♥: success."}
-    assert screen["cards"] == {"Q♥": {"rank": 12, "suit": "hearts", "label": ""}}
+    assert screen["log"][-1] == pull.to_dict() | {"player": "Ann", "text": "Ann pulls Q♥: success."}
+    assert screen["face_up"] == {"discards": ["Q♥"], "out-of-play": [], "aces": ["A♠", "A♥"]}
+    assert list(screen["cards"]) == ["Q♥", "A♠", "A♥"]
+    assert screen["cards"]["Q♥"] == {"rank": 12, "suit": "hearts", "label": ""}
     assert [it["label"] for it in screen["buttons"]] == ["Pull", "Sacrifice yourself"]
 
 

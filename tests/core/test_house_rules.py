@@ -7,7 +7,9 @@ import pytest
 import tenterhooks as th
 from assist import Assist
 from bargain import Bargain
+from clock import Clock
 from group_action import GroupAction
+from hand import Hand
 from resistance import Resistance
 from spell_cost import SpellCost
 from stress import Push, Rest, Stress
@@ -48,6 +50,8 @@ def thorny(table, pool, *rolled, cut=0):
         Bargain(),
         GroupAction(),
         SpellCost(),
+        Hand(),
+        Clock(),
     ],
     ids=repr,
 )

@@ -21,6 +21,9 @@ import pytest
 
 import tenterhooks as th
 from support import FAILURE, SUCCESS, house, table_of
+from tenterhooks._odds.purity import Outside
+from tenterhooks._rules.discovery import BUNDLED, bundled
+from tenterhooks._rules.methods import bound_hooks
 from tenterhooks.testing import RuleCheckError, check_rule
 
 LAST = {}
@@ -371,3 +374,8 @@ def test_a_free_redraw_under_best_play_is_endless_and_not_too_large(pulls):
 def test_check_rule_warns_of_a_hook_that_it_never_reached():
     with pytest.warns(UserWarning, match="never called in offer_taken"):
         check_rule(house(offer_taken=lambda: None))
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_the_bundled_rules_are_pure_as_the_odds_take_them_to_be(name):
+    assert {Outside(hook).fault() for hook in bound_hooks(bundled(name)())} == {None}

@@ -187,7 +187,8 @@ def test_a_spectator_sees_no_seed_no_memory_and_no_cards_in_the_deck():
         "counters": [],
         "pulls": 0,
         "rolls": 0,
-        "pending": pull.to_dict() | {"text": str(pull)},
+        "pending": pull.to_dict() | {"text": str(pull), "waits_for": ["Ann"], "can_stand": True},
+        "danger": 12 / 50,
         "can_undo": True,
         "rules": table.rules.to_dict(),
     }

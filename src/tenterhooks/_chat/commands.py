@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-import json
+import functools
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
@@ -13,6 +13,7 @@ import attrs
 
 from .. import _checks as checks
 from .._core.deed import Deed, made_in
+from .._core.events import event_data
 from .._core.offer import Offer
 from .._core.pull import Pull
 from .._core.roll import Roll
@@ -23,17 +24,23 @@ from .._rules.discovery import Known
 from .._rules.rules import Rules, switched
 from .._table import call as calls
 from .._table.call import Call
+from .._table.corrections import counter_keys
 from .._table.history import find_offer, new_events
 from .._table.notation import USAGE, Reader, Vocabulary, folded
-from .._view.wording import describe, pile_name, spaced
-from ..data import CounterData
+from .._table.position import holds_secrets
+from .._table.seen import log_seen, result_seen, table_seen
+from .._table.table import may_stand
+from .._view.viewer import HOST, Data, Viewer
+from .._view.wording import cards_of, describe, describe_table, describe_waiting, is_waiting, person
 from ..errors import IllegalActionError, InputError, StaleOfferError
 from . import real
 from .reading import ChatReader, with_luck_marked
 from .reply import Columns
 from .speaker import Speaker, deed_id
 
-Run = Callable[[Speaker, str], list[str]]
+# What a command says: lines for everyone, and functions that write the lines for one viewer.
+Said = Sequence[str | Callable[[Viewer], Sequence[str]]]
+Run = Callable[[Speaker, str], Said]
 
 _USUAL_HISTORY, _MOST_HISTORY = 10, 50
 _USUAL_ODDS, _USUAL_ADVICE = 5, 10
@@ -79,42 +86,62 @@ def _number(reader: Reader, usual: int) -> int:
     return int(found[0]) if found else usual
 
 
-def lines_for(speaker: Speaker, result: Pull | Roll | Deed, told: int = 0) -> list[str]:
-    """Describe a result, with its choices if it waits. ``told`` is as in ``describe``."""
-    lines = [describe(result, speaker.name, told)]
-    for at, offer in enumerate(result.offers):
-        label = speaker.name(offer.label) if result.prompt else offer.label
-        cost = real.cost(speaker, at) if offer.spend else ""
-        lines.append(f"  choose {_numbers(result.offers)[at]}: {label}{cost}")
-    if result.pending:
-        lines += [*["  stand"] * (result.prompt is None), speaker.awaited()]
+def _choices(speaker: Speaker, viewer: Viewer, result: Data) -> list[str]:
+    """List the choices that a result waits for, if any, and say whose they are."""
+    if not is_waiting(result):
+        return []
+    lines = [
+        f"  choose {number}: {offer['label']}{real.cost(speaker, viewer, offer['id'])}"
+        for number, offer in _numbered(result).items()
+    ]
+    return [*lines, *["  stand"] * result["can_stand"], describe_waiting(result)]
+
+
+def _numbered(result: Data | None) -> dict[str, Data]:
+    """Number a view's offers from 1. If any is itself named by a number, they go by their names."""
+    offers = result["offers"] if result else []
+    by_name = any(offer["name"].isdecimal() for offer in offers)
+    return {it["name"] if by_name else str(at): it for at, it in enumerate(offers, 1)}
+
+
+def _made(speaker: Speaker, result: Pull | Roll | Deed) -> Said:
+    speaker.result, before = result, speaker.table._history.earlier[-1].waiting
+    told = sum(not it.offers for it in made_in(before)) if before else 0
+
+    def lines(viewer: Viewer) -> list[str]:
+        seen = viewer.view(result.to_dict())
+        events = new_events(before, result._action) if seen["events"] else []
+        moves = real.moves_to_make(speaker, viewer, events)
+        return [describe(seen, told), *moves, *_choices(speaker, viewer, seen)]
+
+    return [lines]
+
+
+def what_waits(speaker: Speaker, viewer: Viewer) -> list[str]:
+    seen = speaker.waiting(viewer)
+    return [seen["text"], *_choices(speaker, viewer, seen)] if seen else []
+
+
+def _for_the_host(speaker: Speaker, *lines: str) -> Said:
+    """Say something that takes every card into account. While there are secrets, it is private."""
+    if holds_secrets(speaker.table._history.now) or speaker.knows_more():
+        return [lambda viewer: lines if viewer.is_host else ["Only the host sees the answer."]]
     return lines
 
 
-def _numbers(offers: Sequence[Offer]) -> list[str]:
-    """Number some offers from 1. If any is itself named by a number, they go by their names."""
-    names = [offer.name for offer in offers]
-    return names if any(map(str.isdecimal, names)) else [str(at + 1) for at in range(len(names))]
-
-
-def _made(speaker: Speaker, result: Pull | Roll | Deed) -> list[str]:
-    speaker.result, before = result, speaker.table._history.earlier[-1].waiting
-    told = sum(not it.offers for it in made_in(before)) if before else 0
-    first, *choices = lines_for(speaker, result, told)
-    return [first, *real.moves_to_make(speaker, new_events(before, result._action)), *choices]
-
-
-def _waiting(speaker: Speaker) -> list[str]:
-    return lines_for(speaker, speaker.table.pending) if speaker.table.pending else []
-
-
-def play(speaker: Speaker, call: Call, *, is_random: bool = False) -> list[str]:
+def play(speaker: Speaker, call: Call, *, is_random: bool = False) -> Said:
     """Make a call, if the speaker may."""
     speaker.check_luck(call.drew, call.rolled)
+    if call.kind == "deed" and call.player is None and call.name in _host_deeds(speaker):
+        call = attrs.evolve(call, player=HOST)
     call = attrs.evolve(call, player=speaker.acting_as(call.player))
     if call.kind == "deed" and not calls.has_real_luck(call) and not speaker.table.pending:
         _check_real(speaker, lambda it: it.play(call), attrs.evolve(call, note=None), is_random)
     return _made(speaker, speaker.table.play(call))
+
+
+def _host_deeds(speaker: Speaker) -> dict[str, Offer]:
+    return {it.name: it for it in speaker.table.open_deeds(HOST)} if speaker.is_host else {}
 
 
 def _without_random(words: str) -> tuple[str, bool]:
@@ -138,24 +165,27 @@ def read_call(speaker: Speaker, text: str, *, notes: bool = True) -> Call:
 
 
 @_command(USAGE["pull"], "pull [OPTIONS] [# NOTE]", "Pull a card.")
-def _pull(speaker: Speaker, words: str) -> list[str]:
+def _pull(speaker: Speaker, words: str) -> Said:
     return play(speaker, read_call(speaker, f"pull {words}"))
 
 
-@_command(USAGE["roll"], "roll 4 [cut 2] [OPTIONS] [# NOTE]", "Roll a pool. 4d6 c2 works too.")
-def _roll(speaker: Speaker, words: str) -> list[str]:
+@_command(
+    USAGE["roll"], "roll 4 [cut 2] [OPTIONS] [secretly] [# NOTE]", "Roll a pool. 4d6 c2 works too."
+)
+def _roll(speaker: Speaker, words: str) -> Said:
     return play(speaker, read_call(speaker, f"roll {words}"))
 
 
-@_command(USAGE["deed"], "do DEED [OPTIONS] [# NOTE]", "Do a deed.")
-def _do(speaker: Speaker, words: str) -> list[str]:
+@_command(USAGE["deed"], "do DEED [OPTIONS] [secretly] [# NOTE]", "Do a deed.")
+def _do(speaker: Speaker, words: str) -> Said:
     words, is_random = _without_random(words)
     if not (pressed := re.match(f"@{_OFFER_ID}", words)):
         return play(speaker, read_call(speaker, f"do {words}"), is_random=is_random)
-    for deed, player in product(speaker.table.rules.deeds, speaker.table.players):
+    for deed, player in product(speaker.table.rules.deeds, (*speaker.table.players, HOST)):
         if deed_id(deed, player) == pressed[0]:
             if not speaker.is_host and player != speaker.seat:
-                raise IllegalActionError(f"That button is for {checks.show(player)}.")
+                whom = "the host" if player == HOST else checks.person(player)
+                raise IllegalActionError(f"That button is for {whom}.")
             call = read_call(speaker, f"do {deed} {words[pressed.end() :]}")
             return play(speaker, attrs.evolve(call, player=player))
     raise IllegalActionError("That deed is not open now.")
@@ -183,56 +213,60 @@ def _while_open() -> Iterator[None]:
     "choose [OFFER]",
     "Take an offer, or answer a prompt. Its number alone works too.",
 )
-def _choose(speaker: Speaker, words: str) -> list[str]:
+def _choose(speaker: Speaker, words: str) -> Said:
     words, is_random = _without_random(with_luck_marked(words))
     reader = _reader(speaker, "choose", words)
-    named = reader.take(r"(?:\s*(?!(?:drew|rolled)\b)[\w'’-]+)+")
+    named = reader.take(r"(?:\s*(?!(?:drew|rolled)\b)[\w'’♠♥♦♣-]+)+")
     luck, by = _typed_luck(speaker, reader), speaker.answering_as()
     offers = speaker.table.pending.offers if speaker.table.pending else ()
-    choice = _offer_meant(named[0].strip().lower() if named else "", offers, speaker)
+    choice = _offer_meant(named[0].strip().lower() if named else "", speaker)
     with _while_open():
         index = find_offer(choice, offers, by)
         if not luck and (by is None or offers[index].player in (None, by)):
-            command = f"choose {_numbers(offers)[index]}"
+            command = f"choose {_number_of(speaker, offers[index])}"
             _check_real(speaker, lambda it: it.answer(index), command, is_random)
         return _made(speaker, speaker.table.choose(choice, by=by, **luck))
 
 
-def _offer_meant(typed: str, offers: Sequence[Offer], speaker: Speaker) -> str:
+def _number_of(speaker: Speaker, offer: Offer) -> str:
+    return next(at for at, it in _numbered(speaker.waiting()).items() if it["id"] == offer.id)
+
+
+def _offer_meant(typed: str, speaker: Speaker) -> str:
     """Find the id or name of the offer meant by its number, or by words of its name or label."""
-    if not offers or re.fullmatch(_OFFER_ID, typed):
+    if (seen := speaker.waiting()) is None or re.fullmatch(_OFFER_ID, typed):
         return typed
-    by, is_prompt = (
-        speaker.answering_as(),
-        bool(speaker.table.pending and speaker.table.pending.prompt),
-    )
-    numbered = dict(zip(_numbers(offers), offers, strict=True))
-    own = [offer for offer in offers if by is None or offer.player in (by, None)] or offers[:1]
-    if typed in numbered or not (typed or is_prompt):
-        return numbered.get(typed, own[0]).id
-    if named := [it for it in offers if typed in (folded(it.name), folded(speaker.name(it.name)))]:
-        return named[0].name
+    by, offers, numbered = speaker.answering_as(), seen["offers"], _numbered(seen)
+    if not offers:
+        raise IllegalActionError(f"That choice is for {person(seen['waits_for'][0] or HOST)}.")
+    own = [it for it in offers if by is None or it["player"] in (speaker.name(by), None)] or offers[
+        :1
+    ]
+    if typed in numbered or (not typed and seen["can_stand"]):
+        return str(numbered.get(typed, own[0])["id"])
+    for name in (it["name"] for it in offers):
+        if typed in (folded(name), folded(speaker.name(name))):
+            return str(name)
     words = set(re.findall(r"\w+", typed))
     fitting = [
-        it for it in own if words <= set(re.findall(r"\w+", f"{it.name} {it.label}".lower()))
+        it for it in own if words <= set(re.findall(r"\w+", f"{it['name']} {it['label']}".lower()))
     ]
     if len(fitting) == 1 and typed and not typed.isdecimal():
-        return fitting[0].id
-    listed = ", ".join(f"choose {at} ({offer.label})" for at, offer in numbered.items())
-    stand = "" if is_prompt else " or stand"
+        return str(fitting[0]["id"])
+    listed = ", ".join(f"choose {at} ({offer['label']})" for at, offer in numbered.items())
+    stand = " or stand" * seen["can_stand"]
     raise InputError(f"{checks.show(typed)} does not pick out one choice. Type {listed}{stand}.")
 
 
 @_command("stand [drew CARD] [rolled FACES]", "stand", "Decline every offer.")
-def _stand(speaker: Speaker, words: str) -> list[str]:
+def _stand(speaker: Speaker, words: str) -> Said:
     words, is_random = _without_random(words)
-    reader, now = _reader(speaker, "stand", words), speaker.table._history.now
-    offer, luck = reader.take(_OFFER_ID), _typed_luck(speaker, reader)
-    if now.waiting and now.waiting.prompt is None and not luck:
+    luck, now = _typed_luck(speaker, _reader(speaker, "stand", words)), speaker.table._history.now
+    by, waiting = speaker.answering_as(), now.waiting
+    if waiting and waiting.prompt is None and not luck and by in (None, *may_stand(waiting, now)):
         _check_real(speaker, lambda it: it.answer(None), "stand", is_random)
     with _while_open():
-        result = speaker.table.stand(offer and offer[0].lower(), by=speaker.answering_as(), **luck)
-    return _made(speaker, result)
+        return _made(speaker, speaker.table.stand(by=by, **luck))
 
 
 def deeds_of(rules: Rules) -> dict[str, str]:
@@ -252,17 +286,29 @@ def _deed_usage(speaker: Speaker, deed: str) -> str:
 
 
 @_command("deeds [PLAYER]", "deeds", "List the deeds that are open.")
-def _deeds(speaker: Speaker, words: str) -> list[str]:
+def _deeds(speaker: Speaker, words: str) -> Said:
     named = _reader(speaker, "deeds", words).after_name({"kind": "name"}, needed=False)
-    deeds = speaker.table.open_deeds(speaker.acting_as(named.get("player")))
-    speaker.deed_buttons = list(map(speaker.deed_button, deeds))
-    return [f"{_deed_usage(speaker, deed.name)}: {deed.label}" for deed in deeds] or [
-        "No deed is open."
-    ]
+    whose = speaker.acting_as(named.get("player")) or speaker.table.next_player
+    own = speaker.table.open_deeds(whose)
+    speaker.deeds = [*own, *({} if named.get("player") else _host_deeds(speaker)).values()]
+
+    def lines(viewer: Viewer) -> list[str]:
+        seen = deeds_seen(speaker, viewer)
+        rules = speaker.table.rules
+        is_all = all(viewer.may_see_choice(it, whose) for it in rules.deeds.values())
+        none = "No deed is open." if is_all else "Any open deeds are shown in private."
+        return [f"{_deed_usage(speaker, deed.name)}: {deed.label}" for deed in seen] or [none]
+
+    return [lines]
+
+
+def deeds_seen(speaker: Speaker, viewer: Viewer) -> list[Offer]:
+    """List those of the deeds that were asked for which a viewer may see."""
+    return [it for it in speaker.deeds if viewer.may_see_choice(it.rule, it.player)]
 
 
 @_command("join [PLAYER]", "join", "Sit down at the table.")
-def _join(speaker: Speaker, words: str) -> list[str]:
+def _join(speaker: Speaker, words: str) -> Said:
     player = _newcomer(speaker, words) if words else speaker.by
     if player is None:
         raise InputError(f"Say who. Type: {COMMANDS['join'].usage}")
@@ -300,43 +346,48 @@ def _newcomer(speaker: Speaker, words: str) -> str:
 
 
 @_command("leave [PLAYER]", "leave", "Leave the table.")
-def _leave(speaker: Speaker, words: str) -> list[str]:
+def _leave(speaker: Speaker, words: str) -> Said:
     named = _reader(speaker, "leave", words).after_name({"kind": "name"}, needed=False)
     if (player := speaker.acting_as(named.get("player"))) is None:
         raise InputError(f"Say who. Type: {COMMANDS['leave'].usage}")
-    moves = [f"; moved {spaced(e.cards)} to {e.to_pile}" for e in speaker.table.leave(player)]
-    return [f"{speaker.name(player)} leaves{''.join(moves)}."]
+    events = speaker.table.leave(player)
+
+    def lines(viewer: Viewer) -> list[str]:
+        # A hand goes out of play face up, but it is not read out to those who could not see it.
+        moves = ""
+        for event in events:
+            is_seen = viewer.may_see_pile(str(event.from_pile))
+            cards = cards_of(event_data(event) if is_seen else {"count": len(event.cards)})
+            moves += f"; moved {cards} to {event.to_pile}"
+        return [f"{speaker.name(player)} leaves{moves}."]
+
+    return [lines]
 
 
-@_command("status", "status", "Show who is seated, the piles' sizes, the counters and what waits.")
-def _status(speaker: Speaker, words: str) -> list[str]:
+@_command("status", "status", "Show the players, the piles, the danger, your cards and what waits.")
+def _status(speaker: Speaker, words: str) -> Said:
     _note(_reader(speaker, "status", words))
-    table = speaker.table
-    seats = ", ".join(map(speaker.name, table.players)) or "nobody"
-    turn = "" if table.next_player is None else f" Next to pull: {speaker.name(table.next_player)}."
-    sizes = (f"{pile_name(name, speaker.name)} {len(pile)}" for name, pile in table.piles.items())
-    lines = [f"Players: {seats}.{turn}", f"Piles: {', '.join(sizes)}.", f"Rules: {table.rules}."]
-    if shown_counters := [_counter(it, speaker) for it in table.to_dict()["counters"]]:
-        lines.insert(2, f"Counters: {', '.join(shown_counters)}.")
-    return lines + _waiting(speaker)
-
-
-def _counter(counter: CounterData, speaker: Speaker) -> str:
-    whose = "" if counter["player"] is None else f"{speaker.name(counter['player'])}'s "
-    value = counter["value"]
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return f"{whose}{counter['name']} {text}"
+    return [
+        lambda viewer: describe_table(table_seen(speaker.table._history, viewer)),
+        f"Rules: {speaker.table.rules}.",
+        functools.partial(what_waits, speaker),
+    ]
 
 
 @_command("history [N]", "history [N]", "Show the last few results.")
-def _history(speaker: Speaker, words: str) -> list[str]:
+def _history(speaker: Speaker, words: str) -> Said:
     count = _number(_reader(speaker, "history", words), _USUAL_HISTORY)
-    log = speaker.table._history.log(checks.whole(count, "The number of results", 1, _MOST_HISTORY))
-    return [describe(it.result(), speaker.name) for it in log] or ["Nothing has happened yet."]
+    count, history = (
+        checks.whole(count, "The number of results", 1, _MOST_HISTORY),
+        speaker.table._history,
+    )
+    if not history.log(count):
+        return ["Nothing has happened yet."]
+    return [lambda viewer: [it["text"] for it in log_seen(history, viewer, count)]]
 
 
 @_command("rules [on RULE [OPTIONS] | off RULE | fail_on RANK]", "rules", "Show the rules.")
-def _rules(speaker: Speaker, words: str) -> list[str]:
+def _rules(speaker: Speaker, words: str) -> Said:
     table, reader = speaker.table, _reader(speaker, "rules", words)
     if not words:
         return [f"Rules: {table.rules}."]
@@ -378,7 +429,7 @@ def _options_of(rules: Rules, name: str, known: Known) -> Vocabulary:
 
 
 @_command("help", "help", "Show this list.")
-def _help(speaker: Speaker, words: str) -> list[str]:
+def _help(speaker: Speaker, words: str) -> Said:
     usages = {usage: it.summary for it in COMMANDS.values() if (usage := it.usage_for(speaker))}
     for deed, rule in deeds_of(speaker.table.rules).items():
         usage = _deed_usage(speaker, deed)
@@ -387,24 +438,25 @@ def _help(speaker: Speaker, words: str) -> list[str]:
 
 
 @_command("undo", None, "Take back the last command that changed the game.")
-def _undo(speaker: Speaker, words: str) -> list[str]:
+def _undo(speaker: Speaker, words: str) -> Said:
     _note(_reader(speaker, "undo", words))
     history = speaker.table._history
     later, last = history.now, history.stood[-1:]
     speaker.table.undo()
     before, after = history.now.turn, later.turn
-    if later.waiting is not None or after.logged > before.logged:
-        undone = describe((later.waiting or last[0]).result(), speaker.name)
-    else:
-        undone = " ".join(
-            f"{speaker.name(player)} {'joins' if player in after.players else 'leaves'}."
-            for player in set(before.players) ^ set(after.players)
-        )
-    return [f"Undone: {undone}", *_waiting(speaker)]
+
+    def undone(viewer: Viewer) -> list[str]:
+        if later.waiting is not None or after.logged > before.logged:
+            return [f"Undone: {result_seen(later.waiting or last[0], viewer)['text']}"]
+        (player,) = set(before.players) ^ set(after.players) or [""]
+        done = f"{speaker.name(player)} {'joins' if player in after.players else 'leaves'}"
+        return [f"Undone: {done}." if player else "Undone."]
+
+    return [undone, functools.partial(what_waits, speaker)]
 
 
 @_command("move CARD to PILE", None, "Put a card in any pile.")
-def _move(speaker: Speaker, words: str) -> list[str]:
+def _move(speaker: Speaker, words: str) -> Said:
     reader = _reader(speaker, "move", words)
     card = reader.card()
     pile = reader.need(r"(?:to\s+)?(?:the\s+)?(out of play|[\w-]+)")[1].lower().replace(" ", "-")
@@ -416,45 +468,68 @@ def _move(speaker: Speaker, words: str) -> list[str]:
     return _made(speaker, speaker.table.move(card, pile, note=note))
 
 
+@_command("set COUNTER [PLAYER] VALUE", None, "Correct a counter.")
+def _set(speaker: Speaker, words: str) -> Said:
+    reader, declared = _reader(speaker, "set", words), speaker.table.rules.declared
+    counters = {
+        f"{rule}.{key}": (rule, key) for rule in declared for key in counter_keys(declared[rule])
+    }
+    typed = reader.quoted() or reader.need(r"([^\s#]+)")[1]
+    found = [it for name, it in counters.items() if folded(typed) in (folded(name), folded(it[1]))]
+    if len(found) > 1:
+        meant = checks.listed((".".join(it) for it in found), "or")
+        raise InputError(f"Several rules have a counter {checks.show(typed)}. Say {meant}.")
+    if not found:
+        hint = checks.nearest(typed, {key for _, key in counters.values()})
+        raise InputError(f"No counter is called {checks.show(typed)}. {hint}")
+    player = reader.seated() if reader.take(r"(?:for\s)?(?=\s*[^\s#]+\s+[^\s#])") else None
+    reader.take(r"to\s|=")
+    value, note = reader.value(), _note(reader)
+    return _made(speaker, speaker.table.set_counter(*found[0], value, player=player, note=note))
+
+
+@_command("rename PLAYER to NAME", None, "Give a player a new name.")
+def _rename(speaker: Speaker, words: str) -> Said:
+    reader = _reader(speaker, "rename", words)
+    player = reader.seated() or reader.player(reader.need(r"(\S+)")[1])
+    reader.take(r"to\s")
+    name = reader.quoted() or reader.need(r"([^#]*[^\s#])")[1]
+    return _made(speaker, speaker.table.rename(player, name, note=_note(reader)))
+
+
 @_command("reset", None, "Start a new game for those seated now.")
-def _reset(speaker: Speaker, words: str) -> list[str]:
+def _reset(speaker: Speaker, words: str) -> Said:
     return _made(speaker, speaker.table.reset(note=_note(_reader(speaker, "reset", words))))
 
 
 @_command("piles", None, "Show where the cards are.")
-def _piles(speaker: Speaker, words: str) -> list[str]:
+def _piles(speaker: Speaker, words: str) -> Said:
     _note(_reader(speaker, "piles", words))
-    return [
-        f"{pile_name(name, speaker.name)} ({len(pile)}): {pile}".rstrip()
-        for name, pile in speaker.table.piles.items()
-    ]
+    name, piles = speaker.viewer.pile_name, speaker.table.piles
+    return _for_the_host(
+        speaker, *(f"{name(it)} ({len(pile)}): {pile}".rstrip() for it, pile in piles.items())
+    )
 
 
 @_command("odds [PULLS | roll 4 ...]", None, "Exact odds from here.")
-def _odds(speaker: Speaker, words: str) -> list[str]:
+def _odds(speaker: Speaker, words: str) -> Said:
     from .._odds.api import pull_odds, roll_odds
 
     table, waiting = speaker.table, speaker.table.pending
     asked: dict[str, Any] = {"table": table, "budget": speaker.budget}
     if not words and waiting and waiting.kind == "roll":
-        return [Columns(roll_odds(**asked))]
+        return _for_the_host(speaker, Columns(roll_odds(**asked)))
     if not re.match(r"roll|d6|\d+\s*[^\d\s#]", words, re.IGNORECASE):
-        return [Columns(pull_odds(_number(_reader(speaker, "odds", words), _USUAL_ODDS), **asked))]
+        pulls = _number(_reader(speaker, "odds", words), _USUAL_ODDS)
+        return _for_the_host(speaker, Columns(pull_odds(pulls, **asked)))
     call = read_call(speaker, words, notes=False)
     calls.check_no_real_luck(call)
     odds = roll_odds(call.pool, cut=call.cut, player=call.player, options=call.options, **asked)
-    whose = f" for {call.player};"
-    return [
-        Columns(
-            str(odds).replace(
-                whose, f" for {checks.printable(speaker.name(call.player or ''))};", 1
-            )
-        )
-    ]
+    return _for_the_host(speaker, Columns(odds))
 
 
 @_command("advise [PULLS]", None, "Weigh the choice that waits, for the fewest failures.")
-def _advise(speaker: Speaker, words: str) -> list[str]:
+def _advise(speaker: Speaker, words: str) -> Said:
     from .._odds.api import advise
     from .._odds.measures import failures_in, total
 
@@ -463,11 +538,10 @@ def _advise(speaker: Speaker, words: str) -> list[str]:
     failures = total(failures_in)
     means = advise(failures, over=plan, table=speaker.table, budget=speaker.budget)
     best = min(reversed(means) if None in means else means, key=means.__getitem__)
-    return [
-        f"Failures to expect in this and {checks.counted(pulls, 'more pull')}, with best play:",
-        *(
-            f"  {'stand' if offer is None else f'choose {at}'}: {mean:.3f}"
-            + " (best)" * (offer is best)
-            for at, (offer, mean) in enumerate(means.items(), 1)
-        ),
+    lines = [
+        f"Failures to expect in this and {checks.counted(pulls, 'more pull')}, with best play:"
     ]
+    for offer, mean in means.items():
+        typed = "stand" if offer is None else f"choose {_number_of(speaker, offer)}"
+        lines.append(f"  {typed}: {mean:.3f}{' (best)' * (offer is best)}")
+    return _for_the_host(speaker, *lines)

@@ -65,6 +65,9 @@ class ChatReader(Reader):
         options = "|".join(map(re.escape, ["cut", *self._options]))
         if self.take(rf"(?:,|at\s|with\s|and\s)\s*(?=c\d|(?:{options})\b)"):
             return
+        if parts["kind"] in ("roll", "deed") and self.take(r"(?:in\s+)?secret(?=\s*(?:#|$))"):
+            parts["secret"] = True
+            return
         if parts["kind"] == "deed" and self._bare_value(parts):
             return
         try:
@@ -89,7 +92,7 @@ class ChatReader(Reader):
             value = float(number[0]) if number[1] else int(number[0])
             options = [it for it in options if it.annotation in _NUMBERS]
         else:
-            value = self._seated()
+            value = self.seated()
             options = [it for it in options if it.names_player]
         if value is None or len(options) != 1 or options[0].name in given:
             self._at = start
@@ -100,7 +103,7 @@ class ChatReader(Reader):
     def _named(self, parts: dict[str, Any]) -> bool:
         """Read a player's name that has no ``by`` before it. After a deed, it can only be that."""
         start = self._at
-        if (player := self._seated()) is None and parts["kind"] == "deed":
+        if (player := self.seated()) is None and parts["kind"] == "deed":
             word = self.take(r"[^\s#\d][^\s#]*")
             if word and not self._could_be_notation(word[0].strip().casefold()):
                 player = self.player(word[0].strip())
@@ -125,6 +128,9 @@ class ChatReader(Reader):
             self._flag_end == self._at  # "push the door" may not mean the option push.
             or not re.match(r"[^\W\d]", rest)
             or any(map(str.isnumeric, unmarked))
+            or re.search(
+                r"(?i)\bsecr(et\W*$|\w*y\b)", unmarked
+            )  # It may not be meant for everyone.
             or any(map(self._could_be_notation, words))
             or any(
                 difflib.get_close_matches(

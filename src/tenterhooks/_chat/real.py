@@ -6,34 +6,38 @@ import contextlib
 from collections.abc import Callable, Iterable, Sequence
 
 from .._core.action import Action
-from .._core.events import Event
-from .._table.history import History, new_events
-from .._view.wording import pile_name, spaced
+from .._core.events import Event, event_data
+from .._table.history import History, find_offer, new_events
+from .._view.viewer import Viewer
+from .._view.wording import cards_of
 from ..errors import InputError, TenterhooksError
 from .speaker import Speaker
 
 Move = Callable[[History], Action]
 
 
-def moves_to_make(speaker: Speaker, events: Iterable[Event]) -> list[str]:
+def moves_to_make(speaker: Speaker, viewer: Viewer, events: Iterable[Event]) -> list[str]:
     """Tell the host of each card that goes anywhere but where the core rules would put it."""
     if not (speaker.is_host and "cards" in speaker.table._history.now.real):
         return []
     return [
-        f"  Move {spaced(it.cards)} from {pile_name(it.from_pile, speaker.name)} "
-        f"to {pile_name(it.to_pile, speaker.name)}."
-        for it in events
-        if it.from_pile and it.to_pile not in (None, it.from_pile)
-        if it.to_pile and (it.kind == "moved" or it.rule)
+        f"  Move {cards_of(it)} from {it['from_pile']} to {it['to_pile']}."
+        for it in viewer.events(map(event_data, events))
+        if "from_pile" in it and it.get("to_pile") not in (None, it["from_pile"])
+        if it["kind"] == "moved" or it["rule"]
     ]
 
 
-def cost(speaker: Speaker, index: int) -> str:
+def cost(speaker: Speaker, viewer: Viewer, offer_id: str) -> str:
     """Say which real card an offer would spend, so that it can be spent before the redraw."""
-    if "cards" not in speaker.table._history.now.real:
+    now = speaker.table._history.now
+    assert now.waiting is not None
+    index = find_offer(offer_id, now.waiting.offers)
+    pile = now.waiting.offers[index].spend
+    if pile is None or "cards" not in now.real or not viewer.may_see_pile(pile):
         return ""
     events = _events_of(speaker, lambda history: history.answer(index))
-    return next((f" ({spaced(it.cards)})" for it in events if it.kind == "spent"), "")
+    return next((f" ({it.cards[0]})" for it in events if it.kind == "spent"), "")
 
 
 def check_typed_in(speaker: Speaker, move: Move, command: object) -> None:
@@ -49,8 +53,8 @@ def check_typed_in(speaker: Speaker, move: Move, command: object) -> None:
             continue
         if not speaker.is_host:
             raise InputError(f"{task}, and have the host type: {command} {typed}")
-        first = [f"Spend {spaced(it.cards)}." for it in events[:at] if it.kind == "spent"]
-        first += map(str.strip, moves_to_make(speaker, events[:at]))
+        first = [f"Spend {it.cards[0]}." for it in events[:at] if it.kind == "spent"]
+        first += map(str.strip, moves_to_make(speaker, speaker.viewer, events[:at]))
         way_out = f"To leave it to the table, type: {command} random"
         raise InputError(" ".join([*first, f"{task}, and type: {command} {typed}.", way_out]))
 

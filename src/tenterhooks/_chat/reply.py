@@ -34,7 +34,8 @@ class Button:
 
     #: Plain text to show on it, of up to 80 characters.
     label: str = attrs.field(converter=_label)
-    #: What to send: up to 100 ASCII characters. A choice's message expires once answered.
+    #: What to send: up to 100 ASCII characters. Unless it is Join, it works only until the
+    #: table next changes.
     message: str
     #: ``"choose"``, ``"stand"``, ``"deed"``, ``"pull"``, ``"join"`` or ``"undo"``.
     kind: ButtonKind
@@ -53,7 +54,7 @@ class _Line(NamedTuple):
 
 @attrs.frozen(kw_only=True)
 class Reply:
-    """What :func:`respond` says."""
+    """What :func:`respond` says. All of it but :attr:`private` and :attr:`result` is public."""
 
     #: Plain text, of one line or several.
     text: str
@@ -65,8 +66,10 @@ class Reply:
     changed: bool
     #: The choices that are open, or the deeds that were asked for.
     buttons: tuple[Button, ...]
-    #: The pull, roll or deed that the message made or answered, or ``None``.
+    #: The pull, roll or deed that the message made or answered, or ``None``. It keeps no secrets.
     result: Pull | Roll | Deed | None
+    #: The reply as the sender alone may see it, or ``None`` if that is no different.
+    private: Reply | None = None
     _lines: tuple[_Line, ...] = attrs.field(repr=False)
 
     def pages(self, length: int = LONGEST_PAGE) -> list[str]:

@@ -6,11 +6,23 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import cast
 
+import attrs
+
 from .. import _checks as checks
 from .._advice import Remedies, message_for
 from .._table.call import Call
+from .._table.position import holds_secrets
 from .._table.table import Table, history_of
-from ..errors import HookError, InputError, TenterhooksError
+from .._view.viewer import Viewer
+from .._view.wording import describe_waiting
+from ..errors import (
+    ConflictError,
+    HookError,
+    InputError,
+    RefusedError,
+    StaleOfferError,
+    TenterhooksError,
+)
 from . import commands
 from .commands import COMMANDS, read_call
 from .reading import with_luck_marked
@@ -36,6 +48,7 @@ def respond(
     host: bool = False,
     names: Mapping[str, str] | None = None,
     known: Iterable[type] = (),
+    seen: int | None = None,
 ) -> Reply:
     """Act on one :ref:`message <messages>`. A refusal is a reply too, and changes nothing.
 
@@ -46,46 +59,91 @@ def respond(
         table and ask odds.
     :param names: What to call each player, for programs that seat user ids.
     :param known: Rule classes that the host may switch on by name, besides the installed ones.
+    :param seen: The ``revision`` of the :func:`screen` that the sender was looking at. If the table
+        has changed since, the message is refused. So a request that is sent twice acts once.
     """
     speaker = Speaker.checked(table, by, host, names, known)
     if not isinstance(message, Call):
         checks.instance(message, str, "A message", "text or a th.Call")
-    return interpret(speaker, message)
+    if seen is not None:
+        checks.whole(seen, "seen", 0, 2**63)
+    return interpret(speaker, message, seen=seen)
 
 
-def interpret(speaker: Speaker, message: str | Call, *, for_authors: bool = False) -> Reply:
+def interpret(
+    speaker: Speaker, message: str | Call, *, seen: int | None = None, for_authors: bool = False
+) -> Reply:
     """Carry out a message. ``for_authors`` shows a broken rule's Python error in full."""
-    with speaker.table._lock:
+    with speaker.table._lock, speaker.naming():
         history = history_of(speaker.table)
         before, ok = history.now, True
         try:
-            blocks = (
-                commands.play(speaker, message)
-                if isinstance(message, Call)
-                else obey(speaker, message)
-            )
+            _check_current(speaker, seen)
+            if isinstance(message, Call):
+                said = commands.play(speaker, speaker.with_ids(message))
+            else:
+                said = obey(speaker, message)
         except TenterhooksError as error:
-            fault = message_for(error, _REMEDIES)
-            if isinstance(error, HookError):
-                broken = f'The rule "{error.rule}" has a fault, so nothing was done.'
-                fault = str(error) if for_authors else broken
-            blocks, ok = [speaker.with_names(fault)], False
-            if history.now.waiting is not None:
-                blocks.append(speaker.awaited())
-        buttons = tuple(speaker.choice_buttons() or speaker.deed_buttons)
-        changed = history.now is not before
-        return make_reply(blocks, ok=ok, changed=changed, buttons=buttons, result=speaker.result)
+            said, ok = _refusal(speaker, error, message, for_authors), False
+
+        def reply_for(viewer: Viewer) -> Reply:
+            blocks = [line for it in said for line in ([it] if isinstance(it, str) else it(viewer))]
+            deeds = map(speaker.deed_button, commands.deeds_seen(speaker, viewer))
+            buttons, changed = (
+                tuple(speaker.choice_buttons(viewer) or deeds),
+                history.now is not before,
+            )
+            return make_reply(
+                blocks, ok=ok, changed=changed, buttons=buttons, result=speaker.result
+            )
+
+        public, own = reply_for(speaker.spectator), reply_for(speaker.viewer)
+        return public if own == public else attrs.evolve(public, private=own)
 
 
-def obey(speaker: Speaker, message: str) -> list[str]:
+def _check_current(speaker: Speaker, seen: int | None) -> None:
+    if seen not in (None, speaker.table._history.revision):
+        raise StaleOfferError("The table has changed since you saw it, so nothing was done.")
+
+
+def _refusal(
+    speaker: Speaker, error: TenterhooksError, message: str | Call, for_authors: bool
+) -> commands.Said:
+    """Say why a message was refused. If the reason could tell a secret, only its sender is told."""
+    fault, has_secrets = message_for(error, _REMEDIES), holds_secrets(speaker.table._history.now)
+    # A conflict between rules names the card that would have been drawn.
+    is_broken = isinstance(error, HookError) or (
+        isinstance(error, ConflictError) and has_secrets and not speaker.is_host
+    )
+    if is_broken:
+        fault = f'The rule "{error.rule}" has a fault, so nothing was done.'
+        fault = str(error) if for_authors else fault
+    is_private = (
+        (has_secrets and (speaker.is_host or isinstance(error, RefusedError)))
+        or speaker.knows_more()
+        or "secretly" in str(message).lower()
+    )
+    spectator, waiting = speaker.spectator, speaker.waiting()
+    return [
+        lambda viewer: [
+            "Nothing was done." if is_private and viewer == spectator != speaker.viewer else fault
+        ],
+        *([describe_waiting(waiting)] if waiting else []),
+    ]
+
+
+def obey(speaker: Speaker, message: str) -> commands.Said:
     """Run the command in a message, and return what to say. A refusal raises."""
     if len(message) > LONGEST_MESSAGE:
         raise InputError(f"A message is at most {LONGEST_MESSAGE:,} characters.")
     text = re.sub(r"[\t-\r]", " ", without_gaps(checks.without_direction_marks(message)))
     text = re.sub(r"^[/!](?=\w)", "", text.lstrip("\ufeff").strip())
+    if pressed := re.match(r"@([0-9]{1,18}) +", text):
+        _check_current(speaker, int(pressed[1]))
+        text = text[pressed.end() :]
     if not text:
         raise InputError("Type help for the commands.")
-    if _is_a_choice(speaker.table, text):
+    if _is_a_choice(speaker, text):
         return COMMANDS["choose"].run(speaker, text)
     if dice := re.match(r"(?i)d6\b|\d+(\s*d)?", text):
         # A bare number followed by words is more likely chatter than a roll with a note.
@@ -103,21 +161,27 @@ def obey(speaker: Speaker, message: str) -> list[str]:
     return COMMANDS[word].run(speaker, text[found.end() :].strip())
 
 
-def _is_a_choice(table: Table, text: str) -> bool:
+def _is_a_choice(speaker: Speaker, text: str) -> bool:
     """Recognise a choice by its number, or an answer by its name. A number may also come late."""
-    if waiting := table.pending:
-        answers = "".join(f"|{re.escape(it.name)}" for it in waiting.offers if waiting.prompt)
+    if waiting := speaker.waiting():
+        names = (it["name"] for it in waiting["offers"] if waiting["prompt"])
+        answers = "".join(f"|{re.escape(name)}" for name in names)
         choice = rf"(?i)(\d+{answers})(\s*#.*|\s+(drew|rolled|random)\b.*)?"
         return bool(re.fullmatch(choice, with_luck_marked(text)))
-    if text.isdecimal() and 1 <= int(text) <= table._history.recent_offers:
+    history, rules = speaker.table._history, speaker.table.rules
+    # If the number of offers may have been a secret, any number counts as late.
+    is_open = len(rules.visibility.open_rules) == len(rules.order) and not any(
+        it.call.secret for it in history.stood[-1:]
+    )
+    if text.isdecimal() and int(text) and history.recent_offers >= (int(text) if is_open else 1):
         raise InputError(f"That choice is not open now. To roll, type: roll {text}")
     return False
 
 
 def _no_such_command(speaker: Speaker, typed: str) -> str:
     fault = f"No command is called {checks.show(typed)}."
-    if speaker.table.pending:
-        decline = "" if speaker.table.pending.prompt else " To decline, type stand."
+    if waiting := speaker.waiting():
+        decline = " To decline, type stand." * waiting["can_stand"]
         return f"{fault} To choose, type a number.{decline}"
     allowed = [*commands.deeds_of(speaker.table.rules)] + [
         name for name, command in COMMANDS.items() if command.usage_for(speaker)

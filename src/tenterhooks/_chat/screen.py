@@ -5,26 +5,25 @@ from __future__ import annotations
 import contextlib
 import functools
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, cast
 
 import attrs
 
 from .. import _limits as limits
 from .._core.cards import Card
-from .._core.deed import Deed
 from .._core.offer import Offer
-from .._core.pull import Pull
-from .._core.roll import Roll
 from .._rules.call_options import options_for
-from .._rules.declaration import as_json, plain
+from .._rules.declaration import plain
 from .._rules.schema import Schema, object_schema, option_schema
 from .._table import corrections
 from .._table.call import Call
-from .._table.position import open_deeds, ready
-from .._table.table import Table
-from .._view.wording import describe, is_hidden
-from ..data import CardData, CounterData, ScreenData
+from .._table.position import holds_secrets, open_deeds, ready
+from .._table.seen import log_seen, table_seen
+from .._table.table import Table, history_of
+from .._view.values import as_json
+from .._view.viewer import HOST, Data
+from ..data import CardData, ScreenData
 from ..errors import IllegalActionError, InputError, PendingError, TenterhooksError
 from .reply import Button
 from .speaker import Speaker
@@ -47,18 +46,12 @@ def screen(
     screen holds nothing that :func:`respond` would keep from them.
     """
     speaker = Speaker.checked(table, by, host, names)
-    with table._lock:
-        data: Any = table.to_dict()
-        results = [action.result() for action in table._history.log(_LOG_LENGTH)]
-        data["log"] = [
-            _visible(speaker, it) | {"text": describe(it, speaker.name)} for it in results
-        ]
-        if waiting := table.pending:
-            data["pending"] = _visible(speaker, waiting) | {"text": describe(waiting, speaker.name)}
-        shown = list(filter(None, [*data["log"], data["pending"]]))
-        shown += [inner for it in shown for inner in it.get("results", ())]
-        data["cards"] = _cards(shown, data["counters"])
+    with table._lock, speaker.naming():
+        history, viewer = history_of(table), speaker.viewer
+        data = table_seen(history, viewer)
+        data |= {"revision": history.revision, "log": log_seen(history, viewer, _LOG_LENGTH)}
         deeds = _open_deeds(speaker)
+        data["cards"] = _cards(data)
         data["buttons"] = [
             {"kind": button.kind, "label": button.label, "message": button.message}
             for button in _buttons(speaker, deeds)
@@ -67,20 +60,13 @@ def screen(
     return cast(ScreenData, data)
 
 
-def _visible(speaker: Speaker, result: Pull | Roll | Deed) -> dict[str, Any]:
-    data = dict(cast(Mapping[str, Any], result.to_dict()))
-    if not speaker.is_host:
-        shown = zip(data["events"], result.events, strict=True)
-        data["events"] = [event for event, it in shown if not is_hidden(it, result)]
-    if result.kind == "deed":
-        data["results"] = [_visible(speaker, it) for it in result.results]
-    return data
-
-
-def _cards(results: Iterable[Any], counters: list[CounterData]) -> dict[str, CardData]:
-    """Describe each card that these results and counters name."""
+def _cards(view: Data) -> dict[str, CardData]:
+    """Describe each card that a view's results, piles and counters name."""
+    results = list(filter(None, [*view["log"], view["pending"]]))
+    results += [inner for it in results for inner in it.get("results", ())]
     names = [name for it in results for event in it["events"] for name in event.get("cards", ())]
-    values = [counter["value"] for counter in counters]
+    names += [name for cards in view["face_up"].values() for name in cards]
+    values = [counter["value"] for counter in view["counters"]]
     for value in values:  # The list grows as we go, to reach values inside others.
         values += (
             value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
@@ -97,23 +83,28 @@ def _cards(results: Iterable[Any], counters: list[CounterData]) -> dict[str, Car
 
 def _open_deeds(speaker: Speaker) -> list[Offer]:
     """List the open deeds of each player for whom the speaker may act."""
-    deeds = list[Offer]()
-    for player in speaker.table.players if speaker.table.rules.deeds else ():
-        with contextlib.suppress(TenterhooksError):
-            now = ready(speaker.table._history.rehearsal(_NOT_THE_SEED).now, _NOT_THE_SEED)
-            deeds += open_deeds(now, speaker.acting_as(player))
+    deeds, table = list[Offer](), speaker.table
+    players = (*table.players, HOST) if speaker.is_host else filter(None, [speaker.seat])
+    with contextlib.suppress(TenterhooksError):
+        now = ready(table._history.rehearsal(_NOT_THE_SEED).now, _NOT_THE_SEED)
+        for player in players if table.rules.deeds else ():
+            with contextlib.suppress(TenterhooksError):
+                deeds += open_deeds(now, player)
     return deeds
 
 
 def _buttons(speaker: Speaker, deeds: list[Offer]) -> list[Button]:
     """List the buttons that the speaker may press. Calls are tried, as a rule may refuse them."""
     history = speaker.table._history
+    # Whether a rule would refuse may depend on a secret, so then only the host's calls are tried.
+    may_try = speaker.is_host or not holds_secrets(history.now)
 
     def make(call: Call) -> None:
         call = attrs.evolve(call, player=speaker.acting_as(call.player))
         if history.now.waiting is not None:
             raise PendingError
-        history.rehearsal(_NOT_THE_SEED).play(call)
+        if may_try:
+            history.rehearsal(_NOT_THE_SEED).play(call)
 
     def join() -> None:
         speaker.check_may_join(speaker.by or "")
@@ -122,18 +113,20 @@ def _buttons(speaker: Speaker, deeds: list[Offer]) -> list[Button]:
         corrections.join(history.now, speaker.by)
 
     tries: dict[Button, Callable[[], None]] = {
-        Button("Pull", "pull", "pull"): functools.partial(make, Call.pull())
+        speaker.button("Pull", "pull", "pull"): functools.partial(make, Call.pull())
     }
     for deed in deeds:
         call = Call.deed(deed.name, player=deed.player)
         tries[speaker.deed_button(deed)] = functools.partial(make, call)
     tries[Button("Join", "join", "join")] = join
-    buttons = [it for it in speaker.choice_buttons() if speaker.may_press(it)]
+    buttons = [it for it in speaker.choice_buttons(speaker.viewer) if speaker.may_press(it)]
     for button, attempt in tries.items():
         with contextlib.suppress(TenterhooksError):
             attempt()
             buttons.append(button)
-    return buttons + [Button("Undo", "undo", "undo")] * (speaker.is_host and history.can_undo)
+    return buttons + [speaker.button("Undo", "undo", "undo")] * (
+        speaker.is_host and history.can_undo
+    )
 
 
 def _forms(speaker: Speaker, deeds: list[Offer]) -> dict[str, Schema]:
@@ -159,11 +152,10 @@ def _forms(speaker: Speaker, deeds: list[Offer]) -> dict[str, Schema]:
     drew = {"drew": card} if speaker.is_host else {}
     forms = {"pull": _form(speaker, "pull", "", players, drew)} if players else {}
     forms["roll"] = _form(speaker, "roll", "", players, dice) | {"required": ["pool"]}
-    for deed in deeds:
-        doers = [cast(str, other.player) for other in deeds if other.name == deed.name]
-        form = _form(speaker, "deed", deed.name, doers, drew)
-        key = f"do {deed.name}" if deed.name in ("pull", "roll") else deed.name
-        forms[key] = form | {"title": deed.label}
+    for name, deed in {deed.name: deed for deed in deeds}.items():
+        doers = [cast(str, it.player) for it in deeds if it.name == name and it.player != HOST]
+        form = _form(speaker, "deed", name, doers, drew)
+        forms[f"do {name}" if name in ("pull", "roll") else name] = form | {"title": deed.label}
     return forms
 
 
@@ -176,7 +168,7 @@ def _form(
     uses = Counter(option.name for option in of_kind)
     options = {
         it.name if uses[it.name] == 1 else f"{it.rule}.{it.name}": option_schema(
-            it, speaker.table.players
+            it, list(map(speaker.name, speaker.table.players))
         )
         | {"default": as_json(plain(getattr(on.by_name[it.rule], it.field.name)))}
         for it in of_kind
@@ -185,7 +177,13 @@ def _form(
     if speaker.is_host:
         face = {"type": "integer", "minimum": 1, "maximum": limits.SIDES}
         if players:
-            fields["player"] = {"title": "Player", "type": "string", "enum": list(players)}
+            fields["player"] = {
+                "title": "Player",
+                "type": "string",
+                "enum": list(map(speaker.name, players)),
+            }
         fields["rolled"] = {"title": "Real dice", "type": "array", "items": face}
+        if kind != "pull":
+            fields["secret"] = {"title": "In secret", "type": "boolean", "default": False}
     fields["note"] = {"title": "Note", "type": "string", "maxLength": limits.NOTE_LENGTH}
     return {"title": kind.title(), **object_schema(fields)}

@@ -5,8 +5,8 @@ Every permission is checked here or, for whose offer it is, by the table.
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Mapping
+import contextlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import Any, cast
 
@@ -15,15 +15,19 @@ import attrs
 from .. import _checks as checks
 from .. import _limits as limits
 from .._core.deed import Deed
-from .._core.offer import HOST, Offer
+from .._core.offer import Offer
 from .._core.pull import Pull
 from .._core.roll import Roll
+from .._rules.call_options import option_of
 from .._rules.discovery import Known, as_known
-from .._table.call import vocabulary
+from .._table.call import Call, vocabulary, with_options
 from .._table.notation import Vocabulary
 from .._table.position import seating
+from .._table.seen import result_seen
 from .._table.table import Table, may_stand
-from .._view.wording import offer_label, person
+from .._view.viewer import HOST, Data, Viewer
+from .._view.wording import offer_label
+from ..data import ButtonKind
 from ..errors import IllegalActionError, InputTypeError
 from .reply import Button
 
@@ -41,7 +45,10 @@ class Speaker:
     budget: int = _CHAT_BUDGET
     # What the command being carried out has produced, besides its text.
     result: Pull | Roll | Deed | None = attrs.field(default=None, init=False)
-    deed_buttons: list[Button] = attrs.field(factory=list, init=False)
+    deeds: Sequence[Offer] = attrs.field(default=(), init=False)
+    # The players who have each display name, and the turn at which that was worked out.
+    _namesakes: dict[str, set[str]] = attrs.field(factory=dict, init=False)
+    _named_at: object = attrs.field(default=None, init=False)
 
     @staticmethod
     def checked(
@@ -68,20 +75,54 @@ class Speaker:
 
     def name(self, player: str) -> str:
         """Return what to call a player. If another has the same display name, add their id."""
-        shown, turn = self.display_name(player), self.table._history.now.turn
-        others = (other for other in (*turn.players, *turn.out) if other != player)
-        is_shared = shown != player and shown in map(self.display_name, others)
-        return f"{shown} ({player})" if is_shared else shown
+        if (shown := self.display_name(player)) == player:
+            return player
+        if (turn := self.table._history.now.turn) is not self._named_at:
+            self._named_at, self._namesakes = turn, {HOST: {HOST}}
+            for other in (*turn.players, *turn.out):
+                self._namesakes.setdefault(self.display_name(other), set()).add(other)
+        return f"{shown} ({player})" if self._namesakes.get(shown, set()) - {player} else shown
+
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.table.rules.visibility, self.seat, self.is_host, self.name)
+
+    @property
+    def spectator(self) -> Viewer:
+        return Viewer(self.table.rules.visibility, name=self.name)
+
+    def waiting(self, viewer: Viewer | None = None) -> Data | None:
+        """Return a view of the result that waits, if one does. By default it is the speaker's."""
+        action = self.table._history.now.waiting
+        return None if action is None else result_seen(action, viewer or self.viewer)
+
+    def knows_more(self) -> bool:
+        """Say whether the speaker sees more than a spectator does of the result that waits."""
+        views = [self.waiting(), self.waiting(self.spectator)]
+        for view in filter(None, views):
+            for result in (view, *view.get("results", ())):  # Bookkeeping is no secret.
+                result["events"] = [it for it in result["events"] if it["kind"] != "remembered"]
+        return views[0] != views[1]
+
+    @contextlib.contextmanager
+    def naming(self) -> Iterator[None]:
+        """Have errors call players by the names that people see."""
+        token = checks.CALLED.set(self.name)
+        try:
+            yield
+        finally:
+            checks.CALLED.reset(token)
 
     def spellings(self, players: Iterable[str]) -> list[tuple[str, str]]:
         """List each way in which someone might type each of these players."""
         players = list(players)
-        own = self.seat and self.display_name(self.seat)
+        seat = self.seat
+        own = seat and self.display_name(seat)
         found = [(player, player) for player in players]
         for player in players:
             shown = self.display_name(player)
             # If the speaker shares their name with another player, they mean themselves by it.
-            typed = [shown, f"@{shown}"] if shown != own or player == self.seat else []
+            typed = [shown, f"@{shown}"] if shown != own or player == seat else []
             typed += [self.name(player), f"<@{player}>", f"<@!{player}>"]
             # Phones type a curly apostrophe, and keyboards a straight one.
             typed += [
@@ -95,14 +136,20 @@ class Speaker:
             self.spellings(seating(self.table._history.now).players), self.table.rules
         )
 
-    def with_names(self, fault: str) -> str:
-        """Replace each quoted player in an error with what people call them."""
-        if not (self.names and (players := seating(self.table._history.now).players)):
-            return fault
-        quoted = {checks.show(p): checks.show(self.name(p)) for p in players}
-        # A player's own pile is quoted as "aces:Ann".
-        quoted |= {f":{id[1:]}": f":{name[1:]}" for id, name in quoted.items()}
-        return re.sub("|".join(map(re.escape, quoted)), lambda found: quoted[found[0]], fault)
+    def with_ids(self, call: Call) -> Call:
+        """Read the display names that a form puts in a call as the players that they stand for."""
+        players = seating(self.table._history.now).players
+        ids = {it: it for it in players} | {self.name(player): player for player in players}
+        options = call.options
+        for key, value in options.items():
+            if (
+                isinstance(value, str)
+                and option_of(self.table.rules, key, call.kind, call.name).names_player
+            ):
+                options[key] = ids.get(value, value)
+        return attrs.evolve(
+            with_options(call, options), player=ids.get(call.player or "", call.player)
+        )
 
     def must_be_host(self, what: str) -> None:
         if not self.is_host:
@@ -132,31 +179,27 @@ class Speaker:
         if any(it is not None for it in typed):
             self.must_be_host("type in real cards and dice")
 
-    def awaited(self) -> str:
-        assert self.table.pending is not None
-        players = dict.fromkeys(offer.player for offer in self.table.pending.offers)
-        who = " or ".join("anyone" if it is None else person(it, self.name) for it in players)
-        can = "stand" if self.table.pending.prompt is None else "answer"
-        return f"Waiting for {who}." + f" The host can {can} for them." * (HOST not in players)
+    def button(
+        self, label: str, message: str, kind: ButtonKind, player: str | None = None
+    ) -> Button:
+        """Make a button that works only until the table next changes."""
+        return Button(label, f"@{self.table._history.revision} {message}", kind, player)
 
-    def choice_buttons(self) -> list[Button]:
-        """Make a button for each waiting offer and for standing, whoever may press them."""
-        if (waiting := self.table.pending) is None:
+    def choice_buttons(self, viewer: Viewer) -> list[Button]:
+        """Make a button for standing and for each offer that a viewer sees, whoever it is for."""
+        now, seen = self.table._history.now, self.waiting(viewer)
+        if now.waiting is None or seen is None:
             return []
+        players = {offer.id: offer.player for offer in now.waiting.offers}
         buttons = [
-            Button(
-                offer_label(offer, waiting, self.name), f"choose {offer.id}", "choose", offer.player
-            )
-            for offer in waiting.offers
+            self.button(offer_label(it, seen), f"choose {it['id']}", "choose", players[it["id"]])
+            for it in seen["offers"]
         ]
-        if waiting.prompt is not None:
+        if not seen["can_stand"]:
             return buttons
-        standers = may_stand(waiting._action, self.table._history.now)
-        is_for_one = (
-            len({offer.player for offer in waiting.offers}) == 1 and waiting.offers[0].player
-        )
-        player = standers[0] if is_for_one else None
-        return [*buttons, Button("Stand", f"stand {waiting.offers[0].id}", "stand", player)]
+        is_for_one = len(seen["waits_for"]) == 1 and seen["waits_for"][0]
+        player = may_stand(now.waiting, now)[0] if is_for_one else None
+        return [*buttons, self.button("Stand", "stand", "stand", player)]
 
     def may_press(self, choice: Button) -> bool:
         """Say whether the speaker may press one of the ``choice_buttons``."""
@@ -169,8 +212,8 @@ class Speaker:
 
     def deed_button(self, deed: Offer) -> Button:
         player = cast(str, deed.player)
-        label = deed.label if player == self.seat else f"{self.name(player)}: {deed.label}"
-        return Button(label, f"do {deed_id(deed.name, player)}", "deed", player)
+        label = deed.label if player in (self.seat, HOST) else f"{self.name(player)}: {deed.label}"
+        return self.button(label, f"do {deed_id(deed.name, player)}", "deed", player)
 
 
 def deed_id(deed: str, player: str) -> str:

@@ -9,7 +9,7 @@ import re
 import sys
 from collections.abc import Iterator
 
-from .._chat.commands import COMMANDS, deeds_of, lines_for
+from .._chat.commands import COMMANDS, deeds_of, what_waits
 from .._chat.reading import with_luck_marked
 from .._chat.reply import Reply
 from .._chat.respond import interpret
@@ -100,12 +100,12 @@ class _Prompt:
         except TenterhooksError as error:
             terminal.complain(flags.in_flags(error))
             return False
-        (print if reply.ok else terminal.complain)(reply.text)
+        (print if reply.ok else terminal.complain)((reply.private or reply).text)
         return reply.ok
 
     def show_what_waits(self) -> None:
-        if waiting := self._table.pending:
-            terminal.say(*lines_for(self._speaker(self._table), waiting))
+        speaker = self._speaker(self._table)
+        terminal.say(*what_waits(speaker, speaker.viewer))
 
     def _saved_reply(self, line: str) -> Reply:
         """Save before replying, so that nobody sees a result that a crash could take back."""
@@ -127,7 +127,8 @@ class _Prompt:
     def _catch_up(self, file: SaveFile) -> None:
         self._table = file.read() or self._table
         terminal.say(f"{file.path} was changed elsewhere, and play goes on from there.")
-        print(interpret(self._speaker(self._table), "status").text)
+        status = interpret(self._speaker(self._table), "status")
+        print((status.private or status).text)
 
     def _complete(self, typed: str, turn: int) -> str | None:
         import readline

@@ -13,12 +13,13 @@ import attrs
 
 from .. import _checks as checks
 from .. import _limits as limits
+from .._view.viewer import HOST
 from ..errors import IllegalActionError, InputError, InputTypeError
 from .cards import Card, Why
 from .deck import OUT_OF_PLAY, own_pile
 from .dice import Cut, Die, Pool, as_cut, as_pool
 from .events import PackedEvents
-from .offer import HOST, Offer, filled_in
+from .offer import Offer, filled_in
 from .play import Play, checked_pile
 
 Step = Callable[[Any, Play], Any]
@@ -52,6 +53,8 @@ class Request:
     rolled: tuple[int | Die, ...] | None = None
     #: A note to keep with the result.
     note: str | None = None
+    #: Whether only the host and its player see a roll or a deed.
+    secret: bool = False
     _options: Options = ()
 
     @property
@@ -171,7 +174,7 @@ class Action:
         if offer.spend is None:
             return
         if (card := play.pick(offer.spend, None, offer.rule)) is None:
-            fault = f'"{offer.name}" cannot be paid for: "{offer.spend}" is empty.'
+            fault = f'"{offer.name}" cannot be paid for: {checks.pile(offer.spend)} is empty.'
             raise IllegalActionError(fault, rule=offer.rule)
         play.record("spent", offer.rule, (card,), from_pile=offer.spend)
         self.place(play, card, Why.SPENT, offer.spend, default=SPENT_PILE)

@@ -6,15 +6,15 @@ a roll. But its rule may make pulls and rolls, and those do.
 
 from __future__ import annotations
 
-from typing import ClassVar, Literal, cast
+from typing import ClassVar, Literal
 
 import attrs
 
 from .. import _checks as checks
-from .._output import as_data
+from .._view.viewer import HOST
 from ..data import DeedData
 from ..errors import InputTypeError, NotOpenError
-from .action import Action, Step
+from .action import Action, Request, Step
 from .events import Event, unpack_events
 from .offer import Offer
 from .play import Play
@@ -37,11 +37,18 @@ class DeedAction(Action):
         return [self.with_player(offer) for offer in offers if offer.player in (None, self.player)]
 
     def begin(self, play: Play) -> Step:
-        """1. Check that the deed is open to this player."""
-        name, player = self.call.name, self.player
-        self.chosen = next((offer for offer in self.open_deeds(play) if offer.name == name), None)
+        """1. Check that the deed is open to this player or, if the call names none, to the host."""
+        name, named = self.call.name, self.call.player
+        own = () if named == HOST else self.open_deeds(play)
+        self.chosen = next((offer for offer in own if offer.name == name), None)
+        if self.chosen is None and named in (None, HOST):
+            self.chosen = next((offer for offer in host_deeds(play) if offer.name == name), None)
+            if self.chosen is not None:
+                self.player = HOST
         if self.chosen is None:
-            raise NotOpenError(f'"{name}" is not open to {checks.show(player)} now.', player=player)
+            player = str(named or self.player)
+            whom = "the host" if named == HOST else checks.person(player)
+            raise NotOpenError(f'"{name}" is not open to {whom} now.', player=player)
         return DeedAction.do
 
     def do(self, play: Play) -> Step:
@@ -53,6 +60,13 @@ class DeedAction(Action):
 
     def result(self) -> Deed:
         return Deed(self)
+
+
+def host_deeds(play: Play) -> list[Offer]:
+    """List the deeds that rules offer to the host. A hook is only ever asked about a player."""
+    trials = (DeedAction(Request(kind="deed"), player) for player in play.players)
+    offers = (offer for it in trials for offer in it.affordable_offers(play, "offer_deed"))
+    return list({offer.name: offer for offer in offers if offer.player == HOST}.values())
 
 
 class Deed(Result):
@@ -72,7 +86,7 @@ class Deed(Result):
 
     @property
     def name(self) -> str:
-        """The deed's name. A correction is ``"move"``, ``"reset"`` or ``"change-rules"``."""
+        """The deed's name. A correction has the name of its method, such as ``"change-rules"``."""
         return self._action.call.name
 
     @property
@@ -82,7 +96,13 @@ class Deed(Result):
 
     def to_dict(self) -> DeedData:
         """The deed as :ref:`plain JSON data <result-format>`."""
-        return cast(DeedData, as_data(self))
+        return {
+            "kind": "deed",
+            "name": self.name,
+            "player": self.player,
+            "results": [result.to_dict() for result in self.results],
+            **super().to_dict(),
+        }
 
     def __bool__(self) -> bool:
         if self._as == "pending":

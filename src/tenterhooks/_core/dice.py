@@ -11,11 +11,11 @@ import attrs
 
 from .. import _checks as checks
 from .. import _limits as limits
+from .._view.wording import die_name
+from ..data import DieData
 from ..errors import InputError, InputTypeError
 
 T = TypeVar("T")
-
-MOST_ADVANTAGE = 2
 
 
 @attrs.frozen(order=True, repr=False, auto_detect=True)
@@ -43,11 +43,14 @@ class Die:
         return self.face
 
     def __str__(self) -> str:
-        die_type = type_of(self)
-        return str(self.face) if die_type == D6 else f"{self.face}({die_type})"
+        return die_name(self.face, self.sides, self.label)
 
     def __repr__(self) -> str:
         return f"<Die {self}>"
+
+
+def die_data(die: Die) -> DieData:
+    return {"face": die.face, "sides": die.sides, "label": die.label}
 
 
 class Throw:
@@ -185,7 +188,7 @@ class Pool:
         checks.whole(int(self), "A pool", 0, limits.POOL)
 
     def __int__(self) -> int:
-        return self.reputation + self.skill + min(self.advantage, MOST_ADVANTAGE) + self.extra
+        return self.reputation + self.skill + min(self.advantage, limits.ADVANTAGE) + self.extra
 
 
 class Circumstance(enum.StrEnum):

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 import attrs
 
-from .._output import as_text
-from ..data import EventKind
+from .._view.wording import describe_event
+from ..data import EventData, EventKind
 from .cards import Card
-from .dice import Die
+from .dice import Die, die_data
 
 
 @attrs.frozen(repr=False)
@@ -31,11 +31,11 @@ class Event:
     to_pile: str | None = attrs.field(default=None, kw_only=True)
     #: A name or a number, depending on the kind.
     value: str | int | None = attrs.field(default=None, kw_only=True)
-    #: The player concerned, or :data:`HOST`.
+    #: The player concerned, or :data:`HOST`. On an announcement, the only one who is told.
     player: str | None = attrs.field(default=None, kw_only=True)
 
     def __str__(self) -> str:
-        return as_text(self)
+        return describe_event(event_data(self))
 
     def __repr__(self) -> str:
         return f"<Event {self.kind}: {self}>"
@@ -56,3 +56,9 @@ def event_rows(events: PackedEvents) -> Iterator[tuple[Any, ...]]:
 
 def unpack_events(events: PackedEvents) -> tuple[Event, ...]:
     return tuple(Event(**dict(zip(EVENT_FIELDS, row, strict=True))) for row in event_rows(events))
+
+
+def event_data(event: Event) -> EventData:
+    data = attrs.asdict(event, recurse=False)
+    data |= {"cards": list(map(str, event.cards)), "dice": list(map(die_data, event.dice))}
+    return cast(EventData, {k: v for k, v in data.items() if k == "rule" or v not in ([], None)})

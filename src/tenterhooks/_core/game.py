@@ -11,13 +11,13 @@ from typing import Any, NoReturn
 
 from .. import _checks as checks
 from .. import _limits as limits
+from .._view.viewer import HOST
 from ..errors import IllegalActionError, InputError, RefusedError
 from . import waiting
 from .action import Action, Kind, Request, as_options
 from .cards import Card, Verdict, Why
 from .deck import Deck, Pile, read_pile
 from .dice import Cut, Die, DieType, Pool, Throw, as_cut, as_pool, leaves_a_die
-from .offer import HOST
 from .play import Key, Play, checked_pile
 from .pull import DEFAULT_PILE, WHY, Pull, PullAction, PullInPlay, judge_card
 from .roll import Roll, RollAction, RollInPlay
@@ -69,7 +69,7 @@ class Game:
 
     @property
     def player(self) -> str | None:
-        """Whose action it is. ``None`` in ``set_up``, or if a roll names nobody."""
+        """Whose action it is, or :data:`HOST`. ``None`` in ``set_up``, or if a roll names none."""
         return self._action.player
 
     @property
@@ -147,8 +147,9 @@ class Game:
         the next reset, even if they leave. ``rule`` is as in :meth:`recall`.
         """
         own = self._allow("remember")
-        self._play.remember(self._key(key, player, rule), value)
-        self._play.record("remembered", own, value=key)
+        self._play.remember(kept := self._key(key, player, rule), value)
+        is_hidden = key in self._play.declared(kept[0], "hides")
+        self._play.record("remembered", own, value=key, player=kept[1] if is_hidden else None)
 
     def tag(self, tag: str) -> None:
         """Tag the result with one of the ``tags`` that this rule declares."""
@@ -168,14 +169,17 @@ class Game:
         self._action.reports += ((name, amount),)
         self._play.record("reported", rule, value=name)
 
-    def announce(self, text: str) -> None:
+    def announce(self, text: str, *, to: str | None = None) -> None:
         """Say what happened, in up to 200 characters. It changes no outcome.
 
         The result's text shows the last announcement in place of its verdict or outcome.
+
+        :param to: A player, to tell only them and the host. Or :data:`HOST`, for the host alone.
         """
         rule = self._allow_in_action("announce")
+        to = to if to in (None, HOST) else checks.seated(to, self._play.players + self._play.out)
         text = checks.line(text, "An announcement", limits.NOTE_LENGTH)
-        self._play.record("announced", rule, value=text)
+        self._play.record("announced", rule, value=text, player=to)
 
     def refuse(self, reason: str) -> NoReturn:
         """Refuse the call. This works in ``before_pull``, ``before_roll`` and ``do_deed``.
@@ -226,7 +230,8 @@ class Game:
         Every rule acts on it, its offers wait, and it moves the turn. If it is refused or illegal,
         this raises the usual error, which the hook may catch.
 
-        :param player: By default, whoever is doing the deed.
+        :param player: By default, whoever is doing the deed. For the host, that is the next player
+            to pull, and nobody to roll.
         :param options: As in :meth:`Table.pull`.
         """
         return Pull(self._make("pull", player, options))
@@ -379,7 +384,8 @@ class Game:
 
     def _make(self, kind: Kind, player: str | None, options: object, **dice: Any) -> Action:
         self._allow(f"make_{kind}", ("do_deed",))
-        player = checks.seated(self.player if player is None else player, self._play.players)
+        if player is not None or self.player != HOST:
+            player = checks.seated(self.player if player is None else player, self._play.players)
         call = Request(kind=kind, player=player, options=as_options(options), **dice)
         try:
             made = waiting.make(self._play, self._action, call)

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import cast
 
 import attrs
 
+from ..data import OfferData
 from .cards import Verdict
 from .dice import Outcome
-
-# Stands for the host wherever a player may be named. No player can have this name.
-HOST: Final = "<host>"
 
 
 @attrs.frozen
@@ -21,8 +19,8 @@ class Offer:
     Then the pull is drawn again if ``redraw`` is true, or the result ``becomes`` what it says.
     A rule that makes one ``player`` several offers at once gives each its own ``name``.
 
-    A deed that is open is an offer too, with only a label, a name and a cost. So is each answer to
-    :meth:`Game.ask`.
+    A deed that is open is an offer too, with only a label, a name and a cost, and perhaps
+    ``player=HOST``. So is each answer to :meth:`Game.ask`.
     """
 
     #: What the player reads, such as a button's text.
@@ -53,3 +51,8 @@ def filled_in(offer: Offer, **changes: object) -> Offer:
     for name, put in _SLOTS:
         put(copy, changes[name] if name in changes else getattr(offer, name))
     return copy
+
+
+def offer_data(offer: Offer) -> OfferData:
+    becomes = offer.becomes and offer.becomes.name.lower()
+    return cast(OfferData, attrs.asdict(offer) | {"becomes": becomes})

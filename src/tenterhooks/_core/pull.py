@@ -7,11 +7,10 @@ A card that is spent on an offer leaves play. Rules can change each of these thr
 
 from __future__ import annotations
 
-from typing import ClassVar, Literal, cast
+from typing import ClassVar, Literal
 
 import attrs
 
-from .._output import as_data
 from ..data import PullData
 from .action import SPENT_PILE, Action, Step
 from .cards import Card, Verdict, Why
@@ -138,4 +137,14 @@ class Pull(Result, _PullView):
 
     def to_dict(self) -> PullData:
         """The pull as :ref:`plain JSON data <result-format>`."""
-        return cast(PullData, as_data(self))
+        # A pull may wait on a prompt before it has a card.
+        card, verdict = self._action.card, self._action.verdict and self._action.verdict.value
+        return {
+            "kind": "pull",
+            "player": self.player,
+            "card": None if card is None else str(card),
+            # A waiting result has no verdict yet, so that nobody mistakes it for a final one.
+            "verdict": None if self.pending else verdict,
+            "provisional": verdict if self.pending else None,
+            **super().to_dict(),
+        }

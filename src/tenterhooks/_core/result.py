@@ -9,11 +9,13 @@ from __future__ import annotations
 from typing import Any, Self, TypeVar
 
 from .. import _checks as checks
-from .._output import as_text
+from .._view.values import as_json
+from .._view.wording import describe
+from ..data import ResultData
 from ..errors import IllegalActionError, InputTypeError, PendingError, UnknownKeyError
 from .action import Action
-from .events import Event, unpack_events
-from .offer import Offer
+from .events import Event, event_data, unpack_events
+from .offer import Offer, offer_data
 
 T = TypeVar("T")
 
@@ -131,8 +133,24 @@ class Result(ActionView):
                 player=self.player,
             )
 
+    def to_dict(self) -> ResultData:
+        data: ResultData = {
+            "number": self.number,
+            "tags": sorted(self.tags),
+            "reports": dict(self.reports),
+            "options": as_json(self.options),
+            "note": self.note,
+            "taken": list(self.taken),
+            "prompt": self.prompt,
+            "offers": list(map(offer_data, self.offers)),
+            "events": list(map(event_data, self.events)),
+        }
+        if self._action.call.secret:
+            data["secret"] = True
+        return data
+
     def __str__(self) -> str:
-        return as_text(self)
+        return describe(self.to_dict())
 
     def __repr__(self) -> str:
         return f"<{self._action.kind.title()} {self.number}: {self}>"

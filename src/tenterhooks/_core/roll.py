@@ -9,18 +9,17 @@ must decide. Rules can change each of these through hooks.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import ClassVar, Literal, NamedTuple, cast
+from typing import ClassVar, Literal, NamedTuple
 
 import attrs
 
 from .. import _checks as checks
-from .._output import as_data
+from .. import _limits as limits
 from ..data import RollData
 from ..errors import InputError, NoDiceError
 from .action import Action, Step
 from .dice import (
     D6,
-    MOST_ADVANTAGE,
     OUTCOME_NAMES,
     Die,
     DieType,
@@ -28,6 +27,7 @@ from .dice import (
     Pool,
     Throw,
     apply_cut,
+    die_data,
     leaves_a_die,
     plain_dice,
     throwing_order,
@@ -76,7 +76,7 @@ class RollAction(Action):
     def begin(self, play: Play) -> Step:
         """1. Gather the pool and the Cut. Rules may change either, or refuse the roll."""
         asked = self.call
-        if asked.pool.advantage > MOST_ADVANTAGE:
+        if asked.pool.advantage > limits.ADVANTAGE:
             play.record("advantage-capped", None, value=asked.pool.advantage)
         self.pool, self.cut = plain_dice(int(asked.pool)), asked.cut.dice
         if "before_roll" in play.hooks:
@@ -343,4 +343,19 @@ class Roll(Result, _RollView):
 
     def to_dict(self) -> RollData:
         """The roll as :ref:`plain JSON data <result-format>`."""
-        return cast(RollData, as_data(self))
+        outcome = None if self._action.outcome is None else OUTCOME_NAMES[self._action.outcome]
+        return {
+            "kind": "roll",
+            "player": self.player,
+            "pool": attrs.asdict(self.pool),
+            "cut": self.cut,
+            "asked_cut": self.asked_cut,
+            "cut_reasons": list(self.cut_reasons),
+            "kept": list(map(die_data, self.kept)),
+            "removed": list(map(die_data, self.removed)),
+            "aside": list(map(die_data, self.aside)),
+            "deciding": None if self.deciding is None else die_data(self.deciding),
+            "outcome": None if self.pending else outcome,
+            "provisional": outcome if self.pending else None,
+            **super().to_dict(),
+        }

@@ -14,7 +14,8 @@ from typing import Any
 from .. import _checks as checks
 from .. import _ratio as ratio
 from .._ratio import Ratio, RawRatio
-from .._rules.declaration import as_json, plain
+from .._rules.declaration import plain
+from .._view.values import as_json
 from ..data import DistributionData
 from ..errors import InputError, InputTypeError, OddsError
 from . import plots, render

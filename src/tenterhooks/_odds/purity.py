@@ -32,6 +32,8 @@ _MUTATORS = {
     *("add", "discard", "remove", "clear", "update", "setdefault", "subtract", "sort", "reverse"),
     *("rotate", "put", "set", "touch", "unlink", "write_text", "write_bytes", "execute"),
 }
+# Our own tests read the bundled rules, so that every question need not.
+_BUNDLED = "tenterhooks_rules"
 _TRUSTED = {*sys.stdlib_module_names, "tenterhooks", "attr", "attrs"}
 
 # Data that some code was seen to change, by its id and that code's owner. A flag may be set only
@@ -103,6 +105,7 @@ class PurityCheck:
         owned: list[tuple[str, str | None, object]] = [
             (f'"{name}"', name, hook)
             for name, rule in rules.by_name.items()
+            if package_of(type(rule)) != _BUNDLED
             for hook in bound_hooks(rule)
         ]
         owned += [("the policy", None, policy), *(("the measure", None, it) for it in measures)]

@@ -23,7 +23,7 @@ from .._table.forks import Undone
 from .._table.history import find_offer
 from .._table.position import Position, as_players, bare, due_to_set_up, seating, set_up
 from .._table.table import forbid_real_tables, history_of
-from .._table.turn import Turn
+from .._table.turn import Turn, is_hosts_deed
 from .._table.view import TableView
 from .._view.wording import pool_and_cut
 from ..errors import InputError, InputTypeError
@@ -199,7 +199,7 @@ class Question(NamedTuple):
         call = as_call(given, seating(self.now))
         check_no_real_luck(call)
         checked_call(self.rules, call)
-        if call.player is not None:
+        if call.player is not None and not is_hosts_deed(call):
             self.now.turn.seated(call.player)
         return call
 
@@ -222,7 +222,7 @@ class Question(NamedTuple):
         if call is None:
             return f"The roll that waits; {self.rules}{policy}"
         options = "".join(f", {key} {value!r}" for key, value in call.options.items())
-        whose = f" for {call.player}" if call.player else ""
+        whose = f" for {checks.CALLED.get()(call.player)}" if call.player else ""
         policy *= "offer_on_roll" in self.rules.hooks
         return (
             f"{pool_and_cut(int(call.pool), call.cut.dice)}{options}{whose}; {self.rules}{policy}"
@@ -231,7 +231,7 @@ class Question(NamedTuple):
 
 def has_its_player(call: Call, turn: Turn) -> bool:
     """Say whether a call's player is still seated. If not, the call is skipped."""
-    if call.player is None:
+    if call.player is None or is_hosts_deed(call):
         return bool(turn.players) or call.kind == "roll"
     return checks.seat_of(call.player, turn.players) is not None
 

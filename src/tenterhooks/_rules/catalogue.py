@@ -12,10 +12,11 @@ from typing import Any
 
 import attrs
 
+from .._view.values import as_json
 from ..data import OptionData, RuleData
 from ..errors import RulesError
 from . import discovery
-from .declaration import Option, as_json, class_declaration, plain
+from .declaration import Option, class_declaration, plain
 from .rule import hookimpl_flags, members
 from .schema import object_schema, option_schema
 
@@ -32,6 +33,7 @@ DECLARED = {
     "reports": "Reports",
     "shares": "Shares",
     "shows": "Shows",
+    "hides": "Hides",
 }
 
 

@@ -12,6 +12,7 @@ import attrs
 from .. import _checks as checks
 from .._core.action import Kind
 from .._core.cards import Card
+from .._view.values import as_json
 from ..errors import InputError, InputTypeError
 
 # Where a rule's class keeps its Declaration.
@@ -19,10 +20,10 @@ MARK = "__tenterhooks__"
 
 # The keywords of @th.rule. Those that name other rules are its relations.
 RELATIONS = ("needs", "excludes", "before", "after", "overrides")
-KEYWORDS = (*RELATIONS, "piles", "tags", "reports", "deeds", "shares", "shows")
+KEYWORDS = (*RELATIONS, "piles", "tags", "reports", "deeds", "shares", "shows", "hides")
 
 # The words of the notation. An option that can be typed with a call may not be named like one.
-RESERVED = re.compile(r"pull|roll|do|by|drew|rolled|(?:cut|c|d)\d*", re.IGNORECASE)
+RESERVED = re.compile(r"pull|roll|do|by|drew|rolled|secretly|(?:cut|c|d)\d*", re.IGNORECASE)
 
 
 @attrs.frozen(eq=False)
@@ -61,6 +62,7 @@ class Declaration:
     reports: tuple[str, ...]
     shares: tuple[str, ...]
     shows: tuple[str, ...]
+    hides: tuple[str, ...]
     options: Mapping[str, Option] = attrs.field(factory=dict)
 
 
@@ -100,13 +102,6 @@ def plain(value: object) -> Any:
     if isinstance(value, set | frozenset):
         return tuple(sorted(map(plain, value), key=lambda item: repr(as_json(item))))
     return str(value) if isinstance(value, Card) else value
-
-
-def as_json(value: object) -> Any:
-    """Turn the tuples that ``plain`` makes into lists."""
-    if isinstance(value, dict):
-        return {key: as_json(item) for key, item in value.items()}
-    return list(map(as_json, value)) if isinstance(value, tuple) else value
 
 
 def _member_name(member: enum.Enum) -> str | int:

@@ -18,8 +18,9 @@ import attrs
 from .. import _checks as checks
 from .. import _limits as limits
 from .._core.cards import RANK_SPELLINGS, SUIT_SPELLINGS, Card, Rank, Suit
+from .._view.values import as_json
 from ..errors import InputError, InputTypeError, RulesError
-from .declaration import RESERVED, Option, as_json, declaration, plain
+from .declaration import RESERVED, Option, declaration, plain
 
 T = TypeVar("T")
 

@@ -57,6 +57,7 @@ def rule(
     deeds: str | Iterable[str] = _INHERITED,
     shares: str | Iterable[str] = _INHERITED,
     shows: str | Iterable[str] = _INHERITED,
+    hides: str | Iterable[str] = _INHERITED,
 ) -> Callable[[type[T]], type[T]]:
     """Make a class a rule: frozen and keyword-only, with its annotated fields as its options.
 
@@ -74,17 +75,19 @@ def rule(
     :param reports: The names under which it may put numbers on a result.
     :param deeds: The names of its deeds. By default it can have one, named after the rule.
     :param shares: Keys of its memory that are open to any rule that lists this one in ``needs``.
-    :param shows: Keys of its memory that everyone may see, as the table's counters.
+    :param shows: Its piles that lie face up, and keys of its memory that everyone may see, as the
+        table's counters. Any other pile of its own is face down.
+    :param hides: Keys of its memory that only the host sees, and the player they are kept for.
     """
     if isinstance(name, type):
         raise InputTypeError(f'@th.rule needs a name: write @th.rule("...") on {name.__name__}.')
     name = checks.slug(name, "A rule's name")
     given = {"needs": needs, "excludes": excludes, "before": before, "after": after}
     given |= {"overrides": overrides, "piles": piles, "tags": tags, "reports": reports}
-    given |= {"deeds": deeds, "shares": shares, "shows": shows}
+    given |= {"deeds": deeds, "shares": shares, "shows": shows, "hides": hides}
     stated: dict[str, Any] = {
         keyword: _names(
-            names, keyword, checks.line if keyword in ("shares", "shows") else checks.slug
+            names, keyword, checks.line if keyword in ("shares", "shows", "hides") else checks.slug
         )
         for keyword, names in given.items()
         if names is not _INHERITED
@@ -97,7 +100,10 @@ def rule(
         _refuse_cached_hooks(cls)
         _annotate_fields(cls)
         found: dict[str, Option] = {}
-        setattr(cls, MARK, Declaration(name=name, options=found, **_inherited(name, cls) | stated))
+        declared = Declaration(name=name, options=found, **_inherited(name, cls) | stated)
+        if both := set(declared.shows).intersection(declared.hides):
+            raise RulesError(f'"{name}" both shows and hides {checks.listed(both)}.', rule=name)
+        setattr(cls, MARK, declared)
         transformer = functools.partial(_option_fields, name, caller_names, found)
         made = attrs.frozen(cls, kw_only=True, field_transformer=transformer)
         made.__init__ = _checked_init(name, made)  # type: ignore[method-assign]

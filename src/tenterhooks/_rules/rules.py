@@ -13,7 +13,8 @@ from .. import _checks as checks
 from .. import _limits as limits
 from .._advice import reworded
 from .._core.cards import STANDARD_CARDS, Card
-from .._core.deck import Pack
+from .._core.deck import CORE_PILES, DECK, Pack
+from .._view.viewer import Visibility
 from ..errors import InputError, InputTypeError, RulesError, TenterhooksError
 from ..hookspecs import _SPECS, _Spec
 from . import config, discovery
@@ -86,6 +87,10 @@ class Rules:
             _deeds(declared[name] for name in hooks.get("offer_deed", ())),
             per_call_options(by_name.values()),
         )
+
+    @functools.cached_property
+    def visibility(self) -> Visibility:
+        return _visibility(self.declared)
 
     @staticmethod
     def standard(*, fail_on: int = USUAL_FAIL_ON) -> Rules:
@@ -254,6 +259,18 @@ def _cards(dispatcher: Dispatcher) -> list[Card]:
         if len(added_by) > limits.CARDS:
             raise RulesError(f'"{name}" takes the deck over {limits.CARDS} cards.', rule=name)
     return sorted(added_by)
+
+
+def _visibility(declared: Mapping[str, Declaration]) -> Visibility:
+    shown_piles = {pile for it in declared.values() for pile in it.piles if pile in it.shows}
+    face_up = shown_piles.union(CORE_PILES) - {DECK}
+    # A rule can read and write what belongs to the rules that it needs.
+    reach = {name: [it, *(declared[other] for other in it.needs)] for name, it in declared.items()}
+    shown = {name: {key for it in reach[name] for key in it.shows} for name in declared}
+    hidden = {name: {key for it in reach[name] for key in it.hides} for name in declared}
+    piles = {name: {pile for it in reach[name] for pile in it.piles} for name in declared}
+    open_rules = {it for it in declared if not hidden[it] and piles[it] <= face_up | {DECK}}
+    return Visibility(face_up, shown, hidden, open_rules)
 
 
 def _deeds(rules: Iterable[Declaration]) -> dict[str, str]:

@@ -3,6 +3,3 @@
 ``table.py`` is the public ``Table``. It keeps a ``History``, which plays each ``Call`` by running
 the core's steps on a ``LivePlay``, and stores the outcome as a new, immutable ``Position``.
 """
-
-# Importing this registers the text and JSON of results.
-from .._view import wording  # noqa: F401

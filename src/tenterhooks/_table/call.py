@@ -69,13 +69,14 @@ class Call(Request):
         rolled: Iterable[int | Die] | None = None,
         options: Mapping[str, Any] | None = None,
         note: str | None = None,
+        secret: bool = False,
     ) -> Call:
         """A roll."""
-        bare = rolled is None and options is None and note is None
+        bare = rolled is None and options is None and note is None and secret is False
         if bare and type(pool) is type(cut) is int and type(player) in _NAMES:
             return _bare("roll", player, pool, cut)
         asked = {"pool": as_pool(pool), "cut": as_cut(cut), "rolled": as_rolled(rolled)}
-        return _checked("roll", player, options, note, **asked)
+        return _checked("roll", player, options, note, secret, **asked)
 
     @staticmethod
     def deed(
@@ -86,11 +87,12 @@ class Call(Request):
         rolled: Iterable[int | Die] | None = None,
         options: Mapping[str, Any] | None = None,
         note: str | None = None,
+        secret: bool = False,
     ) -> Call:
         """A deed."""
         name = checks.slug(name, "A deed's name")
         luck = {"drew": as_drew(drew), "rolled": as_rolled(rolled)}
-        return _checked("deed", player, options, note, name=name, **luck)
+        return _checked("deed", player, options, note, secret, name=name, **luck)
 
     @staticmethod
     def parse(text: str, *, table: Seating | None = None) -> Call:
@@ -123,6 +125,7 @@ class Call(Request):
         }[self.kind]
         if who and not tight:
             words += ["by", who]
+        words += ["secretly"] * self.secret
         if self.drew is not None:
             words += ["drew", ", ".join(map(str, each_card(self.drew)))]
         if self.rolled is not None:
@@ -144,7 +147,10 @@ def _bare(kind: Kind, player: str | None, pool: int, cut: int) -> Call:
     return Call(kind=kind, player=player, pool=as_pool(pool), cut=as_cut(cut))
 
 
-def _checked(kind: Kind, player: object, options: object, note: object, **own: Any) -> Call:
+def _checked(
+    kind: Kind, player: object, options: object, note: object, secret: object = False, **own: Any
+) -> Call:
+    own["secret"] = checks.instance(secret, bool, "secret", "True or False")
     if player is not None:
         player = checks.instance(player, str, "A player", "a name")
     return Call(kind=kind, player=player, options=as_options(options), note=as_note(note), **own)

@@ -125,7 +125,7 @@ class TypedChance:
                 "all, in order."
             )
         if (pile := piles.locate(card := self._drew.pop(0))) != DECK:
-            where = _WHEREABOUTS.get(pile, f'in the pile "{pile}"')
+            where = _WHEREABOUTS.get(pile, f"in the pile {checks.pile(pile)}")
             raise IllegalActionError(f"{card} is not in the deck: it is {where}.", card=card)
         return card
 

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from .. import _checks as checks
 from .. import _limits as limits
 from .._core.action import clear_seat
 from .._core.cards import Card
-from .._core.deck import CORE_PILES, DECK, shared_name
+from .._core.deck import CORE_PILES, DECK, own_pile, shared_name
 from .._core.events import PackedEvents
 from .._core.game import NO_ACTION
-from .._rules.declaration import declaration
-from .._rules.rules import Rules, assembled
-from ..errors import IllegalActionError, TenterhooksError
+from .._rules.declaration import Declaration, declaration, plain
+from .._rules.rules import Rules, assembled, named
+from .._view.values import as_json, in_words
+from .._view.viewer import HOST, with_text_replaced
+from ..errors import IllegalActionError, InputError, InputTypeError, TenterhooksError
+from .memory import decode, encode
 from .piles import Piles
 from .position import Position, as_players, bare, set_up, set_up_luck
 
@@ -39,6 +44,60 @@ def move(now: Position, spelling: Card | str, pile: str) -> Corrected:
     play = now.live()
     play.move_random(1, now.piles.locate(card), to, frozenset([card]), None)
     return now.after(play), play.events()
+
+
+def set_counter(now: Position, rule: str, key: str, value: object, name: str | None) -> Corrected:
+    declared, play = declaration(named(now.rules, rule)), now.live()
+    if checks.instance(key, str, "A key", "text") not in (keys := counter_keys(declared)):
+        hint = checks.nearest(key, keys)
+        raise InputError(
+            f'"{rule}" shows or hides no counter {checks.show(key)}. {hint}', rule=rule
+        )
+    player = None if name is None else now.turn.seated(name)
+    kept = {it[1]: decode(text) for it, text in now.memory.items() if it[::2] == (rule, key)}
+    if kept and player not in kept and (player is None or set(kept) == {None}):
+        whose = "kept for each player. Say whose" if player is None else "the whole table's"
+        raise InputError(f'"{key}" is {whose}.', rule=rule)
+    # A value of another type would only break the rule later on.
+    others = [it for it in kept.values() if it is not None]
+    if others and value is not None and _type_of(value) not in map(_type_of, others):
+        raise InputTypeError(f'"{key}" cannot be {checks.show(value)}: it holds another type.')
+    play.remember((rule, player, key), value)
+    shown = checks.printable(in_words(as_json(plain(value))))[: limits.NOTE_LENGTH].strip()
+    audience = (player or HOST) if key in declared.hides else None
+    play.record("remembered", rule, value=key, player=player)
+    play.record("counter-set", rule, value=shown or "none", player=audience)
+    return now.after(play), play.events()
+
+
+def counter_keys(declared: Declaration) -> list[str]:
+    return [it for it in (*declared.shows, *declared.hides) if it not in declared.piles]
+
+
+def _type_of(value: object) -> type:
+    return float if type(value) is int else type(value)
+
+
+def rename(now: Position, name: str, new_name: object) -> Corrected:
+    old, turn, play = now.turn.seated(name), now.turn, now.live()
+    new = as_players([*(it for it in turn.players if it != old), new_name])[-1]
+    if new == old or checks.seat_of(new, (*turn.out, *(key[1] or "" for key in now.memory))):
+        fault = f"The table already knows a player called {checks.show(new)}."
+        raise IllegalActionError(fault, player=new)
+
+    def renamed(value: Any) -> Any:
+        return with_text_replaced(value, lambda text: new if text == old else text)
+
+    for pile in now.rules.pack.rule_piles:
+        play.piles = play.piles.moved(play.piles.cards(own_pile(pile, old)), own_pile(pile, new))
+    play.memory = {
+        (rule, renamed(player), renamed(key)): encode(renamed(decode(text)))
+        for (rule, player, key), text in now.memory.items()
+    }
+    play.record("renamed", None, value=old, player=new)
+    return now.after(play)._replace(
+        turn=turn._replace(players=renamed(turn.players))
+    ), play.events()
 
 
 def reset(now: Position, seed: str) -> Corrected:

@@ -39,6 +39,8 @@ def luck_key(turn: Turn, action: Action, part: int) -> str:
 
     The parts are what comes before the first offer is answered, and what follows each answer.
     """
+    if action.kind != "deed" and not turn.forks:  # The usual case, which is worth keeping quick.
+        return f"{action.kind} {_made(turn, action.kind) + 1} {part}"
     kind, number, fork = slot_of(turn, action)
     return f"{kind} {number}{fork} {part}"
 
@@ -69,6 +71,6 @@ def still_reachable(undone: Undone, earliest: Turn) -> Undone:
 
 
 def _made(turn: Turn, kind: str) -> int:
-    if kind.startswith("deed "):
-        return dict(turn.deeds).get(kind.removeprefix("deed "), 0)
-    return turn.pulls if kind == "pull" else turn.rolls
+    if kind == "pull":
+        return turn.pulls
+    return turn.rolls if kind == "roll" else dict(turn.deeds).get(kind.removeprefix("deed "), 0)

@@ -7,7 +7,8 @@ actions for the log.
 from __future__ import annotations
 
 import itertools
-from typing import cast
+from collections.abc import Mapping
+from typing import Any, cast
 
 import attrs
 
@@ -16,7 +17,7 @@ from .._core.action import Action, Request
 from .._core.cards import Card
 from .._core.deed import DeedAction, every_event, innermost, made_in
 from .._core.dice import Die
-from .._core.events import Event, PackedEvents
+from .._core.events import Event, PackedEvents, unpack_events
 from .._core.offer import Offer
 from .._rules.call_options import checked_call
 from .._rules.rules import Rules, assembled
@@ -64,6 +65,8 @@ class History:
     undone: Undone = attrs.field(factory=dict)
     # The undo steps before ``earlier``, as they were saved, if their rules could not be found.
     unopened: tuple[object, ...] = ()
+    # How often the table has changed. An undo is a change too, so no number comes twice.
+    revision: int = 0
 
     def limit_history(self, limit: int | None) -> None:
         self.history_limit = limit
@@ -125,7 +128,11 @@ class History:
             except WrongDiceError as second:
                 raise (error if error.missing else second) from None
         action = end if isinstance(end, Action) else cast(Action, end.waiting)
-        real = _still_real(now.real, before, action, move or _CALL)
+        real = (
+            _still_real(now.real, before, action, move)
+            if move and (now.real or move is not _CALL)
+            else now.real
+        )
         self.recent_offers = max(self.recent_offers, len(before.offers)) if before else 0
         if isinstance(end, Action):
             turn, piles, memory = runner.turn.after(end), runner.piles, runner.memory
@@ -143,6 +150,7 @@ class History:
         reports = position.rules.no_reports
         deed = DeedAction(call, None, turn.corrections, reports=reports, events=events)
         self.advance(position._replace(turn=turn), deed)
+        self._follow(dict(renamed_in(deed)))
         return deed
 
     def advance(self, position: Position, stood: Action | None = None) -> None:
@@ -150,7 +158,7 @@ class History:
         if self.unopened and len(self.unopened) + len(self.earlier) > UNDO_DEPTH:
             self.unopened = self.unopened[1:]
         del self.earlier[:-UNDO_DEPTH]
-        self.now = position
+        self.now, self.revision = position, self.revision + 1
         if stood is not None:
             self.stood.append(stood)
             if self.history_limit is not None:
@@ -171,9 +179,15 @@ class History:
         # A deed may have waited more often than undo goes back, but it can always be called off.
         later, self.now = self.now, self.earlier.pop() if self.earlier else _start_of(self.now)
         action = self.stood.pop() if later.turn.logged > self.now.turn.logged else later.waiting
+        self.revision += 1
+        self._follow({new: old for old, new in renamed_in(action)} if action else {})
         if action is not None and later.turn.corrections == self.now.turn.corrections:
             undone = with_undone(self.undone, _start_of(self.now).turn, action)
             self.undone = still_reachable(undone, _start_of([*self.earlier, self.now][0]).turn)
+
+    def _follow(self, new_names: Mapping[Any, str]) -> None:
+        """Keep undone luck with its player when they are renamed."""
+        self.undone = {slot: tuple(map(new_names.get, it, it)) for slot, it in self.undone.items()}
 
     def rehearsal(self, seed: str) -> History:
         """Return a copy on which to try something out. It is not traced, and has no log."""
@@ -192,6 +206,12 @@ class History:
 
 def _start_of(position: Position) -> Position:
     return position if position.replay is None else position.replay.start
+
+
+def renamed_in(action: Action) -> list[tuple[str, str]]:
+    """List the old and the new name of any player whom a correction has renamed."""
+    events = unpack_events(action.events) if action.call.name == "rename" else ()
+    return [(str(it.value), str(it.player)) for it in events if it.kind == "renamed"]
 
 
 def with_offers(waiting: Action, offers: tuple[Offer, ...]) -> Action:

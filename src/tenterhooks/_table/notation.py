@@ -16,12 +16,14 @@ from .._core.cards import Card
 from .._core.dice import Cut, Die, Pool, as_pool
 from .._rules.declaration import RESERVED, Option, plain
 from .._rules.options import BareWord
+from .._view.values import FLAGS, as_json, literal, write_value
+from .._view.viewer import HOST
 from ..errors import InputError
 
 USAGE = {
     "pull": "pull [PLAYER] [OPTIONS] [drew CARD] [rolled FACES] [# NOTE]",
-    "roll": "roll 4 [cut 2] [OPTIONS] [by PLAYER] [rolled FACES] [# NOTE]",
-    "deed": "do DEED [OPTIONS] [by PLAYER] [drew CARDS] [rolled FACES] [# NOTE]",
+    "roll": "roll 4 [cut 2] [OPTIONS] [by PLAYER] [secretly] [rolled FACES] [# NOTE]",
+    "deed": "do DEED [OPTIONS] [by PLAYER] [secretly] [drew CARDS] [rolled FACES] [# NOTE]",
 }
 
 _END = r"(?=[\s#]|$)"
@@ -34,7 +36,6 @@ _CUT = rf"c(?:ut)?\s*[:=]?\s*({_NUMBER})(?=[\s#\[]|$)"
 _NOTE = r"(?:#|(?<!\S)//|(?<!\S)!(?=\s+\S))(.*)"
 _KEY = r"[^\W\d][\w-]*(?:\.[^\W\d][\w-]*)?"
 _QUOTED = r""""((?:[^"\\]|\\.)*)"|“([^”]*)”|'([^']*)'(?!\w)|‘([^’]*)’"""
-_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _DEEPEST_LIST = 10
 
 
@@ -113,6 +114,8 @@ class Reader:
                 self._once(parts, "rolled", tuple(self._faces()))
             elif kind in ("pull", "deed", "choice") and self.take(f"drew{_WHOLE_WORD}"):
                 self._once(parts, "drew", self._cards())
+            elif kind in ("roll", "deed") and self.take(f"secretly{_END}"):
+                parts["secret"] = True
             elif kind in USAGE and "player" not in parts and self.take(r"by(?=\s)"):
                 return self.after_name(parts, needed=True)
             else:
@@ -146,6 +149,10 @@ class Reader:
                 end = self._at
         self._at = end
         return cards[0] if len(cards) == 1 else tuple(cards)
+
+    def value(self) -> Any:
+        """Parse a number, a flag, a word, quoted text, or a list of those."""
+        return as_json(_read(self._value(r"[^\s#]+"), literal))
 
     def need(self, pattern: str) -> re.Match[str]:
         if not (found := self.take(pattern)):
@@ -200,7 +207,7 @@ class Reader:
     def _folded_names(self) -> set[str]:
         return {folded(name) for name, _ in self._words.players or ()}
 
-    def _seated(self) -> str | None:
+    def seated(self) -> str | None:
         """The longest seated name that comes next, if one does."""
         start = self._at
         for name, end in list(self._names("name", True))[:1]:
@@ -211,7 +218,7 @@ class Reader:
         return None
 
     def _name_ends(self, kind: str) -> bool:
-        if self.done() or self.take(rf"{_NOTE}|(?:drew|rolled|by|cut){_END}|{_KEY}\s*="):
+        if self.done() or self.take(rf"{_NOTE}|(?:drew|rolled|by|cut|secretly){_END}|{_KEY}\s*="):
             return True
         if (word := self.take(_KEY)) and self._words.option:
             try:
@@ -223,16 +230,15 @@ class Reader:
     def player(self, typed: str) -> str:
         """The seated player that a typed name means."""
         known = self._words.players
-        if known is None:
+        if known is None or typed == HOST:
             return typed
         for alike in (checks.composed, folded):
             found = {player for name, player in known if alike(name) == alike(typed)}
             if len(found) == 1:
                 return found.pop()
             if found:
-                raise InputError(
-                    f"{checks.show(typed)} could be {checks.listed(sorted(found), 'or')}."
-                )
+                meant = checks.listed(map(checks.CALLED.get(), sorted(found)), "or")
+                raise InputError(f"{checks.show(typed)} could be {meant}.")
         return checks.seated(typed, tuple(dict.fromkeys(player for _, player in known)))
 
     def quoted(self) -> str | None:
@@ -291,7 +297,7 @@ class Reader:
             key = f"{option.rule}.{option.name}" if "." in key else option.name
         if not self.take("[:=]") and self._is_bare(option):
             return key, True
-        if option and option.names_player and (player := self._seated()):
+        if option and option.names_player and (player := self.seated()):
             return key, player
         return key, _meaning(self._value(r"[^\s#]+"), option)
 
@@ -301,11 +307,11 @@ class Reader:
         bare: object
         if option is None:
             bare = self.done() or self.take(
-                rf"{_NOTE}|(?:by|drew|rolled|cut){_END}|{_KEY}\s*[\s:=][-\d\s]*\d"
+                rf"{_NOTE}|(?:by|drew|rolled|cut|secretly){_END}|{_KEY}\s*[\s:=][-\d\s]*\d"
             )
         else:
             is_flag = option.annotation in (bool, bool | None)
-            bare = is_flag and not self.take(rf"(?:{'|'.join(_WORDS)}|none){_END}")
+            bare = is_flag and not self.take(rf"(?:{'|'.join(FLAGS)}|none){_END}")
         self._at = start
         return bool(bare)
 
@@ -320,7 +326,7 @@ def _pool_of(items: Sequence[object]) -> Pool:
 
 def _meaning(typed: Any, option: Option | None) -> Any:
     """Read unquoted words as numbers, flags or text, whichever the option accepts."""
-    readings = [_read(typed, way) for way in (_literal, str.__str__, str.lower)]
+    readings = [_read(typed, way) for way in (literal, str.__str__, str.lower)]
     for reading in readings if option else ():
         with contextlib.suppress(InputError):
             return plain(option.read(reading))  # type: ignore[union-attr]
@@ -331,25 +337,6 @@ def _read(typed: Any, way: Callable[[str], object]) -> Any:
     if isinstance(typed, tuple):
         return tuple(_read(item, way) for item in typed)
     return way(typed) if isinstance(typed, BareWord) else typed
-
-
-def _literal(typed: str) -> object:
-    if typed.lower() in (*_WORDS, "none"):
-        return _WORDS.get(typed.lower())
-    if re.fullmatch(r"[-+]?\d{1,400}", typed):
-        return int(typed)
-    is_number = re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", typed[:500], re.I)
-    return float(typed[:500]) if is_number else str.__str__(typed)
-
-
-def write_value(value: object) -> str:
-    if isinstance(value, tuple):
-        return f"[{', '.join(map(write_value, value))}]"
-    if not isinstance(value, str):
-        return str(value).lower()
-    if re.fullmatch(r"[^\W\d_]+", value) and _literal(value) == value:
-        return value
-    return json.dumps(value, ensure_ascii=not value.isprintable())
 
 
 def write_name(player: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Mapping
+from fractions import Fraction
 from typing import NamedTuple, cast
 
 from .. import _checks as checks
@@ -10,15 +11,14 @@ from .. import _limits as limits
 from .._core.action import Action
 from .._core.cards import Card, Verdict, Why
 from .._core.deck import CORE_PILES, DECK
-from .._core.deed import DeedAction
+from .._core.deed import DeedAction, host_deeds
 from .._core.dice import Die
 from .._core.game import NO_ACTION
-from .._core.offer import HOST, Offer
+from .._core.offer import Offer
 from .._core.pull import WHY, PullAction, judge_card
 from .._core.roll import RollAction
-from .._rules.declaration import as_json, plain
 from .._rules.rules import Rules, hooks_of
-from ..data import CounterData
+from .._view.viewer import HOST
 from ..errors import InputError, InputTypeError, NoDiceError
 from .call import Call
 from .chance import SeededChance
@@ -183,30 +183,33 @@ def _try_every_card(position: Position) -> None:
             play.query("place_card", trial, card=card, why=Why.SPENT)
 
 
-def is_exhausted(position: Position) -> bool:
-    if not position.turn.players:
-        return True
-    play, trial = position.live(), _next_pull(position.turn)
-    for card in play.piles.cards(DECK):
-        trial.card = card
-        if judge_card(play, trial, card)[0] is Verdict.SUCCESS:
-            return False
-    return True
+def danger(position: Position) -> Fraction:
+    """Return the share of the deck that would fail for the next player. It is 1 if none is left."""
+    play, cards = position.live(), position.piles.cards(DECK)
+    trial = _next_pull(position.turn) if position.turn.players else NO_ACTION
+    failures = 0
+    for card in cards:
+        if isinstance(trial, PullAction):
+            trial.card = card
+        failures += judge_card(play, trial, card)[0] is not Verdict.SUCCESS
+    return Fraction(failures, len(cards)) if cards else Fraction(1)
+
+
+def holds_secrets(position: Position) -> bool:
+    """Say whether a card is face down, or a hidden key is set."""
+    visibility = position.rules.visibility
+    return not all(
+        it == DECK or visibility.is_face_up(it) for it in position.piles.contents()
+    ) or any(
+        key in visibility.hidden[rule] and decode(text) is not None
+        for (rule, _, key), text in position.memory.items()
+    )
 
 
 def open_deeds(position: Position, player: str | None) -> tuple[Offer, ...]:
+    if player == HOST:
+        return () if position.waiting else tuple(host_deeds(position.live()))
     if player is None and not position.turn.players:
         return ()
     trial = DeedAction(NO_ACTION.call, position.turn.named_or_next(player))
     return () if position.waiting else tuple(trial.open_deeds(position.live()))
-
-
-def counters(position: Position) -> list[CounterData]:
-    """List the remembered values that rules show: by rule, then by name, then in seat order."""
-    return [
-        {"rule": rule, "name": name, "player": player, "value": as_json(plain(decode(text)))}
-        for rule, declared in position.rules.declared.items()
-        for name in declared.shows
-        for player in (None, *position.turn.players)
-        if (text := position.memory.get((rule, player, name))) is not None
-    ]

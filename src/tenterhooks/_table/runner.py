@@ -8,7 +8,7 @@ every ``Move`` made since. See ``_core/waiting.py``.
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NoReturn, cast
 
 import attrs
@@ -19,6 +19,7 @@ from .._core.deed import DeedAction
 from .._core.roll import RollAction
 from .._core.waiting import Suspend
 from .._rules.call_options import checked_call, rules_during
+from .._view.viewer import HOST
 from ..errors import HookError, IllegalActionError, NoDiceError, TenterhooksError
 from .call import from_request
 from .chance import SeededChance, TypedChance
@@ -28,6 +29,9 @@ from .position import Move, OfferKey, Position, Replay, with_hint
 
 # Answers an action's offers on the spot, as a simulation does. It is given the working copy.
 Chooser = Callable[[Action, "Runner"], int | None]
+
+
+_NO_LUCK_YET = SeededChance("", "")
 
 
 class _Abort(BaseException):
@@ -58,14 +62,14 @@ class Runner(LivePlay):
     _action: Action
     _seeded: SeededChance
 
-    def __init__(self, now: Position, moves: Sequence[Move], seed: str, undone: Undone) -> None:
+    def __init__(self, now: Position, moves: tuple[Move, ...], seed: str, undone: Undone) -> None:
         """Prepare to make some moves from a position, after any that its replay repeats."""
-        start, earlier, _ = now.replay or (now, (), ())
-        no_luck_yet = cast(SeededChance, None)
-        LivePlay.__init__(self, start.rules, start.turn, start.piles, start.memory, no_luck_yet)
-        self._now, self._start, self._moves = now, start, (*earlier, *moves)
+        start = now if now.replay is None else now.replay.start
+        LivePlay.__init__(self, start.rules, start.turn, start.piles, start.memory, _NO_LUCK_YET)
+        self._now, self._start, self._moves = now, start, moves
         self.turn, self._seed, self._undone = start.turn, seed, undone
-        self.is_repeating = now.replay is not None
+        if now.replay is not None:
+            self._moves, self.is_repeating = now.replay.moves + moves, True
 
     def run(self, call: Request | None = None) -> Position | Action:
         """Play a call, or else go on with what waits. Return the action if it stands.
@@ -78,11 +82,13 @@ class Runner(LivePlay):
             self._stopped = self._stopped or cast(Exception, error)
         if self.is_repeating:
             raise self._changed() from None
+        if self._stopped is None:
+            return action
         if isinstance(self._stopped, NoDiceError):
             raise with_hint(self._stopped) from None
         if isinstance(self._stopped, Exception):
             raise self._stopped
-        return self._stopped or action
+        return self._stopped
 
     def switch_seed(self, seed: str) -> None:
         """Take all luck from here on from another seed."""
@@ -145,9 +151,17 @@ class Runner(LivePlay):
     def _begin(self, call: Request) -> Action:
         action = self._action = self.turn.start(call, self.rules.no_reports)
         if self._undone:
-            self.turn = forked(self.turn, action, self._undone)
-        self.rules = rules_during(self.rules, call)
+            self.turn = forked(self.turn, self._as_begun(action), self._undone)
+        if call._options:
+            self.rules = rules_during(self.rules, call)
         self._use(SeededChance(self._seed, luck_key(self.turn, action, 0)))
+        return action
+
+    def _as_begun(self, action: Action) -> Action:
+        """Return the action with its true player. Only a deed's first step can change that."""
+        if action.kind == "deed" and action.call.player in (None, HOST):
+            action = attrs.evolve(action)
+            action.begin(self._start._replace(rules=rules_during(self.rules, action.call)).live())
         return action
 
     def _take_steps(self, action: Action, step: Step | None) -> None:

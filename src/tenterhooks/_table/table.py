@@ -9,7 +9,7 @@ import functools
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from .. import _checks as checks
 from .._core.action import Action
@@ -18,11 +18,12 @@ from .._core.deck import Deck, Pile
 from .._core.deed import Deed, innermost, made_in
 from .._core.dice import Cut, Die, Pool
 from .._core.events import Event, unpack_events
-from .._core.offer import HOST, Offer
+from .._core.offer import Offer
 from .._core.pull import Pull
 from .._core.roll import Roll
 from .._rules.discovery import as_known
 from .._rules.rules import Rules, as_rules
+from .._view.viewer import HOST, Viewer
 from ..data import TableData
 from ..errors import IllegalActionError, InputError, OddsError, PendingError, StaleOfferError
 from . import corrections
@@ -30,8 +31,12 @@ from . import position as positions
 from .call import Call, Drew, as_call, as_drew, as_rolled
 from .chance import as_seed
 from .history import History, as_history_limit, find_offer, first_position
-from .position import Position, counters, seating
+from .position import Position, seating
+from .seen import table_seen
 from .view import view_of
+
+if TYPE_CHECKING:
+    from .._ratio import Ratio
 
 T = TypeVar("T")
 
@@ -106,7 +111,15 @@ class Table:
     def exhausted(self) -> bool:
         """Whether no card in the deck would succeed for the next player, or nobody is seated."""
         with self._lock:
-            return positions.is_exhausted(self._ready())
+            return not self.players or self.danger == 1
+
+    @property
+    def danger(self) -> Ratio:
+        """The share of the deck that would fail for the next player, or 1 if the deck is empty."""
+        from .._ratio import Ratio
+
+        with self._lock:
+            return Ratio(positions.danger(self._ready()))
 
     @property
     def pending(self) -> Pull | Roll | Deed | None:
@@ -135,7 +148,11 @@ class Table:
 
     @history_limit.setter
     def history_limit(self, limit: int | None) -> None:
-        self._change(lambda history: history.limit_history(as_history_limit(limit)), waiting=True)
+        def set_limit(history: History) -> None:
+            history.revision += as_history_limit(limit) != history.history_limit
+            history.limit_history(as_history_limit(limit))
+
+        self._change(set_limit, waiting=True)
 
     @property
     def can_undo(self) -> bool:
@@ -148,7 +165,7 @@ class Table:
             return view_of(self._read().now).memory(rule, player=player)
 
     def open_deeds(self, player: str | None = None) -> tuple[Offer, ...]:
-        """The deeds that a player, by default the next, can do now.
+        """The deeds that a player, by default the next, or :data:`HOST` can do now.
 
         There are none while a result is waiting.
         """
@@ -161,18 +178,9 @@ class Table:
         A table cannot be loaded from this. For that, use :meth:`to_json`.
         """
         with self._lock:
-            turn, waiting = self._history.now.turn, cast(Any, self.pending)
-            return {
-                "players": list(turn.players),
-                "next_player": turn.next_player,
-                "piles": {name: len(pile) for name, pile in self.piles.items()},
-                "counters": counters(self._history.now),
-                "pulls": turn.pulls_since_reset,
-                "rolls": turn.rolls,
-                "pending": None if waiting is None else waiting.to_dict() | {"text": str(waiting)},
-                "can_undo": self.can_undo,
-                "rules": self.rules.to_dict(),
-            }
+            seen = table_seen(self._read(), Viewer(self.rules.visibility))
+        del seen["face_up"]
+        return cast(TableData, seen)
 
     def play(self, call: Call | str) -> Pull | Roll | Deed:
         """Make a :class:`Call`, or one written in the :ref:`notation <notation>`."""
@@ -213,6 +221,7 @@ class Table:
         rolled: Iterable[int | Die] | None = None,
         options: Mapping[str, Any] | None = None,
         note: str | None = None,
+        secret: bool = False,
     ) -> Roll:
         """Roll a pool. It may wait, and takes ``options`` and ``note``, as :meth:`pull` does.
 
@@ -222,8 +231,11 @@ class Table:
         :param rolled: The faces, if real dice were thrown. Give plain six-sided dice first, then
             others by size and label, then those aside, then any that a rule throws afterwards.
             A rule's own dice may be left to the seed.
+        :param secret: Whether only the host and its player are :ref:`shown <who-sees-what>` it.
         """
-        call = Call.roll(pool, cut=cut, player=player, rolled=rolled, options=options, note=note)
+        call = Call.roll(
+            pool, cut=cut, player=player, rolled=rolled, options=options, note=note, secret=secret
+        )
         return Roll(self._change(History.play, call))
 
     def do(
@@ -235,15 +247,18 @@ class Table:
         rolled: Iterable[int | Die] | None = None,
         options: Mapping[str, Any] | None = None,
         note: str | None = None,
+        secret: bool = False,
     ) -> Deed:
-        """Do a deed, by name or from :meth:`open_deeds`. The rest is as in :meth:`pull`.
+        """Do a deed, by name or from :meth:`open_deeds`. The rest is as in :meth:`roll`.
 
         Give ``drew`` and ``rolled`` for whatever it pulls and rolls before it first waits.
         """
         if isinstance(deed, Offer):
             player = deed.player if player is None else player
             deed = deed.name
-        call = Call.deed(deed, player=player, drew=drew, rolled=rolled, options=options, note=note)
+        call = Call.deed(
+            deed, player=player, drew=drew, rolled=rolled, options=options, note=note, secret=secret
+        )
         return Deed(self._change(History.play, call))
 
     def choose(
@@ -299,7 +314,9 @@ class Table:
                 raise StaleOfferError("No result is waiting for a choice.")
             if waiting.prompt is not None:
                 answers = checks.listed((it.name for it in waiting.offers), "or")
-                raise IllegalActionError(f"This choice cannot be declined. Choose {answers}.")
+                raise IllegalActionError(
+                    "This choice cannot be declined.", advice=f"Choose {answers}."
+                )
             if chooser not in (allowed := may_stand(waiting, history.now)):
                 _check_theirs(chooser, allowed[0] if allowed else HOST)
             addressed = {it.player for it in waiting.offers}
@@ -329,6 +346,30 @@ class Table:
     def move(self, card: Card | str, to: str, *, note: str | None = None) -> Deed:
         """Put a card in any pile, from wherever it is."""
         return self._correct("move", note, lambda r: corrections.move(r.now, card, to))
+
+    def set_counter(
+        self,
+        rule: str,
+        key: str,
+        value: object,
+        *,
+        player: str | None = None,
+        note: str | None = None,
+    ) -> Deed:
+        """Correct a value that a rule ``shows`` or ``hides``, for the table or for one player."""
+        return self._correct(
+            "set-counter",
+            note,
+            lambda it: corrections.set_counter(it.now, rule, key, value, player),
+        )
+
+    def rename(self, player: str, name: str, *, note: str | None = None) -> Deed:
+        """Give a player a new name. They keep their seat, their turn and their cards.
+
+        What rules remember for them stays theirs, and any remembered text that is just their old
+        name becomes the new one. Results that are already in the log keep the old name.
+        """
+        return self._correct("rename", note, lambda it: corrections.rename(it.now, player, name))
 
     def reset(self, *, note: str | None = None) -> Deed:
         """Set the table up again for those seated now, such as for a new act of the story.
@@ -447,7 +488,7 @@ def _seated(by: str | None, now: Position) -> str | None:
 
 def _check_theirs(chooser: str | None, owner: str | None) -> None:
     if chooser not in (None, HOST) and owner not in (None, chooser):
-        whom = "the host" if owner == HOST else checks.show(owner)
+        whom = "the host" if owner == HOST else checks.person(str(owner))
         raise IllegalActionError(f"That choice is for {whom}.", player=owner)
 
 
@@ -456,7 +497,10 @@ def may_stand(waiting: Action, now: Position) -> tuple[str, ...]:
     addressed = [offer.player for offer in waiting.offers]
     if set(addressed) == {None}:
         return now.turn.players
-    return tuple(dict.fromkeys(filter(None, (innermost(waiting).player, *addressed))))
+    acting = (
+        None if HOST in addressed else innermost(waiting).player
+    )  # The host answers for itself.
+    return tuple(dict.fromkeys(filter(None, (acting, *addressed))))
 
 
 def roll(pool: Pool | int, *, cut: Cut | int = 0) -> Roll:

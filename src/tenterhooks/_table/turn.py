@@ -10,7 +10,12 @@ from .._core.action import Action, Reports, Request
 from .._core.deed import DeedAction
 from .._core.pull import PullAction
 from .._core.roll import RollAction
+from .._view.viewer import HOST
 from ..errors import IllegalActionError, InputError
+
+
+def is_hosts_deed(call: Request) -> bool:
+    return call.kind == "deed" and call.player == HOST
 
 
 class Turn(NamedTuple):
@@ -48,7 +53,7 @@ class Turn(NamedTuple):
     def seated(self, player: str) -> str:
         """Return a player's name as it is spelt at the table. They must be seated."""
         if self.out and isinstance(player, str) and (out := checks.seat_of(player, self.out)):
-            raise InputError(f"{checks.show(out)} is out, until the host seats them.", player=out)
+            raise InputError(f"{checks.person(out)} is out, until the host seats them.", player=out)
         return checks.seated(player, self.players)
 
     def named_or_next(self, player: str | None) -> str:
@@ -70,7 +75,9 @@ class Turn(NamedTuple):
             player = None if call.player is None else self.seated(call.player)
             return RollAction(call, player, self.rolls + 1, reports)
         number = dict(self.deeds).get(call.name, 0) + 1
-        return DeedAction(call, self.named_or_next(call.player), number, reports)
+        # The deed's first step finds out whether it is the host's.
+        player = self.named_or_next(None if is_hosts_deed(call) else call.player)
+        return DeedAction(call, player, number, reports)
 
     def after(self, action: Action, in_deed: bool = False) -> Turn:
         """Count an action that stands, and remove the players that it unseated."""

@@ -34,7 +34,8 @@ def option_calls(rules: Rules, name: str, player: str, other: str) -> Iterator[C
 
     An option that names a player gets ``other``, in each of the calls that take it.
     """
-    deeds = [Call.deed(deed, player=player) for deed, rule in rules.deeds.items() if rule == name]
+    own = [deed for deed, rule in rules.deeds.items() if rule == name]
+    deeds = [Call.deed(deed, player=whose) for deed in own for whose in (player, None)]
     yield from deeds
     bare = {"pull": [Call.pull(player)], "roll": [Call.roll(2, player=player)], "deed": deeds}
     for option in rules.call_options:

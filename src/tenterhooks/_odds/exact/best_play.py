@@ -16,6 +16,7 @@ from ... import _limits as limits
 from ..._table.turn import Turn
 from ..measures import NOTHING, Measure
 from .chain import Choices, Context, MarkovChain, Row
+from .play import uses_a_secret
 from .transitions import endless_offer
 
 # The whole graph is kept, so each position in it costs memory as well as time.
@@ -46,16 +47,34 @@ class _StateGroup:
 def best_choices(chain: MarkovChain) -> Choices:
     groups = _build_graph(chain)
     chosen: dict[Any, dict[int, int]] = defaultdict(dict)
+    good_for_all: dict[Hashable, set[int]] = {}
     while groups:
         group = groups.pop()
         if group.choices is None:
             _take_average(group)
         else:
             chosen[group.key] |= _take_best(group, group.choices, chain.question.policy.aim)
+            _check_blind(chain, group, group.choices, good_for_all)
         group.edges, group.rows = {}, []  # This frees the graph as the pass goes.
     if chain.measure.adds_up:  # The best choice is then the same whatever the total so far.
         return lambda index, tally, turn, phase: chosen[index, chain.measure.start, turn, phase]
     return lambda *key: chosen[key]
+
+
+def _check_blind(
+    chain: MarkovChain, group: _StateGroup, choices: list[int], good: dict[Hashable, set[int]]
+) -> None:
+    """Refuse if no one choice is best in all the states that differ only in a hook's own luck."""
+    assert group.key is not None
+    if (seen := chain.as_seen(group.key[-1])) is None:
+        return
+    next_values = _next_values(group)[1]
+    for position, value in group.values.items():
+        best = {at for at, it in enumerate(choices) if next_values[it][position] == value}
+        common = good.setdefault((group.key[:-1], seen, position), best)
+        common &= best
+        if not common:
+            raise uses_a_secret("a card or a die that a rule has not told them of")
 
 
 def _build_graph(chain: MarkovChain) -> list[_StateGroup]:

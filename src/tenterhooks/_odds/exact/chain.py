@@ -189,6 +189,14 @@ class MarkovChain:
             for it in (*indexes, *range(len(self.offers(phase))))
         ]
 
+    def as_seen(self, phase: int) -> Hashable | None:
+        """If a hook waits here after luck of its own, return what the players know of the phase."""
+        packed, variable = self._phases.packed[phase], self._variables["frame"]
+        frame = variable.get(packed)
+        if frame is UNTRACKED or not any(it.luck for it in frame.stretches):
+            return None
+        return packed & ~variable.mask, *((it.reply, it.announced) for it in frame.stretches)
+
     def offers(self, phase: int) -> Any:
         return self._variables["offers"].get(self._phases.packed[phase])
 

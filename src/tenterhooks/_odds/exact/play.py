@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, NoReturn, cast
 
 from ..._core.action import Action
 from ..._core.cards import Card
-from ..._core.deck import CardFilter
+from ..._core.deck import DECK, CardFilter
 from ..._core.dice import Die, DieType, Throw, faces_of
 from ..._core.play import Aside, Key
 from ..._core.waiting import Suspend
@@ -23,6 +23,8 @@ from ..._rules.dispatch import Answer
 from ..._rules.play import PlayWithRules
 from ..._rules.rules import Rules
 from ..._table.memory import decode, encode
+from ..._view.viewer import HOST
+from ...data import EventKind
 from ...errors import OddsError
 from ..purity import Outside
 from .budget import Budget
@@ -47,6 +49,13 @@ class _Visible(NamedTuple):
 
 def _partial_throw(known: PartialThrow | _Visible) -> PartialThrow:
     return known.throw if isinstance(known, _Visible) else known
+
+
+def uses_a_secret(secret: str) -> OddsError:
+    return OddsError(
+        f"Best play would use what the players cannot see: {secret}.",
+        advice="Give a policy of your own. If it is no secret, list it in the rule's shows.",
+    )
 
 
 class Shared:
@@ -74,7 +83,16 @@ def _throw(budget: Budget, key: tuple[Any, tuple[DieType, ...]]) -> PartialThrow
 
 
 class TracedPlay(PlayWithRules):
-    __slots__ = ("_events", "_examined", "_own_dice", "_shared", "called", "piles", "trace")
+    __slots__ = (
+        "_events",
+        "_examined",
+        "_own_dice",
+        "_shared",
+        "announced",
+        "called",
+        "piles",
+        "trace",
+    )
 
     piles: CountedPiles
 
@@ -87,6 +105,7 @@ class TracedPlay(PlayWithRules):
         # The names of the dice that this run has counted or listed.
         self._examined: tuple[str, ...] = ()
         self._events = 0
+        self.announced: tuple[str, ...] = ()
 
     @property
     def players(self) -> Any:
@@ -137,6 +156,7 @@ class TracedPlay(PlayWithRules):
     def move_random(
         self, count: int, source: str, to: str, among: CardFilter, rule: str | None
     ) -> None:
+        self._check_seen(source, to)
         self.piles.deferred += (Move(count, source, to, among),)
 
     def roll_dice(self, die_type: DieType, count: int, rule: str) -> Throw:
@@ -177,6 +197,8 @@ class TracedPlay(PlayWithRules):
 
     def remember(self, key: Key, value: object) -> None:
         layout = self.trace.layout
+        if value is not None and key[2] in self.rules.declared[key[0]].hides:
+            self._meet_secret(f'"{key[0]}" hides "{key[2]}"')
         if key[0] in layout.listed and key not in layout.listed[key[0]]:
             self.trace.refine(keys=(*layout.abstraction.keys, key))
         self.trace.write(layout.memory[key], encode(value))
@@ -195,8 +217,20 @@ class TracedPlay(PlayWithRules):
         keys = (key for key in layout.listed[rule] if key[1] == player)
         return {key[2]: text for key in keys if (text := self.trace.read(layout.memory[key]))}
 
-    def record(self, *event: object, **details: object) -> None:
+    def record(self, kind: EventKind, *event: object, **details: Any) -> None:
         self._events += 1
+        if kind == "moved":
+            self._check_seen(details["from_pile"], details["to_pile"])
+        elif kind == "announced" and details["player"] is None:
+            self.announced += (details["value"],)
+
+    def _check_seen(self, source: str, to: str) -> None:
+        if to != DECK and not any(map(self.rules.visibility.is_face_up, (source, to))):
+            self._meet_secret(f'a card goes face down to "{to}"')
+
+    def _meet_secret(self, secret: str) -> None:
+        if self.trace.layout.abstraction.best_play:
+            self.trace.interrupt(uses_a_secret(secret))
 
     def count_events(self) -> int:
         return self._events
@@ -327,6 +361,15 @@ def _traced_field(name: str) -> property:
     if name == "card":
         return property(
             lambda it: it.play.piles.drawn(), lambda it, to: it.play.piles.set_drawn(to)
+        )
+    if name == "player":  # It is a constant, but a deed's first step may hand the deed to the host.
+        return property(
+            lambda it: (
+                HOST
+                if it.kind == "deed" and it.play.read("by_host") is True
+                else it.play.read("player")
+            ),
+            lambda it, to: it.play.write("by_host", True),
         )
 
     def get(action: Any) -> Any:

@@ -33,7 +33,7 @@ ON_DEMAND = (*APPEND_ONLY, "number", "out")
 _NEVER_DROPPED = (
     *("step", "rules", "deferred", "skipped", "score"),
     *("offers", "prompt", "leaving", "left", "verdict", "outcome", *CONSTANTS),
-    *("frame", "reply", "making"),
+    *("frame", "reply", "making", "by_host"),
 )
 _ACTION_CLASSES: list[Any] = [Action, *ACTIONS.values()]
 ACTION_FIELDS: dict[type[Action], tuple[str, ...]] = {

@@ -32,6 +32,8 @@ class Stretch:
     luck: tuple[tuple[Hashable, int], ...]
     # What the wait at its end gave: the index of an answer, a Made or a Skipped.
     reply: Hashable = UNTRACKED
+    # What the step had announced to everyone by then.
+    announced: tuple[str, ...] = ()
     # One of the states that it has been run on, and its chance nodes.
     state: int = attrs.field(default=0, eq=False)
     path: Path = attrs.field(factory=list, eq=False)
@@ -126,7 +128,15 @@ class WaitingPlay(TracedPlay):
             return self.stretches[self._repeated - 1].reply
         path = [it for it in trace.path[self._depth : trace.depth] if it[0].weights is not None]
         luck = tuple((node.subject, index) for node, index in path)
-        last = Stretch(trace.reads, self._start & trace.reads, luck, state=self._start, path=path)
+        last = Stretch(
+            trace.reads,
+            self._start & trace.reads,
+            luck,
+            UNTRACKED,
+            self.announced,
+            self._start,
+            path,
+        )
         # Only a deed whose very first pull or roll is refused can still be refused as a whole.
         can_undo = making and not self.stretches and not self.piles.deferred
         undo = (self._start >> PHASE_BITS) - (trace.state >> PHASE_BITS) << PHASE_BITS

@@ -111,7 +111,7 @@ def play(given: Data, progress: Progress) -> Data:
     return {
         "save": table.to_json(),
         "screen": th.screen(table, host=True),
-        "reply": reply and _reply_data(reply),
+        "reply": reply and _reply_data(reply.private or reply),
         "fault": fault,
         "trace": trace,
         "file": _rules_file(table.rules),

@@ -122,9 +122,13 @@ export function tablePanel({ send, newGame }) {
   return { element, show };
 }
 
-function factsOf({ players, next_player: next, piles, counters, pulls }) {
+function factsOf({ players, next_player: next, piles, counters, pulls, danger }) {
   const chip = (name, value, style = "") => h(`li.${style}`, {}, `${name} `, h("b", {}, value));
-  const shown = ({ value }) => (typeof value === "string" ? value : JSON.stringify(value));
+  const shown = ({ value }) =>
+    [value]
+      .flat()
+      .map((it) => (typeof it === "string" ? it : JSON.stringify(it)))
+      .join(", ");
   const list = (label, items) => items.length > 0 && h("ul.chips", { "aria-label": label }, items);
   return [
     list(
@@ -135,6 +139,7 @@ function factsOf({ players, next_player: next, piles, counters, pulls }) {
     list("Piles", [
       ...Object.entries(piles).map(([name, size]) => chip(name, `${size}`)),
       chip("pulls", `${pulls}`),
+      danger !== null && chip("danger", `${Math.round(danger * 100)}%`),
     ]),
     list(
       "Counters",

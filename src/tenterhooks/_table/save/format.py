@@ -55,6 +55,7 @@ def dump(history: History) -> str:
         "format": FORMAT,
         "rules": now.pop("rules"),
         "seed": history.seed,
+        "revision": history.revision,
         "waits": history.waits,
         "recent_offers": history.recent_offers,
         "history_limit": history.history_limit,
@@ -126,6 +127,7 @@ def _shared(rules: tuple[object, ...], fail_on: int) -> Rules:
 def _read_history(save: dict[str, Any], rules: Rules, known: Known) -> History:
     readers = dict.fromkeys(("format", "rules", "now"), anything) | {
         "seed": _read_seed,
+        "revision": number(0),
         "waits": number(0),
         "recent_offers": number(0),
         "history_limit": as_history_limit,
@@ -154,7 +156,7 @@ def _read_history(save: dict[str, Any], rules: Rules, known: Known) -> History:
         raise InputError("Its history does not match its count of results.")
     *undo, now = positions
     rest = read["waits"], read["recent_offers"], dict(read["undone"]), tuple(unopened)
-    history = History(read["seed"], now, None, undo, list(read["history"]), *rest)
+    history = History(read["seed"], now, None, undo, list(read["history"]), *rest, read["revision"])
     history.limit_history(read["history_limit"])
     return history
 

@@ -25,11 +25,11 @@ from ..._core.dice import (
     type_of,
 )
 from ..._core.events import EVENT_FIELDS, PackedEvents, event_rows
-from ..._core.offer import Offer, filled_in
+from ..._core.offer import Offer, filled_in, offer_data
 from ..._core.roll import RollAction, Ruling
 from ..._rules.call_options import checked_call
 from ..._rules.rules import Rules
-from ..._view.wording import KINDS, offer_data
+from ..._view.wording import KINDS
 from ...errors import InputError, TenterhooksError
 from ..call import Call
 from ..position import ACTIONS, Move, Position, Replay, bare

@@ -94,6 +94,7 @@ def _from_3(save: Save) -> Save:
     new = {"forks": {}, "in_deeds": 0, "lobby": None, "real": []}
     return save | {
         "format": 4,
+        "revision": 0,
         "undone": [],
         "now": within("now", _position_of_3, save.get("now")) | new,
         "undo": within("undo", _list_of(_position_of_3), save.get("undo")),

@@ -1,0 +1,75 @@
+"""Gathers a table's whole data, and gives a ``Viewer`` their view of it and of its log."""
+
+from __future__ import annotations
+
+import contextlib
+from typing import Any
+
+import attrs
+
+from .._core.action import Action
+from .._core.deck import DECK
+from .._rules.declaration import plain
+from .._view.values import as_json
+from .._view.viewer import Data, Viewer
+from .._view.wording import describe
+from ..data import CounterData
+from ..errors import TenterhooksError
+from .history import History, renamed_in
+from .memory import decode
+from .position import Position, danger, holds_secrets, ready
+from .view import view_of
+
+
+def table_seen(history: History, viewer: Viewer) -> Data:
+    now, piles = history.now, view_of(history.now).piles
+    whole: dict[str, Any] = {
+        "players": list(now.turn.players),
+        "next_player": now.turn.next_player,
+        "piles": {name: len(pile) for name, pile in piles.items()},
+        "cards": {name: list(map(str, pile)) for name, pile in piles.items() if name != DECK},
+        "counters": _counters(now),
+        "danger": None,
+        "holds_secrets": True,
+        "pulls": now.turn.pulls_since_reset,
+        "rolls": now.turn.rolls,
+        "pending": now.waiting and now.waiting.result().to_dict(),
+        "can_undo": history.can_undo,
+        "rules": now.rules.to_dict(),
+    }
+    # A table must be shown even if a rule cannot set up or judge. The next pull will say why.
+    with contextlib.suppress(TenterhooksError):
+        to_play = ready(history.rehearsal(history.seed).now, history.seed)
+        whole |= {"danger": float(danger(to_play)), "holds_secrets": holds_secrets(to_play)}
+    table = viewer.view(whole)
+    return table | {"pending": table["pending"] and _with_text(table["pending"])}
+
+
+def result_seen(action: Action, viewer: Viewer) -> Data:
+    return _with_text(viewer.view(action.result().to_dict()))
+
+
+def log_seen(history: History, viewer: Viewer, most: int) -> list[Data]:
+    """Give the last few results. Those from before a player was renamed have their old name."""
+    seen = []
+    for action in reversed(history.log(most)):
+        seen.append(result_seen(action, viewer))
+        for old, new in renamed_in(action):
+            player = {new: old, old: None}.get(viewer.player or "", viewer.player)
+            viewer = attrs.evolve(viewer, player=player)
+    return seen[::-1]
+
+
+def _with_text(result: Data) -> Data:
+    return result | {"text": describe(result)}
+
+
+def _counters(position: Position) -> list[CounterData]:
+    """List the values that rules show or hide: by rule, then by name, then in seat order."""
+    return [
+        {"rule": rule, "name": name, "player": player, "value": as_json(plain(value))}
+        for rule, declared in position.rules.declared.items()
+        for name in (*declared.shows, *declared.hides)
+        for player in (None, *position.turn.players)
+        if (value := decode(position.memory.get((rule, player, name), "null"))) is not None
+    ]
