@@ -58,7 +58,7 @@ if _typing.TYPE_CHECKING:
     from ._odds.distribution import Distribution
     from ._odds.measures import Measure, at_end, total, until
     from ._odds.outcomes import RollOdds
-    from ._odds.question import Policy
+    from ._odds.question import Policy, Repeat, repeat
     from ._ratio import Ratio
     from ._rules.catalogue import catalogue
 
@@ -103,6 +103,7 @@ __all__ = [
     "Rank",
     "Ratio",
     "RefusedError",
+    "Repeat",
     "Reply",
     "Roll",
     "RollInPlay",
@@ -127,6 +128,7 @@ __all__ = [
     "option",
     "own_pile",
     "pull_odds",
+    "repeat",
     "respond",
     "roll",
     "roll_odds",
@@ -149,7 +151,7 @@ _LAZY = {
     "._odds.distribution": "Distribution",
     "._odds.measures": "Measure at_end total until",
     "._odds.outcomes": "RollOdds",
-    "._odds.question": "Policy",
+    "._odds.question": "Policy Repeat repeat",
     "._ratio": "Ratio",
     "._rules.catalogue": "catalogue",
 }

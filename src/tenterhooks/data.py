@@ -253,6 +253,7 @@ class PullOddsData(TypedDict):
     median_first_failure: int | None
     expected_failures: float
     no_failure: float
+    skipped: float
     mean_first_failure: float | None
     mean_first_failure_at_least: float
 
@@ -263,6 +264,8 @@ class DistributionData(TypedDict):
     about: str
     games: int | None
     mean: float | None
+    skipped: float
+    unfinished: float
     rows: list[dict[str, Any]]
 
 

@@ -165,6 +165,64 @@ def icepool_tower(goes):
     return {"seconds": seconds, "answer": digest([chance])}
 
 
+def our_whole_tower():
+    th, _ = ours()
+    from dice_tower import DiceTower
+
+    def work():
+        falls = th.until(lambda deed: "fell" in deed.tags)
+        return th.odds(falls, over=th.repeat("do dice-tower"), rules=th.Rules(DiceTower()))
+
+    seconds, odds = timed(work)
+    return {"seconds": seconds, "answer": f"{odds.at_most(35):.12f}"}
+
+
+def icepool_whole_tower():
+    import peers
+
+    seconds, chance = timed(lambda: peers.dice_tower_with_icepool(35))
+    return {"seconds": seconds, "answer": f"{float(chance):.12f}"}
+
+
+def our_criticals():
+    th, rules = ours()
+
+    def work():
+        table = th.Table(th.Rules(rules.Criticals()))
+        rolls = [(dice, cut) for dice in range(1, 7) for cut in range(min(dice, 5))]
+        odds = [th.roll_odds(dice, cut=cut, table=table) for dice, cut in rolls]
+        return [chance for it in odds for chance in (it.success, it.tagged("critical"))]
+
+    seconds, chances = timed(work)
+    return {"seconds": seconds, "answer": digest(chances)}
+
+
+def icepool_criticals():
+    import peers
+
+    seconds, chances = timed(peers.criticals_with_icepool)
+    return {"seconds": seconds, "answer": digest(chances)}
+
+
+def our_push():
+    th, _ = ours()
+    from year_zero import YearZero
+
+    def work():
+        measure = th.total(lambda it: it.success), th.total(lambda it: it.reports["damage"])
+        return th.odds(measure, over="roll 3", rules=th.Rules(YearZero())).values()
+
+    seconds, chances = timed(work)
+    return {"seconds": seconds, "answer": digest(chances)}
+
+
+def icepool_push():
+    import peers
+
+    seconds, chances = timed(peers.push_with_icepool)
+    return {"seconds": seconds, "answer": digest(chances)}
+
+
 def our_candles(rolls):
     th, _ = ours()
     from ten_candles import TenCandles

@@ -1,4 +1,4 @@
-"""Which mixes of the bundled deck rules get exact odds at the default budget, and at what cost.
+"""Which mixes of the deck rules, and which costly dice rules, get exact odds, and at what cost.
 
 ``python tests/benchmarks/mixes.py`` takes about ten minutes. It prints each refusal.
 """
@@ -6,6 +6,7 @@
 import resource
 import sys
 import time
+from functools import partial
 from itertools import product
 
 import tenterhooks as th
@@ -21,16 +22,40 @@ def mixes():
         yield th.Rules(*rules, *reseed, *restack)
 
 
+def reroll_by_listing(game, roll):
+    game.reroll([die for die in roll.dice if die.face < 3])
+
+
+def explode_the_pool(game, roll):
+    added = 0
+    for _ in range(5):
+        sixes = sum(die.face == 6 for die in roll.dice)
+        game.add_dice(sixes - added)
+        added = sixes
+
+
+def explode_its_own(game, roll):
+    dice = 6
+    for _ in range(6):
+        dice = 2 * game.roll_dice(dice).count(lambda die: die.face > 4)
+
+
+def questions():
+    for function in (reroll_by_listing, explode_the_pool, explode_its_own):
+        hooks = {"after_throw": staticmethod(th.hookimpl(function))}
+        rules = th.Rules(th.rule("house")(type("House", (), hooks))())
+        yield function.__name__, partial(th.roll_odds, 10, rules=rules)
+    for rules, players, pulls in product(mixes(), range(2, 9), (35, 60)):
+        game = f"{players} players, {pulls} pulls: {rules}"
+        yield game, partial(th.pull_odds, pulls, rules=rules, players=players)
+
+
 def main():
     seconds = {"answered": [(0, "")], "refused": [(0, "")]}
-    for rules, players, pulls in product(mixes(), range(2, 9), (35, 60)):
-        start, end, game = (
-            time.process_time(),
-            "answered",
-            f"{players} players, {pulls} pulls: {rules}",
-        )
+    for game, ask in questions():
+        start, end = time.process_time(), "answered"
         try:
-            th.pull_odds(pulls, table=th.Table(rules, players=players))
+            ask()
         except th.BudgetError:
             end = "refused"
             print(game, flush=True)

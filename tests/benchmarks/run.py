@@ -29,6 +29,9 @@ RACES = [
     ("Failures in 35 pulls", "icepool, tuned", ["our_failures", 35], ["icepool_failures", 35]),
     ("Best play, 35 pulls", "a solver by hand", ["our_best_play", 35], ["best_play_by_hand", 35]),
     ("The dice tower, 35 goes", "icepool", ["our_tower", 35], ["icepool_tower", 35]),
+    ("The tower's whole length", "icepool, 35 goes", ["our_whole_tower"], ["icepool_whole_tower"]),
+    ("The roll table under `criticals`", "icepool", ["our_criticals"], ["icepool_criticals"]),
+    ("A pushed Year Zero roll", "icepool", ["our_push"], ["icepool_push"]),
     ("Ten Candles, 30 rolls", "icepool", ["our_candles", 30], ["icepool_candles", 30]),
 ]
 

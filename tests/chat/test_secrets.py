@@ -91,7 +91,9 @@ def test_an_announcement_reaches_only_its_player_and_the_host():
     )
 
 
-@pytest.mark.parametrize("typed", ["roll 3 secretly", "roll 3 in secret", "r 3 secretly # hide"])
+@pytest.mark.parametrize(
+    "typed", ["roll 3 secretly", "roll 3 in secret", "r 3 in secret bribe the duke"]
+)
 def test_others_see_only_that_a_secret_roll_was_made_and_by_whom(typed):
     table = table_of()
     reply = th.respond(table, typed, by="Ann")
@@ -105,9 +107,40 @@ def test_others_see_only_that_a_secret_roll_was_made_and_by_whom(typed):
     assert th.respond(table, "undo", host=True).text == "Undone: Ann rolls in secret."
 
 
-@pytest.mark.parametrize("typed", ["roll 3 secretely", "roll 3 hide in secret", "pull secretly"])
+@pytest.mark.parametrize(
+    "typed", ["roll 3 secretely", "roll 3 hide in secret", "roll 3 privately", "roll 3 hidden"]
+)
 def test_a_slip_in_asking_for_a_secret_is_not_played_in_the_open(typed):
-    assert not th.respond(table_of(), typed, by="Ann").ok
+    reply = th.respond(table_of(), typed, by="Ann")
+    assert (reply.ok, reply.text) == (False, "Nothing was done.")
+
+
+def test_a_reset_does_not_deal_again_a_hand_that_has_been_seen():
+    table = table_of(Hand(cards=5), players=PLAYERS)
+    hands = [str(table.piles["hand:Ann"])]
+    for seen in (lambda: table.choose(table.do("show").offers[0]), lambda: table.leave("Ann")):
+        seen(), table.reset()
+        hands.append(str(table.piles[f"hand:{table.players[0]}"]))
+    assert len(set(hands)) == 3
+
+
+def test_an_answer_can_be_typed_as_people_know_it():
+    whom = deed(lambda game: game.announce(game.ask("To whom?", game.players[1:])))
+    table, names = table_of(whom, players=["101", "102", "103"]), {"102": "Bo", "103": "Cy"}
+    assert "choose 2: Cy" in own(table, "deed", "101", names=names)
+    for typed in ("2", "cy"):
+        assert th.respond(copy.copy(table), typed, by="101", names=names).result.taken == ("103",)
+    table = table_of(deed(lambda game: game.announce(game.ask("Which?", ["6♣", "K♣"]))))
+    table.do("deed")
+    assert th.respond(table, "kc", by="Ann").result.taken == ("K♣",)
+
+
+def test_a_number_is_no_display_name_and_a_player_who_has_one_is_not_renamed():
+    table, names = table_of(Clock(), players=["1", "3"]), {"1": "Ann", "3": "Cy"}
+    assert own(table, "set doom 3", names=names) == "The host set doom to 3."
+    assert own(table, "rename Ann to Zed", names=names) == "Ann has a display name, so change that."
+    assert th.respond(table_of(Clock()), "clock 44", host=True).text == "Nothing was done."
+    assert own(table_of(Clock()), "reveal") == '"reveal" is not open now.'
 
 
 def test_a_secret_roll_has_the_luck_of_an_open_one():

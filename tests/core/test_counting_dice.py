@@ -47,7 +47,7 @@ def test_heart_matches_a_list_of_every_throw(pool, cut):
     if pool > cut:
         throws = [outcome(sorted(it)[-1 - cut]) for it in product(range(1, 11), repeat=pool)]
     else:
-        throws = [min(outcome(face), STRUGGLE) for face in range(1, 11)]
+        throws = [th.Outcome.DISASTER] * 9 + [STRUGGLE]
     odds = th.roll_odds(pool, cut=cut, rules=th.Rules.standard().plus(Heart()))
     assert dict(odds) == {it: Fraction(throws.count(it), len(throws)) for it in th.Outcome}
 

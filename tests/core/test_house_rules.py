@@ -27,6 +27,7 @@ from tenterhooks_rules import (
     ZeroDiceFail,
 )
 from thorns import Thorns
+from year_zero import YearZero
 
 
 def stress_of(table, player="Ann"):
@@ -52,6 +53,7 @@ def thorny(table, pool, *rolled, cut=0):
         SpellCost(),
         Hand(),
         Clock(),
+        YearZero(base=1, gear=1),
     ],
     ids=repr,
 )

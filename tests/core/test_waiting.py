@@ -161,7 +161,7 @@ def test_a_deed_whose_first_pull_is_refused_is_refused_and_a_later_refusal_leave
     with refused(table, th.RefusedError, "^No.$"):
         table.do("deed")
     paid = th.at_end(lambda it: len(it.memory("deed")))
-    assert dict(th.odds(paid, over="do deed", table=table)) == {0: 1}
+    assert dict(th.odds(paid, over="do deed; roll 1", table=table)) == {0: 1}
     with pytest.raises(th.OddsError, match="refused part of the way"):
         th.odds(paid, over="do task", table=table)
     table.do("task")

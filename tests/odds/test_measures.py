@@ -281,8 +281,8 @@ CALLS = itertools.count()
     [
         (th.total(lambda pull: 1 / 0), "measure raised ZeroDivisionError"),
         (th.total(lambda pull: pull.outcome), "measure raised AttributeError"),
-        (th.total(lambda pull: 0.5), "must return a whole number, not 0.5"),
-        (th.until(lambda pull: None), "must return a whole number, not None"),
+        (th.total(lambda pull: 0.5), "a whole number or a Fraction, not 0.5"),
+        (th.until(lambda pull: None), "a whole number or a Fraction, not None"),
         (th.at_end(lambda table: list(table.players)), "hashable"),
         (th.total(lambda pull: next(CALLS)), 'measure changes "CALLS"'),
         (th.at_end(lambda table: random.random()), "measure can take luck"),

@@ -240,7 +240,7 @@ def test_a_game_over_the_budget_is_refused_with_its_cause():
     table = table_of(AceRedraw(personal=True), AceReshuffle(), players=8)
     with pytest.raises(th.BudgetError, match=r'own "aces" piles.*simulate_pulls'):
         th.pull_odds(350, table=table)
-    with pytest.raises(th.BudgetError, match=r"deciding die.*simulate_rolls"):
+    with pytest.raises(th.BudgetError, match=r"dice one by one.*simulate_rolls"):
         th.roll_odds(100, table=table_of(Twists()))
 
 

@@ -34,7 +34,7 @@ from .._view.viewer import HOST, Data, Viewer
 from .._view.wording import cards_of, describe, describe_table, describe_waiting, is_waiting, person
 from ..errors import IllegalActionError, InputError, StaleOfferError
 from . import real
-from .reading import ChatReader, with_luck_marked
+from .reading import ChatReader, as_card, with_luck_marked
 from .reply import Columns
 from .speaker import Speaker, deed_id
 
@@ -98,9 +98,9 @@ def _choices(speaker: Speaker, viewer: Viewer, result: Data) -> list[str]:
 
 
 def _numbered(result: Data | None) -> dict[str, Data]:
-    """Number a view's offers from 1. If any is itself named by a number, they go by their names."""
+    """Number a view's offers from 1. If any reads as a number, they go by their names."""
     offers = result["offers"] if result else []
-    by_name = any(offer["name"].isdecimal() for offer in offers)
+    by_name = any(it["name"].isdecimal() and it["name"] in it["label"] for it in offers)
     return {it["name"] if by_name else str(at): it for at, it in enumerate(offers, 1)}
 
 
@@ -244,9 +244,9 @@ def _offer_meant(typed: str, speaker: Speaker) -> str:
     ]
     if typed in numbered or (not typed and seen["can_stand"]):
         return str(numbered.get(typed, own[0])["id"])
-    for name in (it["name"] for it in offers):
-        if typed in (folded(name), folded(speaker.name(name))):
-            return str(name)
+    for it in offers:
+        if folded(as_card(typed)) in map(folded, (it["name"], speaker.name(it["name"]))):
+            return str(it["name"])
     words = set(re.findall(r"\w+", typed))
     fitting = [
         it for it in own if words <= set(re.findall(r"\w+", f"{it['name']} {it['label']}".lower()))
@@ -492,6 +492,8 @@ def _set(speaker: Speaker, words: str) -> Said:
 def _rename(speaker: Speaker, words: str) -> Said:
     reader = _reader(speaker, "rename", words)
     player = reader.seated() or reader.player(reader.need(r"(\S+)")[1])
+    if speaker.display_name(player) != player:
+        raise IllegalActionError(f"{speaker.name(player)} has a display name, so change that.")
     reader.take(r"to\s")
     name = reader.quoted() or reader.need(r"([^#]*[^\s#])")[1]
     return _made(speaker, speaker.table.rename(player, name, note=_note(reader)))
@@ -513,7 +515,7 @@ def _piles(speaker: Speaker, words: str) -> Said:
 
 @_command("odds [PULLS | roll 4 ...]", None, "Exact odds from here.")
 def _odds(speaker: Speaker, words: str) -> Said:
-    from .._odds.api import pull_odds, roll_odds
+    from .._odds.api import pull_odds, roll_odds, to_the_first_failure
 
     table, waiting = speaker.table, speaker.table.pending
     asked: dict[str, Any] = {"table": table, "budget": speaker.budget}
@@ -521,7 +523,9 @@ def _odds(speaker: Speaker, words: str) -> Said:
         return _for_the_host(speaker, Columns(roll_odds(**asked)))
     if not re.match(r"roll|d6|\d+\s*[^\d\s#]", words, re.IGNORECASE):
         pulls = _number(_reader(speaker, "odds", words), _USUAL_ODDS)
-        return _for_the_host(speaker, Columns(pull_odds(pulls, **asked)))
+        return _for_the_host(
+            speaker, Columns(to_the_first_failure(pull_odds(pulls, **asked), **asked))
+        )
     call = read_call(speaker, words, notes=False)
     calls.check_no_real_luck(call)
     odds = roll_odds(call.pool, cut=call.cut, player=call.player, options=call.options, **asked)

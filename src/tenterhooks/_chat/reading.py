@@ -27,6 +27,20 @@ _REPEATS = ("twice", "thrice", "times", "each", "everyone", "two", "three", "fou
 _LIKE_AN_OPTION, _LIKE_A_KEYWORD = 0.75, 0.8
 
 
+def asks_for_secrecy(words: str) -> bool:
+    """Say whether some words look like a wish that others should not see a call."""
+    wish = r"(?i)\b(secr\w*y|privately|in\s+(secret|private))\b|\b(secret|private|hidden)\W*(#|$)"
+    return bool(re.search(wish, words))
+
+
+def as_card(typed: str) -> str:
+    """Spell a card as the table does, such as ``K♣`` for ``kc``. Leave any other text as it is."""
+    with contextlib.suppress(InputError):
+        if not (card := Card.parse(typed)).label:
+            return str(card)
+    return typed
+
+
 def with_luck_marked(choice: str) -> str:
     """Put in the word that ``1 9d`` or ``1 4 6`` leaves out before its real card or dice."""
     words = choice.split()
@@ -65,7 +79,9 @@ class ChatReader(Reader):
         options = "|".join(map(re.escape, ["cut", *self._options]))
         if self.take(rf"(?:,|at\s|with\s|and\s)\s*(?=c\d|(?:{options})\b)"):
             return
-        if parts["kind"] in ("roll", "deed") and self.take(r"(?:in\s+)?secret(?=\s*(?:#|$))"):
+        if parts["kind"] in ("roll", "deed") and self.take(
+            r"in\s+secret(?![^\s#])|secret(?=\s*(?:#|$))"
+        ):
             parts["secret"] = True
             return
         if parts["kind"] == "deed" and self._bare_value(parts):
@@ -128,9 +144,7 @@ class ChatReader(Reader):
             self._flag_end == self._at  # "push the door" may not mean the option push.
             or not re.match(r"[^\W\d]", rest)
             or any(map(str.isnumeric, unmarked))
-            or re.search(
-                r"(?i)\bsecr(et\W*$|\w*y\b)", unmarked
-            )  # It may not be meant for everyone.
+            or asks_for_secrecy(unmarked)
             or any(map(self._could_be_notation, words))
             or any(
                 difflib.get_close_matches(

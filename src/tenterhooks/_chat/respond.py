@@ -13,7 +13,7 @@ from .._advice import Remedies, message_for
 from .._table.call import Call
 from .._table.position import holds_secrets
 from .._table.table import Table, history_of
-from .._view.viewer import Viewer
+from .._view.viewer import Data, Viewer
 from .._view.wording import describe_waiting
 from ..errors import (
     ConflictError,
@@ -25,7 +25,7 @@ from ..errors import (
 )
 from . import commands
 from .commands import COMMANDS, read_call
-from .reading import with_luck_marked
+from .reading import as_card, asks_for_secrecy, with_luck_marked
 from .reply import Reply, make_reply, without_gaps
 from .speaker import Speaker
 
@@ -119,17 +119,20 @@ def _refusal(
         fault = f'The rule "{error.rule}" has a fault, so nothing was done.'
         fault = str(error) if for_authors else fault
     is_private = (
-        (has_secrets and (speaker.is_host or isinstance(error, RefusedError)))
+        # A host's error may say where a card is, or repeat a value that was meant to be hidden.
+        (speaker.is_host and (has_secrets or any(speaker.viewer.visibility.hidden.values())))
+        # A rule's reason may depend on a secret, and a hint may list choices that are private.
+        or (has_secrets and isinstance(error, RefusedError))
         or speaker.knows_more()
-        or "secretly" in str(message).lower()
+        or asks_for_secrecy(str(message))
     )
-    spectator, waiting = speaker.spectator, speaker.waiting()
-    return [
-        lambda viewer: [
-            "Nothing was done." if is_private and viewer == spectator != speaker.viewer else fault
-        ],
-        *([describe_waiting(waiting)] if waiting else []),
-    ]
+
+    def reason(viewer: Viewer) -> list[str]:
+        is_sender = viewer == speaker.viewer
+        return [fault if is_sender or not is_private else "Nothing was done."]
+
+    waiting = speaker.waiting()
+    return [reason, describe_waiting(waiting)] if waiting else [reason]
 
 
 def obey(speaker: Speaker, message: str) -> commands.Said:
@@ -143,8 +146,10 @@ def obey(speaker: Speaker, message: str) -> commands.Said:
         text = text[pressed.end() :]
     if not text:
         raise InputError("Type help for the commands.")
-    if _is_a_choice(speaker, text):
+    if (waiting := speaker.waiting()) and _is_a_choice(waiting, text):
         return COMMANDS["choose"].run(speaker, text)
+    if text.isdecimal() and _may_be_a_late_choice(speaker.table, int(text)):
+        raise InputError(f"That choice is not open now. To roll, type: roll {text}")
     if dice := re.match(r"(?i)d6\b|\d+(\s*d)?", text):
         # A bare number followed by words is more likely chatter than a roll with a note.
         return commands.play(speaker, read_call(speaker, text, notes=not dice[0].isdecimal()))
@@ -161,21 +166,21 @@ def obey(speaker: Speaker, message: str) -> commands.Said:
     return COMMANDS[word].run(speaker, text[found.end() :].strip())
 
 
-def _is_a_choice(speaker: Speaker, text: str) -> bool:
-    """Recognise a choice by its number, or an answer by its name. A number may also come late."""
-    if waiting := speaker.waiting():
-        names = (it["name"] for it in waiting["offers"] if waiting["prompt"])
-        answers = "".join(f"|{re.escape(name)}" for name in names)
-        choice = rf"(?i)(\d+{answers})(\s*#.*|\s+(drew|rolled|random)\b.*)?"
-        return bool(re.fullmatch(choice, with_luck_marked(text)))
-    history, rules = speaker.table._history, speaker.table.rules
-    # If the number of offers may have been a secret, any number counts as late.
-    is_open = len(rules.visibility.open_rules) == len(rules.order) and not any(
-        it.call.secret for it in history.stood[-1:]
-    )
-    if text.isdecimal() and int(text) and history.recent_offers >= (int(text) if is_open else 1):
-        raise InputError(f"That choice is not open now. To roll, type: roll {text}")
-    return False
+def _is_a_choice(waiting: Data, text: str) -> bool:
+    """Recognise a choice by its number, or an answer by its name or its label."""
+    words = (it[key] for it in waiting["offers"] if waiting["prompt"] for key in ("name", "label"))
+    answers = "".join(f"|{re.escape(word)}" for word in words)
+    choice = rf"(?i)(\d+{answers})(\s*#.*|\s+(drew|rolled|random)\b.*)?"
+    return bool(re.fullmatch(choice, with_luck_marked(as_card(text))))
+
+
+def _may_be_a_late_choice(table: Table, number: int) -> bool:
+    """Say whether a bare number could be meant for the offers that have just closed."""
+    history, rules = table._history, table.rules
+    was_secret = any(it.call.secret for it in history.stood[-1:])
+    if was_secret or len(rules.visibility.open_rules) < len(rules.order):
+        return number > 0 and history.recent_offers > 0  # How many there were may be a secret.
+    return 0 < number <= history.recent_offers
 
 
 def _no_such_command(speaker: Speaker, typed: str) -> str:

@@ -50,8 +50,9 @@ def parser() -> argparse.ArgumentParser:
     add = asking.add_argument
     add("what", nargs="?", choices=odds.QUESTIONS, help="which odds (default: pulls)")
     add("name", nargs="?", help="which report, tag or pile")
-    add("--pulls", type=int, metavar="N", help="how many pulls (default: 35)")
+    add("--pulls", type=int, metavar="N", help="how many pulls (default: 35, or no end)")
     add("--plan", action="append", metavar="CALLS", help='what to play, as in "pull; 3x roll 4 c1"')
+    add("--repeat", action="store_const", const=True, help="play the plan until the game ends")
     add("--reaches", type=int, metavar="N", help="ask when the count gets this far")
     add("--save", metavar="FILE", help="go on from a saved game")
     add("--advise", action="store_const", const=True, help="weigh the choice that waits in --save")

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from .. import _checks as checks
 from .._odds import api, curves, distribution, outcomes, render
 from .._odds.measures import Measure, at_end, failures_in, total, until
-from .._odds.question import BEST, Question, split_plan
+from .._odds.question import BEST, Question, Repeat, repeat, split_plan
 from .._rules.rules import Rules
 from .._table.call import Call
 from ..errors import InputError, SaveError
@@ -39,6 +39,7 @@ _GOES_WITH = {
     "options": ["rolls"],
     "pulls": ["pulls", *_COUNTS, *_AT_END],
     "plan": [*_COUNTS, *_AT_END],
+    "repeat": [*_COUNTS, *_AT_END],
     "reaches": list(_COUNTS),
     "advise": [*_COUNTS, *_AT_END],
 }
@@ -108,6 +109,9 @@ def _pulls(given: argparse.Namespace, sides: dict[str, _Side]) -> str:
     odds = {name: odds_of(count, **side.start) for name, side in sides.items()}
     if given.json:
         return _json(given, sides, [each.to_dict() for each in odds.values()])
+    until_then = _method(given, api.odds, api.simulate, len(sides))
+    for name, side in sides.items():
+        api.to_the_first_failure(odds[name], until_then, **side.start)
     if len(odds) == 1:
         return str(odds[""])
     return curves.side_by_side(odds, render.shown_pulls(count)).text()
@@ -160,12 +164,15 @@ def _measure(what: str, given: argparse.Namespace, sides: dict[str, _Side]) -> M
     return total(count) if given.reaches is None else until(count, reaches=given.reaches)
 
 
-def _over(given: argparse.Namespace) -> int | list[str]:
-    if not given.plan:
-        return _USUAL_PULLS if given.pulls is None else int(given.pulls)
+def _over(given: argparse.Namespace) -> int | list[str] | Repeat | None:
+    if given.pulls is not None and (given.plan or given.repeat):
+        raise InputError(f"Give --pulls or --{'plan' if given.plan else 'repeat'}, not both.")
+    if given.plan:
+        plan = split_plan(";".join(given.plan))
+        return repeat(plan) if given.repeat else plan
     if given.pulls is not None:
-        raise InputError("Give --pulls or --plan, not both.")
-    return split_plan(";".join(given.plan))
+        return int(given.pulls)
+    return None if given.repeat or (given.reaches and given.policy not in BEST) else _USUAL_PULLS
 
 
 def _advice(measure: Measure, over: Any, given: argparse.Namespace, sides: dict[str, _Side]) -> str:

@@ -47,8 +47,9 @@ class DeedAction(Action):
                 self.player = HOST
         if self.chosen is None:
             player = str(named or self.player)
-            whom = "the host" if named == HOST else checks.person(player)
-            raise NotOpenError(f'"{name}" is not open to {whom} now.', player=player)
+            is_hosts = named == HOST or (named is None and host_deeds(play))
+            whom = "" if is_hosts else f" to {checks.person(player)}"
+            raise NotOpenError(f'"{name}" is not open{whom} now.', player=player)
         return DeedAction.do
 
     def do(self, play: Play) -> Step:

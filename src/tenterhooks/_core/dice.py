@@ -5,7 +5,9 @@ from __future__ import annotations
 import enum
 import functools
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from itertools import compress
+from operator import not_
+from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
@@ -53,6 +55,12 @@ def die_data(die: Die) -> DieData:
     return {"face": die.face, "sides": die.sides, "label": die.label}
 
 
+def as_test(test: Callable[[Die], object], what: str) -> Callable[[Die], object]:
+    if not callable(test):
+        raise InputTypeError(f"{what} takes a function of a die, not {checks.show(test)}.")
+    return test
+
+
 class Throw:
     """Some dice that a rule has thrown, from :meth:`Game.roll_dice`.
 
@@ -66,12 +74,15 @@ class Throw:
 
     def count(self, test: Callable[[Die], object]) -> int:
         """Count the dice that pass a test. In exact odds this is far cheaper than iterating."""
-        if not callable(test):
-            raise InputTypeError(f"count takes a function of a die, not {checks.show(test)}.")
-        return self._count(test)
+        return self._count(as_test(test, "count"))
 
     def _count(self, test: Callable[[Die], object]) -> int:
         return sum(1 for die in self._dice if test(die))
+
+    def _take_out(self, test: Callable[[Die], object]) -> tuple[Any, tuple[Die, ...]]:
+        """Split the dice into those that fail a test and those that pass it."""
+        passed = [bool(test(die)) for die in self]
+        return tuple(compress(self, map(not_, passed))), tuple(compress(self, passed))
 
     def __len__(self) -> int:
         return len(self._dice)

@@ -17,7 +17,7 @@ from . import waiting
 from .action import Action, Kind, Request, as_options
 from .cards import Card, Verdict, Why
 from .deck import Deck, Pile, read_pile
-from .dice import Cut, Die, DieType, Pool, Throw, as_cut, as_pool, leaves_a_die
+from .dice import Cut, Die, DieType, Pool, Throw, as_cut, as_pool, as_test, leaves_a_die
 from .play import Key, Play, checked_pile
 from .pull import DEFAULT_PILE, WHY, Pull, PullAction, PullInPlay, judge_card
 from .roll import Roll, RollAction, RollInPlay
@@ -344,10 +344,22 @@ class Game:
             roll.cut += by
             self._play.record("cut-changed", rule, value=by)
 
-    def reroll(self, dice: Iterable[Die] | None = None) -> None:
-        """Reroll some dice, or the whole pool, in ``after_throw`` or ``offer_taken``."""
+    def reroll(
+        self, dice: Iterable[Die] | None = None, *, where: Callable[[Die], object] | None = None
+    ) -> None:
+        """Reroll some dice, or the whole pool, in ``after_throw`` or ``offer_taken``.
+
+        :param where: In place of ``dice``, a test. Each die of the pool that passes it is rerolled,
+            whether kept or cut. In exact odds this is far cheaper than listing the dice.
+        """
         rule, roll = self._allow_in_roll("reroll", ("after_throw", "offer_taken"))
-        if dice is None:
+        if where is not None:
+            if dice is not None:
+                raise InputError("Give the dice to reroll or where=, not both.")
+            self._throw_waiting_dice()
+            if picked := roll.pick_up_where(as_test(where, "where")):
+                self._play.record("rerolled", rule, dice=picked)
+        elif dice is None:
             roll.dice, roll.unthrown, roll.becomes = (), roll.pool, None
             self._play.record("rerolled", rule)
         elif again := checks.several(dice, "The dice to reroll", limits.DICE_WITH_RULES):

@@ -208,8 +208,21 @@ class RollAction(Action):
         else:
             raise InputError(f"{checks.show(die)} is not one of roll.dice or roll.aside.")
 
+    def pick_up_where(self, test: Callable[[Die], object]) -> tuple[Die, ...]:
+        """Pick up the pool's dice that pass a test, to throw them again, and return them."""
+        rest, picked = _as_throw(self.dice)._take_out(test)
+        if picked:
+            self.dice, self.becomes = rest, None
+            self.unthrown = throwing_order([*self.unthrown, *map(type_of, picked)])
+        return picked
+
     def result(self) -> Roll:
         return Roll(self)
+
+
+def _as_throw(dice: tuple[Die, ...]) -> Throw:
+    # In exact odds the dice are already a Throw, which can count them without listing them.
+    return dice if isinstance(dice, Throw) else Throw(dice)
 
 
 def _without(dice: tuple[Die, ...], die: Die) -> tuple[Die, ...]:
@@ -262,16 +275,20 @@ class _RollView(ActionView):
         """The dice that rules threw aside, lowest first. They are never cut and never decide."""
         return tuple(self._landed().aside)
 
-    def count(self, test: Callable[[Die], object], *, aside: bool = False) -> int:
-        """Count the kept dice that pass a test or, with ``aside``, the dice aside that do.
+    def count(
+        self, test: Callable[[Die], object], *, aside: bool = False, cut: bool = False
+    ) -> int:
+        """Count the dice that pass a test: those kept, or else those ``aside`` or ``cut``.
 
-        In exact odds this is far cheaper than going through :attr:`kept` or :attr:`aside`.
+        In exact odds this is far cheaper than going through the dice.
         """
         action = self._landed()
-        is_aside = checks.instance(aside, bool, "aside", "True or False")
-        dice = action.aside if is_aside else apply_cut(action.dice, self.cut)[0]
-        # In exact odds the dice are already a Throw, which can count them without listing them.
-        return (dice if isinstance(dice, Throw) else Throw(dice)).count(test)
+        is_cut = checks.instance(cut, bool, "cut", "True or False")
+        if not checks.instance(aside, bool, "aside", "True or False"):
+            return _as_throw(apply_cut(action.dice, self.cut)[is_cut]).count(test)
+        if is_cut:
+            raise InputError("Dice aside are never cut. Give aside or cut, not both.")
+        return _as_throw(action.aside).count(test)
 
     @property
     def deciding(self) -> Die | None:
@@ -309,6 +326,11 @@ class RollInPlay(_RollView):
     def _landed(self) -> RollAction:
         self._throw_waiting_dice()
         return self._action
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether no die was left, so that a rule's :class:`FreshDice` took the pool's place."""
+        return self._action.at_best is not None
 
     @property
     def size(self) -> int:

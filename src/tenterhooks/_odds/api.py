@@ -16,16 +16,16 @@ from .._ratio import Ratio
 from .._rules.rules import Rules
 from .._table.call import Call
 from .._table.table import Table
-from ..errors import BudgetError, IllegalActionError, InputError
+from ..errors import BudgetError, IllegalActionError, InputError, OddsError
 from ..hookspecs import _SPECS
 from .curves import FailureCount, PullOdds
 from .distribution import Distribution
 from .exact.budget import USUAL_BUDGET, as_budget
 from .exact.dice import binomial_ways
 from .exact.solve import solve
-from .measures import Masses, Measure, as_measure
+from .measures import Findings, Measure, as_measure, failures_in, until
 from .outcomes import OutcomeAndTags, RollOdds, RollResult, roll_weights
-from .question import Policy, Question, as_progress
+from .question import Policy, Question, Repeat, as_progress
 from .simulate import simulated
 
 _AFFECT_A_THROW = {name for name, spec in _SPECS.items() if spec.kind == "roll"} - {"no_dice"}
@@ -36,7 +36,7 @@ _HIGHEST_FACE = {Outcome.of(face): face for face in range(1, D6.sides + 1)}
 def odds(
     measure: Measure | tuple[Measure, ...],
     *,
-    over: int | Call | str | Iterable[Call | str],
+    over: int | Call | str | Iterable[Call | str] | Repeat | None = None,
     table: Table | None = None,
     rules: Rules | None = None,
     players: int | Sequence[str] | None = None,
@@ -49,7 +49,8 @@ def odds(
     :param measure: From :func:`total`, :func:`until` or :func:`at_end`. With a tuple of them, each
         value is a tuple too.
     :param over: A number of pulls, or a plan: a :class:`Call`, its text, a list of up to 10,000 of
-        them, or text such as ``"pull; 3x roll 4"``.
+        them, or text such as ``"pull; 3x roll 4"``. With :func:`repeat`, it goes on until the game
+        ends. By default, so do pulls.
     :param table: A game to start from, including any cards that the players have not seen.
         It is not changed.
     :param rules: The rules of a new game, instead of a table. Every possible set-up is counted.
@@ -61,14 +62,14 @@ def odds(
     :raises BudgetError: If the game is too large.
     """
     question, measure = Question.of(table, rules, players, policy).over(over), as_measure(measure)
-    masses = solve(question, measure, as_budget(budget), as_progress(progress), "simulate")
-    return _distribution(question, measure, None, masses)
+    found = solve(question, measure, as_budget(budget), as_progress(progress), "simulate")
+    return _distribution(question, measure, None, found)
 
 
 def simulate(
     measure: Measure | tuple[Measure, ...],
     *,
-    over: int | Call | str | Iterable[Call | str],
+    over: int | Call | str | Iterable[Call | str] | Repeat | None = None,
     table: Table | None = None,
     rules: Rules | None = None,
     players: int | Sequence[str] | None = None,
@@ -87,14 +88,14 @@ def simulate(
     """
     question, measure = Question.of(table, rules, players, policy).over(over), as_measure(measure)
     games = checks.whole(games, "games", 1, 10**8)
-    masses = simulated(question, measure, games, seed, as_progress(progress), executor)
-    return _distribution(question, measure, games, masses)
+    found = simulated(question, measure, games, seed, as_progress(progress), executor)
+    return _distribution(question, measure, games, found)
 
 
 def advise(
     measure: Measure,
     *,
-    over: int | Call | str | Iterable[Call | str],
+    over: int | Call | str | Iterable[Call | str] | Repeat,
     table: Table,
     policy: Policy = "lowest",
     budget: int = USUAL_BUDGET,
@@ -121,8 +122,8 @@ def advise(
             if report is not None:
                 report(turn * places + done, len(answers) * places)
 
-        masses = solve(question._replace(first_answer=(place,)), measure, size, part, "simulate")
-        parts = [(measure.as_number(value, question.places), it) for value, it in masses.items()]
+        found = solve(question._replace(first_answer=(place,)), measure, size, part, "simulate")
+        parts = [(measure.as_number(value, found.places), it) for value, it in found.masses.items()]
         means[offer] = ratio.mean(parts, None).ratio()
     return means
 
@@ -142,10 +143,10 @@ def pull_odds(
     A pull that is waiting is the first. The other arguments are as in :func:`odds`.
     """
     question = _without_best_play(table, rules, players, policy).over(pulls, least=1)
-    masses = solve(
+    found = solve(
         question, FailureCount(), as_budget(budget), as_progress(progress), "simulate_pulls"
     )
-    return PullOdds(question.about_table, None, masses, question.places)
+    return PullOdds(question.about_table, None, found)
 
 
 def simulate_pulls(
@@ -163,10 +164,20 @@ def simulate_pulls(
     """Estimate what :func:`pull_odds` gives. The other arguments are as in :func:`simulate`."""
     question = _without_best_play(table, rules, players, policy).over(pulls, least=1)
     games = checks.whole(games, "games", 1, 10**8)
-    masses = simulated(
+    found = simulated(
         question, FailureCount(most=math.inf), games, seed, as_progress(progress), executor
     )
-    return PullOdds(question.about_table, games, masses, question.places)
+    return PullOdds(question.about_table, games, found)
+
+
+def to_the_first_failure(
+    curves: PullOdds, ask: Callable[..., Distribution] = odds, **asked: Any
+) -> PullOdds:
+    """Have some curves say when the first failure comes, even if that is after their last pull."""
+    if curves.no_failure:
+        with contextlib.suppress(OddsError):
+            curves._whole_game = ask(until(failures_in), **asked)
+    return curves
 
 
 def roll_odds(
@@ -195,7 +206,9 @@ def roll_odds(
     if ways is None or question.pending_set_up:
         # Set-up cannot change a closed form, but it may raise, so it is tried if it is affordable.
         with contextlib.suppress(BudgetError) if ways else contextlib.nullcontext():
-            ways = roll_weights(solve(question, OutcomeAndTags(), size, report, "simulate_rolls"))
+            ways = roll_weights(
+                solve(question, OutcomeAndTags(), size, report, "simulate_rolls").masses
+            )
     elif report is not None:
         report(1, 1)
     assert ways is not None
@@ -222,8 +235,8 @@ def simulate_rolls(
         pool, cut, player, options
     )
     games = checks.whole(games, "games", 1, 10**8)
-    masses = simulated(question, OutcomeAndTags(), games, seed, as_progress(progress), executor)
-    return RollOdds(question.about_roll, games, question.rules.tags, roll_weights(masses))
+    found = simulated(question, OutcomeAndTags(), games, seed, as_progress(progress), executor)
+    return RollOdds(question.about_roll, games, question.rules.tags, roll_weights(found.masses))
 
 
 def _without_best_play(table: object, rules: object, players: object, policy: object) -> Question:
@@ -238,10 +251,10 @@ def _without_best_play(table: object, rules: object, players: object, policy: ob
 
 
 def _distribution(
-    question: Question, measure: Measure, games: int | None, masses: Masses
+    question: Question, measure: Measure, games: int | None, found: Findings
 ) -> Distribution:
-    never = measure.never(question.places)
-    return Distribution(question.about_plan, games, masses, measure.title, never)
+    never = measure.never(found.places)
+    return Distribution(question.about_plan, games, found, measure.title, never)
 
 
 def _closed_form(question: Question) -> dict[RollResult, int] | None:

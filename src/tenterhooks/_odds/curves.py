@@ -14,7 +14,8 @@ from .._ratio import Ratio, RawRatio
 from ..data import PullOddsData
 from ..errors import InputError, UnknownKeyError
 from . import plots, render
-from .measures import NOTHING, Masses, Measure
+from .distribution import Distribution
+from .measures import NOTHING, Findings, Masses, Measure
 
 MEANINGS = {
     "failure": "the pull fails, whatever came before",
@@ -69,6 +70,9 @@ class Curve(Mapping[int, Any]):
     def __len__(self) -> int:
         return len(self._shares)
 
+    def __array__(self, dtype: Any = None, copy: object = None) -> Any:
+        return render.as_array(self.floats(), dtype)
+
     def floats(self) -> list[float]:
         """Each pull's chance in turn, as NumPy takes them. Where there is none, it is NaN."""
         return [math.nan if share is None else float(share) for share in self._shares]
@@ -97,15 +101,17 @@ class Curve(Mapping[int, Any]):
         return f"<Curve {self.name}: {' ... '.join(f'{n}: {it}' for n, it in ends.items())}>"
 
 
-class PullOdds(render.OddsResult):
+class PullOdds(render.PlanOdds):
     """The odds of the next pulls, exact or simulated. ``str()`` is a table; notebooks get HTML."""
 
     __match_args__ = ("failure", "first_failure", "after_streak", "games")
-    __slots__ = ("_curves", "_failures", "_unbroken")
+    __slots__ = ("_curves", "_failures", "_unbroken", "_whole_game")
 
-    def __init__(self, about: Callable[[], str], games: int | None, masses: Masses, pulls: int):
-        super().__init__(about, games)
-
+    def __init__(self, about: Callable[[], str], games: int | None, found: Findings):
+        super().__init__(about, games, found)
+        masses, pulls = found[:2]
+        # When the first failure comes, however late, if a front end has asked that too.
+        self._whole_game: Distribution | None = None
         shares: list[list[Any]] = [[], [], []]
         self._unbroken: list[RawRatio] = []
         unbroken = RawRatio(games or 1, games or 1, None, games or 1)
@@ -179,7 +185,7 @@ class PullOdds(render.OddsResult):
         floor, last = self._mean_first_floor(), self._unbroken[-1]
         plain: Any = {"pulls": self.rows(), "median_first_failure": self.median_first_failure}
         plain |= self._figures("expected_failures", self._expected())
-        plain |= self._figures("no_failure", last)
+        plain |= self._figures("no_failure", last) | {"skipped": float(self._skipped)}
         plain |= self._figures("mean_first_failure", None if last.numerator else floor)
         return plain | self._figures("mean_first_failure_at_least", floor)  # type: ignore[no-any-return]
 
@@ -213,13 +219,17 @@ class PullOdds(render.OddsResult):
         return ratio.chance((it for it in self.failure._shares if it and it.numerator), None)
 
     def _summary(self) -> dict[str, str]:
-        pulls, median = len(self.failure), self.median_first_failure
-        floor = render.number(self._mean_first_floor())
+        pulls, median, whole = len(self.failure), self.median_first_failure, self._whole_game
+        mean = "at least " * bool(self.no_failure) + render.number(self._mean_first_floor())
+        if whole is not None:
+            median, average = whole.quantile(0.5), whole._mean()
+            mean = "none, as it may never come" if average is None else whole._written(average, 1)
+        later = f"not within {checks.counted(pulls, 'pull')}" if whole is None else "never"
         return {
             f"failures expected in {pulls:,} pulls": render.number(self._expected()),
             "chance of no failure": render.percent(self._unbroken[-1]),
-            "mean first failure": f"at least {floor}" if self._unbroken[-1].numerator else floor,
-            "median first failure": f"after {pulls:,}" if median is None else str(median),
+            "mean first failure": mean,
+            "median first failure": str(median or later),
         }
 
     def _table(self) -> render.TextTable:
@@ -229,8 +239,9 @@ class PullOdds(render.OddsResult):
             failure, *others = map(render.percent, shares)
             rows.append((str(pull), failure, render.bar(shares[0]), *others))
         notes = [f"{name}: {text}" for name, text in (MEANINGS | self._summary()).items()]
-        if self._unbroken[-1].numerator:
+        if self.no_failure and self._whole_game is None:
             notes[-2] += " (the horizon is too short to know more)"
+        notes += self._skip_notes()
         if len(shown) < len(self.failure):
             notes.append(f"{len(shown)} of {len(self.failure):,} pulls are shown")
         header = ("pull", "failure", "", "first_failure", "after_streak")
@@ -272,4 +283,5 @@ def side_by_side(
     for figure in next(iter(summaries.values())):
         each = ", ".join(f"{summary[figure]} ({side})" for side, summary in summaries.items())
         notes.append(f"{figure}: {each}")
+    notes += (note for side, odds in sides.items() for note in odds._skip_notes(side))
     return render.TextTable(render.titles(sides), ["pull", *columns], rows, notes)

@@ -19,10 +19,10 @@ from .._view.values import as_json
 from ..data import DistributionData
 from ..errors import InputError, InputTypeError, OddsError
 from . import plots, render
-from .measures import Masses
+from .measures import Findings, Masses
 
 
-class Distribution(render.OddsResult, Mapping[Any, Ratio]):
+class Distribution(render.PlanOdds, Mapping[Any, Ratio]):
     """A mapping from each possible value to its chance, exact or simulated.
 
     Values are in order, with ``None`` last. As in a ``Counter``, an impossible value gives 0.
@@ -35,11 +35,12 @@ class Distribution(render.OddsResult, Mapping[Any, Ratio]):
         self,
         about: Callable[[], str],
         games: int | None,
-        masses: Masses,
+        found: Findings,
         label: str = "value",
         never: int | None = None,
     ) -> None:
-        super().__init__(about, games)
+        super().__init__(about, games, found)
+        masses = found.masses
         values = [value for value in masses if value is not None]
         if len(values) > 1:
             try:
@@ -54,7 +55,10 @@ class Distribution(render.OddsResult, Mapping[Any, Ratio]):
         self._never: int | None = never
 
     def __getitem__(self, value: Hashable) -> Ratio:
-        return (self._shares.get(value) or ratio.chance([], self.games)).ratio()
+        return self._ratio(self._shares.get(value) or ratio.chance([], self.games))
+
+    def __array__(self, dtype: Any = None, copy: object = None) -> Any:
+        return render.as_array(map(float, self._shares.values()), dtype)
 
     def __contains__(self, value: object) -> bool:
         return value in self._shares
@@ -81,7 +85,8 @@ class Distribution(render.OddsResult, Mapping[Any, Ratio]):
     def mean(self) -> Ratio | None:
         """The average. It is ``None`` unless every possible value is a number."""
         mean = self._mean()
-        return None if mean is None else mean.ratio()
+        # Games that are unfinished last longer than any that were followed.
+        return None if mean is None else self._ratio(mean, 2 * max(map(abs, self)))
 
     @property
     def sd(self) -> float | None:
@@ -142,7 +147,8 @@ class Distribution(render.OddsResult, Mapping[Any, Ratio]):
         total, make = sum(weights.values()), RawRatio if self.games is None else ratio.sampled_ratio
         masses = {value: make(weight, total) for value, weight in weights.items()}
         games = self.games and total
-        return Distribution(lambda: self._about() + more, games, masses, label, self._never)
+        found = Findings(masses, 0, self._skipped, self._unfinished)
+        return Distribution(lambda: self._about() + more, games, found, label, self._never)
 
     def rows(self) -> list[dict[str, Any]]:
         """One dict of plain data for each value, ready for CSV, JSON or a data frame."""
@@ -155,7 +161,14 @@ class Distribution(render.OddsResult, Mapping[Any, Ratio]):
         """The question, the mean and the rows, as plain JSON data."""
         mean = self._mean()
         average = None if mean is None else float(mean)
-        return {"about": self._about(), "games": self.games, "mean": average, "rows": self.rows()}
+        return {
+            "about": self._about(),
+            "games": self.games,
+            "mean": average,
+            "skipped": float(self._skipped),
+            "unfinished": float(self._unfinished),
+            "rows": self.rows(),
+        }
 
     def weights(self) -> dict[Any, int]:
         """Whole-number weights, as icepool and dyce take them.
@@ -187,7 +200,17 @@ class Distribution(render.OddsResult, Mapping[Any, Ratio]):
             shares = [share for value, share in self._shares.items() if test(value)]
         except TypeError as error:
             raise InputTypeError(f"That cannot be compared with these values: {error}.") from None
-        return ratio.chance(shares, self.games).ratio()
+        return self._ratio(ratio.chance(shares, self.games))
+
+    def _ratio(self, figure: RawRatio, scale: float = 1) -> Ratio:
+        """Convert a figure. If games are unfinished, its error bars show what they could add."""
+        if self._unfinished.numerator:
+            missing = float(scale * float(self._unfinished))
+            figure = figure._replace(bars=(float(figure) - missing, float(figure) + missing))
+        return figure.ratio()
+
+    def _written(self, mean: RawRatio, places: int = 2) -> str:
+        return "about " * bool(self._unfinished.numerator) + render.number(mean, places)
 
     def _mean(self) -> RawRatio | None:
         if all(isinstance(value, numbers.Real) for value in self):
@@ -205,7 +228,8 @@ class Distribution(render.OddsResult, Mapping[Any, Ratio]):
             (self._name(value), render.percent(share), render.bar(float(share) / tallest))
             for value, share in shares.items()
         ]
-        notes = [] if (mean := self._mean()) is None else [f"mean: {render.number(mean, 2)}"]
+        notes = [] if (mean := self._mean()) is None else [f"mean: {self._written(mean)}"]
+        notes += self._skip_notes()
         if len(shares) < len(self):
             notes.append(f"the likeliest {len(shares)} of {len(self):,} values are shown")
         return render.TextTable(self._title(), (self._label, "chance", ""), rows, notes)
@@ -257,14 +281,20 @@ def side_by_side(sides: Mapping[str, Distribution]) -> render.TextTable:
     """Several answers to one question, in one table."""
     first = next(iter(sides.values()))
     every = {value: RawRatio(0, 1) for odds in sides.values() for value in odds}
+    count = len(every)
+    likeliest = sorted(every, key=lambda it: -max(float(odds[it]) for odds in sides.values()))
+    every = {value: every[value] for value in likeliest[: render.MOST_ROWS]}
     rows = [
         [
             first._name(value),
             *(render.percent(o._shares.get(value, RawRatio(0, 1))) for o in sides.values()),
         ]
-        for value in Distribution(str, None, every)
+        for value in Distribution(str, None, Findings(every, 0))
     ]
     means = {side: mean for side, odds in sides.items() if (mean := odds._mean())}
-    told = ", ".join(f"{render.number(mean, 2)} ({side})" for side, mean in means.items())
+    told = ", ".join(f"{sides[side]._written(mean)} ({side})" for side, mean in means.items())
     header = [first._label, *(f"chance {side}" for side in sides)]
-    return render.TextTable(render.titles(sides), header, rows, [f"mean: {told}"] * bool(means))
+    notes = [f"mean: {told}"] * bool(means)
+    notes += [f"the likeliest {len(every)} of {count:,} values are shown"] * (len(every) < count)
+    notes += (note for side, odds in sides.items() for note in odds._skip_notes(side))
+    return render.TextTable(render.titles(sides), header, rows, notes)

@@ -32,6 +32,30 @@ class Skipped(NamedTuple):
     kind: type[IllegalActionError] = RefusedError
 
 
+class Findings(NamedTuple):
+    """What exact odds or a simulation found out."""
+
+    masses: Masses
+    # How many calls were followed.
+    places: int
+    # The chance that some call was skipped, and of the games that were not followed to their end.
+    skipped: RawRatio = RawRatio(0, 1)
+    unfinished: RawRatio = RawRatio(0, 1)
+
+
+def skips_after(skips: int, score: object, cycle: int) -> int:
+    """Update a game's record of skipped calls, after one more call.
+
+    The record is 0 if there has been none. Otherwise it is 1 more than the number just skipped in a
+    row, counting no further than ``cycle``, which is the length of a plan that repeats, or else 0.
+    """
+    return min(max(skips, 1), cycle) + 1 if isinstance(score, Skipped) else min(skips, 1)
+
+
+def nothing_played(skip: Skipped) -> RefusedError:
+    return RefusedError(skip.reason, rule=skip.rule, player=skip.player)
+
+
 @attrs.frozen
 class Measure:
     """A question about a stretch of play, as :func:`total`, :func:`until` and :func:`at_end` make.
@@ -75,6 +99,10 @@ class Measure:
         """Return the value of a game that has played the whole plan."""
         return table_score if self.reads_table else tally
 
+    def ends_the_game(self, tally: Any, skips: int, cycle: int) -> bool:
+        """Say whether a plan that repeats is over. If all of it was skipped, it always will be."""
+        return 0 < cycle < skips
+
     def never(self, places: int) -> int | None:
         """Return the number that a value of None stands for, if there is one."""
         return None
@@ -90,9 +118,14 @@ class Measure:
         return Fraction(value if isinstance(value, Rational) else float(value))
 
     def _checked(self, score: object) -> Hashable:
-        if not isinstance(score, int | Integral):
-            raise OddsError(f"The measure must return a whole number, not {checks.show(score)}.")
-        return int(score)
+        if isinstance(score, int | Integral):
+            return int(score)
+        if not isinstance(score, Fraction):
+            fault = (
+                f"The measure must return a whole number or a Fraction, not {checks.show(score)}."
+            )
+            raise OddsError(fault)
+        return score
 
 
 @attrs.frozen
@@ -165,6 +198,10 @@ class _Joint(Measure):
             for part, (own, value), score in zip(self.parts, tally, at_end, strict=True)
         )
 
+    def ends_the_game(self, tally: Any, skips: int, cycle: int) -> bool:
+        awaited = [own for it, (own, _) in zip(self.parts, tally, strict=True) if it.never(0)]
+        return 0 < cycle < skips or bool(cycle and awaited and set(awaited) == {NOTHING})
+
     def never(self, places: int) -> int | None:
         return next(filter(None, (part.never(places) for part in self.parts)), None)
 
@@ -172,8 +209,8 @@ class _Joint(Measure):
         raise InputError("Best play and advice need a single measure to aim at, not several.")
 
 
-def total(of: Callable[[Any], int]) -> Measure:
-    """The sum of a whole number over the results.
+def total(of: Callable[[Any], int | Fraction]) -> Measure:
+    """The sum of a whole number or a ``Fraction`` over the results.
 
     :param of: A pure function of a :class:`Pull`, :class:`Roll` or :class:`Deed` that is final.
         It can read everything except the events. ``True`` counts as 1.
@@ -181,7 +218,7 @@ def total(of: Callable[[Any], int]) -> Measure:
     return _Total(_function(of))
 
 
-def until(of: Callable[[Any], int], *, reaches: int = 1) -> Measure:
+def until(of: Callable[[Any], int | Fraction], *, reaches: int = 1) -> Measure:
     """How many calls it takes for a :func:`total` to reach a number. ``None`` if it never does."""
     return _Until(_function(of), checks.whole(reaches, "reaches", 1, 10**9))
 

@@ -42,8 +42,6 @@ class OutcomeAndTags(Measure):
 def roll_weights(masses: Mapping[Any, RawRatio]) -> dict[RollResult, int]:
     """Convert masses to whole-number weights. A roll that may be refused is an error."""
     refusals = [value for value in masses if isinstance(value, Skipped)]
-    if len(refusals) == len(masses):
-        raise RefusedError(refusals[0].reason, rule=refusals[0].rule, player=refusals[0].player)
     if refusals:
         raise OddsError(
             f"This roll may be refused: {refusals[0].reason}",
@@ -81,6 +79,9 @@ class RollOdds(render.OddsResult, Mapping[Outcome, Ratio]):
             raise UnknownKeyError(f"Roll odds are keyed by th.Outcome, not {checks.show(outcome)}.")
         ways = self._ways[outcome]
         return Ratio(ways, self._total) if self._games is None else self._share(ways).ratio()
+
+    def __array__(self, dtype: Any = None, copy: object = None) -> Any:
+        return render.as_array(map(float, self.values()), dtype)
 
     def __iter__(self) -> Iterator[Outcome]:
         return iter(_OUTCOMES)

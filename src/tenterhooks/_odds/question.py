@@ -6,10 +6,13 @@ import contextlib
 import contextvars
 import functools
 import inspect
+import itertools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from numbers import Number
 from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias
+
+import attrs
 
 from .. import _checks as checks
 from .._core.dice import Cut, Pool, as_cut
@@ -26,7 +29,7 @@ from .._table.table import forbid_real_tables, history_of
 from .._table.turn import Turn, is_hosts_deed
 from .._table.view import TableView
 from .._view.wording import pool_and_cut
-from ..errors import InputError, InputTypeError
+from ..errors import InputError, InputTypeError, OddsError
 from .purity import PurityCheck
 
 Policy: TypeAlias = (
@@ -114,6 +117,33 @@ class PlanItem(NamedTuple):
     place: int | None
 
 
+@attrs.frozen
+class Repeat:
+    """A plan that is played again and again, as :func:`repeat` makes.
+
+    The name is public for use in annotations. Its constructor and attributes are not.
+    """
+
+    plan: Any
+
+
+def repeat(plan: Call | str | Iterable[Call | str]) -> Repeat:
+    """A plan for ``over=`` that is played again and again, until the game ends.
+
+    That is when each :func:`until` of the measure is reached, or none of the calls can be made.
+    """
+    return Repeat(
+        plan if isinstance(plan, Call | str) else checks.several(plan, "A plan", LONGEST_PLAN)
+    )
+
+
+def never_ends(share: float, calls: int) -> OddsError:
+    return OddsError(
+        f"The game goes on without end: after {calls:,} calls, {100 * share:.3g}% of games have "
+        "not ended. Ask about a fixed number of calls."
+    )
+
+
 class Question(NamedTuple):
     now: Position
     # The rules that have still to set up, starting with the first that needs chance.
@@ -125,6 +155,8 @@ class Question(NamedTuple):
     plan: tuple[PlanItem, ...] = ()
     # If set, how the waiting result is answered: an offer's index, or None to stand.
     first_answer: tuple[int | None] | None = None
+    # How many of the plan's last calls are then played again and again, if any.
+    cycle: int = 0
 
     @staticmethod
     def of(table: object, rules: object, players: object, policy: object) -> Question:
@@ -153,9 +185,22 @@ class Question(NamedTuple):
     def places(self) -> int:
         return (self.plan[-1].place or 0) if self.plan else 0
 
+    def items(self) -> Iterator[PlanItem]:
+        """Yield each item of the plan, for ever if it repeats."""
+        yield from self.plan
+        again = [item.call for item in self.plan[len(self.plan) - self.cycle :]]
+        yield from map(PlanItem, itertools.cycle(again), itertools.count(self.places + 1))
+
     def over(self, over: object, least: int = 0) -> Question:
-        """Set the plan from a number of pulls, or from calls."""
+        """Set the plan from a number of pulls, or from calls. None is pulls without end."""
         waiting = self.now.waiting
+        if not least and (over is None or isinstance(over, Repeat)):
+            if self.policy.aim:
+                raise InputError("Best play needs a plan with an end, such as over=35.")
+            once = self.over(2 if over is None else over.plan)
+            if not (cycle := 1 if over is None else sum(it.call is not None for it in once.plan)):
+                raise InputError("A plan that repeats needs at least one call.")
+            return once._replace(cycle=cycle)
         if not least and isinstance(over, str) and over.strip().isdecimal():
             raise InputError(f'Give {over} with no quotes for pulls, or "roll {over}" for a roll.')
         if isinstance(checks.plain_int(over), Number) or least:
@@ -214,6 +259,9 @@ class Question(NamedTuple):
         plan = f"{self.places:,} x {min(calls, key=str, default='')}"
         if calls <= {Call.pull()} or len(calls) > 1:
             plan = checks.counted(self.places, "call" if len(calls) > 1 else "pull")
+        if self.cycle:
+            cycle = "; ".join(str(item.call) for item in self.plan[-self.cycle :][:5])
+            plan = f"{cycle}{'; ...' * (self.cycle > 5)}, again and again"
         waits = "The result that waits, then " * (PlanItem(None, 0) in self.plan[:1])
         return f"{waits}{plan}; {self.about_table()}"
 

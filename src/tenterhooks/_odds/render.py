@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import functools
 import html
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from .._ratio import RawRatio
+from .._ratio import Ratio, RawRatio
+from .measures import Findings
 
 MOST_ROWS = 40
 
@@ -65,7 +66,7 @@ class OddsResult:
 
     @property
     def games(self) -> int | None:
-        """How many games were simulated, or ``None`` if the odds are exact."""
+        """How many games were simulated, or ``None`` if the odds were worked out."""
         return self._games
 
     def _table(self) -> TextTable:
@@ -91,6 +92,40 @@ class OddsResult:
         # The question itself may hold a function, which would not pickle.
         state: Any = super().__getstate__()
         return None, state[1] | {"_about": functools.partial(str, self._about())}
+
+
+class PlanOdds(OddsResult):
+    """Odds over a plan, some of whose calls may be skipped, and which may have no end."""
+
+    __slots__ = ("_skipped", "_unfinished")
+
+    def __init__(self, about: Callable[[], str], games: int | None, found: Findings) -> None:
+        super().__init__(about, games)
+        self._skipped: RawRatio = found.skipped
+        self._unfinished: RawRatio = found.unfinished
+
+    @property
+    def skipped(self) -> Ratio:
+        """The chance that some call of the plan was skipped, because it could not be made."""
+        return self._skipped.ratio()
+
+    @property
+    def unfinished(self) -> Ratio:
+        """The chance of the games that were not followed to their end. It is under 1e-9.
+
+        It is 0 unless the plan repeats and a game can go on for ever. Then figures are not exact.
+        """
+        return self._unfinished.ratio()
+
+    def _title(self) -> str:
+        if not self._unfinished.numerator:
+            return super()._title()
+        return f"{self._about()} (about: {float(self._unfinished):.0e} of games are unfinished)"
+
+    def _skip_notes(self, side: str = "") -> list[str]:
+        whose = f" ({side})" if side else ""
+        note = f"chance that a call is skipped: {percent(self._skipped)}{whose}"
+        return [note] if self._skipped.numerator else []
 
 
 def titles(sides: Mapping[str, OddsResult]) -> str:
@@ -122,6 +157,13 @@ def _error(value: RawRatio | Fraction, scale: int, places: int) -> str:
 
 def bar(value: RawRatio | float | None) -> str:
     return ("█" * round(float(value or 0) * _BAR)).ljust(_BAR)
+
+
+def as_array(chances: Iterable[float], dtype: Any) -> Any:
+    """Implement ``__array__``. Without it, NumPy and pandas would take a mapping's keys."""
+    import numpy
+
+    return numpy.array(list(chances), dtype=dtype)
 
 
 def shown_pulls(count: int, most: int = MOST_ROWS) -> list[int]:

@@ -10,6 +10,8 @@ from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, wait
 from typing import Any
 
+import attrs
+
 from .. import _checks as checks
 from .._core.action import Action
 from .._core.game import NO_ACTION
@@ -20,14 +22,33 @@ from .._table.runner import Runner
 from .._table.table import forbid_real_tables, new_seed
 from .._table.view import TableView, view_of
 from ..errors import InputError, NotOpenError, RefusedError
-from .measures import NOTHING, Masses, Measure, Skipped
+from .measures import NOTHING, Findings, Measure, Skipped, nothing_played, skips_after
 from .purity import PurityCheck
-from .question import UNSEATED, PlanItem, Progress, Question, has_its_player
+from .question import (
+    LONGEST_PLAN,
+    UNSEATED,
+    PlanItem,
+    Progress,
+    Question,
+    has_its_player,
+    never_ends,
+)
 
 _MOST_GAMES_IN_A_BATCH = 250
+_OPEN_ENDED_GAMES_IN_A_BATCH = 5
 _CALLS_IN_A_BATCH = 1_000
 _BATCHES_AHEAD = 256
 _SECONDS_BETWEEN_REPORTS = 0.5
+
+
+@attrs.frozen
+class _End:
+    """How one game ended. These are counted along with the measure's values."""
+
+    place: int
+    has_played: bool
+    a_skip: Skipped | None
+    is_cut_off: bool
 
 
 def simulated(
@@ -37,13 +58,14 @@ def simulated(
     seed: object,
     progress: Progress | None,
     executor: Executor | None,
-) -> Masses:
+) -> Findings:
     if question.policy.aim:
         raise InputError(
             f'Best play is exact only, so "{question.policy.name}" cannot be simulated.'
         )
     job = functools.partial(_play_batch, question, measure, new_seed(seed))
     size = max(min(_CALLS_IN_A_BATCH // max(len(question.plan), 1), _MOST_GAMES_IN_A_BATCH), 1)
+    size = _OPEN_ENDED_GAMES_IN_A_BATCH if question.cycle else size
     batches = (range(start, min(start + size, games)) for start in range(0, games, size))
     counts: Counter[Any] = Counter()
     done, reported = 0, time.monotonic()
@@ -64,8 +86,18 @@ def simulated(
     for counted in played:
         counts.update(counted)
         done = min(done + size, games)
+        if unfinished := sum(
+            n for it, n in counted.items() if isinstance(it, _End) and it.is_cut_off
+        ):
+            raise never_ends(unfinished / done, LONGEST_PLAN)
         report(if_due=False)
-    return {value: sampled_ratio(count, games) for value, count in counts.items()}
+    ends = {it: counts.pop(it) for it in list(counts) if isinstance(it, _End)}
+    if not any(it.has_played for it in ends) and (skip := next(iter(ends)).a_skip):
+        raise nothing_played(skip)
+    masses = {value: sampled_ratio(count, games) for value, count in counts.items()}
+    skipped = sampled_ratio(sum(count for it, count in ends.items() if it.a_skip), games)
+    places = max(it.place for it in ends) if question.cycle else question.places
+    return Findings(masses, places, skipped)
 
 
 def _shared_out(
@@ -134,26 +166,39 @@ class _Game:
         self._history = History(seed, question.now._replace(lobby=None))
 
     def values(self, report: Callable[[], None] | None) -> Iterator[Hashable]:
-        """Play the plan, and yield each value that the measure gives."""
+        """Play the plan, and yield each value that the measure gives, and then an ``_End``."""
         history, measure, tally = self._history, self._measure, self._measure.start
         if self._question.pending_set_up:
             play = history.now.live(set_up_luck(self._seed, history.now.turn))
             play.act("set_up", NO_ACTION, self._question.pending_set_up)
             history.now = history.now.after(play)
-        for item in self._question.plan:
+        cycle, skips, place, has_played, a_skip = self._question.cycle, 0, 0, False, None
+        for item in self._question.items():
             if report is not None:
                 report()
             action = self._play(item)
-            if item.place is None or not measure.reads_results:
+            if item.place is None:
                 continue
-            score = measure.score(action.result()) if isinstance(action, Action) else action
-            tally, value = measure.advance(tally, score, item.place)
+            place, skips = item.place, skips_after(skips, action, cycle)
+            if isinstance(action, Skipped):
+                score: object = action
+                a_skip = a_skip or action
+            else:
+                score = measure.score(action.result()) if measure.reads_results else NOTHING
+                has_played = True
+            tally, value = measure.advance(tally, score, place)
             if value is not NOTHING:
                 yield value
-            if tally is NOTHING:
-                return
-        at_end = measure.score_table(self._view()) if measure.reads_table else None
-        yield measure.last(tally, at_end)
+            if (
+                tally is NOTHING
+                or measure.ends_the_game(tally, skips, cycle)
+                or place > LONGEST_PLAN
+            ):
+                break
+        if tally is not NOTHING:
+            at_end = measure.score_table(self._view()) if measure.reads_table else None
+            yield measure.last(tally, at_end)
+        yield _End(place, has_played, a_skip, place > LONGEST_PLAN)
 
     def players(self) -> tuple[str, ...]:
         return self._history.now.turn.players

@@ -11,14 +11,14 @@ from typing import Any
 from docutils import nodes
 
 from .._odds import curves, render
-from .._odds.api import pull_odds, roll_odds, simulate_pulls, simulate_rolls
+from .._odds.api import pull_odds, roll_odds, simulate_pulls, simulate_rolls, to_the_first_failure
 from .._odds.curves import PullOdds
 from .._odds.outcomes import RollTable, figures, roll_table, rolls_side_by_side
 from .._rules.declaration import declaration
 from .._rules.options import values_of
 from .._rules.order import add_compatible
 from .._rules.rules import Rules, hooks_of, named
-from ..errors import InputError, OddsError
+from ..errors import InputError, OddsError, RefusedError
 from .nodes import plot, table
 
 _PULLS = (1, 5, 10, 20, 35)
@@ -49,7 +49,10 @@ def on_the_odds(rule: object, sides: Sides) -> list[nodes.Node]:
     kinds = {spec.kind for spec in hooks_of(sides["with"], name)}
     made: list[nodes.Node] = []
     if "pull" in kinds or (None in kinds and "roll" not in kinds):
-        made += _section(name, "pull", sides, _pull_odds, _show_pulls)
+        try:
+            made += _section(name, "pull", sides, _pull_odds, _show_pulls)
+        except RefusedError as refusal:
+            made.append(nodes.paragraph(text=f"No plain pull can be made: {refusal}"))
     if "roll" in kinds:
         made += _section(name, "roll", sides, _roll_odds, _show_rolls)
     if not made and "deed" in kinds:
@@ -108,7 +111,7 @@ def _with_other_options(rules: Rules, name: str, kind: str) -> Iterator[Rules]:
 
 def _pull_odds(rules: Rules) -> PullOdds:
     try:
-        return pull_odds(_PULLS[-1], rules=rules)
+        return to_the_first_failure(pull_odds(_PULLS[-1], rules=rules), rules=rules)
     except OddsError:
         return simulate_pulls(_PULLS[-1], rules=rules, games=_GAMES, seed=0)
 
@@ -127,7 +130,7 @@ def _show_pulls(title: str, name: str, odds: dict[str, PullOdds]) -> list[nodes.
             each.failure.plot(ax, label=f"{side} {name}")
 
     sheet = curves.side_by_side(odds, _PULLS, _HEADINGS)
-    notes = [note.capitalize() for note in (sheet.notes[0], sheet.notes[-1])]
+    notes = [note.capitalize() for note in (sheet.notes[0], *sheet.notes[2:])]
     sheet = sheet._replace(title=title, header=["Pull", *sheet.header[1:]], notes=notes)
     return table(sheet) + plot(draw, f"The chance that each pull fails, with and without {name}")
 

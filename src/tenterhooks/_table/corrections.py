@@ -16,9 +16,10 @@ from .._rules.rules import Rules, assembled, named
 from .._view.values import as_json, in_words
 from .._view.viewer import HOST, with_text_replaced
 from ..errors import IllegalActionError, InputError, InputTypeError, TenterhooksError
+from .chance import SeededChance
 from .memory import decode, encode
 from .piles import Piles
-from .position import Position, as_players, bare, set_up, set_up_luck
+from .position import Position, as_players, bare, holds_secrets, set_up, set_up_luck
 
 Corrected = tuple[Position, PackedEvents]
 
@@ -64,9 +65,15 @@ def set_counter(now: Position, rule: str, key: str, value: object, name: str | N
         raise InputTypeError(f'"{key}" cannot be {checks.show(value)}: it holds another type.')
     play.remember((rule, player, key), value)
     shown = checks.printable(in_words(as_json(plain(value))))[: limits.NOTE_LENGTH].strip()
+    number = value if type(value) is int and abs(value) <= limits.REPORT else None
     audience = (player or HOST) if key in declared.hides else None
     play.record("remembered", rule, value=key, player=player)
-    play.record("counter-set", rule, value=shown or "none", player=audience)
+    play.record(
+        "counter-set",
+        rule,
+        value=number if number is not None else shown or "none",
+        player=audience,
+    )
     return now.after(play), play.events()
 
 
@@ -103,12 +110,21 @@ def rename(now: Position, name: str, new_name: object) -> Corrected:
 def reset(now: Position, seed: str) -> Corrected:
     now.turn.named_or_next(None)
     turn = now.turn._replace(seat=0, earlier_pulls=now.turn.pulls, out=())
-    now = now._replace(turn=turn, memory={}, lobby=None)
-    play = now.live(set_up_luck(seed, turn))
-    for pile in now.piles.contents():
-        if pile != DECK:
-            play.move_random(limits.CARDS, pile, DECK, None, None)
-    return set_up(now, play), play.events()
+    cleared = now._replace(turn=turn, memory={}, lobby=None)
+
+    def start_again(luck: SeededChance) -> Corrected:
+        play = cleared.live(luck)
+        for pile in now.piles.contents():
+            if pile != DECK:
+                play.move_random(limits.CARDS, pile, DECK, None, None)
+        return set_up(cleared, play), play.events()
+
+    new, events = start_again(set_up_luck(seed, turn))
+    # With no pull since the last set-up, that luck may have been used, and its secrets seen.
+    is_repeat = now.lobby is None and not now.turn.pulls_since_reset
+    if is_repeat and holds_secrets(new) and (new.piles, new.memory) != (now.piles, now.memory):
+        return start_again(SeededChance(seed, f"set-up again {turn.logged}"))
+    return new, events
 
 
 def change_rules(now: Position, new: Rules, seed: str) -> Corrected:

@@ -98,6 +98,7 @@ class Runner(LivePlay):
             self._deed = (*self._deed[:2], SeededChance(seed, "the rest of the deed"))
 
     def wait_for_answer(self, action: Action) -> int | None:
+        """Give the next answer. With none left, raise ``Suspend``, or on an error ``_Abort``."""
         try:
             if self._stopped is None:
                 return self._next_answer(action)
@@ -115,6 +116,7 @@ class Runner(LivePlay):
             self._take_steps(action, type(action).begin)
         except Exception as error:
             # The hook may catch a refusal or an illegal pull or roll, if nobody has seen it yet.
+            # An error about a card is the host's slip in typing one, which no hook may catch.
             if not isinstance(error, IllegalActionError) or error.card or self._action.taken:
                 self._stopped = self._stopped or error
                 raise _Abort from None
@@ -227,7 +229,8 @@ class Runner(LivePlay):
         self.chance = self._seeded = seeded
         if (typed := self.typed) is not None:
             self.chance, typed.seeded = typed, seeded
-            # Dice that a rule throws before the pool never take the pool's faces.
+            # Outside a roll, typed faces are always for a rule's own dice. In one, they are only if
+            # the move says so, and never for dice that a rule throws before the pool.
             for_rules = self._moves[self._used - 1].for_rules and self._step is not RollAction.begin
             typed.for_rules = for_rules or self._action.kind != "roll"
 

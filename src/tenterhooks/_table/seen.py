@@ -55,8 +55,9 @@ def log_seen(history: History, viewer: Viewer, most: int) -> list[Data]:
     for action in reversed(history.log(most)):
         seen.append(result_seen(action, viewer))
         for old, new in renamed_in(action):
-            player = {new: old, old: None}.get(viewer.player or "", viewer.player)
-            viewer = attrs.evolve(viewer, player=player)
+            # Earlier secrets under the old name belong only to whoever has the new one.
+            if viewer.player in (old, new):
+                viewer = attrs.evolve(viewer, player=old if viewer.player == new else None)
     return seen[::-1]
 
 

@@ -56,11 +56,11 @@ class Viewer:
         return self._result(whole) if "kind" in whole else self._table(whole)
 
     def may_see_pile(self, pile: str) -> bool:
-        return self.visibility.is_face_up(pile) or self.is_told(pile.partition(":")[2] or HOST)
+        return self.visibility.is_face_up(pile) or self.is_told(pile.partition(":")[2])
 
-    def is_told(self, audience: str | None) -> bool:
-        """Say whether they see what is meant for one player and the host, or for everyone."""
-        return self.is_host or audience in (None, self.player)
+    def is_told(self, player: str | None) -> bool:
+        """Say whether they see what is private to a player. With none, it is the host's alone."""
+        return self.is_host or (player is not None and player == self.player)
 
     def may_see_choice(self, rule: str, player: str | None) -> bool:
         """Say whether they see the words of a prompt, an offer or a deed that is for a player."""
@@ -89,7 +89,7 @@ class Viewer:
 
     def _result(self, whole: Mapping[str, Any]) -> Data:
         result, player = dict(whole), whole["player"]
-        if whole.get("secret") and not self.is_told(player or HOST):
+        if whole.get("secret") and not self.is_told(player):
             result |= {key: copy.copy(it) for key, it in _BLANK.items() if key in whole}
         else:
             result["events"] = self.events(whole["events"])
@@ -101,17 +101,16 @@ class Viewer:
                 result["options"] = whole["options"] if self.may_see_choice(rule, player) else {}
         if whole["offers"]:
             result |= self._choices(whole)
-        return self._with_names(result, "player", "options")
+        options = {key: self._named(value) for key, value in result["options"].items()}
+        return self._with_names(result, "player") | {"options": options}
 
     def _choices(self, whole: Mapping[str, Any]) -> Data:
         """Give the prompt and offers that they may see, and everyone for whom the result waits."""
 
         def is_seen(viewer: Viewer, offer: Data) -> bool:
-            if whole.get("secret"):
-                return viewer.is_told(offer["player"] or whole["player"] or HOST) or (
-                    viewer.is_told(whole["player"] or HOST)
-                    and viewer.may_see_choice(offer["rule"], offer["player"])
-                )
+            # Outsiders to a secret result see only what is put to them by name.
+            if whole.get("secret") and not viewer.is_told(whole["player"]):
+                return viewer.is_told(offer["player"])
             return viewer.may_see_choice(offer["rule"], offer["player"])
 
         # Those that everyone sees come first, so that they have the same numbers for everyone.
@@ -151,14 +150,16 @@ class Viewer:
         elif kind == "remembered":
             is_seen = self._may_see_key(event, event["value"])
         elif kind in ("asked", "answered", "offered", "forbade"):
-            is_seen = self.may_see_choice(rule, player or HOST)
+            is_seen = self.may_see_choice(rule, player)
         else:
-            is_seen = kind not in ("announced", "counter-set") or self.is_told(player)
+            is_seen = (
+                kind not in ("announced", "counter-set") or player is None or self.is_told(player)
+            )
         return dict(event) if is_seen else None
 
     def _may_see_key(self, kept: Mapping[str, Any], key: str) -> bool:
         if key in self.visibility.hidden.get(kept["rule"], ()):
-            return self.is_told(kept.get("player") or HOST)
+            return self.is_told(kept.get("player"))
         return key in self.visibility.shown.get(kept["rule"], ())
 
     def _named_event(self, event: Data) -> Data:
@@ -167,9 +168,6 @@ class Viewer:
         return self._with_names(event, *named) | piles
 
     def _with_names(self, data: Mapping[str, Any], *keys: str) -> Data:
-        if "options" in keys:  # The keys of that dict are not players.
-            options = {key: self._named(it) for key, it in data["options"].items()}
-            return self._with_names(data, "player") | {"options": options}
         return {**data, **{key: self._named(data[key]) for key in keys if key in data}}
 
     def _named(self, value: Any) -> Any:

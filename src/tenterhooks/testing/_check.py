@@ -31,6 +31,7 @@ from ..errors import (
     ConflictError,
     IllegalActionError,
     InputError,
+    RefusedError,
     RuleCheckError,
     RulesError,
     TenterhooksError,
@@ -231,10 +232,11 @@ def _agrees(extra: list[Call], rules: Rules) -> None:
     table = Table(rules, players=["Ann", "Bo"], seed="check")
     for pulls in (10, 4, 2, 1):
         with contextlib.suppress(BudgetError):
-            exact = pull_odds(pulls, table=table, budget=5_000)
-            played = simulate_pulls(pulls, table=table, games=_GAMES, seed="check")
-            for pull, chance in exact.failure.items():
-                _close(f"that pull {pull} fails", chance, played.failure[pull])
+            with contextlib.suppress(RefusedError):  # The rule may refuse every plain pull.
+                exact = pull_odds(pulls, table=table, budget=5_000)
+                played = simulate_pulls(pulls, table=table, games=_GAMES, seed="check")
+                for pull, chance in exact.failure.items():
+                    _close(f"that pull {pull} fails", chance, played.failure[pull])
             break
     else:
         warnings.warn("The exact odds of one pull are too large to check.", stacklevel=3)
@@ -262,7 +264,7 @@ def _agrees_on(call: Call, extra: list[Call], table: Table) -> None:
     opening = [c for c in extra if c.kind != "deed" and not has_real_luck(c)][-1:]
     plan = [*(attrs.evolve(c, player=c.player and "Ann") for c in opening * bool(call.name)), call]
     measure = total(lambda it: failures_in(it) + len(it.tags) + sum(it.reports.values()))
-    with contextlib.suppress(BudgetError):
+    with contextlib.suppress(BudgetError, RefusedError):
         exact = odds(measure, over=plan, table=table, budget=5_000)
         played = simulate(measure, over=plan, table=table, games=_GAMES, seed="check")
         for value in {*exact, *played}:

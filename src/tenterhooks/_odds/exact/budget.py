@@ -35,11 +35,16 @@ class OverBudget(BaseException):
 
 
 class Budget:
-    def __init__(self, size: int, places: int, progress: Callable[[int, int], object] | None):
+    def __init__(
+        self, size: int, places: int | None, progress: Callable[[int, int], object] | None
+    ):
+        """``places`` is the length of the plan, or None if it repeats."""
         self.size = size
         self._exploring: float = size * _EXPLORING
         self._arithmetic: float = size * _ARITHMETIC
-        self._places = places
+        self._places, self._repeats = places or 0, places is None
+        # In a plan that repeats, the share of the games that have not ended.
+        self.unfinished = 1.0
         self._progress = progress
         self._next_report: float = self._exploring - _BETWEEN_REPORTS
         self._furthest = self._place = 0
@@ -48,7 +53,7 @@ class Budget:
         self._states: Callable[[], list[int]] = list
         self._too_long = False
         # Something else that makes the game large, if the steps have noticed anything.
-        self.cause = ""
+        self.cause, self.lists_dice = "", False
 
     def explore(self, work: float) -> None:
         """Count some work of exploring."""
@@ -72,7 +77,14 @@ class Budget:
         # A refinement restarts the plan, but the progress that is reported never goes back.
         self._place, self._furthest = done, max(self._furthest, done)
         if self._progress is not None:
-            self._progress(self._furthest, max(self._places, 1))
+            self._progress(
+                self._furthest, self._furthest + 1 if self._repeats else self._places or 1
+            )
+
+    def finish(self) -> None:
+        if self._repeats:
+            self._places, self._repeats = self._furthest + 1, False
+        self.reach(self._places or 1)
 
     def add_arithmetic(
         self, groups: list[int], states: Callable[[], list[int]], sums: float, bits: int
@@ -100,8 +112,11 @@ class Budget:
         """Make the error that says why the game is large. It suggests ``simulator``, if given."""
         states = self._states()
         where = f" at call {self._place + 1:,} of {self._places:,}" if self._places > 1 else ""
+        if self._repeats:
+            share = f"{100 * self.unfinished:.3g}%"
+            where = f" at call {self._place + 1:,}, when {share} of games have not ended"
         size = f", with {len(states):,} states" if len(states) > 1 else ""
-        causes = [*filter(None, [self.cause]), *_causes(layout, states)]
+        causes = [*filter(None, [self.cause]), *_causes(layout, states, self.lists_dice)]
         if self._groups > 10:
             causes.insert(0, f"the measure so far and who is seated ({self._groups:,} ways)")
         if self._too_long and len(states) < 2_000:
@@ -125,7 +140,7 @@ def _work(bits: float) -> float:
     return 0.15 + bits / 15_000
 
 
-def _causes(layout: Layout, states: Collection[int]) -> list[str]:
+def _causes(layout: Layout, states: Collection[int], lists_dice: bool) -> list[str]:
     """List the parts of the state that vary most, and then whatever refined the abstraction."""
     masks: dict[str, int] = {}
     for pile, counts in layout.piles.items():
@@ -140,8 +155,10 @@ def _causes(layout: Layout, states: Collection[int]) -> list[str]:
     causes = [f"{name} ({ways[name]:,} ways)" for name in widest if ways[name] > 1]
     if len(layout.members) > 3:
         causes.append(f"{len(layout.members)} kinds of card that the rules tell apart")
-    if "dice" in layout.abstraction.needed:
-        causes.append("a rule that needs more than the deciding die (try roll.count)")
+    if lists_dice:
+        causes.append("a rule that goes through dice one by one (try count, or reroll with where=)")
+    elif "dice" in layout.abstraction.needed:
+        causes.append("dice that are counted in many ways, or again after a later step")
     if "aside" in layout.abstraction.needed:
         causes.append("dice aside that must be kept track of")
     return [*causes, *layout.abstraction.causes[:3]]

@@ -12,6 +12,7 @@ quicker to hash. ``_Ids`` converts between those ids and the packed bits.
 from __future__ import annotations
 
 import functools
+import itertools
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator
 from typing import Any, NamedTuple, cast
@@ -156,10 +157,10 @@ class MarkovChain:
     def calls(self) -> Iterator[PlanItem]:
         """Yield each item of the plan. The other methods answer for the item yielded last."""
         set_up = [PlanItem(_SET_UP, None)] if self.question.pending_set_up else []
-        plan = [*set_up, *self.question.plan]
+        length = None if self.question.cycle else len(set_up) + len(self.question.plan)
         alike = None
-        for count, item in enumerate(plan, 1):
-            self._item, self._is_last = item, count == len(plan)
+        for count, item in enumerate(itertools.chain(set_up, self.question.items()), 1):
+            self._item, self._is_last = item, count == length
             # What is known about a call holds for the next one too, if that is the same.
             last, alike = alike, (id(item.call), item.place is None, self._is_last)
             if alike != last or "number" in self._layout.abstraction.needed:

@@ -14,7 +14,7 @@ import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import chain, combinations_with_replacement, groupby, product
-from math import comb, factorial, prod
+from math import comb, factorial, gcd, prod
 from typing import Any
 
 from ..._core.dice import Die, DieType, faces_of, type_of
@@ -64,6 +64,38 @@ class PartialThrow:
             self._answers[passing, kept] = self._count(passing, kept)
         return self._answers[passing, kept]
 
+    def take_out(self, passing: Passing, known: dict[Hashable, PartialThrow]) -> list[Branch]:
+        """Find how many dice of each type pass a test, and what is known of the others.
+
+        Each answer has one die for each that passes, of the right type but with any face. ``known``
+        holds the throws that have been left before.
+        """
+        if passing in self._answers:
+            return self._answers[passing]
+        passes = dict(passing).__getitem__
+        by_answer: dict[tuple[Die, ...], Counter[Any]] = defaultdict(Counter)
+        for groups, ways in self._split(self.groupings, passes):
+            gone = [group for group in groups if group[1] & passes(group[0])]
+            answer = sorted(faces_of(it)[0] for it, _, count in gone for _ in range(count))
+            rest = _merged(group for group in groups if group not in gone)
+            by_answer[tuple(answer)][rest] += _total_ways([(tuple(gone), ways)])
+            self._budget.explore(self.size)
+        self._answers[passing] = [
+            ((answer, self._remainder(rests, known)), _total_ways(list(rests.items())))
+            for answer, rests in by_answer.items()
+        ]
+        return self._answers[passing]
+
+    def _remainder(self, rests: Counter[Any], known: dict[Hashable, PartialThrow]) -> Any:
+        groups, *others = rests
+        if not others and all(faces.bit_count() == 1 for _, faces, _ in groups):
+            return tuple(sorted(die for group in groups for die in next(_throws_of(group))[0]))
+        common = gcd(*rests.values())
+        groupings = sorted((groups, ways // common) for groups, ways in rests.items())
+        size, types = sum(it[2] for it in groups), tuple(sorted({it[0] for it in groups}))
+        throw = PartialThrow(size, types, groupings.copy, self._budget)
+        return known.setdefault(tuple(groupings), throw)
+
     def plus(self, dice: Iterable[DieType]) -> PartialThrow:
         """Add dice that have just been thrown."""
         new = tuple((die, (1 << die.sides) - 1, count) for die, count in Counter(dice).items())
@@ -75,6 +107,7 @@ class PartialThrow:
 
     def every_throw(self) -> Iterator[Branch]:
         """List every throw that fits what is known, with its dice lowest first."""
+        self._budget.explore(sum(len(groups) for groups, _ in self.groupings))
         throws = sum(
             prod(comb(count + faces.bit_count() - 1, count) for _, faces, count in groups)
             for groups, _ in self.groupings
@@ -90,7 +123,7 @@ class PartialThrow:
         # That gives cumulative weights, and their differences are the weight of each die.
         branches, ways_so_far = [], 0
         for die in sorted(chain.from_iterable(map(faces_of, self.types)), key=_order):
-            self._budget.explore(2 * len(self.groupings))
+            self._budget.explore(sum(1 + len(groups) for groups, _ in self.groupings))
             ways = sum(
                 weight * ways_with_few_above(groups, die, self.size - 1 - index)
                 for groups, weight in self.groupings
@@ -199,6 +232,14 @@ def _total_ways(groupings: Groupings) -> int:
         ways * prod(faces.bit_count() ** count for _, faces, count in groups)
         for groups, ways in groupings
     )
+
+
+def _merged(groups: Iterable[DiceGroup]) -> tuple[DiceGroup, ...]:
+    """Put groups in a standard order, and join those whose dice are alike."""
+    counts: Counter[tuple[DieType, int]] = Counter()
+    for die_type, faces, count in groups:
+        counts[die_type, faces] += count
+    return tuple(sorted((*alike, count) for alike, count in counts.items()))
 
 
 def _within(groups: Iterable[DiceGroup], faces: Callable[[DieType], int]) -> int:

@@ -36,6 +36,8 @@ from .transitions import ReadSetMemo
 
 DICE_VARIABLES = ("dice", "aside")
 
+_WORK_OF_A_KNOWN_DIE = 4
+
 
 class _Visible(NamedTuple):
     """Marks dice that the players could see when best play made a choice.
@@ -65,6 +67,8 @@ class Shared:
         self.budget = budget
         # A cache from the dice thrown so far, and the dice added, to the combined throw.
         self.throws: dict[Any, PartialThrow] = LazyDict(functools.partial(_throw, budget))
+        # What is left of throws after some dice are picked up, so that equal ones are one object.
+        self.remainders: dict[Hashable, PartialThrow] = {}
         # The answers to questions about a card.
         self.answers: dict[Any, ReadSetMemo[Any]] = defaultdict(ReadSetMemo)
 
@@ -91,6 +95,7 @@ class TracedPlay(PlayWithRules):
         "announced",
         "called",
         "piles",
+        "single_dice",
         "trace",
     )
 
@@ -104,7 +109,7 @@ class TracedPlay(PlayWithRules):
         self._own_dice: dict[str, Any] = {}
         # The names of the dice that this run has counted or listed.
         self._examined: tuple[str, ...] = ()
-        self._events = 0
+        self._events = self.single_dice = 0
         self.announced: tuple[str, ...] = ()
 
     @property
@@ -161,8 +166,9 @@ class TracedPlay(PlayWithRules):
 
     def roll_dice(self, die_type: DieType, count: int, rule: str) -> Throw:
         self._events += 1
+        self.trace.budget.explore(2)
         if count == 1:  # There is nothing to gain from putting off one die.
-            faces = faces_of(die_type)
+            faces, self.single_dice = faces_of(die_type), self.single_dice + 1
             return Throw((self.trace.chance(die_type, lambda: ((die, 1) for die in faces)),))
         # A rule's own dice do not outlive the hook, so they are kept here and not in the state.
         return self.own_dice(self._shared.throws[(), (die_type,) * count])
@@ -186,6 +192,8 @@ class TracedPlay(PlayWithRules):
             name, landed = landed.name, self.read(landed.name)
             if isinstance(landed, _Visible):
                 self.trace.need(name)
+        if landed and type(landed) is tuple:  # Picking up and sorting known dice takes time.
+            self.trace.budget.explore(_WORK_OF_A_KNOWN_DIE * (len(landed) + len(dice)))
         return self._shared.throws[landed, dice]
 
     def throw_aside(self, dice: tuple[Aside, ...], landed: Any) -> Any:
@@ -241,16 +249,34 @@ class TracedPlay(PlayWithRules):
             return known[index]
         return self._observe(name, index, _partial_throw(known).die_at(index))
 
-    def count_dice(self, name: str, test: Callable[[Die], object], kept: int) -> Any:
-        """Count how many of the lowest ``kept`` dice pass a test."""
+    def count_dice(self, name: str, test: Callable[[Die], object], among: range) -> Any:
+        """Count how many of some dice pass a test, among those at some indexes."""
+        if (passing := self._passing(name, test)) is None:
+            return Throw(self.list_dice(name)[among.start : among.stop]).count(test)
+
+        def among_lowest(kept: int) -> Any:
+            throw = _partial_throw(self._known(name))
+            return kept and self._observe(name, (passing, kept), throw.count(passing, kept))
+
+        return among_lowest(among.stop) - among_lowest(among.start)
+
+    def take_out(self, name: str, test: Callable[[Die], object]) -> Any:
+        """Split some dice into those that fail a test, and stand-ins for those that pass it."""
+        if (passing := self._passing(name, test)) is None:
+            return Throw(self.list_dice(name))._take_out(test)
+        branches = _partial_throw(self._known(name)).take_out(passing, self._shared.remainders)
+        picked = self._observe(name, passing, branches)
+        return next(rest for (it, rest), _ in branches if it == picked), picked
+
+    def _passing(self, name: str, test: Callable[[Die], object]) -> Passing | None:
+        """Find which faces pass a test, or return None if the dice must be tested one by one."""
         code = getattr(test, "__code__", type(test))
         if type(known := self._known(name)) is tuple or code in self.trace.layout.abstraction.tests:
-            return Throw(self.list_dice(name)[:kept]).count(test)
-        throw = _partial_throw(known)
-        if (passing := self._passing_faces(test, throw.types)) is None:
+            return None
+        if (passing := self._passing_faces(test, _partial_throw(known).types)) is None:
             self.trace.refine(tests=self.trace.layout.abstraction.tests | {code})
         self._examined += (name,)
-        return self._observe(name, (passing, kept), throw.count(passing, kept))
+        return passing
 
     def _passing_faces(self, test: Any, types: tuple[DieType, ...]) -> Passing | None:
         """Try a test on every face. Return None if it is not a plain function of one die.
@@ -280,6 +306,7 @@ class TracedPlay(PlayWithRules):
         if type(known := self._known(name)) is tuple:
             return known
         self._examined += (name,)
+        self.trace.budget.lists_dice = True
         return self._observe(name, None, _partial_throw(known).every_throw())
 
     def _known(self, name: str) -> Any:
@@ -336,7 +363,10 @@ class LazyDice(Throw):
         return self._play.die_at(self.name, self._indexes[index])
 
     def _count(self, test: Callable[[Die], object]) -> Any:
-        return self._play.count_dice(self.name, test, len(self)) if self._indexes else 0
+        return self._play.count_dice(self.name, test, self._indexes) if self._indexes else 0
+
+    def _take_out(self, test: Callable[[Die], object]) -> Any:
+        return self._play.take_out(self.name, test)
 
     def __iter__(self) -> Any:
         return iter(self._play.list_dice(self.name)[self._indexes.start : self._indexes.stop])

@@ -128,9 +128,8 @@ class StepExplorer:
     def _check_ends(self, state: int, path: Path, called: list[str]) -> None:
         """Refuse a step that can go on for ever. One that is only long is left to the budget."""
         rules = checks.listed(sorted(set(called)), "or")
-        self._budget.cause = (
-            f"{rules} calling on chance many times in one step (try game.roll_dice)"
-        )
+        advice = " (try game.roll_dice)" * (self.play.single_dice > _MANY_CHANCE_NODES)
+        self._budget.cause = f"{rules} calling on chance many times in one step{advice}"
         self._budget.explore(_WORK_OF_A_DEEP_NODE * (len(path) - _MANY_CHANCE_NODES))
         if len(path) <= self._tested_depth:
             return

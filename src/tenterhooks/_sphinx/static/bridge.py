@@ -209,11 +209,14 @@ def odds(given: Data, progress: Progress) -> Data:
         return lambda done, of: progress(start + share * done / of, bool(answer["refusal"]))
 
     try:
-        deck = th.pull_odds(PULLS, budget=BUDGET, progress=report(0, 0.1), **asked)
-    except th.OddsError as error:
-        answer["refusal"] = str(error).partition(" Use simulate")[0]
-        deck = th.simulate_pulls(PULLS, progress=report(0.1, 0.4), **asked, **estimate)
-    answer["deck"] = deck.to_dict() | {"estimate": deck.games is not None}
+        try:
+            deck = th.pull_odds(PULLS, budget=BUDGET, progress=report(0, 0.1), **asked)
+        except th.OddsError as error:
+            answer["refusal"] = str(error).partition(" Use simulate")[0]
+            deck = th.simulate_pulls(PULLS, progress=report(0.1, 0.4), **asked, **estimate)
+        answer["deck"] = deck.to_dict() | {"estimate": deck.games is not None}
+    except th.RefusedError:
+        answer["deck"] = None
 
     asked["player"], is_exact = settings["players"][0], True
     for pool in POOLS:

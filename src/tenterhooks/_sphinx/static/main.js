@@ -187,6 +187,7 @@ class Playground {
     });
     const { rules, players, log } = view.screen;
     const settings = { ...(request.settings ?? known), rules };
+    if (request.message) settings.players = followRename(settings.players, this.view, players);
     // Add any player who joined by a command. Players who are out stay listed for the next game.
     settings.players = [...new Set([...settings.players, ...players])];
     const isNew =
@@ -396,4 +397,11 @@ for (const [index, root] of document.querySelectorAll(".th-playground").entries(
       h("p.problem", { role: "alert" }, `Python could not be loaded (${error.message}). ${advice}`),
     );
   }
+}
+
+// If a command has swapped one seated name for another, swaps it in the list of players too.
+function followRename(listed, view, seated) {
+  const before = view?.screen.players ?? seated;
+  if (before.length !== seated.length) return listed;
+  return listed.map((name) => seated[before.indexOf(name)] ?? name);
 }

@@ -11,7 +11,9 @@ function percent(chance) {
   return chance < 1 && chance >= 0.995 ? ">99%" : `${Math.round(100 * chance)}%`;
 }
 
-function sentence({ median_first_failure: median, pulls, estimate }) {
+function sentence(deck) {
+  if (!deck) return "These rules allow no plain pull.";
+  const { median_first_failure: median, pulls, estimate } = deck;
   const text = median
     ? `The first failure comes around pull ${median}`
     : `Most games get through ${pulls.length} pulls with no failure`;
@@ -131,7 +133,7 @@ export function oddsPanel({ retry }) {
           h("summary", {}, `Some of these are estimates, from ${odds.games} simulated games.`),
           odds.refusal,
         ),
-      chart(odds.deck, pinned?.deck),
+      odds.deck && chart(odds.deck, pinned?.deck),
       legend({ ...CURVES, ...(pinned && { pinned: "pinned" }) }),
       pinned && h("p", {}, h("b", {}, "Pinned: "), `${pinned.rules}. ${sentence(pinned.deck)}`),
       h("p", {}, pin),

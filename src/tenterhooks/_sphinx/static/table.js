@@ -86,7 +86,9 @@ export function tablePanel({ send, newGame }) {
     const deedsLast = screen.buttons.toSorted((a, b) => (a.kind === "deed") - (b.kind === "deed"));
     const made = deedsLast.map(({ kind, label, message }) => {
       const style = kind === "pull" || kind === "choose" ? "primary" : kind;
-      return h(`button.${style}`, { onclick: () => sendFrom(buttons, message) }, label);
+      // The second click of a double click would land on whatever button has taken this one's place.
+      const onclick = (event) => event.detail < 2 && sendFrom(buttons, message);
+      return h(`button.${style}`, { onclick }, label);
     });
     fill(buttons, made);
     if (focused) (made.find((it) => it.textContent === focused) ?? made[0])?.focus();

@@ -1,0 +1,62 @@
+"""Decides how far to follow a plan that repeats for ever.
+
+If every game ends, the answer should be exact, however unlikely the longest games are. So we look
+for a proof that some game never does: a set of states that is all reached again later, and so will
+be reached for ever. Only then are the weights rounded and the last few games left unfinished.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+
+from ..question import never_ends
+
+# Once a smaller share of the games than this is still going, the rest may be left unfinished.
+NEGLIGIBLE = 1e-9
+
+_MOST_CALLS = 100_000
+# With no proof either way, go on for this many calls more, in case every game then ends.
+_CALLS_TO_SPARE = 200
+# After this many calls, games that have all but stopped ending are taken to be endless.
+_PATIENCE = 256
+
+
+class Horizon:
+    def __init__(self, cycle: int) -> None:
+        """``cycle`` is how many calls the plan has."""
+        self._cycle, self._calls = cycle, 0
+        self.is_endless = False
+        # The number of calls after which the games still going first became negligible.
+        self.negligible_at: int | None = None
+        # As in Brent's algorithm, the states are noted after 1, 2, 4, 8 and so on cycles.
+        self._noted: set[Hashable] = set()
+        self._unfinished_then, self._any_ended = 1.0, False
+
+    def is_reached(
+        self, unfinished: float, any_ended: bool, states: Callable[[], set[Hashable]]
+    ) -> bool:
+        """Take in the state of play after one more call, and say whether to stop there."""
+        self._calls, self._any_ended = self._calls + 1, self._any_ended or any_ended
+        if unfinished < NEGLIGIBLE and self.negligible_at is None:
+            self.negligible_at = self._calls
+        cycles, part = divmod(self._calls, self._cycle)
+        is_stuck = not part and self._is_stuck(cycles, unfinished, states)
+        if self.negligible_at is not None:
+            return self.is_endless or self._calls > self.negligible_at + _CALLS_TO_SPARE
+        if is_stuck or self._calls >= _MOST_CALLS:
+            raise never_ends(unfinished, self._calls)
+        return False
+
+    def _is_stuck(
+        self, cycles: int, unfinished: float, states: Callable[[], set[Hashable]]
+    ) -> bool:
+        now = self._noted if self.is_endless else states()
+        if not self.is_endless and self._noted and self._noted <= now:
+            self.is_endless = True
+            if now == self._noted and not self._any_ended:
+                return True
+        if cycles.bit_count() > 1:
+            return False
+        has_stalled = unfinished > self._unfinished_then * (1 - NEGLIGIBLE)
+        self._noted, self._unfinished_then, self._any_ended = now, unfinished, False
+        return self.is_endless and has_stalled and self._calls >= _PATIENCE
