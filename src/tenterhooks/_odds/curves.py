@@ -226,7 +226,9 @@ class PullOdds(render.PlanOdds):
             mean = "none, as it may never come" if average is None else whole._written(average, 1)
         later = f"not within {checks.counted(pulls, 'pull')}" if whole is None else "never"
         return {
-            f"failures expected in {pulls:,} pulls": render.number(self._expected()),
+            f"failures expected in {checks.counted(pulls, 'pull')}": render.number(
+                self._expected()
+            ),
             "chance of no failure": render.percent(self._unbroken[-1]),
             "mean first failure": mean,
             "median first failure": str(median or later),

@@ -8,8 +8,9 @@ every ``Move`` made since. See ``_core/waiting.py``.
 from __future__ import annotations
 
 import itertools
+import operator
 from collections.abc import Callable
-from typing import NoReturn, cast
+from typing import Any, NoReturn, cast
 
 import attrs
 
@@ -61,6 +62,8 @@ class Runner(LivePlay):
     # The innermost action, and its luck.
     _action: Action
     _seeded: SeededChance
+    # Calls a step with an action and a play. Exact odds override it, to take over a running hook.
+    take_step: Any = staticmethod(operator.call)
 
     def __init__(self, now: Position, moves: tuple[Move, ...], seed: str, undone: Undone) -> None:
         """Prepare to make some moves from a position, after any that its replay repeats."""
@@ -132,10 +135,6 @@ class Runner(LivePlay):
         self.record("made", None, value=action.kind)
         return action
 
-    def take_step(self, step: Step, action: Action) -> Step | None:
-        following: Step | None = step(action, self)
-        return following
-
     def _play(self, call: Request | None) -> Action:
         if self._start.waiting is not None:
             action = self._action = attrs.evolve(self._start.waiting)
@@ -171,7 +170,7 @@ class Runner(LivePlay):
             self._step = step
             if self.typed is not None:
                 self._use(self._seeded)
-            step = self.take_step(step, action)
+            step = self.take_step(step, action, self)
             if self._stopped is not None:  # A hook has swallowed the signal.
                 raise _Abort
             if step is None and action.offers:

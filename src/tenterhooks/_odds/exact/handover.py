@@ -77,9 +77,9 @@ def _repeat(question: Question, kind: str, action: Action, play: Any) -> Any:
 
 
 class _Watcher(Runner):
-    def take_step(self, step: Step, action: Action) -> Step | None:
+    def take_step(self, step: Step, action: Action, runner: Runner) -> Any:
         self.last_step = step
-        return super().take_step(step, action)
+        return step(action, runner)
 
 
 class _StepTaken(BaseException):
@@ -91,9 +91,9 @@ class _Handover(Runner):
     kind: str
     traced: tuple[Action, Any]
 
-    def take_step(self, step: Step, action: Action) -> Step | None:
+    def take_step(self, step: Step, action: Action, runner: Runner) -> Any:
         if action.kind != self.kind:
-            return super().take_step(step, action)
+            return step(action, runner)
         play = _PlayStandIn(action, self)
         stand_in = object.__new__(_ACTION_STAND_INS[action.kind])
         stand_in.play = play
