@@ -195,7 +195,10 @@ def test_a_link_carries_code_that_waits_for_run_and_downloads_open_at_the_prompt
         friend.open(address).tab("Write a rule")
         friend.press("Run")
         friend.type("pull drew 7s")
-        assert friend.text(".th-said") == "Ann: failure so far."
+        assert (
+            friend.text(".th-said")
+            == "Ann pulls 7♠: failure (cursed-spades) so far. Waiting: Spend an Ace to redraw"
+        )
 
 
 def test_no_link_or_other_tab_loses_a_game_or_code(playground, site):
@@ -312,3 +315,18 @@ def test_a_task_shows_its_prompt_and_each_pull_and_has_no_stand(playground):
     expect(playground.button("Stand")).to_have_count(0)
     playground.root.get_by_role("group", name="Moves").get_by_role("button", name="Stop").click()
     expect(playground.root.locator(".th-said")).to_contain_text("chooses: Stop")
+
+
+def test_the_second_click_of_a_double_click_makes_no_move(playground):
+    playground.press("Pull")  # With this seed it fails, and an offer takes the button's place.
+    playground.button("Spend an Ace to redraw").dispatch_event("click", {"detail": 2})
+    expect(playground.settle().button("Stand")).to_be_visible()
+    assert playground.log() == []
+
+
+def test_a_player_who_is_renamed_has_one_seat_in_the_next_game(playground):
+    for message in ("rename Bo to Max", "rename Ann to Zed", "undo"):
+        playground.type(message)
+    playground.press("New game")
+    seats = playground.root.get_by_role("list", name="Players").get_by_role("listitem")
+    assert [seat.split()[0] for seat in seats.all_inner_texts()] == ["Ann", "Max", "Cy", "Di"]

@@ -172,7 +172,8 @@ class Game:
     def announce(self, text: str, *, to: str | None = None) -> None:
         """Say what happened, in up to 200 characters. It changes no outcome.
 
-        The result's text shows the last announcement in place of its verdict or outcome.
+        It goes in the result's text. If this rule has judged the result, its last announcement to
+        everyone takes the place of the verdict or outcome.
 
         :param to: A player, to tell only them and the host. Or :data:`HOST`, for the host alone.
         """
