@@ -25,9 +25,9 @@ def checked_call(rules: Rules, call: Request, *, converted: bool = False) -> Req
     if call.name and call.name not in rules.deeds:
         hint = checks.nearest(call.name, rules.deeds)
         raise InputError(f'No deed is called "{call.name}". {hint}')
-    if not (given := call.options):
+    if not call._options:
         return call
-    options = _options(rules, call)
+    given, options = call.options, _options(rules, call)
     given = {key: Converted(value) for key, value in given.items()} if converted else given
     by_name = _with_values(rules, {option: given[key] for key, option in options.items()})
     canonical = {

@@ -131,6 +131,7 @@ class PartialThrow:
             if ways > ways_so_far:
                 known = self._child(functools.partial(self._given_die_at, index, die))
                 branches.append(((die, known), ways - ways_so_far))
+                known._answers[index] = branches[-1:]  # Asking again can give only this answer.
             ways_so_far = ways
         return branches
 

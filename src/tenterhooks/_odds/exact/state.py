@@ -33,6 +33,7 @@ ON_DEMAND = (*APPEND_ONLY, "number", "out")
 _NEVER_DROPPED = (
     *("step", "rules", "deferred", "skipped", "score"),
     *("offers", "prompt", "leaving", "left", "verdict", "outcome", *CONSTANTS),
+    *("unthrown", "unthrown_aside"),  # Between steps these are nearly always empty.
     *("frame", "reply", "making", "by_host"),
 )
 _ACTION_CLASSES: list[Any] = [Action, *ACTIONS.values()]
