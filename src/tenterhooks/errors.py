@@ -51,7 +51,8 @@ class InputTypeError(InputError, TypeError):
 class UnknownKeyError(InputError, KeyError):
     """An ``InputError`` that is also a ``KeyError``, as a mapping's ``get`` and ``in`` expect."""
 
-    __str__ = InputError.__str__
+    def __str__(self) -> str:
+        return BaseException.__str__(self)  # A KeyError would put it in quotes.
 
 
 class WrongDiceError(InputError):

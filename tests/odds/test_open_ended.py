@@ -50,6 +50,7 @@ def test_a_usage_die_lasts_nine_uses():
     assert str(odds).splitlines()[-2] == "mean: about 9.00"
     assert "exact" not in str(odds) + str(odds.map(lambda uses: uses > 9))
     assert "about" in repr(odds.at_least(5))
+    assert odds[1000].low == 0 < odds[1000].high
     estimate = th.simulate(GONE, games=500, seed=1, **USAGE).mean
     assert estimate.low < 9 < estimate.high
 

@@ -206,7 +206,8 @@ class Distribution(render.PlanOdds, Mapping[Any, Ratio]):
         """Convert a figure. If games are unfinished, its error bars show what they could add."""
         if self._unfinished.numerator:
             missing = float(scale * float(self._unfinished))
-            figure = figure._replace(bars=(float(figure) - missing, float(figure) + missing))
+            low, high = float(figure) - missing, float(figure) + missing
+            figure = figure._replace(bars=(max(low, 0) if figure.numerator >= 0 else low, high))
         return figure.ratio()
 
     def _written(self, mean: RawRatio, places: int = 2) -> str:

@@ -14,7 +14,6 @@ from ..question import never_ends
 # Once a smaller share of the games than this is still going, the rest may be left unfinished.
 NEGLIGIBLE = 1e-9
 
-_MOST_CALLS = 100_000
 # With no proof either way, go on for this many calls more, in case every game then ends.
 _CALLS_TO_SPARE = 200
 # After this many calls, games that have all but stopped ending are taken to be endless.
@@ -43,7 +42,7 @@ class Horizon:
         is_stuck = not part and self._is_stuck(cycles, unfinished, states)
         if self.negligible_at is not None:
             return self.is_endless or self._calls > self.negligible_at + _CALLS_TO_SPARE
-        if is_stuck or self._calls >= _MOST_CALLS:
+        if is_stuck:
             raise never_ends(unfinished, self._calls)
         return False
 
