@@ -66,7 +66,7 @@ def race(samples):
         ratios = [theirs["seconds"] / ours["seconds"] for ours, theirs in pairs]
         print(
             f"| {job} | {peer} | {ours * 1e3:,.1f} ms | {theirs * 1e3:,.1f} ms | "
-            f"{median(ratios):.1f} | {min(ratios):.1f} to {max(ratios):.1f} |",
+            f"{median(ratios):.2f} | {min(ratios):.2f} to {max(ratios):.2f} |",
             flush=True,
         )
 
