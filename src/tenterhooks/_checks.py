@@ -44,8 +44,13 @@ def person(player: str) -> str:
 
 def pile(name: str) -> str:
     """Quote a pile for an error message, with its owner as people call them."""
-    shared, colon, player = name.partition(":")
-    return f'"{shared}{colon}{colon and CALLED.get()(player)}"'
+    return f'"{with_owner_called(name, CALLED.get())}"'
+
+
+def with_owner_called(pile: str, called: Callable[[str], str]) -> str:
+    """Put a display name in place of the player in a pile's name, such as ``hand:101``."""
+    shared, colon, player = pile.partition(":")
+    return f"{shared}:{called(player)}" if colon else shared
 
 
 def listed(names: Iterable[str], last: str = "and") -> str:

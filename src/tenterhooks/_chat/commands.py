@@ -31,7 +31,15 @@ from .._table.position import holds_secrets
 from .._table.seen import log_seen, result_seen, table_seen
 from .._table.table import may_stand
 from .._view.viewer import HOST, Data, Viewer
-from .._view.wording import cards_of, describe, describe_table, describe_waiting, is_waiting, person
+from .._view.wording import (
+    cards_of,
+    describe,
+    describe_table,
+    describe_waiting,
+    is_waiting,
+    person,
+    quoted_person,
+)
 from ..errors import IllegalActionError, InputError, StaleOfferError
 from . import real
 from .reading import ChatReader, as_card, with_luck_marked
@@ -110,6 +118,7 @@ def _made(speaker: Speaker, result: Pull | Roll | Deed) -> Said:
 
     def lines(viewer: Viewer) -> list[str]:
         seen = viewer.view(result.to_dict())
+        # Someone who is shown no events, as of a secret roll, is not told of its cards either.
         events = new_events(before, result._action) if seen["events"] else []
         moves = real.moves_to_make(speaker, viewer, events)
         return [describe(seen, told), *moves, *_choices(speaker, viewer, seen)]
@@ -184,8 +193,7 @@ def _do(speaker: Speaker, words: str) -> Said:
     for deed, player in product(speaker.table.rules.deeds, (*speaker.table.players, HOST)):
         if deed_id(deed, player) == pressed[0]:
             if not speaker.is_host and player != speaker.seat:
-                whom = "the host" if player == HOST else checks.person(player)
-                raise IllegalActionError(f"That button is for {whom}.")
+                raise IllegalActionError(f"That button is for {quoted_person(player)}.")
             call = read_call(speaker, f"do {deed} {words[pressed.end() :]}")
             return play(speaker, attrs.evolve(call, player=player))
     raise IllegalActionError("That deed is not open now.")
@@ -239,9 +247,8 @@ def _offer_meant(typed: str, speaker: Speaker) -> str:
     by, offers, numbered = speaker.answering_as(), seen["offers"], _numbered(seen)
     if not offers:
         raise IllegalActionError(f"That choice is for {person(seen['waits_for'][0] or HOST)}.")
-    own = [it for it in offers if by is None or it["player"] in (speaker.name(by), None)] or offers[
-        :1
-    ]
+    own = [it for it in offers if by is None or it["player"] in (speaker.name(by), None)]
+    own = own or offers[:1]  # If none is theirs, the table will say whose the first one is.
     if typed in numbered or (not typed and seen["can_stand"]):
         return str(numbered.get(typed, own[0])["id"])
     for it in offers:
@@ -270,7 +277,7 @@ def _stand(speaker: Speaker, words: str) -> Said:
 
 
 def deeds_of(rules: Rules) -> dict[str, str]:
-    """Map each deed to its rule. A rule that names its deeds seldom has one of its own name."""
+    """Map each deed worth listing to its rule: those that it declares, or else its own name."""
     return {
         it: rule for it, rule in rules.deeds.items() if it in (rules.declared[rule].deeds or [it])
     }

@@ -55,7 +55,11 @@ def set_counter(now: Position, rule: str, key: str, value: object, name: str | N
             f'"{rule}" shows or hides no counter {checks.show(key)}. {hint}', rule=rule
         )
     player = None if name is None else now.turn.seated(name)
-    kept = {it[1]: decode(text) for it, text in now.memory.items() if it[::2] == (rule, key)}
+    kept = {
+        whose: decode(text)
+        for (its_rule, whose, its_key), text in now.memory.items()
+        if (its_rule, its_key) == (rule, key)
+    }
     if kept and player not in kept and (player is None or set(kept) == {None}):
         whose = "kept for each player. Say whose" if player is None else "the whole table's"
         raise InputError(f'"{key}" is {whose}.', rule=rule)

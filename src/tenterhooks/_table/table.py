@@ -24,6 +24,7 @@ from .._core.roll import Roll
 from .._rules.discovery import as_known
 from .._rules.rules import Rules, as_rules
 from .._view.viewer import HOST, Viewer
+from .._view.wording import quoted_person
 from ..data import TableData
 from ..errors import IllegalActionError, InputError, OddsError, PendingError, StaleOfferError
 from . import corrections
@@ -488,8 +489,7 @@ def _seated(by: str | None, now: Position) -> str | None:
 
 def _check_theirs(chooser: str | None, owner: str | None) -> None:
     if chooser not in (None, HOST) and owner not in (None, chooser):
-        whom = "the host" if owner == HOST else checks.person(str(owner))
-        raise IllegalActionError(f"That choice is for {whom}.", player=owner)
+        raise IllegalActionError(f"That choice is for {quoted_person(str(owner))}.", player=owner)
 
 
 def may_stand(waiting: Action, now: Position) -> tuple[str, ...]:

@@ -12,6 +12,8 @@ from typing import Any, Final, NamedTuple
 
 import attrs
 
+from .. import _checks as checks
+
 # Stands for the host wherever a player may be named. No player can have this name.
 HOST: Final = "<host>"
 
@@ -67,8 +69,7 @@ class Viewer:
         return rule in self.visibility.open_rules or self.is_told(player)
 
     def pile_name(self, pile: str) -> str:
-        shared, colon, player = pile.partition(":")
-        return f"{shared}:{self.name(player)}" if colon else shared
+        return checks.with_owner_called(pile, self.name)
 
     def events(self, events: Iterable[Mapping[str, Any]]) -> list[Data]:
         return [self._named_event(seen) for it in events if (seen := self._event(it))]

@@ -139,6 +139,11 @@ def person(player: str) -> str:
     return "the host" if player == HOST else player
 
 
+def quoted_person(player: str) -> str:
+    """Name someone in an error: the host, or a player in quotes."""
+    return person(player) if player == HOST else checks.person(player)
+
+
 def cards_of(event: Data) -> str:
     """Name an event's cards or, if the viewer may not see them, count them."""
     if "count" in event:
