@@ -23,11 +23,14 @@ class DreadConflict:
     def do_deed(self, game: th.Game, player: str) -> None:
         if self.against is None or self.against == player or self.against not in game.players:
             game.refuse("Name another player at the table to be against.")
+        game.announce("starts a conflict", about=player)
         turn, other = player, self.against
-        while (
-            turn in game.players
-            and game.ask("Pull, or yield?", ["pull", "yield"], player=turn) == "pull"
-            and game.make_pull(turn).success
-        ):
+        while turn in game.players:
+            if game.ask("Pull, or yield?", ["pull", "yield"], player=turn) == "yield":
+                game.announce("yields", about=turn)
+                break
+            if not game.make_pull(turn).success:
+                break
             turn, other = other, turn
+        game.announce("wins", about=other)
         game.tag("lost" if turn == player else "won")

@@ -22,8 +22,11 @@ class DreadTask:
 
     @th.hookimpl
     def do_deed(self, game: th.Game, player: str) -> None:
+        size = f"{self.pulls} pulls" if self.pulls > 1 else "one pull"
+        game.announce(f"attempts a task of {size}", about=player)
         for part in range(1, self.pulls + 1):
             if game.ask(f"Part {part} of {self.pulls}", ["pull", "stop"]) == "stop":
+                game.announce(f"stops, with {part - 1} of {self.pulls} done", about=player)
                 return
             if not game.make_pull(player).success:
                 return
@@ -31,3 +34,4 @@ class DreadTask:
             if player not in game.players and part < self.pulls:  # Another rule took them out.
                 return
         game.tag("done")
+        game.announce("The task is done")

@@ -15,5 +15,6 @@ class Sacrifice:
 
     @th.hookimpl
     def do_deed(self, game: th.Game, player: str) -> None:
+        game.announce("sacrifices their character", about=player)
         game.unseat(player)
         game.move_all(th.DISCARDS, th.DECK)

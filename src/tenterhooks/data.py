@@ -75,6 +75,7 @@ EventKind = Literal[
     "withdrawn",
     "pool-replaced",
     "announced",
+    "narrated",
     "awaits-reset",
     "asked",
     "answered",

@@ -293,7 +293,7 @@ def test_a_name_after_a_deed_or_a_roll_says_whose_it_is():
     for doubtful in ("do sacrifice Bob", "do sacrifice bravely", "roll 3 Bo climbs"):
         reply = as_host(table, doubtful)
         assert (reply.changed, "sacrifice #" in reply.text) == (False, False)
-    assert as_host(table, "do sacrifice Bo").text.startswith("Bo does sacrifice")
+    assert as_host(table, "do sacrifice Bo").text.startswith("Bo sacrifices")
     for message in ("pull Bo", "roll 2 Bo", "do sacrifice by Bo", "leave Bo"):
         assert as_host(table, message).text == '"Bo" is out, until the host seats them.'
 

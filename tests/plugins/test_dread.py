@@ -198,3 +198,25 @@ def test_an_option_may_be_for_just_some_of_a_rules_deeds():
     assert list(form["properties"]["options"]["properties"]) == ["size"]
     with refused(table, th.InputError, 'not for "tick"'):
         table.do("tick", options={"size": 6})
+
+
+def test_a_conflict_reads_as_a_story_in_the_names_that_people_see():
+    table, names = th.Table(DREAD, players=["17", "42"], seed=1), {"17": "Ann", "42": "Bo"}
+    th.respond(table, "conflict Bo", by="17", names=names)
+    table.choose("pull", drew=next(card for card in table.deck if card.rank == 9))
+    card = table.pending.results[0].card
+    table.choose("yield")
+    assert th.screen(table, names=names)["log"][-1]["text"] == (
+        f"Ann starts a conflict against Bo. Ann pulls {card}: success. Bo yields. Ann wins."
+    )
+
+
+def test_an_announcement_about_a_player_cannot_be_private():
+    @th.rule("whisper")
+    class Whisper:
+        @th.hookimpl
+        def after_roll(self, game):
+            game.announce("shivers", about="Ann", to="Bo")
+
+    with pytest.raises(th.HookError, match="is for everyone"):
+        th.Table(th.Rules(Whisper()), players=["Ann", "Bo"]).roll(1)

@@ -169,18 +169,27 @@ class Game:
         self._action.reports += ((name, amount),)
         self._play.record("reported", rule, value=name)
 
-    def announce(self, text: str, *, to: str | None = None) -> None:
+    def announce(self, text: str, *, to: str | None = None, about: str | None = None) -> None:
         """Say what happened, in up to 200 characters. It changes no outcome.
 
         It goes in the result's text. If this rule has judged the result, its last announcement to
         everyone takes the place of the verdict or outcome.
 
         :param to: A player, to tell only them and the host. Or :data:`HOST`, for the host alone.
+        :param about: A player whose name begins the sentence, as in ``announce("yields",
+            about=player)``. Everyone is told. If a deed's story opens with one of these, its text
+            leaves out the deed's name, tags and reports.
         """
         rule = self._allow_in_action("announce")
-        to = to if to in (None, HOST) else checks.seated(to, self._play.players + self._play.out)
+        if to is not None and about is not None:
+            raise InputError("An announcement about a player is for everyone, so it takes no to=.")
+        who = to if about is None else about
+        if who not in (None, HOST):
+            who = checks.seated(who, self._play.players + self._play.out)
         text = checks.line(text, "An announcement", limits.NOTE_LENGTH)
-        self._play.record("announced", rule, value=text, player=to)
+        self._play.record(
+            "announced" if about is None else "narrated", rule, value=text, player=who
+        )
 
     def refuse(self, reason: str) -> NoReturn:
         """Refuse the call. This works in ``before_pull``, ``before_roll`` and ``do_deed``.

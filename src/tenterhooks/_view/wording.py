@@ -49,6 +49,7 @@ KINDS: dict[EventKind, str] = {
     "withdrawn": "took {cards} out of the game from {from_pile}",
     "pool-replaced": "replaced the pool with {value}",
     "announced": "announced: {value}",
+    "narrated": "announced: {player} {value}",
     "asked": "asked {player}: {value}",
     "answered": "{player} answered: {value}",
     "made": "made a {value}",
@@ -66,7 +67,7 @@ _AFFECTS_RESULT = {
 _MOST_CARDS_NAMED = 6
 _CORE_PILES = {"deck", "discards", "out-of-play"}
 # An option with one of these names needs no "with" before it.
-_PREPOSITIONS = ("against ", "at ", "for ", "from ", "on ", "to ", "with ")
+_PREPOSITIONS = ("against", "at", "for", "from", "on", "to", "with")
 
 
 def describe_event(event: Data) -> str:
@@ -84,13 +85,11 @@ def describe_event(event: Data) -> str:
 
 
 def describe(result: Data, told: int = 0) -> str:
-    """Describe a result in one line: what happened, its tags and reports, and what followed.
+    """Describe a result in one line: what happened, what followed, and what it waits for.
 
     ``told`` is how many of a deed's pulls and rolls to leave out, as they have been described.
     """
-    reported = {event["value"] for event in _events(result, "reported")}
-    reports = (f"{name} {amount}" for name, amount in result["reports"].items() if name in reported)
-    sentences = [", ".join([_opening(result), *result["tags"], *reports]), *_story(result, told)]
+    sentences = [_opening(result), *_story(result, told)]
     if not is_waiting(result):
         sentences += filter(None, (_consequence(event, result) for event in result["events"]))
     elif _innermost(result) is result:
@@ -156,10 +155,29 @@ def pool_and_cut(dice: int, cut: int) -> str:
 
 
 def _opening(result: Data) -> str:
+    """Say who did what, how it came out, and its tags and reports."""
     if result.get("secret") and not result["number"]:  # The viewer sees only that it was made.
         done = "rolls" if result["kind"] == "roll" else "does something"
         return f"{_subject(result['player'] or HOST)} {done} in secret"
-    return {"pull": _pull, "roll": _roll, "deed": _deed}[result["kind"]](result)
+    if own := _own_opening(result):
+        # The rule has had its options to tell as it likes, but it cannot name other players.
+        targets = {key: it for key, it in result["options"].items() if key in _PREPOSITIONS}
+        return _narration(own) + _manner({**result, "options": targets}) + _spent(result)
+    reported = {event["value"] for event in _events(result, "reported")}
+    reports = (f"{name} {amount}" for name, amount in result["reports"].items() if name in reported)
+    done = {"pull": _pull, "roll": _roll, "deed": _deed}[result["kind"]](result)
+    return ", ".join([done, *result["tags"], *reports])
+
+
+def _own_opening(result: Data) -> Data | None:
+    """Find the announcement with which a deed opens its own story, if it does."""
+    story = (it for it in result["events"] if it["kind"] in ("narrated", "asked", "made"))
+    first = next(story, None) if result["kind"] == "deed" else None
+    return first if first and first["kind"] == "narrated" else None
+
+
+def _narration(event: Data) -> str:
+    return f"{_subject(event.get('player', HOST))} {event['value']}"
 
 
 def _pull(pull: Data) -> str:
@@ -221,17 +239,25 @@ def _story(result: Data, told: int) -> list[str]:
     """List the announcements, the answers, and a deed's pulls and rolls, in order."""
     story: list[str] = []
     made = enumerate(result.get("results", ()), 1)
-    headline, events = _headline(result), result["events"]
+    opening, headline, events = _own_opening(result), _headline(result), result["events"]
     for event, following in zip(events, [*events[1:], None], strict=False):
         if event["kind"] == "announced" and event != headline:
             to = f"To {person(event['player'])}: " if "player" in event else ""
             story.append(f"{to}{event['value']}")
-        elif event["kind"] == "answered" and (following is None or following["kind"] != "made"):
+        elif event["kind"] == "narrated" and event is not opening:
+            story.append(_narration(event))
+        elif event["kind"] == "answered" and not _shows_answer(following, event):
             story.append(f"{_subject(event['player'])} chooses: {event['value']}")
         elif event["kind"] == "made":
             for count, inner in itertools.islice(made, 1):
                 story = [*story, describe(inner)] if count > told else []
     return story
+
+
+def _shows_answer(event: Data | None, answer: Data) -> bool:
+    """Say whether the event after an answer makes plain what was chosen."""
+    kind = event and (event["kind"], event.get("player"))
+    return kind in (("made", None), ("narrated", answer["player"]))
 
 
 def _choices(result: Data) -> list[str]:
@@ -249,7 +275,7 @@ def _headline(result: Data) -> Data | None:
     """Find the announcement that takes the place of the verdict or outcome, if there is one.
 
     That is the last that the rule which judged has made since, to everyone. A deed's is its last of
-    all, unless it has waited, as its story is then told in order.
+    all, unless it has waited or told of a player, as its story is then told in order.
     """
     headline, judge, is_deed = None, None, result["kind"] == "deed"
     for event in result["events"]:
@@ -257,7 +283,7 @@ def _headline(result: Data) -> Data | None:
             headline, judge = None, event["rule"]
         elif event["kind"] == "announced" and "player" not in event:
             headline = event if event["rule"] == judge or is_deed else headline
-        elif event["kind"] in ("made", "asked") and is_deed:
+        elif event["kind"] in ("made", "asked", "narrated") and is_deed:
             return None
     return headline
 
@@ -277,7 +303,7 @@ def _manner(result: Data) -> str:
         key if value is True else f"{key} {write_value(value)}"
         for key, value in result["options"].items()
     ]
-    joint = "" if not options else " " if options[0].startswith(_PREPOSITIONS) else " with "
+    joint = "" if not options else " " if options[0].split()[0] in _PREPOSITIONS else " with "
     return f"{joint}{', '.join(options)}{' in secret' * result.get('secret', False)}"
 
 

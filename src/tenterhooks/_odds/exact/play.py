@@ -94,6 +94,7 @@ class TracedPlay(PlayWithRules):
         "_shared",
         "announced",
         "called",
+        "narrated",
         "piles",
         "single_dice",
         "trace",
@@ -229,8 +230,8 @@ class TracedPlay(PlayWithRules):
         self._events += 1
         if kind == "moved":
             self._check_seen(details["from_pile"], details["to_pile"])
-        elif kind == "announced" and details["player"] is None:
-            self.announced += (details["value"],)
+        elif kind == "narrated" or (kind == "announced" and details["player"] is None):
+            self.announced += (f"{details['player']} {details['value']}",)
 
     def _check_seen(self, source: str, to: str) -> None:
         if to != DECK and not any(map(self.rules.visibility.is_face_up, (source, to))):
