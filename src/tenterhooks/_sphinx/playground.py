@@ -33,7 +33,7 @@ from .sources import modules_behind, own_files
 
 PYODIDE_CDN = "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/"
 
-_STATIC = Path(__file__).with_name("static")
+_STATIC = Path(__file__).parents[1] / "_playground" / "static"
 _FOLDER = "tenterhooks"
 _PACKAGES = ("tenterhooks", "tenterhooks_rules", "attr", "attrs", "pluggy")
 _PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.*", "pyodide-lock.json", "python_stdlib.zip")
@@ -171,7 +171,7 @@ def _write_files(app: Sphinx, error: Exception | None) -> None:
         _STATIC, folder, ignore=shutil.ignore_patterns("*.py", "__pycache__"), dirs_exist_ok=True
     )
     classes = _site_rules(app.env)
-    files = {"tenterhooks_bridge.py": _STATIC / "bridge.py"}
+    files = {"tenterhooks_bridge.py": _STATIC.with_name("bridge.py")}
     for name in _PACKAGES:
         root = Path(str(importlib.import_module(name).__file__)).parent
         own = (*root.rglob("*.py"), *root.rglob("*.toml"))

@@ -6,7 +6,7 @@
 import { fill, h, tabs } from "./dom.js";
 import { editorPanel } from "./editor.js";
 import { Engine, Stopped } from "./engine.js";
-import { earlierPanel, readLink, sharePanel, Store } from "./keeping.js";
+import { earlierPanel, readLink, sharePanel, Store } from "./storage.js";
 import { oddsPanel } from "./odds.js";
 import { rulesForm } from "./rules.js";
 import { tablePanel } from "./table.js";

@@ -1,0 +1,1 @@
+"""The playground: its scripts in ``static/``, and the Python that answers them in the browser."""
