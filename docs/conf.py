@@ -15,10 +15,12 @@ release = version = installed_version("tenterhooks")
 html_title = "Tenterhooks"
 html_theme = "furo"
 html_show_copyright = False
+html_static_path = ["_static"]
+html_css_files = ["phone.css"]
 
 extensions = ["myst_parser", "sphinx.ext.autodoc", "tenterhooks", "figures"]
 exclude_patterns = ["_build", "examples", "node_modules"]
-# With Pyodide installed by "npm ci --prefix docs", the site needs no other host.
+# With Pyodide and the editor installed by "npm ci --prefix docs", the site needs no other host.
 if (HERE / "node_modules" / "pyodide").is_dir():
     tenterhooks_pyodide = "node_modules/pyodide"
 myst_enable_extensions = ["colon_fence"]

@@ -64,7 +64,7 @@ def test_it_runs_when_installed_outside_the_checkout(source, built, tmp_path):
     scripts = docs / "out" / "_static" / "tenterhooks"
     assert {"main.js", "worker.js", "playground.css"} <= {it.name for it in scripts.iterdir()}
     with zipfile.ZipFile(scripts / "packages.zip") as bundle:
-        assert {"tenterhooks_bridge.py", "pluggy/__init__.py"} <= set(bundle.namelist())
+        assert {"tenterhooks/_playground/bridge.py", "pluggy/__init__.py"} <= set(bundle.namelist())
 
 
 def test_one_typed_wheel_holds_both_packages_and_needs_only_attrs_and_pluggy(built):

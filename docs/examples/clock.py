@@ -15,8 +15,10 @@ class Clock:
 
     @th.hookimpl
     def do_deed(self, game, offer):
-        game.remember("revealed", game.recall("doom"))
+        game.remember("revealed", left := game.recall("doom"))
         game.remember("doom", self.ticks if offer.name == "clock" else None)
+        done = "starts a clock" if offer.name == "clock" else f"reveals the clock: {left} left"
+        game.announce(done, about=th.HOST)
 
     @th.hookimpl
     def after_roll(self, game, roll):

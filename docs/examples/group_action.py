@@ -15,10 +15,12 @@ class GroupAction:
         return th.Offer("Lead a group action")
 
     @th.hookimpl
-    def do_deed(self, game):
+    def do_deed(self, game, player):
+        game.announce("leads a group action", about=player)
         outcomes = []
         for member in game.players:
             dice = game.ask("How many dice?", ["1", "2", "3", "4", "0"], player=member)
             outcomes.append(game.make_roll(int(dice), player=member).outcome)
-        game.report("best", max(outcomes))
-        game.report("leader-stress", outcomes.count(th.Outcome.DISASTER))
+        game.report("best", best := max(outcomes))
+        game.report("leader-stress", stress := outcomes.count(th.Outcome.DISASTER))
+        game.announce(f"gets a {best} for the group, and takes {stress} stress", about=player)

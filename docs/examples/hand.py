@@ -19,5 +19,6 @@ class Hand:
 
     @th.hookimpl
     def do_deed(self, game, player):
+        game.announce("shows a card", about=player)
         hand = game.pile(th.own_pile("hand", player))
         game.move(game.ask("Which card?", [str(card) for card in hand]), th.DISCARDS)

@@ -1,4 +1,4 @@
-"""Serves a built site on localhost, and drives its playground in headless Chromium."""
+"""Serves a built site on localhost, and drives its playground in a headless browser."""
 
 import contextlib
 import functools
@@ -7,37 +7,56 @@ import json
 import os
 import shutil
 import threading
+from pathlib import Path
+from typing import ClassVar
 from urllib.parse import quote
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+BUILT = Path(__file__).parents[2] / "docs" / "_build"
 PHONE, DESKTOP = {"width": 360, "height": 640}, {"width": 1280, "height": 800}
-PATIENCE_MS = 180_000
+PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 180_000))
 
 
-class QuietHandler(http.server.SimpleHTTPRequestHandler):
+class Handler(http.server.SimpleHTTPRequestHandler):
+    # Like stock nginx and older servers, it has no type for these. And it lets nothing be cached.
+    extensions_map: ClassVar = dict.fromkeys((".mjs", ".wasm"), "application/octet-stream")
+
+    def end_headers(self):
+        self.send_header("Cache-Control", "no-store")
+        super().end_headers()
+
+    def log_request(self, *_):
+        self.server.requests.append(self.path.partition("?")[0])
+
     def log_message(self, *_):
         pass
 
 
 @contextlib.contextmanager
-def serving(folder):
-    handler = functools.partial(QuietHandler, directory=folder)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+def serving(folder, port=0):
+    """Give a server, with its ``address`` and the paths of its ``requests`` so far."""
+    handler = functools.partial(Handler, directory=folder)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", port), handler) as server:
+        server.address, server.requests = f"http://127.0.0.1:{server.server_port}", []
+        server.handle_error = lambda *_: None  # A browser may hang up in the middle of a file.
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+        try:
+            yield server
+        finally:
+            server.shutdown()
 
 
-@contextlib.contextmanager
-def chromium():
-    """Use the system's Chromium or, if there is none, the one that Playwright has installed."""
+def launch(playwright, name="chromium"):
+    """Start the system's browser or, if there is none, the one that Playwright has installed."""
     expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-        yield playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), chromium_sandbox=not is_root
-        )
+    if name == "firefox":
+        path = shutil.which("firefox-esr") or shutil.which("firefox")
+        return playwright.firefox.launch(executable_path=path, channel=path and "moz-firefox")
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    return playwright.chromium.launch(
+        executable_path=shutil.which("chromium"), chromium_sandbox=not is_root
+    )
 
 
 def link(**settings):
@@ -47,14 +66,21 @@ def link(**settings):
 class Playground:
     def __init__(self, page):
         self.page, self.root = page, page.locator(".th-playground")
+        self.dialog = self.root.get_by_role("dialog")
         page.set_default_timeout(PATIENCE_MS)
 
     def open(self, address):
         self.page.goto(address)
         return self.settle()
 
+    def reload(self):
+        self.page.reload()
+        return self.settle()
+
     def settle(self):
+        """Wait until Python has answered, and a tap would no longer count as a double tap."""
         expect(self.root).to_have_attribute("data-game", "idle")
+        expect(self.root.locator("[aria-disabled=true]")).to_have_count(0)
         return self
 
     def odds(self):
@@ -69,26 +95,70 @@ class Playground:
     def button(self, name):
         return self.root.get_by_role("button", name=name, exact=True)
 
-    def press(self, name):
-        self.button(name).click()
-        self.settle()
+    def press(self, *names):
+        for name in names:
+            self.button(name).click()
+            self.settle()
 
-    def type(self, command):
+    def unfold(self, summary):
+        details = self.root.locator(
+            "details", has=self.page.locator(f"> summary:has-text('{summary}')")
+        )
+        if details.get_attribute("open") is None:
+            details.locator("> summary").click()
+        return details
+
+    def start(self, *players, game=None):
+        for seat, name in enumerate(players, 1):
+            self.root.get_by_label(f"Player {seat}").fill(name)
+        if game:
+            self.root.get_by_role("radio", name=game).check()
+        self.press("Start")
+
+    def type(self, *commands):
         self.tab("Play")
-        self.root.get_by_label("Type a command").fill(command)
-        self.press("Send")
+        self.unfold("Type a command")
+        for command in commands:
+            self.root.get_by_label("Command").fill(command)
+            self.press("Send")
 
     def switch(self, rule, on=True):
         self.tab("Rules and odds")
         self.root.get_by_role("checkbox", name=rule, exact=True).set_checked(on)
         self.settle()
 
-    def write(self, code):
+    def editor(self, script, *arguments):
+        """Run some JavaScript on the editor component, once it has loaded."""
         self.tab("Write a rule")
-        self.root.locator("textarea").fill(code)
+        script = f"(element, given) => element.env.editor.{script}"
+        return self.root.locator(".ace_editor").evaluate(script, arguments)
+
+    def write(self, code):
+        self.editor("setValue(...given) && null", code, -1)
+
+    def code(self):
+        return self.editor("getValue()")
+
+    def download(self, name, folder):
+        with self.page.expect_download() as download:
+            self.button(f"Download the {name}").click()
+        download.value.save_as(path := folder / download.value.suggested_filename)
+        return path
+
+    def upload(self, path):
+        self.root.locator("input[type=file]").set_input_files(path)
+        self.settle()
 
     def text(self, selector):
         return self.root.locator(selector).inner_text()
+
+    def said(self):
+        return " ".join(self.text(".th-said").split())
+
+    def seats(self):
+        return (
+            self.root.get_by_role("group", name="Whose go").get_by_role("button").all_inner_texts()
+        )
 
     def log(self):
         return self.root.locator("ol.th-log li").all_text_contents()[::-1]

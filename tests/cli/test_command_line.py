@@ -319,3 +319,10 @@ def test_a_saves_mode_is_kept_and_heeded_and_no_draft_is_left(tmp_path):
     (tmp_path / ".g.json.draft").write_text("left by a kill")
     tenterhooks("play --save g.json", cwd=tmp_path, input="join Ann")
     assert (stat.S_IMODE(save.stat().st_mode), list(tmp_path.iterdir())) == (0o640, [save])
+
+
+def test_a_rule_is_shown_in_full_with_no_markup():
+    shown = tenterhooks("rules dread-task").stdout
+    assert "    Source: The complex task of Dread.\n" in shown
+    assert 'is tagged "done"' in shown
+    assert not set("*`") & set(tenterhooks("rules").stdout)

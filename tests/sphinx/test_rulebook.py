@@ -23,7 +23,7 @@ def test_every_bundled_rule_has_an_entry_point_an_entry_an_example_and_a_source(
     points = distribution("tenterhooks").entry_points.select(group="tenterhooks")
     assert {point.attr for point in points} == set(tenterhooks_rules.__all__)
     assert {point.name: point.value for point in points} == BUNDLED
-    with_examples = r"\{tenterhooks-rule\} (\S+)\n\n> [^`]*```\{code-block\} python"
+    with_examples = r"\{tenterhooks-rule\} (\S+)\n(?::.*\n)*\n> [^`]*```\{code-block\} python"
     assert found(with_examples, "rulebook/*.md") == points.names
     assert all(":Source:" in point.load().__doc__ for point in points)
 
@@ -97,6 +97,10 @@ def site(tmp_path_factory):
         "google.py": RULE.replace("Sixes *explode*.", GOOGLE),
         "google.rst": ENTRIES["rst"].format("google"),
         "prickly.py": (EXAMPLES / "thorns.py").read_text("utf-8"),
+        "tower.py": (EXAMPLES / "dice_tower.py").read_text("utf-8"),
+        "asked.rst": ".. tenterhooks-rule:: tower:DiceTower\n   :options: dice = 1\n"
+        "   :plan: do dice-tower\n   :until: fell",
+        "alike.rst": ".. tenterhooks-rule:: criticals\n   :plan: pull\n   :until: failure",
         "per-roll.rst": ".. tenterhooks-rule:: prickly:Thorns",
         "simulated.rst": ".. tenterhooks-rule:: boom:Boom\n   :options: sides = 6\n\n"
         "   .. code-block:: python\n      :class: for-programmers\n\n      snippet\n\n   Example.",
@@ -118,7 +122,7 @@ def test_a_strangers_rule_gets_an_entry_even_when_its_odds_must_be_simulated(sit
         "&lt;shout&gt;",
         "Needs:",
         "Example.",
-        "Tagged loud",
+        "the tag “loud”",
         "simulated games",
     ):
         assert part in page
@@ -146,8 +150,9 @@ def test_a_docstring_is_part_of_its_page(site, suffix):
 
 def test_an_entry_lists_per_call_options_deeds_and_reports(site):
     text = re.sub("<[^>]*>", "", html(site, "declared"))
-    for part in ("may be set for one roll", "Deeds: rest", "Reports: eased", "Shows: stress"):
+    for part in ("with one roll:\n\npush", "do rest", "Reports: eased", "Shows: stress"):
         assert part in text
+    assert "Settings for the table" not in text
 
 
 def test_a_google_style_docstring_is_converted_when_napoleon_is_on(site):
@@ -156,8 +161,27 @@ def test_a_google_style_docstring_is_converted_when_napoleon_is_on(site):
 
 def test_a_per_roll_option_is_set_so_that_the_odds_differ(site):
     text = re.sub("<[^>]*>", "", html(site, "per-roll"))
-    assert "thorns(thorns=1)" in text
+    assert "with thorns 1" in text
     assert "12.5%" in text  # One die is a Victory on a 6, if the thorn is under 7: 1/6 × 6/8.
+
+
+def test_an_entry_can_ask_its_own_question(site):
+    assert "“fell” comes around go 6." in html(site, "asked")  # One die drops on a 1.
+    assert "Try the tower" in html(site, "asked")
+
+
+def test_no_table_is_printed_whose_columns_would_be_alike(site):
+    assert "the same without this rule" in html(site, "alike")
+    assert "<table" not in html(site, "alike")
+
+
+def test_an_epub_has_no_playground_and_no_link_to_one(tmp_path):
+    page = ".. tenterhooks-rule:: criticals\n   :no-odds:\n\n.. tenterhooks-playground::"
+    build(tmp_path, {"page.rst": page}, "epub")
+    text = (tmp_path / "out" / "page.xhtml").read_text("utf-8")
+    assert "only in the web version" in text
+    assert not any(it in text for it in ("Try it", "th-playground", "main.js"))
+    assert not (tmp_path / "out" / "_static" / "tenterhooks").exists()
 
 
 def test_a_site_with_no_playground_has_no_link_to_one(site):
@@ -165,14 +189,15 @@ def test_a_site_with_no_playground_has_no_link_to_one(site):
     assert not (site / "out" / "_static" / "tenterhooks").exists()
 
 
-def test_the_text_builder_and_gettext_get_whole_tables(site):
+def test_the_text_builder_and_gettext_get_the_whole_entry(site):
     for builder in ("text", "gettext"):
         done = build(site, {}, builder)
         assert done.returncode == 0, done.stderr
-    assert re.search(r"\| What to <shout>\. +\|", (site / "out/simulated.txt").read_text("utf-8"))
+    assert re.search(r"\| 4 dice at Cut 2 +\| 0%", (site / "out/simulated.txt").read_text("utf-8"))
     messages = (site / "out" / "simulated.pot").read_text("utf-8")
-    for text in ("What to <shout>.", "Meaning", "What it does to the odds"):
+    for text in ("Settings for the table:", "Without it", "What it does to the odds"):
         assert f'msgid "{text}"' in messages
+    assert "What to <shout>." in messages
 
 
 def test_a_page_is_rebuilt_when_a_module_that_its_rule_imports_changes(tmp_path):
@@ -191,10 +216,12 @@ def test_a_fault_fails_every_build_until_it_is_mended(tmp_path):
     }
     pages = {f"{it}-{end}.{end}": ENTRIES[end].format(it) for it in faults for end in ENTRIES}
     broken = {f"{name}.py": rule for name, (rule, _) in faults.items()}
-    for files in (broken | pages | {"unknown.rst": ".. tenterhooks-rule:: reseeed"}, {}):
+    unknown = ".. tenterhooks-rule:: reseeed\n\n.. tenterhooks-rule:: twists\n   :until: twits"
+    for files in (broken | pages | {"unknown.rst": unknown}, {}):
         done = build(tmp_path, files)
         assert (done.returncode, "Traceback" in done.stderr) == (1, False)
         assert re.search(r'unknown.rst:4.*Did you mean "reseed"', done.stderr)
+        assert re.search(r'unknown.rst:6.*Did you mean "twist"', done.stderr)
         for page in pages:
             assert re.search(f"{page}.*{faults[page.partition('-')[0]][1]}", done.stderr)
     done = build(tmp_path, dict.fromkeys(broken, RULE) | {"unknown.rst": ""})

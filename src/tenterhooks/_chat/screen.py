@@ -50,7 +50,7 @@ def screen(
         history, viewer = history_of(table), speaker.viewer
         data = table_seen(history, viewer)
         data |= {"revision": history.revision, "log": log_seen(history, viewer, _LOG_LENGTH)}
-        deeds = _open_deeds(speaker)
+        deeds = open_deeds_for(speaker)
         data["cards"] = _cards(data)
         data["buttons"] = [
             {"kind": button.kind, "label": button.label, "message": button.message}
@@ -81,7 +81,7 @@ def _cards(view: Data) -> dict[str, CardData]:
     return cards
 
 
-def _open_deeds(speaker: Speaker) -> list[Offer]:
+def open_deeds_for(speaker: Speaker) -> list[Offer]:
     """List the open deeds of each player for whom the speaker may act."""
     deeds, table = list[Offer](), speaker.table
     players = (*table.players, HOST) if speaker.is_host else filter(None, [speaker.seat])

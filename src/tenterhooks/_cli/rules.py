@@ -6,7 +6,13 @@ import argparse
 
 from .. import _checks as checks
 from .._rules import discovery
-from .._rules.catalogue import DECLARED, catalogue, default_in_words, values_in_words
+from .._rules.catalogue import (
+    DECLARED,
+    catalogue,
+    default_in_words,
+    values_in_words,
+    without_markup,
+)
 from .._rules.declaration import class_declaration
 from ..data import RuleData
 from . import terminal
@@ -30,7 +36,7 @@ def _lines(entry: RuleData, *, in_full: bool) -> list[str]:
     if entry["error"] is not None:
         lines = [f"Unusable: {' '.join(entry['error'].splitlines())}"]
     elif in_full:
-        lines = [*entry["text"].replace("``", '"').splitlines(), ""]
+        lines = [*without_markup(entry["text"]).splitlines(), ""]
     else:
         lines = [entry["summary"]]
     for key in DECLARED if in_full else ("needs", "excludes"):

@@ -267,13 +267,11 @@ def _among(first: RawRatio, unbroken: RawRatio, games: int | None) -> RawRatio |
     return (ratio.sampled_ratio if games else RawRatio)(hits, before.numerator)
 
 
-def side_by_side(
-    sides: Mapping[str, PullOdds], pulls: Sequence[int], headings: Mapping[str, str] | None = None
-) -> render.TextTable:
-    """Put several sets of curves in one table. Given ``headings``, it needs no legend."""
+def side_by_side(sides: Mapping[str, PullOdds], pulls: Sequence[int]) -> render.TextTable:
+    """Put several sets of curves in one table."""
     columns = {
-        (headings[curve].format(side) if headings else f"{curve} {side}"): getattr(odds, curve)
-        for curve in headings or MEANINGS
+        f"{curve} {side}": getattr(odds, curve)
+        for curve in MEANINGS
         for side, odds in sides.items()
     }
     rows = [
@@ -281,7 +279,7 @@ def side_by_side(
         for pull in pulls
     ]
     summaries = {side: odds._summary() for side, odds in sides.items()}
-    notes = [] if headings else [f"{curve}: {meaning}" for curve, meaning in MEANINGS.items()]
+    notes = [f"{curve}: {meaning}" for curve, meaning in MEANINGS.items()]
     for figure in next(iter(summaries.values())):
         each = ", ".join(f"{summary[figure]} ({side})" for side, summary in summaries.items())
         notes.append(f"{figure}: {each}")

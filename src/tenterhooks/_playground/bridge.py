@@ -1,186 +1,265 @@
-"""The playground's Python side, which runs in Pyodide inside a Web Worker.
+"""Answers the page's requests. This runs in Pyodide, inside a Web Worker.
 
 The page holds all the state, and sends it with each request as JSON. So a worker can be stopped
-and replaced at any moment without losing anything. This uses only Tenterhooks' public names.
+and replaced at any moment without losing anything.
 """
 
+from __future__ import annotations
+
+import base64
 import contextlib
-import copy
 import functools
 import io
 import json
-import linecache
 import pkgutil
-import sys
-import traceback
-import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-import tenterhooks as th
+from .._rules import discovery
+from .._rules.catalogue import catalogue
+from .._rules.declaration import class_declaration
+from .._rules.order import add_compatible, is_compatible, with_dependencies
+from .._rules.rule import build
+from .._rules.rules import USUAL_FAIL_ON, Rules, presets
+from .._table.call import Call
+from .._table.table import Table, history_of
+from .._view.viewer import HOST
+from ..errors import IllegalActionError, InputError, TenterhooksError
+from . import editor, odds, queries, view
+from .queries import Query
 
 Data = dict[str, Any]
-Progress = Callable[[float, bool], object]
 
-EDITOR = "my_rules"
-PULLS, POOLS, CUTS = 35, range(7), range(4)
-# A smaller budget than usual, because Python is a few times slower in a browser.
-BUDGET, GAMES = 6_000, 1_000
-HISTORY = 200
-LONGEST_OUTPUT = 50_000
+_FIRST_PRESET = "dread"
+
+# The table of the last request, by its save and the known rules, as a long game is slow to open.
+_kept: dict[object, Table] = {}
 
 
-def handle(request: str, progress: Progress) -> str:
+def handle(text: str, progress: odds.Progress) -> str:
     """Answer one request. An error is returned as data, with its editor line if it has one."""
-    given = json.loads(request)
     try:
-        own, given["printed"] = _editor_rules(given["code"])
-        known = [*_site_rules(tuple(given["targets"])), *own]
-        # A rule in the editor takes the place of one of the site's with the same name.
-        given["known"] = list({_entry(cls)["name"]: cls for cls in known}.values())
-        answer = {"value": ACTIONS[given["action"]](given, progress)}
+        request = Request(json.loads(text))
+        answer = {"value": request.odds(progress) if request.is_for_odds else request.play()}
     except BaseException as error:  # The editor's code may raise anything, even SystemExit.
-        answer = {"error": _described(error)}
+        answer = {"error": editor.described(error)}
     return json.dumps(answer)
 
 
-@functools.cache
-def _site_rules(targets: tuple[str, ...]) -> list[type]:
-    return [pkgutil.resolve_name(target) for target in targets]
+class Request:
+    """One request. Its ``action`` is ``odds``, or else the name of a method that gives a table."""
+
+    def __init__(self, given: Data) -> None:
+        self.given, self.settings = given, given["settings"]
+        self.is_for_odds = given["action"] == "odds"
+        self.own, self.printed = editor.run(given["code"])
+        # A rule in the editor takes the place of one of the site's with the same name.
+        classes = [*map(pkgutil.resolve_name, given["targets"]), *self.own]
+        self.known = list({_name(cls): cls for cls in classes}.values())
+        self.reply: Data | None = None
+        self.is_new_game = False
+
+    def odds(self, progress: odds.Progress) -> Data:
+        rules, players = self._rules(), self.settings["players"] or queries.PLAYERS
+        offered = odds.offered(rules, players, self.given["about"])
+        query = Query(**self.given["query"]) if self.given["query"] else offered[0]
+        found: Data = {
+            "offered": [{"title": it.title, "query": it._asdict()} for it in offered],
+            "query": query._asdict(),
+            "countable": queries.countable(rules),
+        }
+        try:
+            return found | {"answer": odds.answer(query, rules, players, progress)}
+        except TenterhooksError as error:
+            return found | {"fault": editor.described(error)}
+
+    def play(self) -> Data:
+        # The trace is printed, so that it is in order with whatever the hooks print themselves.
+        with contextlib.redirect_stdout(io.StringIO()) as output:
+            table: Table = getattr(self, self.given["action"])()
+        looking = self.given["looking"] if self.given["looking"] in (*table.players, HOST) else None
+        has_failed = self.reply is not None and not self.reply["ok"]
+        with contextlib.redirect_stdout(io.StringIO()):
+            seen = view.view(table, looking, whole_log=self.given["wholeLog"])
+            message = self._message() if has_failed else None
+            fault = editor.first_fault(table, message) if self.own or has_failed else None
+        may_trace = looking == HOST or not seen["has_secrets"]
+        entries, save = _catalogue(tuple(self.known)), table.to_json()
+        _kept.clear()
+        _kept[save, tuple(self.known)] = table
+        return {
+            "save": save,
+            "settings": self.settings
+            | {"rules": _chosen(table.rules, entries), "players": self._roster(table)},
+            "looking": looking,
+            "view": seen,
+            "catalogue": {"entries": entries, "own": list(map(_name, self.own)), "games": _games()},
+            "awaitsReset": _awaiting_reset(table),
+            "rulesFile": _rules_file(table.rules),
+            "trace": output.getvalue()[-editor.LONGEST_OUTPUT :] if may_trace else None,
+            "outcome": {
+                "reply": self.reply,
+                "fault": fault,
+                "printed": self.printed,
+                "isNewGame": self.is_new_game,
+            },
+        }
+
+    def start(self, rules: Rules | None = None) -> Table:
+        players, seed = self.settings["players"], self.settings["seed"] or None
+        return Table(
+            (self._rules() if rules is None else rules).traced(print), players=players, seed=seed
+        )
+
+    def show(self) -> Table:
+        save = self.given["save"]
+        return _kept.pop((save, tuple(self.known)), None) or self._opened(save)
+
+    def open_file(self) -> Table:
+        self.settings = self.settings | {"players": []}
+        return self._opened(base64.b64decode(self.given["file"]))
+
+    def send(self) -> Table:
+        table = self.show()
+        self.reply = view.send(table, self._message(), self.given["looking"], self.known)
+        return table
+
+    def seat(self) -> Table:
+        """Add a player (no ``old``), remove one (no ``new``), or rename one."""
+        table, old, new = self.show(), self.given["old"], self.given["new"]
+        has_begun = _has_begun(table)
+        if old and new:
+            table.rename(old, new)
+        else:
+            table.leave(old) if old else table.join(new)
+        if has_begun:
+            return table
+        self.settings = self.settings | {"players": table.players}
+        return self.start()
+
+    def change_rules(self) -> Table:
+        return self._under(self.show(), self._rules())
+
+    def run(self) -> Table:
+        """Switch on the editor's rules. Go on with the game, if it fits them."""
+        chosen = self._rules_data()
+        options = {it: chosen["rules"][it] for it in chosen["rules"].keys() - self.given["dropped"]}
+        own: list[object] = []
+        for cls in self.own:
+            rule = _with_old_options(cls, chosen["rules"].get(_name(cls), {}))
+            own += [rule] * is_compatible(rule, own)
+        own = with_dependencies(own, tuple(self.known))
+        others = []
+        for name in sorted(options.keys() - map(_name, self.own)):
+            with contextlib.suppress(TenterhooksError):  # A link's code may have lost a rule.
+                others.append(build(discovery.find(name, tuple(self.known)), options[name]))
+        # The second pass takes those that need a rule which came after them.
+        fail_on = chosen.get("fail_on", USUAL_FAIL_ON)
+        rules = Rules(*add_compatible(own, others * 2), fail_on=fail_on)
+        try:
+            table = self.show() if self.given["save"] else None
+        except TenterhooksError:
+            table = None
+        self.is_new_game = table is None
+        return self.start(rules) if table is None else self._under(table, rules)
+
+    def _under(self, table: Table, rules: Rules) -> Table:
+        """Play on under other rules. A game that has not begun is set up again."""
+        if not _has_begun(table):
+            return self.start(rules)
+        if rules != table.rules:
+            if table.pending:
+                raise IllegalActionError("The rules cannot change while a choice waits under Play.")
+            table.change_rules(rules.traced(print))
+        return table
+
+    def _opened(self, save: str | bytes) -> Table:
+        rules = Table.from_json(save, known=self.known).rules
+        table = Table.from_json(save, rules=rules.traced(print), known=self.known)
+        table.history_limit = None
+        return table
+
+    def _rules_data(self) -> Data:
+        """The settings' rules are a preset's name, or what ``Rules.from_dict`` takes."""
+        rules = self.settings["rules"]
+        return Rules.preset(rules).to_dict() if isinstance(rules, str) else dict(rules)
+
+    def _rules(self) -> Rules:
+        return Rules.from_dict(self._rules_data(), known=self.known)
+
+    def _message(self) -> str | Call:
+        """A message is text, or else the name of one of ``Call``'s makers and its arguments."""
+        message = self.given["message"]
+        if isinstance(message, str):
+            return message
+        make: Callable[..., Call] = getattr(Call, message["kind"])
+        return make(*message["arguments"], **message["fields"])
+
+    def _roster(self, table: Table) -> list[str]:
+        """List the players of the next game: those seated, and those who are out in their seats."""
+        roster, before = list(table.players), list(self.settings["players"])
+        places = {it: [*before, it].index(it) for it in history_of(table).now.turn.out}
+        for player in sorted(places, key=places.__getitem__):
+            roster.insert(places[player], player)
+        return roster
+
+
+def _name(cls: type) -> str:
+    return class_declaration(cls).name
+
+
+def _has_begun(table: Table) -> bool:
+    return bool(table.pending or history_of(table).log(1))
 
 
 @functools.lru_cache(maxsize=1)
-def _editor_rules(code: str) -> tuple[list[type], str]:
-    """Run the editor's code as a module. Return the rules that it defines, and what it printed."""
-    module = sys.modules[EDITOR] = types.ModuleType(EDITOR)
-    linecache.cache[EDITOR] = (len(code), None, code.splitlines(keepends=True), EDITOR)
-    with contextlib.redirect_stdout(io.StringIO()) as output:
-        exec(compile(code, EDITOR, "exec"), vars(module))
-    classes = (it for it in vars(module).values() if isinstance(it, type))
-    return [cls for cls in classes if cls.__module__ == EDITOR and _entry(cls)], _shown(output)
+def _catalogue(known: tuple[type, ...]) -> list[Any]:
+    return catalogue(known=known)
 
 
-def _shown(output: io.StringIO) -> str:
-    return output.getvalue()[-LONGEST_OUTPUT:]
+def _games() -> dict[str, str]:
+    """Map each preset to the comment at the top of its file."""
+    names = sorted(presets(), key=lambda it: (it != _FIRST_PRESET, not Rules.preset(it).order, it))
+    return {name: presets()[name].partition("\n")[0].lstrip("# ") for name in names}
 
 
-@functools.lru_cache(maxsize=256)
-def _entry(cls: type) -> Any:
-    """Return a class's entry in the catalogue, or None if it is not a rule."""
-    try:
-        return next(it for it in th.catalogue(known=[cls]) if it["origin"] == cls.__module__)
-    except th.InputTypeError:
-        return None
+def _with_old_options(cls: type, options: Mapping[str, object]) -> object:
+    """Make a rule with each of its earlier options that the new code still accepts."""
+    kept: Data = {}
+    for name, value in options.items():
+        with contextlib.suppress(InputError):
+            build(cls, kept | {name: value})
+            kept[name] = value
+    return build(cls, kept)
 
 
-def _described(error: BaseException) -> Data:
-    line, cause = None, error
-    while True:
-        frames = traceback.extract_tb(cause.__traceback__)
-        line = next((it.lineno for it in reversed(frames) if it.filename == EDITOR), line)
-        if isinstance(cause, SyntaxError) and cause.filename == EDITOR:
-            line = cause.lineno
-        if cause.__cause__ is None:
-            break
-        cause = cause.__cause__
-    if isinstance(error, th.TenterhooksError):
-        return {"message": str(error), "line": line, "rule": error.rule}
-    text = error.msg if isinstance(error, SyntaxError) else error
-    return {"message": f"{type(error).__name__}: {text}", "line": line, "rule": None}
+def _chosen(rules: Rules, entries: Sequence[Data]) -> Data:
+    """Give the rules with only their unusual options, so that an edited default takes effect."""
+    data = rules.to_dict()
+    usual = [
+        (entry["name"], option["name"], option["default"])
+        for entry in entries
+        for option in entry["options"]
+        if not option["required"]
+    ]
+    for rule, options in data["rules"].items():
+        data["rules"][rule] = {
+            key: it for key, it in options.items() if (rule, key, it) not in usual
+        }
+    return data
 
 
-def catalogue(given: Data, progress: Progress) -> Data:
-    entries = th.catalogue(known=given["known"])
-    own = [entry["name"] for entry in entries if entry["origin"] == EDITOR]
-    standard = th.Rules.standard().to_dict()
-    return {"entries": entries, "own": own, "standard": standard, "printed": given["printed"]}
+def _awaiting_reset(table: Table) -> list[str]:
+    """List the rules that have had a change of set-up since the game began."""
+    names: set[object] = set()
+    for result in table.log:
+        if result.kind == "deed" and result.player is None:
+            changed = {it.value for it in result.events if it.kind == "awaits-reset"}
+            names = set() if result.name == "reset" else names | changed
+    return [name for name in table.rules.order if name in names]
 
 
-def play(given: Data, progress: Progress) -> Data:
-    """Open or start a game, apply any new settings or message, and describe the result."""
-    # The trace is printed, so that it is in order with whatever the hooks print themselves.
-    with contextlib.redirect_stdout(io.StringIO()) as output:
-        table, reply = _table(given, functools.partial(print, file=output)), None
-        before = copy.copy(table)
-        if message := given.get("message"):
-            reply = th.respond(table, _call(message), host=True, known=given["known"])
-    trace = _shown(output)
-    # respond and screen hide a broken rule's error from players, but its author needs to see it.
-    has_failed = reply is not None and not reply.ok
-    fault = _first_fault(before if has_failed else table, message if has_failed else None)
-    return {
-        "save": table.to_json(),
-        "screen": th.screen(table, host=True),
-        "reply": reply and _reply_data(reply.private or reply),
-        "fault": fault,
-        "trace": trace,
-        "file": _rules_file(table.rules),
-    }
-
-
-def _reply_data(reply: th.Reply) -> Data:
-    # The page draws a result itself, but not the real cards that the host is told to move.
-    is_result = reply.result is not None and "\n  Move " not in reply.text
-    return {"ok": reply.ok, "text": reply.text, "changed": reply.changed, "isResult": is_result}
-
-
-def _table(given: Data, trace: Callable[[str], object]) -> th.Table:
-    known, save, settings = given["known"], given.get("save"), given.get("settings")
-    if save is None:
-        rules = th.Rules.from_dict(given["settings"]["rules"], known=known).traced(trace)
-        players, seed = given["settings"]["players"], given["settings"]["seed"] or None
-        return th.Table(rules, players=players, seed=seed, history_limit=HISTORY)
-    rules = th.Table.from_json(save, known=known).rules
-    table = th.Table.from_json(save, rules=rules.traced(trace), known=known)
-    if settings is not None:
-        rules = th.Rules.from_dict(settings["rules"], known=known)
-        while table.pending:  # The same card will come again, under the new rules.
-            table.undo()
-        if rules != table.rules:
-            table.change_rules(rules.traced(trace))
-        for player in set(given["leaving"]) & set(table.players):
-            table.leave(player)
-        for player in given["joining"]:
-            if player not in table.players:
-                table.join(player)
-    return table
-
-
-def _call(message: str | Data) -> str | th.Call:
-    """A message is text, or else the name of a form with the values of its fields."""
-    if isinstance(message, str):
-        return message
-    form, fields = message["form"], message["fields"]
-    if form in ("pull", "roll"):
-        call: th.Call = getattr(th.Call, form)(**fields)
-        return call
-    return th.Call.deed(form.removeprefix("do "), **fields)
-
-
-def _first_fault(table: th.Table, message: str | Data | None) -> Data | None:
-    """Try the next moves on copies of the table, and describe the first error in a hook."""
-    for move in _next_moves(table, message):
-        try:
-            move(copy.copy(table))
-        except th.HookError as error:
-            return _described(error)
-        except th.TenterhooksError:
-            continue
-    return None
-
-
-def _next_moves(table: th.Table, message: Any) -> Iterator[Callable[[th.Table], object]]:
-    if message:
-        yield lambda it: it.play(_call(message))
-    if table.pending:
-        yield th.Table.stand
-        yield from (functools.partial(th.Table.choose, offer=it) for it in table.pending.offers)
-    yield th.Table.pull
-    yield lambda it: [copy.copy(it).do(deed) for deed in it.open_deeds()]
-    yield lambda it: it.roll(3, player=it.next_player)
-
-
-def _rules_file(rules: th.Rules) -> str:
+def _rules_file(rules: Rules) -> str:
     """Write rules as TOML, whose strings, numbers and lists are spelt as in JSON."""
     data = rules.to_dict()
     lines = [f"fail_on = {data['fail_on']}", "", "[rules]"]
@@ -195,47 +274,3 @@ def _toml(value: object) -> str:
     if value is None or isinstance(value, list):
         return "{}" if value is None else f"[{', '.join(map(_toml, value))}]"
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
-def odds(given: Data, progress: Progress) -> Data:
-    """Work out the deck's curves and the table of rolls, exactly if possible."""
-    settings = given["settings"]
-    rules = th.Rules.from_dict(settings["rules"], known=given["known"])
-    asked: Data = {"rules": rules, "players": settings["players"]}
-    estimate: Data = {"games": GAMES, "seed": 0}
-    answer: Data = {"rules": str(rules), "rolls": [], "refusal": None, "games": GAMES}
-
-    def report(start: float, share: float) -> Callable[[int, int], object]:
-        return lambda done, of: progress(start + share * done / of, bool(answer["refusal"]))
-
-    try:
-        try:
-            deck = th.pull_odds(PULLS, budget=BUDGET, progress=report(0, 0.1), **asked)
-        except th.OddsError as error:
-            answer["refusal"] = str(error).partition(" Use simulate")[0]
-            deck = th.simulate_pulls(PULLS, progress=report(0.1, 0.4), **asked, **estimate)
-        answer["deck"] = deck.to_dict() | {"estimate": deck.games is not None}
-    except th.RefusedError:
-        answer["deck"] = None
-
-    asked["player"], is_exact = settings["players"][0], True
-    for pool in POOLS:
-        for cut in CUTS:
-            progress(0.5 + 0.5 * len(answer["rolls"]) / len(POOLS) / len(CUTS), not is_exact)
-            cell: Data = {"pool": pool, "cut": cut}
-            try:
-                try:
-                    roll = th.roll_odds(pool, cut=cut, budget=BUDGET, **asked) if is_exact else None
-                except th.OddsError as error:
-                    # A larger pool would be refused too, so no more time is spent on trying.
-                    answer["refusal"] = str(error).partition(" Use simulate")[0]
-                    roll, is_exact = None, False
-                roll = roll or th.simulate_rolls(pool, cut=cut, **asked, **estimate)
-                cell |= roll.to_dict() | {"estimate": not is_exact}
-            except (th.IllegalActionError, th.OddsError):
-                cell["impossible"] = True
-            answer["rolls"].append(cell)
-    return answer
-
-
-ACTIONS = {"catalogue": catalogue, "play": play, "odds": odds}

@@ -74,12 +74,19 @@ def rule_data(cls: type) -> RuleData:
 
 
 def _entry(name: str, text: str, options: list[OptionData], names: dict[str, Any]) -> RuleData:
-    summary = " ".join(text.partition("\n\n")[0].replace("``", '"').split())
+    summary = " ".join(without_markup(text.partition("\n\n")[0]).split())
     entry: Any = {"name": name, "origin": "", "error": None, "summary": summary, "text": text}
     entry |= {"options": options, "schema": object_schema({})} | {
         key: names.get(key, []) for key in DECLARED
     }
     return entry  # type: ignore[no-any-return]
+
+
+def without_markup(text: str) -> str:
+    """Turn the reStructuredText that is usual in a rule's docstring into plain text."""
+    text = re.sub(r"``(.+?)``|(?::\w+:)?`~?(.+?)(?:\s+<.*?>)?`_*", r'"\1\2"', text, flags=re.DOTALL)
+    text = re.sub(r"(?<![\w*])(\*\*?)(\S[^*]*?)(?<=\S)\1(?!\w)", r"\2", text)
+    return re.sub(r"(?m)^:([^:\n]+): ", r"\1: ", text)
 
 
 def _option(option: Option) -> OptionData:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 import sys
 import tomllib
@@ -13,19 +14,20 @@ from docutils.statemachine import StringList
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
-from .._odds.render import TextTable
+from .._playground.queries import PLAYERS, Query, own_queries
 from .._rules import discovery
 from .._rules.catalogue import DECLARED, default_in_words, rule_data, values_in_words
 from .._rules.discovery import as_known
 from .._rules.order import with_dependencies
 from .._rules.rule import build
 from .._rules.rules import Rules, hooks_of
+from .._table.table import Table
 from .._version import VERSION
-from ..data import RuleData
-from ..errors import TenterhooksError
+from .._view.viewer import HOST
+from ..data import OptionData, RuleData
+from ..errors import InputError, TenterhooksError
 from . import playground
-from .nodes import table
-from .odds import on_the_odds, with_and_without
+from .odds import Comparison
 from .playground import TryIt, failed, note_rules
 
 
@@ -36,6 +38,8 @@ class RuleDirective(SphinxDirective):
         "options": directives.unchanged_required,
         "known": directives.unchanged_required,
         "no-odds": directives.flag,
+        **dict.fromkeys(("plan", "until", "total"), directives.unchanged_required),
+        **dict.fromkeys(("survivors", "lasts"), directives.flag),
     }
 
     def run(self) -> list[nodes.Node]:
@@ -47,28 +51,42 @@ class RuleDirective(SphinxDirective):
             cls = discovery.load(name, name) if ":" in name else discovery.find(name, known)
             rule = build(cls, tomllib.loads(f"x = {{{self.options.get('options', '')}}}")["x"])
             rules = Rules(*with_dependencies([rule], known))
-            sides = with_and_without(rule, rules)
-            odds = [] if "no-odds" in self.options else on_the_odds(rule, sides)
+            entry, comparison = rule_data(cls), Comparison(rule, rules)
+            asked = [] if "no-odds" in self.options else self._queries(entry["name"], rules)
+            odds = [node for query in asked for node in comparison.show(query)]
         except (TenterhooksError, tomllib.TOMLDecodeError) as error:
             return failed(self, error)
         note_rules(self.env, map(type, rules))
-        entry = rule_data(cls)
-        options = _options(entry)
+        odds = [nodes.rubric(text="What it does to the odds"), *odds] if odds else []
+        options = [*_deeds(entry, rules), *_options(entry)]
         for made in (*options, *odds):
             self._mark_for_translation(made)
         docstring = self._docstring(self._as_rst(entry["text"]))
         content = self.parse_content_to_nodes()
+        link: dict[str, Any] = {"rules": comparison.with_it.to_dict(), "about": [entry["name"]]}
+        if asked:
+            link["query"] = asked[0]._asdict()
         return [
             *docstring,
             *(node for node in content if not _is_for_programmers(node)),
             *options,
             *odds,
-            TryIt(rules=sides["with"].to_dict()),
+            TryIt(link=link),
             nodes.raw("", "<details><summary>For programmers</summary>", format="html"),
             _declared(entry, cls, rules),
             *filter(_is_for_programmers, content),
             nodes.raw("", "</details>", format="html"),
         ]
+
+    def _queries(self, name: str, rules: Rules) -> list[Query]:
+        """Return the query that the options ask for, or else those that suit the rule best."""
+        measures = [it for it in ("until", "total", "survivors", "lasts") if it in self.options]
+        if "plan" not in self.options and not measures:
+            return [group[0] for group in own_queries(name, rules, PLAYERS)]
+        if len(measures) != 1:
+            raise InputError("Give one of :until:, :total:, :survivors: and :lasts: with a plan.")
+        plan = self.options.get("plan", "pull")
+        return [Query(measures[0], plan, self.options[measures[0]] or "")]
 
     def _mark_for_translation(self, made: nodes.Node) -> None:
         """gettext takes only the text that has a source. Figures are left without one."""
@@ -147,12 +165,40 @@ def _declared(entry: RuleData, cls: type, rules: Rules) -> nodes.paragraph:
     return told
 
 
-def _options(entry: RuleData) -> list[nodes.Node]:
-    rows = [
-        (option["name"], default_in_words(option), values_in_words(option), option["doc"])
-        for option in entry["options"]
+def _deeds(entry: RuleData, rules: Rules) -> list[nodes.Node]:
+    """Tell players how to do each of a rule's deeds, with its label if it is open at the start."""
+    labels = {}
+    with contextlib.suppress(TenterhooksError):
+        table = Table(rules, players=PLAYERS, seed=0)
+        labels = {it.name: it.label for it in (*table.open_deeds(), *table.open_deeds(HOST))}
+    items = [
+        _item(f"do {name}", f"{labels[name]}." if name in labels else "It is not always open.")
+        for name in entry["deeds"]
     ]
-    return table(TextTable("", ("Option", "Default", "Values", "Meaning"), rows)) if rows else []
+    return _listed("Between pulls and rolls, press a deed's button or type its command:", items)
+
+
+def _options(entry: RuleData) -> list[nodes.Node]:
+    def item(option: OptionData) -> nodes.list_item:
+        default = "required" if option["required"] else f"by default {default_in_words(option)}"
+        values = values_in_words(option | {"per": None})
+        return _item(option["name"], f"{option['doc']} ({values}; {default})".lstrip())
+
+    made = []
+    for per in (None, "pull", "roll", "deed"):
+        title = "Settings for the table:" if per is None else f"Options to give with one {per}:"
+        made += _listed(title, [item(it) for it in entry["options"] if it["per"] == per])
+    return made
+
+
+def _item(name: str, text: str) -> nodes.list_item:
+    return nodes.list_item(
+        "", nodes.paragraph("", "", nodes.literal(text=name), nodes.Text(f": {text}"))
+    )
+
+
+def _listed(title: str, items: list[nodes.list_item]) -> list[nodes.Node]:
+    return [nodes.paragraph(text=title), nodes.bullet_list("", *items)] if items else []
 
 
 def setup(app: Sphinx) -> dict[str, Any]:

@@ -48,7 +48,13 @@ def plot(draw: Callable[[Any], object], alt: str) -> list[nodes.Node]:
 
 
 def picture(figure: Any, alt: str) -> list[nodes.Node]:
-    figure.set(size_inches=(7.2, 3.8), layout_engine="constrained")
-    figure.savefig(png := io.BytesIO(), format="png", dpi=130)
+    """Save a figure so small that its text can still be read when it is shrunk to fit a phone."""
+    for ax in figure.axes:
+        ax.title.set(wrap=True, fontsize="medium")
+        if ax.get_legend() is not None:
+            ax.get_legend().remove()
+            figure.legend(*ax.get_legend_handles_labels(), loc="outside lower left", frameon=False)
+    figure.set(size_inches=(4.2, 3.4), layout_engine="constrained")
+    figure.savefig(png := io.BytesIO(), format="png", dpi=200)
     uri = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
-    return [nodes.image(uri=uri, alt=alt)]
+    return [nodes.image(uri=uri, alt=alt, width="480px")]

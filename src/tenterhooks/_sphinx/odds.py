@@ -1,141 +1,166 @@
-"""Shows what one rule does to the odds, by comparing the standard game with and without it."""
+"""Shows what one rule does to the odds, by comparing the standard game with and without it.
+
+The tables have at most three columns, so that they fit a phone.
+"""
 
 from __future__ import annotations
 
 import contextlib
 import functools
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Mapping
 from typing import Any
 
 from docutils import nodes
 
-from .._odds import curves, render
-from .._odds.api import pull_odds, roll_odds, simulate_pulls, simulate_rolls, to_the_first_failure
-from .._odds.curves import PullOdds
-from .._odds.outcomes import RollTable, figures, roll_table, rolls_side_by_side
+from .. import _checks as checks
+from .._odds import api, plots
+from .._odds.distribution import Distribution
+from .._odds.outcomes import figures, roll_table
+from .._odds.render import TextTable, method, percent
+from .._playground import queries
+from .._playground.queries import FIRST_FAILURE, PLAYERS, Query
 from .._rules.declaration import declaration
-from .._rules.options import values_of
 from .._rules.order import add_compatible
-from .._rules.rules import Rules, hooks_of, named
+from .._rules.rules import Rules
+from .._table.call import Call
+from .._table.table import Table
+from .._view.wording import pool_and_cut
 from ..errors import InputError, OddsError, RefusedError
 from .nodes import plot, table
 
 _PULLS = (1, 5, 10, 20, 35)
 _ROLLS = ((0, 0), (1, 0), (2, 0), (2, 1), (2, 2), (4, 0), (4, 2), (6, 0))
 _GAMES = 2_000
-_HEADINGS = {"failure": "Fails, {} it", "first_failure": "Is the first to fail, {} it"}
+_WITHOUT, _WITH = "Without it", "With it"
+# The other figures of a roll follow from Victory and success.
+_IMPLIED = ("Struggle", "Disaster", "trouble")
 
 
-_MOST_VALUES_TRIED = 3
+class Comparison:
+    """The standard game with one rule and those that it needs, and the same game without it."""
 
-Sides = dict[str, Rules]
+    def __init__(self, rule: object, together: Rules) -> None:
+        needed = [other for other in together if other is not rule]
+        usual = [it for it in Rules.standard() if declaration(it).name != declaration(rule).name]
+        self.with_it = Rules(*add_compatible(together, usual))
+        self.without_it = Rules(*add_compatible(needed, usual))
 
-
-def with_and_without(rule: object, together: Rules) -> Sides:
-    """Add the standard rules to a rule and those that it needs, and make the same without it."""
-    needed = [other for other in together if other is not rule]
-    usual = [
-        other for other in Rules.standard() if declaration(other).name != declaration(rule).name
-    ]
-    return {
-        "without": Rules(*add_compatible(needed, usual)),
-        "with": Rules(*add_compatible(together, usual)),
-    }
-
-
-def on_the_odds(rule: object, sides: Sides) -> list[nodes.Node]:
-    name = declaration(rule).name
-    kinds = {spec.kind for spec in hooks_of(sides["with"], name)}
-    made: list[nodes.Node] = []
-    if "pull" in kinds or (None in kinds and "roll" not in kinds):
+    def show(self, query: Query) -> list[nodes.Node]:
         try:
-            made += _section(name, "pull", sides, _pull_odds, _show_pulls)
+            return self._rolls(query) if query.measure == "rolls" else self._distribution(query)
         except RefusedError as refusal:
-            made.append(nodes.paragraph(text=f"No plain pull can be made: {refusal}"))
-    if "roll" in kinds:
-        made += _section(name, "roll", sides, _roll_odds, _show_rolls)
-    if not made and "deed" in kinds:
-        made.append(nodes.paragraph(text="Nothing, until a player chooses to do it."))
-    return [nodes.rubric(text="What it does to the odds"), *made] if made else []
+            return [nodes.paragraph(text=f'A new game refuses "{query.plan}": {refusal}')]
+
+    def _distribution(self, query: Query) -> list[nodes.Node]:
+        def odds_under(rules: Rules) -> Distribution:
+            found: Distribution = _asked(
+                api.odds, api.simulate, rules, **queries.arguments(query, rules)
+            )
+            return found
+
+        sides = {_WITH: odds_under(self.with_it)}
+        # Without the rule, the plan or the measure may mean nothing, or the game may never end.
+        if query.measure != "lasts":
+            with contextlib.suppress(InputError, RefusedError, OddsError):
+                sides = {_WITHOUT: odds_under(self.without_it)} | sides
+        columns = {side: queries.figures(odds) for side, odds in sides.items()}
+        headline = queries.headline(query, sides[_WITH])
+        made: list[nodes.Node] = [nodes.paragraph("", "", nodes.strong(text=headline))]
+        if len(sides) > 1 and columns[_WITH] == columns[_WITHOUT]:
+            made.append(nodes.paragraph(text="That is the same without this rule."))
+        elif len(sides) > 1 or len(sides[_WITH]) > 2:
+            rows = [[name, *(it[name] for it in columns.values())] for name in columns[_WITH]]
+            made += table(TextTable(f"{query.title}:", ["", *columns], rows))
+        else:
+            made.append(nodes.paragraph(text=f"The plan is: {query.plan}"))
+        if query == FIRST_FAILURE:
+            made += self._each_pull()
+        elif len(sides[_WITH]) > 2:
+            made += plot(functools.partial(_draw, query, sides), f"The chances of: {query.title}")
+        return [*made, self._method(list(sides.values()), is_compared=len(sides) > 1)]
+
+    def _each_pull(self) -> list[nodes.Node]:
+        sides = {
+            side: _asked(api.pull_odds, api.simulate_pulls, rules, _PULLS[-1]).failure
+            for side, rules in {_WITHOUT: self.without_it, _WITH: self.with_it}.items()
+        }
+        rows = [[str(pull), *(percent(it[pull]) for it in sides.values())] for pull in _PULLS]
+        if all(without == with_it for _, without, with_it in rows):
+            return []
+
+        def draw(ax: Any) -> None:
+            for side, curve in sides.items():
+                curve.plot(ax, label=side)
+            ax.set_title("The chance that each pull fails")
+
+        sheet = TextTable(
+            "The chance that a pull fails, whatever came before:", ["Pull", *sides], rows
+        )
+        return table(sheet) + plot(
+            draw, "The chance that each pull fails, with and without the rule"
+        )
+
+    def _rolls(self, query: Query) -> list[nodes.Node]:
+        options = Call.parse(query.plan, table=Table(self.with_it, players=PLAYERS, seed=0)).options
+        roll_under = functools.partial(_asked, api.roll_odds, api.simulate_rolls, player=PLAYERS[0])
+        without = roll_table(functools.partial(roll_under, self.without_it), _ROLLS)
+        with_it = roll_table(functools.partial(roll_under, self.with_it, options=options), _ROLLS)
+        before, after = (
+            {
+                roll: {k: percent(v) for k, v in figures(it).items()} if it else {}
+                for roll, it in side.items()
+            }
+            for side in (without, with_it)
+        )
+        names = dict.fromkeys(name for each in after.values() for name in each)
+        given = "".join(
+            f", with {name} {value}".removesuffix(" True") for name, value in options.items()
+        )
+        made: list[nodes.Node] = []
+        for name in (it for it in names if it not in _IMPLIED):
+            tag = name.removeprefix("tag ") if name.startswith("tag ") else None
+            rows = [
+                [
+                    pool_and_cut(*roll),
+                    before[roll].get(name, "0%" if tag else "no roll"),
+                    after[roll].get(name, "no roll"),
+                ]
+                for roll in _ROLLS
+            ]
+            if changed := [row for row in rows if row[1] != row[2]]:
+                what = f'the tag "{tag}"' if tag else name
+                made += table(
+                    TextTable(f"The chance of {what}{given}:", ["Roll", _WITHOUT, _WITH], changed)
+                )
+        if not made:
+            made.append(nodes.paragraph(text="It does not change the chance of any outcome."))
+        every = [it for side in (without, with_it) for it in side.values() if it is not None]
+        tried = (
+            f"Of {checks.counted(len(_ROLLS), 'roll')} tried, only those that change are shown. "
+        )
+        return [*made, self._method(every, is_compared=True, first=tried * (len(made) > 1))]
+
+    def _method(self, every: list[Any], *, is_compared: bool, first: str = "") -> nodes.paragraph:
+        how = method(next(filter(None, (it.games for it in every)), None))
+        if any(getattr(it, "unfinished", 0) for it in every):
+            how = "exact but for under a billionth of games"
+        without = f" Without it: {self.without_it}." if is_compared else ""
+        text = f"{first}Four players, {how}. With it: {self.with_it}.{without}"
+        return nodes.paragraph("", "", nodes.emphasis(text=text))
 
 
-def _section(
-    name: str,
-    kind: str,
-    sides: Sides,
-    odds_of: Callable[[Rules], Any],
-    show: Callable[..., list[nodes.Node]],
-) -> list[nodes.Node]:
-    """Compare the two sides. If they are the same, try setting the rule's per-call options."""
-    odds = {side: odds_of(rules) for side, rules in sides.items()}
-    varied = _with_other_options(sides["with"], name, kind)
-    while (
-        _figures(odds["with"]) == _figures(odds["without"])
-        and (rules := next(varied, None)) is not None
-    ):
-        if _figures(other := odds_of(rules)) != _figures(odds["without"]):
-            sides, odds["with"] = sides | {"with": rules}, other
-    every = [
-        it
-        for each in odds.values()
-        for it in (each.values() if kind == "roll" else [each])
-        if it is not None
-    ]
-    method = render.method(next(filter(None, (it.games for it in every)), None))
-    title = f"With it: {sides['with']}. Without: {sides['without']}. Four players, {method}."
-    if _figures(odds["with"]) == _figures(odds["without"]):
-        title += f" The figures are the same, because this rule does not affect a plain {kind}."
-    return show(title, name, odds)
+def _asked(exact: Any, simulated: Any, rules: Rules, *given: Any, **named: Any) -> Any:
+    named |= {"rules": rules, "players": PLAYERS}
+    return queries.exact_or_estimated(
+        lambda: exact(*given, **named), lambda: simulated(*given, **named, games=_GAMES, seed=0)
+    )[0]
 
 
-def _figures(odds: PullOdds | RollTable) -> object:
-    """Return the odds in a form to compare. A tag that never comes makes no difference."""
-    if isinstance(odds, PullOdds):
-        return odds.failure.floats()
-    return [
-        roll and {name: float(it) for name, it in figures(roll).items() if it.numerator}
-        for roll in odds.values()
-    ]
-
-
-def _with_other_options(rules: Rules, name: str, kind: str) -> Iterator[Rules]:
-    """Yield the rules as they are when a host sets one of a rule's per-call options."""
-    for option in rules.call_options:
-        if (option.rule, option.per) == (name, kind):
-            usual = getattr(named(rules, name), option.field.name)
-            for value in [it for it in values_of(option) if it != usual][:_MOST_VALUES_TRIED]:
-                with contextlib.suppress(InputError):  # The rule's own validator may refuse it.
-                    yield rules.with_options(name, **{option.name: value})
-
-
-def _pull_odds(rules: Rules) -> PullOdds:
-    try:
-        return to_the_first_failure(pull_odds(_PULLS[-1], rules=rules), rules=rules)
-    except OddsError:
-        return simulate_pulls(_PULLS[-1], rules=rules, games=_GAMES, seed=0)
-
-
-def _roll_odds(rules: Rules) -> RollTable:
-    asked: dict[str, Any] = {"rules": rules, "player": "Player 1"}
-    try:
-        return roll_table(functools.partial(roll_odds, **asked), _ROLLS)
-    except OddsError:
-        return roll_table(functools.partial(simulate_rolls, games=_GAMES, seed=0, **asked), _ROLLS)
-
-
-def _show_pulls(title: str, name: str, odds: dict[str, PullOdds]) -> list[nodes.Node]:
-    def draw(ax: Any) -> None:
-        for side, each in odds.items():
-            each.failure.plot(ax, label=f"{side} {name}")
-
-    sheet = curves.side_by_side(odds, _PULLS, _HEADINGS)
-    notes = [note.capitalize() for note in (sheet.notes[0], *sheet.notes[2:])]
-    sheet = sheet._replace(title=title, header=["Pull", *sheet.header[1:]], notes=notes)
-    return table(sheet) + plot(draw, f"The chance that each pull fails, with and without {name}")
-
-
-def _show_rolls(title: str, name: str, odds: dict[str, RollTable]) -> list[nodes.Node]:
-    sheet = rolls_side_by_side(title, {f"{side} it": rolls for side, rolls in odds.items()})
-    header = [re.sub("^tag ", "tagged ", it).replace(" with", ", with") for it in sheet.header]
-    return table(sheet._replace(header=[it[0].upper() + it[1:] for it in header]))
+def _draw(query: Query, sides: Mapping[str, Distribution], ax: Any) -> None:
+    plots.axes(ax, None).set_xlabel(query.label)
+    for side, odds in sides.items():
+        ax.plot(*zip(*queries.chances(odds).items(), strict=True), marker=".", label=side)
+    ax.set_ylim(bottom=0)
+    ax.locator_params(axis="x", integer=True)
+    if len(sides) > 1:
+        ax.legend()

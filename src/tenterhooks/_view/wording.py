@@ -85,18 +85,23 @@ def describe_event(event: Data) -> str:
 
 
 def describe(result: Data, told: int = 0) -> str:
-    """Describe a result in one line: what happened, what followed, and what it waits for.
+    """Describe a result in one line: its ``sentences``, any choice that waits, and its note."""
+    parts = sentences(result, told)
+    if is_waiting(result):
+        *prompt, waiting = _choices(_innermost(result))
+        parts += [*map(_ended, prompt), waiting]
+    return " ".join(parts if result["note"] is None else [*parts, "#", result["note"]])
+
+
+def sentences(result: Data, told: int = 0) -> list[str]:
+    """Tell what has happened in a result, and what followed from it.
 
     ``told`` is how many of a deed's pulls and rolls to leave out, as they have been described.
     """
-    sentences = [_opening(result), *_story(result, told)]
+    parts = [_opening(result), *_story(result, told)]
     if not is_waiting(result):
-        sentences += filter(None, (_consequence(event, result) for event in result["events"]))
-    elif _innermost(result) is result:
-        sentences += _choices(result)
-    *earlier, last = sentences
-    line = " ".join([*map(_ended, earlier), last if is_waiting(result) else _ended(last)])
-    return line if result["note"] is None else f"{line} # {result['note']}"
+        parts += filter(None, (_consequence(event, result) for event in result["events"]))
+    return list(map(_ended, parts))
 
 
 def describe_table(table: Data) -> list[str]:
@@ -250,7 +255,7 @@ def _story(result: Data, told: int) -> list[str]:
             story.append(f"{_subject(event['player'])} chooses: {event['value']}")
         elif event["kind"] == "made":
             for count, inner in itertools.islice(made, 1):
-                story = [*story, describe(inner)] if count > told else []
+                story = [*story, *sentences(inner)] if count > told else []
     return story
 
 

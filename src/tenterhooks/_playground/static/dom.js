@@ -1,6 +1,6 @@
 // Builds elements. Strings always become text nodes, so names, notes and labels cannot be markup.
 
-const SVG = new Set(["svg", "line", "polyline", "text"]);
+const SVG = new Set(["svg", "circle", "line", "polyline", "text"]);
 let ids = 0;
 
 export const newId = () => `th-${++ids}`;
@@ -36,8 +36,21 @@ export function form(selector, onSubmit, ...children) {
   return h(selector, { onsubmit }, children);
 }
 
+export const folded = (summary, ...children) =>
+  h("details", {}, h("summary", {}, summary), children);
+
+// Refills an element. If it held the focus, that goes to the same control, or else to the first.
+export function refill(element, ...children) {
+  const focused = element.contains(document.activeElement) && document.activeElement.textContent;
+  fill(element, children);
+  if (focused === false) return;
+  const buttons = [...element.querySelectorAll("button")];
+  (buttons.find((it) => it.textContent === focused) ?? buttons[0])?.focus({ preventScroll: true });
+}
+
 // Tabs that follow the ARIA pattern: the arrow keys, Home and End move between them.
-export function tabs(panels) {
+// `choose` is told which one the reader wants, and `show` then shows it.
+export function tabs(panels, choose) {
   const names = Object.keys(panels);
   const show = (chosen) => {
     names.forEach((name, at) => {
@@ -50,7 +63,7 @@ export function tabs(panels) {
     const onkeydown = ({ key }) => {
       const to = { ArrowRight: at + 1, ArrowLeft: at - 1, Home: 0, End: -1 }[key];
       if (to === undefined) return;
-      show(names.at(to % names.length));
+      choose(names.at(to % names.length));
       buttons.at(to % names.length).focus();
     };
     const [id, panel] = [newId(), newId()];
@@ -60,10 +73,9 @@ export function tabs(panels) {
     );
     return h(
       "button",
-      { id, role: "tab", "aria-controls": panel, onclick: () => show(name), onkeydown },
+      { id, role: "tab", "aria-controls": panel, onclick: () => choose(name), onkeydown },
       name,
     );
   });
-  show(names[0]);
   return { list: h("div.tabs", { role: "tablist", "aria-label": "Playground" }, buttons), show };
 }

@@ -1,104 +1,115 @@
-// The Write tab: a plain editor for rules, with their errors and the trace of hook calls.
+// The Write tab: an editor for rules, and how their last run went.
 
-import { field, fill, h, newId } from "./dom.js";
+import { field, fill, h } from "./dom.js";
+import { aboutLink } from "./notices.js";
 
-const INDENT = "    ";
+const LABEL = "Python code of your rules";
 
-export function editorPanel({ examples, edited, run }) {
-  const help = h(
-    "small",
-    { id: newId() },
-    "Tab indents. To leave the editor, press Escape and then Tab. Ctrl+Enter runs. " +
-      "Whatever a hook prints appears in the trace, under Play.",
-  );
-  const numbers = h("pre.numbers", { "aria-hidden": "true" });
+export function editorPanel(state, actions, examples, scripts) {
   const area = h("textarea", {
-    "aria-label": "Python code of your rules",
-    "aria-describedby": help.id,
+    "aria-label": LABEL,
     spellcheck: "false",
     autocapitalize: "off",
     wrap: "off",
-    rows: 22,
-    oninput: changed,
-    onscroll: () => (numbers.scrollTop = area.scrollTop),
-    onkeydown,
+    oninput: () => actions.edit(area.value),
   });
-  const starts = h(
-    "select",
-    { onchange: startFromExample },
-    h("option", { value: "" }, "Choose an example…"),
-    Object.keys(examples).map((name) => h("option", {}, name)),
-  );
+  const frame = h("div.editor", {}, area);
+  const starts = h("select", {
+    onchange: () => starts.value && actions.replaceDraft(starts.value),
+  });
+  const link = h("p.notice");
   const outcome = h("p", { role: "status" });
-  const trace = h("pre.trace", { tabindex: 0 });
-  const element = h(
+  const help = h("small", {}, "Whatever a hook prints appears in the trace, under Play.");
+  // The text area stays if the site has no editor component.
+  let editor = { show: (code) => area.value === code || (area.value = code), mark() {} };
+  let isLoading = false;
+
+  state.watch(["tab"], async ({ tab }) => {
+    if (tab !== "Write a rule" || isLoading || !scripts.length) return;
+    isLoading = true;
+    for (const src of scripts)
+      await new Promise((onload) => document.head.append(h("script", { src, onload })));
+    editor = aceEditor(frame, state.now.draft, actions);
+    editor.mark(state.now.ran?.fault);
+    help.prepend("Ctrl+Enter runs. To leave the editor, press Escape and then Tab. ");
+  });
+  state.watch(["draft"], ({ draft }) => editor.show(draft));
+  state.watch(["link"], (now) => (link.textContent = now.link ? aboutLink(now.link) : ""));
+  state.watch(["earlier"], ({ earlier }) => {
+    const option = (name, code) => h("option", { value: code }, name);
+    const own = new Map(earlier.toReversed().map((it) => [it.draft, it.time]));
+    const replaced = [...own].filter(([code]) => code && !Object.values(examples).includes(code));
+    const named = ([code, time]) =>
+      option(
+        `${code.match(/class (\w+)/)?.[1] ?? "Code"}, ${new Date(time).toLocaleString()}`,
+        code,
+      );
+    fill(
+      starts,
+      option("Choose an example…", ""),
+      Object.entries(examples).map(([name, code]) => option(name, code)),
+      replaced.length > 0 &&
+        h("optgroup", { label: "Your earlier code" }, replaced.reverse().map(named)),
+    );
+  });
+  state.watch(["ran", "settings"], ({ ran, catalogue, settings }) => {
+    editor.mark(ran?.fault);
+    outcome.className = ran?.fault ? "th-problem" : "";
+    if (!ran) return fill(outcome);
+    if (ran.fault)
+      return fill(outcome, ran.fault.line && `Line ${ran.fault.line}: `, ran.fault.message);
+    const go = (tab) => [" ", h("button", { onclick: () => actions.showTab(tab) }, tab)];
+    const on = catalogue.own.filter((name) => Object.hasOwn(settings.rules.rules, name));
+    const text = catalogue.own.length
+      ? [
+          `Now in the game: ${on.join(", ") || "none of these rules"}.`,
+          go("Play"),
+          go("Rules and odds"),
+        ]
+      : "That ran, but it defines no class with @th.rule.";
+    fill(outcome, text, ran.printed !== "" && h("samp", {}, ran.printed));
+  });
+
+  const run = h("button.primary", { onclick: () => actions.run() }, "Run");
+  return h(
     "section",
     {},
-    h(
-      "div.row",
-      {},
-      field("Start from", starts),
-      h("button.primary", { onclick: () => run(area.value) }, "Run"),
-    ),
+    link,
+    h("div.row", {}, field("Start from", starts), run),
     outcome,
-    h("div.editor", {}, numbers, area),
+    frame,
     help,
   );
-  let mayLeave = false;
+}
 
-  function changed() {
-    numberLines();
-    edited(area.value);
-  }
-
-  function numberLines(wrong) {
-    const count = area.value.split("\n").length;
-    fill(
-      numbers,
-      Array.from({ length: count }, (_, at) =>
-        h(at + 1 === wrong ? "mark" : "span", {}, `${at + 1}\n`),
-      ),
-    );
-    numbers.scrollTop = area.scrollTop;
-  }
-
-  function startFromExample() {
-    const isOwnWork = area.value.trim() && !Object.values(examples).includes(area.value);
-    if (starts.value && (!isOwnWork || confirm("Replace the code in the editor?"))) {
-      area.value = examples[starts.value];
-      outcome.textContent = "";
-      changed();
-    }
-  }
-
-  function onkeydown(event) {
-    const line = area.value.slice(0, area.selectionStart).split("\n").at(-1);
-    const indented = line.match(/^ */)[0] + (line.endsWith(":") ? INDENT : "");
-    const text = { Tab: !mayLeave && !event.shiftKey && INDENT, Enter: `\n${indented}` }[event.key];
-    mayLeave = event.key === "Escape";
-    if (!text) return;
-    event.preventDefault();
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) run(area.value);
-    else document.execCommand("insertText", false, text); // Unlike setting the value, this can be undone.
-  }
-
+function aceEditor(frame, code, actions) {
+  const editor = window.ace.edit(fill(frame, h("div")).firstChild, {
+    value: code,
+    mode: "ace/mode/python",
+    fontSize: "0.85rem",
+    showPrintMargin: false,
+    enableKeyboardAccessibility: true,
+    textInputAriaLabel: LABEL,
+  });
+  let isShowing = false;
+  editor.on("change", () => isShowing || actions.edit(editor.getValue()));
+  editor.commands.addCommand({
+    name: "run",
+    bindKey: { win: "Ctrl-Enter", mac: "Ctrl-Enter|Command-Enter" },
+    exec: () => actions.run(),
+  });
   return {
-    element,
-    trace: h("details", {}, h("summary", {}, "Trace: the hooks that the last move called"), trace),
-    showCode(code) {
-      area.value = code;
-      numberLines();
+    show(latest) {
+      isShowing = true;
+      if (latest !== editor.getValue()) editor.setValue(latest, -1);
+      isShowing = false;
     },
-    say(...parts) {
-      fill(outcome, parts).className = "";
-      numberLines();
-    },
-    showError({ message, line }) {
-      fill(outcome, line ? `Line ${line}: ${message}` : message).className = "th-problem";
-      numberLines(line);
-    },
-    showTrace(text) {
-      trace.textContent = text || "No hook was called.";
+    mark(fault) {
+      const marks = fault?.line
+        ? [{ row: fault.line - 1, text: fault.message, type: "error" }]
+        : [];
+      editor.session.setAnnotations(marks);
+      if (fault?.line) editor.scrollToLine(fault.line - 1, true);
     },
   };
 }

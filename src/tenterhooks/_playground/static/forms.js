@@ -1,19 +1,21 @@
 // Turns a JSON Schema into inputs. The schemas come from th.catalogue() and th.screen().
 
 import { h, newId } from "./dom.js";
+import { same } from "./state.js";
 
 // Returns the inputs for an object's properties, and a function that reads their values.
-// With `changesOnly`, a value that equals its default is left out.
-export function inputsFor(schema, values = {}, { changesOnly = false } = {}) {
+// A value that equals its default is left out.
+export function inputsFor(schema, values = {}, { withSteppers = false } = {}) {
   const parts = Object.entries(schema.properties).map(([name, property]) => {
     const part =
       property.type === "object"
-        ? inputsFor(property, values[name], { changesOnly })
+        ? inputsFor(property, values[name], { withSteppers })
         : labelled(
             name,
             property,
             name in values ? values[name] : property.default,
             schema.required,
+            withSteppers,
           );
     return { name, property, ...part };
   });
@@ -21,15 +23,19 @@ export function inputsFor(schema, values = {}, { changesOnly = false } = {}) {
     Object.fromEntries(
       parts
         .map(({ name, property, read }) => [name, read(), property.default])
-        .filter(([, value, usual]) => value !== undefined && !(changesOnly && same(value, usual)))
+        .filter(([, value, usual]) => value !== undefined && !same(value, usual))
         .map(([name, value]) => [name, value]),
     );
   return { elements: parts.map((part) => part.elements), read };
 }
 
-const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+// Keeps only some of an object schema's properties.
+export function only(schema, isWanted) {
+  const entries = Object.entries(schema.properties).filter(([name]) => isWanted(name));
+  return { ...schema, properties: Object.fromEntries(entries) };
+}
 
-function labelled(name, property, value, required) {
+function labelled(name, property, value, required, withSteppers) {
   const [schema, ...others] = property.anyOf ?? [property];
   const whenBlank = others.some((it) => it.type === "null") ? null : undefined;
   const { input, read } = control(schema, value, whenBlank);
@@ -37,11 +43,26 @@ function labelled(name, property, value, required) {
   input.name = name;
   input.required = required.includes(name) && input.type !== "checkbox";
   if (hint) input.setAttribute("aria-describedby", hint.id);
-  const label = h("label", {}, h("span", {}, property.title ?? name), input);
+  const title = (property.title ?? name).replaceAll("_", " ");
+  const label = h("label", {}, h("span", {}, title), input);
+  const stepper = withSteppers && schema.type === "integer" && stepperFor(input, title);
   return {
-    elements: h(`div.input.${input.type === "checkbox" ? "check" : ""}`, {}, label, hint),
+    elements: h(
+      `div.input.${input.type === "checkbox" ? "check" : ""}`,
+      {},
+      stepper ? h("div.stepper", {}, label, stepper) : label,
+      hint,
+    ),
     read,
   };
+}
+
+// Buttons that change a number, so that nobody need type on a phone.
+function stepperFor(input, title) {
+  return [
+    h("button", { "aria-label": `Lower ${title}`, onclick: () => input.stepDown() }, "−"),
+    h("button", { "aria-label": `Raise ${title}`, onclick: () => input.stepUp() }, "+"),
+  ];
 }
 
 function control(schema, value, whenBlank) {

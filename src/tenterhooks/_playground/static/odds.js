@@ -1,172 +1,123 @@
-// Shows the odds: a sentence, a chart of the deck's curves, and a table of rolls.
+// The odds panel: the reader chooses a question, and gets a sentence, figures and a chart.
 
-import { fill, h } from "./dom.js";
+import { chart, rollTable } from "./charts.js";
+import { field, fill, folded, form, h, refill } from "./dom.js";
+import { same } from "./state.js";
 
-const CURVES = { failure: "this pull fails", first_failure: "it is the first to fail" };
-const OUTCOMES = ["victory", "struggle", "disaster"];
-const [WIDTH, HEIGHT, LEFT, BOTTOM, TOP] = [360, 190, 38, 30, 8];
+const POLICY =
+  "These odds are for a new game. A player who fails takes any offer, such as a redraw, and " +
+  "every prompt gets its first answer.";
 
-function percent(chance) {
-  if (chance > 0 && chance < 0.005) return "<1%";
-  return chance < 1 && chance >= 0.995 ? ">99%" : `${Math.round(100 * chance)}%`;
+export function oddsPanel(state, actions) {
+  const headline = h("p.headline", { role: "status" });
+  const progress = h("progress", { max: 1, "aria-label": "Working out the odds" });
+  const offered = h("select", { onchange: () => actions.ask(JSON.parse(offered.value)) });
+  const own = ownQuestionForm(actions);
+  const body = h("div.odds");
+  const option = (title, query, chosen) =>
+    h("option", { value: JSON.stringify(query), selected: same(query, chosen) }, title);
+
+  state.watch(["odds"], ({ odds }) => {
+    if (!odds?.offered) return;
+    const isOwn = !odds.offered.some((it) => same(it.query, odds.query));
+    fill(
+      offered,
+      odds.offered.map((it) => option(it.title, it.query, odds.query)),
+      isOwn && option(odds.answer?.title ?? "Your own question", odds.query, odds.query),
+    );
+    own.show(odds);
+  });
+  state.watch(["odds", "pinned"], ({ odds, pinned }) => {
+    const label = pinned ? "Unpin" : "Pin these odds to compare";
+    const pin = h("button", { onclick: () => actions.pin(!pinned) }, label);
+    refill(
+      body,
+      odds?.answer && [answerShown(odds.answer, pinned), h("p", {}, pin), h("small", {}, POLICY)],
+    );
+  });
+  state.watch(["odds", "oddsProgress", "rulesProblem"], ({ odds, oddsProgress, rulesProblem }) => {
+    Object.assign(progress, { hidden: !oddsProgress, value: oddsProgress?.done ?? 0 });
+    body.classList.toggle("th-stale", Boolean(oddsProgress || rulesProblem));
+    const retry = h("button", { onclick: () => actions.retryOdds() }, "Try again");
+    let text = odds?.answer?.headline;
+    if (rulesProblem) text = `The rules have not changed. ${rulesProblem.message}`;
+    else if (oddsProgress?.isEstimating)
+      text = "These odds cannot be exact, so they are being estimated…";
+    else if (oddsProgress) text = "Working out the odds…";
+    else if (odds?.fault) return fill(headline, `There are no odds. ${odds.fault.message} `, retry);
+    else if (odds?.answer.estimate) text += " That is an estimate.";
+    if (headline.textContent !== text) fill(headline, text);
+  });
+
+  return {
+    summary: h("div.summary", {}, headline, progress),
+    element: h(
+      "div",
+      {},
+      field("Question", offered),
+      folded("Ask your own question", own.element),
+      body,
+    ),
+  };
 }
 
-function sentence(deck) {
-  if (!deck) return "These rules allow no plain pull.";
-  const { median_first_failure: median, pulls, estimate } = deck;
-  const text = median
-    ? `The first failure comes around pull ${median}`
-    : `Most games get through ${pulls.length} pulls with no failure`;
-  return `${text}${estimate ? " (an estimate)" : ""}.`;
-}
-
-function chart(deck, pinned) {
-  const decks = [deck, pinned].filter(Boolean);
-  const highest = Math.max(...decks.flatMap((it) => it.pulls.map((pull) => pull.failure)));
-  const top = Math.max(Math.ceil(highest * 5) / 5, 0.2);
-  const x = (pull) => LEFT + ((pull - 1) / (deck.pulls.length - 1)) * (WIDTH - LEFT - 10);
-  const y = (chance) => HEIGHT - BOTTOM - (chance / top) * (HEIGHT - BOTTOM - TOP);
-  const grid = [0, 1, 2, 3, 4]
-    .map((step) => (top * step) / 4)
-    .map((chance) => [
-      h("line", { x1: LEFT, x2: WIDTH - 10, y1: y(chance), y2: y(chance) }),
-      h("text", { x: LEFT - 5, y: y(chance) + 4, "text-anchor": "end" }, percent(chance)),
-    ]);
-  const marked = deck.pulls.filter(({ pull }) => pull === 1 || pull % 5 === 0);
-  const ticks = marked.map(({ pull }) =>
-    h("text", { x: x(pull), y: HEIGHT - 16, "text-anchor": "middle" }, `${pull}`),
-  );
-  const lines = decks.flatMap((it) =>
-    Object.keys(CURVES).map((curve) => {
-      const points = it.pulls.map((pull) => `${x(pull.pull)},${y(pull[curve])}`).join(" ");
-      return h(`polyline.${curve}.${it === deck ? "" : "pinned"}`, { points });
-    }),
-  );
-  const spoken = marked.map((it) => `pull ${it.pull}, ${percent(it.failure)}`).join("; ");
-  return h(
-    "svg.chart",
-    {
-      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
-      role: "img",
-      "aria-label": `The chance of failing: ${spoken}`,
-    },
-    grid,
-    ticks,
-    h("text", { x: WIDTH / 2, y: HEIGHT - 2, "text-anchor": "middle" }, "pull"),
-    lines,
-  );
-}
-
-function cell(roll, pinned) {
-  const was =
-    pinned && h("small", {}, `pinned ${pinned.impossible ? "–" : percent(pinned.success)}`);
-  if (roll.impossible) return h("td", { title: "This roll cannot be made." }, "–", was);
-  const spoken = OUTCOMES.map((name) => `${name} ${percent(roll[name])}`).join(", ");
-  const parts = OUTCOMES.map((name) =>
-    h(`i.${name}`, { style: `flex-grow:${roll[name].toFixed(4)}` }),
-  );
-  const bar = h("span.bar", { role: "img", "aria-label": spoken }, parts);
-  const tags = Object.keys(roll).filter((key) => /^tag:[^_]*$/.test(key) && roll[key] > 0);
-  const tagged = tags.map((key) => h("small", {}, `${key.slice(4)} ${percent(roll[key])}`));
-  const success = percent(roll.success);
-  const isBound = /^[<>]/.test(success); // "≈>99%" would be hard to read.
-  return h(
-    "td",
-    { title: spoken },
-    roll.estimate && !isBound ? `≈${success}` : success,
-    bar,
-    tagged,
-    was,
-  );
-}
-
-function rollTable(rolls, pinned) {
-  const distinct = (key) => [...new Set(rolls.map((roll) => roll[key]))];
-  const rows = distinct("pool").map((pool) =>
+function answerShown({ estimate, rolls, figures, label, curves, title }, pinned) {
+  const other = pinned?.title === title ? pinned : null;
+  const row = (name) =>
     h(
       "tr",
       {},
-      h("th", { scope: "row" }, `${pool}`),
-      rolls.map((it, at) => it.pool === pool && cell(it, pinned?.[at])),
-    ),
-  );
-  const header = ["Dice", ...distinct("cut").map((cut) => `Cut ${cut}`)].map((it) =>
-    h("th", { scope: "col" }, it),
-  );
-  const caption = h("caption", {}, "The chance that a roll succeeds");
-  return h("table.rolls", {}, caption, h("thead", {}, h("tr", {}, header)), h("tbody", {}, rows));
+      h("th", { scope: "row" }, name),
+      h("td", {}, figures[name]),
+      other && h("td", {}, other.figures[name]),
+    );
+  const header =
+    other &&
+    h(
+      "tr",
+      {},
+      ["", "Now", "Pinned"].map((it) => h("th", { scope: "col" }, it)),
+    );
+  const games = `Estimated from ${estimate?.games} simulated games. Why?`;
+  return [
+    estimate && h("details.estimate", {}, h("summary", {}, games), estimate.reason),
+    rolls
+      ? rollTable(rolls, other?.rolls)
+      : [
+          h("table.figures", {}, header, Object.keys(figures).map(row)),
+          chart(label, curves, other?.curves),
+        ],
+    pinned && h("p", {}, h("b", {}, "Pinned: "), `${pinned.rules}. ${pinned.headline}`),
+  ];
 }
 
-const legend = (names) =>
-  h(
-    "p.legend",
-    {},
-    Object.entries(names).map(([style, text]) => h("span", {}, h(`i.${style}`), text)),
+function ownQuestionForm(actions) {
+  const plan = h("input", { type: "text", required: true, autocapitalize: "off" });
+  const measures = h("select");
+  const submit = () => actions.ask({ ...JSON.parse(measures.value), plan: plan.value.trim() });
+  const element = form(
+    "form",
+    submit,
+    h("div.row", {}, field("What is played", plan), field("What to count", measures)),
+    h("small", {}, 'Write a plan such as "pull", "roll 4 cut 1", or "12x do task pulls 3; pull".'),
+    h("p", {}, h("button", { type: "submit" }, "Ask")),
   );
 
-export function oddsPanel({ retry }) {
-  const headline = h("p.headline", { role: "status" });
-  const progress = h("progress", { max: 1, "aria-label": "Working out the odds", hidden: true });
-  const body = h("div.odds");
-  const pin = h("button", { onclick: togglePin });
-  const jump = h("button.jump", { onclick: () => body.scrollIntoView() }, "See the chart");
-  let [odds, pinned] = [null, null];
-
-  function togglePin() {
-    pinned = pinned ? null : odds;
-    show(odds);
-    pin.focus();
-  }
-
-  function show(latest) {
-    odds = latest;
-    progress.hidden = true;
-    body.classList.remove("th-stale");
-    headline.textContent = sentence(odds.deck);
-    pin.textContent = pinned ? "Unpin" : "Pin these odds to compare";
+  function show({ query, countable }) {
+    const option = (title, measure, of = "") => {
+      const selected = measure === query.measure && of === query.of;
+      return h("option", { value: JSON.stringify({ measure, of }), selected }, title);
+    };
+    plan.value = query.plan;
     fill(
-      body,
-      odds.refusal &&
-        h(
-          "details.estimate",
-          {},
-          h("summary", {}, `Some of these are estimates, from ${odds.games} simulated games.`),
-          odds.refusal,
-        ),
-      odds.deck && chart(odds.deck, pinned?.deck),
-      legend({ ...CURVES, ...(pinned && { pinned: "pinned" }) }),
-      pinned && h("p", {}, h("b", {}, "Pinned: "), `${pinned.rules}. ${sentence(pinned.deck)}`),
-      h("p", {}, pin),
-      rollTable(odds.rolls, pinned?.rolls),
-      legend({ victory: "Victory", struggle: "Struggle", disaster: "Disaster" }),
-      h(
-        "small",
-        {},
-        "These odds assume that a player who fails takes any offer, such as a redraw.",
-      ),
+      measures,
+      countable.map((it) => option(`Repeats until: ${it}`, "until", it)),
+      option("Repeats until no more can be made", "lasts"),
+      countable.map((it) => option(`The total of: ${it}`, "total", it)),
+      option("The players who are left", "survivors"),
+      option("A table of every pool and Cut", "rolls"),
     );
   }
 
-  function showProgress(done, estimating) {
-    Object.assign(progress, { hidden: false, value: done });
-    body.classList.add("th-stale");
-    const text = estimating
-      ? "These odds cannot be worked out exactly, so they are being estimated…"
-      : "Working out the odds…";
-    if (headline.textContent !== text) headline.textContent = text;
-  }
-
-  function showProblem(message, canRetry) {
-    progress.hidden = true;
-    body.classList.add("th-stale");
-    fill(headline, message, " ", canRetry && h("button", { onclick: retry }, "Try again"));
-  }
-
-  return {
-    summary: h("div.summary", {}, headline, progress, jump),
-    element: body,
-    show,
-    showProgress,
-    showProblem,
-  };
+  return { element, show };
 }

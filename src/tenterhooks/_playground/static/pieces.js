@@ -1,4 +1,4 @@
-// Draws cards, dice and results. It decides nothing: all that it shows comes from th.screen().
+// Draws cards, dice and results. It decides nothing: all that it shows comes from Python.
 
 import { h } from "./dom.js";
 
@@ -10,12 +10,12 @@ const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5
 const captioned = (piece, caption) =>
   h("div.piece", {}, piece, h("small", { "aria-hidden": "true" }, caption || "\u00a0"));
 
-function card({ rank, suit, label }, caption) {
+export function card({ rank, suit, label }, caption, isPast = false) {
   const name = RANKS[rank] ?? `${rank}`;
   const spoken = [label, name, suit && `of ${suit}`, caption && `(${caption})`].filter(Boolean);
   const colour = suit === "hearts" || suit === "diamonds" ? "red" : "";
   const face = h(
-    `div.card.${colour}.${caption ? "past" : ""}`,
+    `div.card.${colour}.${isPast ? "past" : ""}`,
     { role: "img", "aria-label": spoken.join(" ") },
     h("b", {}, rank > 10 && rank < 15 ? name[0] : name),
     h("span", {}, SUITS[suit] ?? "★"),
@@ -38,17 +38,18 @@ export const cardBack = () =>
   captioned(h("div.card.back", { role: "img", "aria-label": "The deck" }));
 
 // Returns the cards and dice of one result, in the order in which they came.
-export function piecesOf(result, cards) {
+// `whose` is a caption for the card that counts.
+export function piecesOf(result, cards, whose = "") {
   const shown = result.events.filter((event) => event.kind === "drew" || event.kind === "spent");
   const lastDraw = shown.findLast((event) => event.kind === "drew");
   const caption = (event) =>
-    event.kind === "spent" ? "spent" : event === lastDraw ? "" : "replaced";
+    event.kind === "spent" ? "spent" : event === lastDraw ? whose : "replaced";
   const deciding = result.kept?.findLastIndex(
     (it) => JSON.stringify(it) === JSON.stringify(result.deciding),
   );
   const own = result.events.filter((event) => event.kind === "rolled" && event.rule);
   return [
-    ...shown.map((event) => card(cards[event.cards[0]], caption(event))),
+    ...shown.map((event) => card(cards[event.cards[0]], caption(event), event !== lastDraw)),
     ...(result.kept ?? []).map((it, at) => die(it, at === deciding ? "decides" : "")),
     ...(result.removed ?? []).map((it) => die(it, "cut")),
     ...(result.aside ?? []).map((it) => die(it, "aside")),

@@ -1,0 +1,103 @@
+"""Answers the playground's odds panel: which queries to offer, and the figures for one of them."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+from collections.abc import Callable, Sequence
+from itertools import product
+from typing import Any
+
+from .._advice import message_for
+from .._odds import api
+from .._rules.rules import Rules
+from .._table.call import Call
+from .._table.table import Table
+from ..errors import IllegalActionError, InputError, OddsError
+from . import queries
+from .queries import FIRST_FAILURE, FOR_ANY_RULES, Query
+
+Data = dict[str, Any]
+# Takes the share of the work that is done, and whether the odds are being estimated.
+Progress = Callable[[float, bool], object]
+
+POOLS, CUTS = range(7), range(4)
+# A smaller budget than usual, because Python is a few times slower in a browser.
+BUDGET, GAMES = 12_000, 1_000
+
+
+def offered(rules: Rules, players: Sequence[str], first: Sequence[str]) -> list[Query]:
+    """List the queries for the reader to choose from. Those of the rules in ``first`` lead."""
+
+    def of(names: Sequence[str]) -> list[Query]:
+        groups = (queries.own_queries(it, rules, players) for it in names if it in rules)
+        return [query for each in groups for group in each for query in group]
+
+    # Other rules' tables of rolls would mostly repeat the plain one.
+    others = [
+        it for it in of([it for it in rules.order if it not in first]) if it.measure != "rolls"
+    ]
+    return list(dict.fromkeys([*of(first), *FOR_ANY_RULES, *others]))
+
+
+def answer(query: Query, rules: Rules, players: Sequence[str], progress: Progress) -> Data:
+    start: Data = {"rules": rules, "players": players}
+    found = (_rolls if query.measure == "rolls" else _distribution)(query, start, progress)
+    refusal = found.pop("refusal")
+    estimate = refusal and {"games": GAMES, "reason": message_for(refusal)}
+    return found | {"title": query.title, "rules": str(rules), "estimate": estimate}
+
+
+def _distribution(query: Query, start: Data, progress: Progress) -> Data:
+    asked = start | queries.arguments(query, start["rules"])
+    odds, refusal = queries.exact_or_estimated(
+        lambda: api.odds(**asked, budget=BUDGET, progress=lambda *_: progress(0, False)),
+        lambda: api.simulate(
+            **asked, games=GAMES, seed=0, progress=lambda done, of: progress(done / of, True)
+        ),
+    )
+    chances = queries.chances(odds)
+    curves = {"The chance of each number": chances}
+    if query == FIRST_FAILURE:
+        curves = {"It is the first to fail": chances}
+        with contextlib.suppress(OddsError, InputError):  # This curve is only an extra.
+            failure = api.pull_odds(max(chances), budget=BUDGET // 2, **start).failure
+            curves["This pull fails"] = dict(enumerate(failure.floats(), 1))
+    return {
+        "headline": queries.headline(query, odds),
+        "figures": queries.figures(odds),
+        "label": query.label,
+        "curves": {name: list(points.items()) for name, points in curves.items()},
+        "refusal": refusal,
+    }
+
+
+def _rolls(query: Query, start: Data, progress: Progress) -> Data:
+    call = Call.parse(query.plan, table=Table(**start, seed=0))
+    if call.kind != "roll":
+        raise InputError("For a table of rolls, the plan must be one roll, such as: roll 3")
+    asked: Data = start | {"player": call.player or start["players"][0], "options": call.options}
+    cells, refusal = list[Data](), None
+    for pool, cut in product(POOLS, CUTS):
+        progress(len(cells) / len(POOLS) / len(CUTS), refusal is not None)
+        exact = functools.partial(api.roll_odds, pool, cut=cut, budget=BUDGET, **asked)
+        estimated = functools.partial(
+            api.simulate_rolls, pool, cut=cut, games=GAMES, seed=0, **asked
+        )
+        cell: Data = {"pool": pool, "cut": cut}
+        try:
+            # After one refusal, larger pools would be refused too, so they are not tried.
+            roll, refusal = (
+                (estimated(), refusal) if refusal else queries.exact_or_estimated(exact, estimated)
+            )
+            cell |= roll.to_dict() | {"estimate": refusal is not None}
+        except (IllegalActionError, OddsError):
+            cell["impossible"] = True
+        cells.append(cell)
+    usual = next(it for it in cells if (it["pool"], it["cut"]) == (3, 0))
+    headline = (
+        "A roll of 3 dice cannot be made."
+        if "impossible" in usual
+        else f"A roll of 3 dice succeeds {usual['success']:.0%} of the time."
+    )
+    return {"headline": headline, "rolls": cells, "refusal": refusal}

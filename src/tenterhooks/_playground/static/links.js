@@ -1,0 +1,21 @@
+// Reads and writes links. A link's fragment is "#play=" and then JSON, with any of `rules`,
+// `players`, `seed` and `code`, the name of one of the site's `example`s, and what to ask the odds.
+
+import { STORED } from "./state.js";
+import { checkSettings } from "./storage.js";
+
+export function readLink() {
+  if (!location.hash.startsWith("#play=")) return null;
+  const text = location.hash.slice("#play=".length);
+  history.replaceState(null, "", location.pathname + location.search); // A reload resumes the game.
+  const given = { ...STORED.settings, ...JSON.parse(decodeURIComponent(text)) };
+  const { rules, players, seed, code = "", example, query = null, about = [] } = given;
+  checkSettings(given);
+  if (typeof code !== "string") throw new TypeError("its code is not text");
+  return { settings: { rules, players, seed }, code, example, query, about };
+}
+
+export function linkTo({ settings, code, query, about }) {
+  const fragment = encodeURIComponent(JSON.stringify({ ...settings, code, query, about }));
+  return `${location.origin}${location.pathname}#play=${fragment}`;
+}

@@ -1,0 +1,64 @@
+// Keeps a copy of the site, so that the playground and the rulebook work with no network.
+//
+// The build puts SITE above this script. It lists the site's files, each with a query that changes
+// when the file does. So a new build changes this script, and only its changed files are fetched.
+
+/* global SITE */
+
+const CACHE = `tenterhooks:${self.registration.scope}`;
+// How long to wait for the network, and then how long to do without it.
+const PATIENCE_MS = 2500;
+const REST_MS = 30_000;
+
+const absolute = (address) => new URL(address, self.registration.scope).href;
+// A server may give one page at "a/index.html", "a/", "a.html" or "a".
+const plain = (address) => address.replace(/[?#].*/, "").replace(/(index)?\.html$/, "");
+const FILES = new Map(SITE.files.map(absolute).map((it) => [plain(it), it]));
+const PLAYGROUNDS = SITE.playgrounds.map(absolute).map(plain);
+
+let noSignalUntil = 0;
+
+async function install() {
+  const cache = await caches.open(CACHE);
+  const missing = [...FILES.values()];
+  const fetchEach = async () => {
+    for (let file; (file = missing.pop());) {
+      if (await cache.match(file)) continue;
+      const response = await fetch(file);
+      if (!response.ok) throw new Error(`${file}: HTTP ${response.status}`);
+      // A browser will not show a stored page that was redirected, so only its content is kept.
+      await cache.put(file, new Response(response.body, response));
+    }
+  };
+  await Promise.all([fetchEach(), fetchEach(), fetchEach(), fetchEach()]);
+  await self.skipWaiting();
+}
+
+async function activate() {
+  const [cache, wanted] = [await caches.open(CACHE), new Set(FILES.values())];
+  for (const request of await cache.keys())
+    if (!wanted.has(request.url)) await cache.delete(request);
+  await self.clients.claim();
+}
+
+// The playground's own files must all be of one build, so they come from the copy. Any other page
+// comes from the network if that answers in time, so that readers are not left with an old one.
+async function respond(request, file) {
+  const name = plain(file);
+  const isPlayground = PLAYGROUNDS.includes(name) || name.includes("/_static/tenterhooks/");
+  const copy = await caches.match(file, { cacheName: CACHE, ignoreVary: true });
+  if (!copy) return fetch(request);
+  if (isPlayground || !name.startsWith(self.registration.scope) || Date.now() < noSignalUntil)
+    return copy;
+  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const response = await Promise.race([fetch(request).catch(() => null), late]);
+  if (!response) noSignalUntil = Date.now() + REST_MS;
+  return response && response.status < 500 ? response : copy;
+}
+
+addEventListener("install", (event) => event.waitUntil(install()));
+addEventListener("activate", (event) => event.waitUntil(activate()));
+addEventListener("fetch", (event) => {
+  const file = FILES.get(plain(event.request.url));
+  if (file && event.request.method === "GET") event.respondWith(respond(event.request, file));
+});

@@ -1,0 +1,190 @@
+"""What the Play panel shows, on one phone that goes round the table.
+
+With nobody looking, the phone shows what a spectator sees, and anyone may press a button for
+anyone. While a player or the host is looking, it shows and does only what they may.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import copy
+import functools
+from collections.abc import Callable, Iterator
+from typing import Any, cast
+
+from .. import _checks as checks
+from .._chat.respond import respond
+from .._chat.screen import open_deeds_for, screen
+from .._chat.speaker import Speaker
+from .._core.deck import CORE_PILES, OUT_OF_PLAY
+from .._core.deed import made_in
+from .._core.offer import Offer
+from .._rules.rules import Rules, hooks_of
+from .._table.call import Call
+from .._table.history import History
+from .._table.seen import log_seen
+from .._table.table import Table, history_of
+from .._view.values import in_words
+from .._view.viewer import HOST, Viewer
+from .._view.wording import offer_label, sentences
+from ..errors import TenterhooksError
+
+Data = dict[str, Any]
+
+_MOST_CARDS_LISTED = 4
+
+
+def send(table: Table, message: str | Call, looking: str | None, known: list[type]) -> Data:
+    """Carry out a message, and give as much of the reply as may be shown."""
+    by = None if looking == HOST else looking
+    public = respond(table, message, by=by, host=by is None, known=known)
+    reply = public.private if looking and public.private else public
+    # The table shows a result, but not the real cards that must be moved for it.
+    is_shown = reply.changed and reply.result is not None
+    lines = [it for it in reply.text.splitlines() if not is_shown or it.startswith("  Move ")]
+    lines = lines[:1] if reply.changed and not is_shown else lines  # What waits is shown too.
+    if reply is public and public.private and not reply.changed:
+        lines.append("Look as the host to see more.")
+    return {"ok": reply.ok, "text": "\n".join(lines)}
+
+
+def view(table: Table, looking: str | None, *, whole_log: bool) -> Data:
+    history, speaker = history_of(table), _speaker(table, looking)
+    seen, public = _screen(speaker), _screen(_speaker(table, None))
+    actor = speaker if looking else _speaker(table, HOST)
+    forms = _screen(actor)["forms"]
+    deeds = [
+        it for it in open_deeds_for(actor) if speaker.viewer.may_see_choice(it.rule, it.player)
+    ]
+    latest = seen["pending"] or next(reversed(seen["log"]), None)
+    log = log_seen(history, speaker.viewer, len(history.log())) if whole_log else seen["log"]
+    facts, public_facts = list(_facts(seen)), list(_facts(public))
+    return {
+        **{key: seen[key] for key in ("players", "next_player", "danger", "cards", "revision")},
+        "out": history.now.turn.out,
+        "fail_on": table.rules.fail_on,
+        "leads_with": _leads_with(table.rules),
+        "has_secrets": _keeps_secrets(table),
+        "facts": public_facts,
+        "secrets": [it for it in facts if it not in public_facts],
+        "latest": latest,
+        "story": _story(latest) if latest else [],
+        "waiting": seen["pending"] and {it: seen["pending"][it] for it in ("prompt", "waits_for")},
+        "choices": _choices(actor, speaker.viewer),
+        "forms": {name: forms[name] for name in ("pull", "roll") if name in forms},
+        "deeds": _deeds(table, deeds, forms),
+        "can_undo": actor.is_host and table.can_undo,
+        "log": [it["text"] for it in log],
+        "log_length": len(history.log()),
+        "last_move": next(
+            (it["text"] for it in [public["pending"], *public["log"][::-1]] if it), None
+        ),
+    }
+
+
+def _choices(actor: Speaker, viewer: Viewer) -> list[Data]:
+    """List the answers that may be pressed, with what each would cost."""
+    if (waiting := actor.waiting(viewer)) is None:
+        return []
+    piles, labels = actor.table.piles, []
+    for offer in waiting["offers"]:
+        # If the choice is one person's, their name is above it and need not be on each answer.
+        label = offer["label"] if len(waiting["waits_for"]) == 1 else offer_label(offer, waiting)
+        labels.append(f"{label} ({len(piles[offer['spend']])} left)" if offer["spend"] else label)
+    if waiting["can_stand"]:
+        # Whether standing takes someone out could depend on a secret.
+        is_open = viewer.is_host or not _keeps_secrets(actor.table)
+        out = _unseated_by(actor.table, lambda trial: trial.answer(None)) if is_open else []
+        labels.append(
+            f"Stand: {checks.listed(out)} will be out" if out else "Stand: keep this result"
+        )
+    return [
+        {"label": label, "message": button.message, "kind": button.kind}
+        for button, label in zip(actor.choice_buttons(viewer), labels, strict=True)
+        if actor.may_press(button)
+    ]
+
+
+def _keeps_secrets(table: Table) -> bool:
+    """Say whether anyone might see more than a spectator does."""
+    rules, history = table.rules, history_of(table)
+    actions = [*history.log(), *filter(None, [history.now.waiting])]
+    return len(rules.visibility.open_rules) < len(rules.order) or any(
+        part.call.secret or any(it.kind == "announced" and it.player for it in part.result().events)
+        for action in actions
+        for part in (action, *made_in(action))
+    )
+
+
+def _speaker(table: Table, looking: str | None) -> Speaker:
+    return Speaker.checked(table, None if looking == HOST else looking, looking == HOST, None)
+
+
+def _screen(speaker: Speaker) -> Data:
+    return cast(Data, screen(speaker.table, by=speaker.by, host=speaker.is_host))
+
+
+def _leads_with(rules: Rules) -> str:
+    """Say whether the rules beyond the standard ones are about pulls, only rolls, or neither."""
+    added = (name for name in rules.order if name not in Rules.standard())
+    kinds = {spec.kind for name in added for spec in hooks_of(rules, name)}
+    return "pull" if "pull" in kinds else "roll" if "roll" in kinds else "neither"
+
+
+def _facts(seen: Data) -> Iterator[Data]:
+    """Describe the piles and the counters. Each has a name, a value, and perhaps cards to draw."""
+    dealt = {pile.partition(":")[0] for pile in seen["piles"] if ":" in pile}
+    for pile, size in seen["piles"].items():
+        if size or pile not in (OUT_OF_PLAY, *dealt):
+            shared, _, player = pile.partition(":")
+            cards = [] if pile in CORE_PILES else seen["face_up"].get(pile, [])
+            value = " ".join(cards) if 0 < len(cards) <= _MOST_CARDS_LISTED else str(size)
+            name = _owned(player, shared.replace("-", " "))
+            yield {"name": name, "value": value, "cards": cards, "is_counter": False}
+    for counter in seen["counters"]:
+        name, value = _owned(counter["player"], counter["name"]), in_words(counter["value"])
+        yield {"name": name, "value": value, "cards": [], "is_counter": True}
+
+
+def _owned(player: str | None, thing: str) -> str:
+    return f"{player}'s {thing}" if player else thing
+
+
+def _story(result: Data) -> list[str]:
+    """Tell a result from its latest pull or roll on. Shuffling and dealing are left to the log."""
+    result = copy.deepcopy(result)
+    inner = result.get("results", [])
+    for it in (result, *inner) if result["player"] else ():
+        it["events"] = [
+            event
+            for event in it["events"]
+            if event["kind"] != "moved" or event["from_pile"] not in CORE_PILES
+        ]
+    note = [result["note"]] if result["note"] else []
+    return sentences(result, told=max(len(inner) - 1, 0)) + note
+
+
+def _deeds(table: Table, deeds: list[Offer], forms: Data) -> list[Data]:
+    calls = {deed.name: Call.deed(deed.name, player=deed.player) for deed in deeds}
+    is_risky = {
+        name: bool(_unseated_by(table, functools.partial(History.play, call=call)))
+        for name, call in calls.items()
+    }
+    return [
+        {
+            "name": deed.name,
+            "label": deed.label,
+            "player": deed.player,
+            "form": forms.get(f"do {deed.name}") or forms[deed.name],
+            "is_risky": is_risky[deed.name],
+        }
+        for deed in deeds
+    ]
+
+
+def _unseated_by(table: Table, move: Callable[[History], object]) -> list[str]:
+    """Try a move with other luck than the table's, and list the players that it takes out."""
+    trial = history_of(table).rehearsal("")
+    with contextlib.suppress(TenterhooksError):
+        move(trial)
+    return [player for player in table.players if player not in trial.now.turn.players]
