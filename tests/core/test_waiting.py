@@ -365,3 +365,37 @@ def test_saving_and_undoing_at_every_wait_changes_nothing(rules, calls, seed, ra
         make(busy, move)
         busy = reopened(busy)
         assert seen(busy) == seen(calm)
+
+
+def test_a_deed_may_refuse_once_its_only_pull_has_been_refused():
+    def do(game):
+        try:
+            game.make_pull()
+        except th.RefusedError:
+            game.refuse("Not without a pull.")
+
+    table = table_of(deed(do), house("closed", before_pull=lambda game: game.refuse("No pulls.")))
+    with pytest.raises(th.RefusedError, match="Not without a pull"):
+        table.do("house")
+    assert th.odds(th.total(lambda result: 1), over="do house; roll 1", table=table)[1] == 1
+
+
+def test_waits_are_counted_for_each_hook_in_play_as_in_odds(monkeypatch):
+    def ask_twice(game):
+        game.ask("First?", ["yes", "no"])
+        game.ask("Second?", ["yes", "no"])
+
+    monkeypatch.setattr("tenterhooks._limits.WAITS", 3)
+    table = table_of(house(before_pull=ask_twice, after_pull=ask_twice))
+    assert th.odds(th.total(lambda pull: len(pull.taken)), over=1, table=table)[4] == 1
+    table.pull()
+    assert [table.choose("yes").pending for _ in range(4)] == [True, True, True, False]
+
+
+def test_a_hook_can_tell_fresh_dice_from_the_pool_that_was_asked_for():
+    rules = th.Rules.preset("blades").plus(
+        house(
+            tags="fresh", after_roll=lambda game, roll: game.tag("fresh") if roll.is_fresh else None
+        )
+    )
+    assert [th.roll_odds(pool, rules=rules).tags["fresh"] for pool in (0, 2)] == [1, 0]

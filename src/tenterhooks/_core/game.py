@@ -41,6 +41,7 @@ class Game:
 
     __slots__ = (
         "_action",
+        "_failed_makes",
         "_had_luck",
         "_hook",
         "_is_effect",
@@ -58,8 +59,11 @@ class Game:
         self._is_effect = is_effect
         self._open = True
         # Whether the hook has had a random result since it began, or since it was last answered.
+        # A random move of cards counts, even if the pile leaves nothing to choose.
         self._had_luck = False
-        # The error of a pull or a roll that it could not make, which is no fault of the rule's.
+        # How many pulls and rolls it could not make, and the latest one's error, which is no fault
+        # of the rule's.
+        self._failed_makes = 0
         self._passed_on: Exception | None = None
 
     @property
@@ -198,7 +202,7 @@ class Game:
         A hook cannot refuse once it has had a random result, or once anyone has answered.
         """
         rule = self._allow("refuse", MAY_REFUSE)
-        if self._had_luck or self._play.waits:
+        if self._had_luck or self._play.waits > self._failed_makes:
             late = "a random result" if self._had_luck else "someone has answered"
             raise IllegalActionError(
                 f"It refuses after {late}, which cannot be taken back. Refuse first, and before "
@@ -412,6 +416,7 @@ class Game:
         try:
             made = waiting.make(self._play, self._action, call)
         except IllegalActionError as error:
+            self._failed_makes += 1
             self._passed_on = error
             raise
         self._had_luck = True

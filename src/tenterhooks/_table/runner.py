@@ -167,7 +167,7 @@ class Runner(LivePlay):
 
     def _take_steps(self, action: Action, step: Step | None) -> None:
         while step is not None:
-            self._step = step
+            self._step, self.waits = step, 0
             if self.typed is not None:
                 self._use(self._seeded)
             step = self.take_step(step, action, self)
