@@ -130,7 +130,7 @@ def sampled_ratio(hits: int, tries: int) -> RawRatio:
     return RawRatio(hits, tries, (low, high))
 
 
-def chance(parts: Iterable[RawRatio], games: int | None) -> RawRatio:
+def sum_of_chances(parts: Iterable[RawRatio], games: int | None) -> RawRatio:
     """Add up the chances of events that exclude each other."""
     share = weighted((1, part) for part in parts)
     return share if games is None else sampled_ratio(share.numerator, games)

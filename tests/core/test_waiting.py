@@ -376,8 +376,8 @@ def test_a_deed_may_refuse_once_its_only_pull_has_been_refused():
 
     table = table_of(deed(do), house("closed", before_pull=lambda game: game.refuse("No pulls.")))
     with pytest.raises(th.RefusedError, match="Not without a pull"):
-        table.do("house")
-    assert th.odds(th.total(lambda result: 1), over="do house; roll 1", table=table)[1] == 1
+        table.do("deed")
+    assert th.odds(th.total(lambda result: 1), over="do deed; roll 1", table=table)[1] == 1
 
 
 def test_waits_are_counted_for_each_hook_in_play_as_in_odds(monkeypatch):

@@ -77,7 +77,7 @@ def _frozen(value: object) -> object:
     return frozenset(value) if isinstance(value, set) else checks.plain_int(value)
 
 
-def without_luck(call: Request) -> Request:
+def bare_request(call: Request) -> Request:
     """Return the call without its player or any typed-in cards and dice."""
     return attrs.evolve(call, player=None, drew=None, rolled=None)
 
@@ -91,14 +91,14 @@ class Action:
     becomes_type: ClassVar[type | None] = None
     can_redraw: ClassVar[bool] = False
 
-    call: Request = attrs.field(eq=without_luck)
+    call: Request = attrs.field(eq=bare_request)
     player: str | None = None
     number: int = 0
     reports: Reports = ()
     tags: frozenset[str] = frozenset()
     taken: tuple[str, ...] = ()
     events: PackedEvents = ()
-    # A field with eq=False matters only until the result stands, and is saved only until then.
+    # A field with eq=False is working state. It is not compared, and is saved only while it waits.
     offers: tuple[Offer, ...] = attrs.field(default=(), eq=False)
     prompt: str | None = attrs.field(default=None, eq=False)
     chosen: Offer | None = attrs.field(default=None, eq=False)

@@ -46,7 +46,7 @@ class Pack:
 
     def __init__(self, cards: Iterable[Card], rule_piles: Iterable[str] = ()) -> None:
         self.cards: tuple[Card, ...] = tuple(cards)
-        self.place: dict[Card, int] = {card: place for place, card in enumerate(self.cards)}
+        self.index_of: dict[Card, int] = {card: index for index, card in enumerate(self.cards)}
         self.rule_piles: tuple[str, ...] = tuple(sorted(set(rule_piles).difference(CORE_PILES)))
         self.piles: tuple[str, ...] = CORE_PILES + self.rule_piles
 
@@ -66,7 +66,7 @@ class Pack:
     def card(self, spelling: Card | str) -> Card:
         """Read a card, and check that it is in this game."""
         card = Card.parse(spelling)
-        if card not in self.place:
+        if card not in self.index_of:
             raise IllegalActionError(f"{card} is not one of this game's cards.", card=card)
         return card
 
@@ -132,7 +132,7 @@ class Pile(Set[Card]):
 
     def __contains__(self, spelling: Any) -> bool:
         card, piles = Card.parse(spelling), self._holder.piles
-        return card in piles.pack.place and piles.locate(card) == self._name
+        return card in piles.pack.index_of and piles.locate(card) == self._name
 
     @classmethod
     def _from_iterable(cls, cards: Iterable[Any]) -> frozenset[Any]:

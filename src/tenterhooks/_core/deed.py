@@ -106,7 +106,7 @@ class Deed(Result):
         }
 
     def __bool__(self) -> bool:
-        if self._as == "pending":
+        if self._shown_as == "pending":
             return True
         raise InputTypeError("A deed is neither true nor false: read its tags or reports.")
 

@@ -25,7 +25,8 @@ from .roll import Roll, RollAction, RollInPlay
 MAY_REFUSE = ("before_pull", "before_roll", "do_deed")
 _BEFORE_THROW = ("before_roll", "cut_before_roll", "no_dice")
 
-# Hooks are always called for an action. This one has no player, and none of them can read it.
+# Stands in for the action when a hook runs outside any, as in set-up. It has no player, and its
+# call is never read.
 NO_ACTION = Action(Request(kind="deed"))
 
 
@@ -45,8 +46,8 @@ class Game:
         "_had_luck",
         "_hook",
         "_is_effect",
+        "_make_error",
         "_open",
-        "_passed_on",
         "_play",
         "_rule",
     )
@@ -64,7 +65,7 @@ class Game:
         # How many pulls and rolls it could not make, and the latest one's error, which is no fault
         # of the rule's.
         self._failed_makes = 0
-        self._passed_on: Exception | None = None
+        self._make_error: Exception | None = None
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -417,7 +418,7 @@ class Game:
             made = waiting.make(self._play, self._action, call)
         except IllegalActionError as error:
             self._failed_makes += 1
-            self._passed_on = error
+            self._make_error = error
             raise
         self._had_luck = True
         return made

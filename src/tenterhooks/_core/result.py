@@ -65,12 +65,13 @@ class _Reports(dict[str, int]):
 class Result(ActionView):
     """An action that stands, or that waits for a choice."""
 
-    __slots__ = ("_as",)
+    __slots__ = ("_shown_as",)
 
     def __init__(self, action: Action, shown_as: str = "") -> None:
         self._action = action
-        # "provisional" hides the offers. "pending" makes it true, for ``if table.pending:``.
-        self._as: str = shown_as
+        # With "provisional", the offers are hidden. With "pending", bool() is True instead of
+        # raising, so that ``if table.pending:`` works.
+        self._shown_as: str = shown_as
 
     @property
     def offers(self) -> tuple[Offer, ...]:
@@ -79,8 +80,8 @@ class Result(ActionView):
             return ()
         action = self._action
         return tuple(
-            offer if offer.id else action.with_player(offer, str(place))
-            for place, offer in enumerate(action.offers)
+            offer if offer.id else action.with_player(offer, str(index))
+            for index, offer in enumerate(action.offers)
         )
 
     @property
@@ -91,7 +92,7 @@ class Result(ActionView):
     @property
     def pending(self) -> bool:
         """Whether it waits for a choice."""
-        return self._as != "provisional" and bool(self._action.offers)
+        return self._shown_as != "provisional" and bool(self._action.offers)
 
     @property
     def provisional(self) -> Self:
@@ -156,7 +157,7 @@ class Result(ActionView):
         return f"<{self._action.kind.title()} {self.number}: {self}>"
 
     def __bool__(self) -> bool:
-        if self._as == "pending":
+        if self._shown_as == "pending":
             return True
         self._check_stands()
         raise InputTypeError(f"A {self._action.kind} is neither true nor false: read its .success.")

@@ -120,9 +120,9 @@ class PullOdds(render.PlanOdds):
                 [masses[key]] if key in masses else [] for key in ((pull, True), (pull, False))
             )
             unbroken = ratio.weighted([(1, unbroken), *((-1, share) for share in first)])
-            self._unbroken.append(ratio.chance([unbroken], games))
-            shares[0].append(ratio.chance(first + later, games))
-            shares[1].append(ratio.chance(first, games))
+            self._unbroken.append(ratio.sum_of_chances([unbroken], games))
+            shares[0].append(ratio.sum_of_chances(first + later, games))
+            shares[1].append(ratio.sum_of_chances(first, games))
             shares[2].append(_among(shares[1][-1], unbroken, games))
         self._curves: list[Curve] = list(map(Curve, MEANINGS, shares))
         # How many of a simulated game's pulls failed.
@@ -216,7 +216,9 @@ class PullOdds(render.PlanOdds):
     def _expected(self) -> RawRatio:
         if self.games is not None:
             return ratio.mean(self._failures.items(), self.games)
-        return ratio.chance((it for it in self.failure._shares if it and it.numerator), None)
+        return ratio.sum_of_chances(
+            (it for it in self.failure._shares if it and it.numerator), None
+        )
 
     def _summary(self) -> dict[str, str]:
         pulls, median, whole = len(self.failure), self.median_first_failure, self._whole_game

@@ -55,7 +55,7 @@ class Distribution(render.PlanOdds, Mapping[Any, Ratio]):
         self._never: int | None = never
 
     def __getitem__(self, value: Hashable) -> Ratio:
-        return self._ratio(self._shares.get(value) or ratio.chance([], self.games))
+        return self._ratio(self._shares.get(value) or ratio.sum_of_chances([], self.games))
 
     def __array__(self, dtype: Any = None, copy: object = None) -> Any:
         return render.as_array(map(float, self._shares.values()), dtype)
@@ -200,7 +200,7 @@ class Distribution(render.PlanOdds, Mapping[Any, Ratio]):
             shares = [share for value, share in self._shares.items() if test(value)]
         except TypeError as error:
             raise InputTypeError(f"That cannot be compared with these values: {error}.") from None
-        return self._ratio(ratio.chance(shares, self.games))
+        return self._ratio(ratio.sum_of_chances(shares, self.games))
 
     def _ratio(self, figure: RawRatio, scale: float = 1) -> Ratio:
         """Convert a figure. If games are unfinished, its error bars show what they could add."""

@@ -154,7 +154,7 @@ def _blamed(error: BaseException, game: Game) -> TenterhooksError:
         return HookError(
             f'"{name}" never stops in {hook}. Give its loop or recursion a limit.', rule=name
         )
-    if error is game._passed_on and isinstance(error, TenterhooksError):
+    if error is game._make_error and isinstance(error, TenterhooksError):
         if not game._had_luck:
             return error
         fault = f'"{name}" failed in {hook}: after a random result, it could not pull or roll.'

@@ -20,7 +20,7 @@ class PlayWithRules(Play):
     def __init__(self, rules: Rules) -> None:
         self.rules, self.hooks, self.fail_on = rules, rules.hooks, rules.fail_on
         self.waits = 0
-        # Whether hooks are being run again, up to where they waited. A trace leaves that out.
+        # Whether hooks are being run again up to where they waited, which ``Rules.traced`` omits.
         self.is_repeating = False
 
     def query(self, hook: str, action: Action, **arguments: object) -> tuple[Any, str | None]:

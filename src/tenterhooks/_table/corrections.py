@@ -150,14 +150,14 @@ def change_rules(now: Position, new: Rules, seed: str) -> Corrected:
 
     kept_piles = {*CORE_PILES, *(pile for name in staying for pile in new.declared[name].piles)}
     for pile, cards in now.piles.contents().items():
-        if gone := tuple(card for card in cards if card not in new.pack.place):
+        if gone := tuple(card for card in cards if card not in new.pack.index_of):
             play.record("withdrawn", None, gone, from_pile=pile)
-        cards = tuple(card for card in cards if card in new.pack.place)
+        cards = tuple(card for card in cards if card in new.pack.index_of)
         if shared_name(pile) in kept_piles:
             play.piles = play.piles.moved(cards, pile)
         elif cards:
             play.record("moved", None, cards, from_pile=pile, to_pile=DECK)
-    if added := tuple(card for card in new.pack.cards if card not in old.pack.place):
+    if added := tuple(card for card in new.pack.cards if card not in old.pack.index_of):
         play.record("added", None, added, to_pile=DECK)
     if now.lobby is None and now.turn.players:
         return set_up(changed, play, coming), play.events()

@@ -38,7 +38,7 @@ class Piles:
         return tuple(cards if among is None else filter(among.__contains__, cards))
 
     def locate(self, card: Card) -> str:
-        return self._names[self._where[self.pack.place[card]]]
+        return self._names[self._where[self.pack.index_of[card]]]
 
     def contents(self) -> dict[str, tuple[Card, ...]]:
         """Return the cards of each pile that is not empty."""
@@ -64,7 +64,7 @@ class Piles:
             names = (*names[:free], to, *names[free + 1 :])
         code = names.index(to)
         for card in cards:
-            where[self.pack.place[card]] = code
+            where[self.pack.index_of[card]] = code
         return Piles(self.pack, names, bytes(where))
 
     def __eq__(self, other: object) -> bool:

@@ -10,7 +10,7 @@ from __future__ import annotations
 import itertools
 import operator
 from collections.abc import Callable
-from typing import Any, NoReturn, cast
+from typing import Any, NamedTuple, NoReturn, cast
 
 import attrs
 
@@ -39,6 +39,14 @@ class _Abort(BaseException):
     """Carries an error past a hook that must not catch it, such as the host's typing slip."""
 
 
+class _OuterDeed(NamedTuple):
+    """A deed that is put aside while one of its pulls or rolls is played."""
+
+    action: DeedAction
+    recorded: list[object]
+    chance: SeededChance
+
+
 def keys_of(action: Action) -> tuple[OfferKey, ...]:
     return tuple((it.rule, it.name, it.player or action.player) for it in action.offers)
 
@@ -50,15 +58,15 @@ def _call_behind(action: Action) -> Request:
 class Runner(LivePlay):
     """One run of one call or answer. Nothing is kept unless ``run`` returns."""
 
-    # What these are at first. Most runs never change them.
+    # These are defaults on the class, which keeps __init__ cheap.
     chooser: Chooser | None = None
     typed: TypedChance | None = None
-    # The deed whose pull or roll is being played, with its own events and luck.
-    _deed: tuple[DeedAction, list[object], SeededChance] | None = None
-    # The position at which the moves ran out, or the error that ends the run.
-    _stopped: Position | Exception | None = None
+    _deed: _OuterDeed | None = None
+    # How the run ends if its action does not stand: the position at which it waits, or an error.
+    # It is kept here as well as raised, because a hook may catch what is raised through it.
+    _ending: Position | Exception | None = None
     _step: Step | None = None
-    _used = 0
+    _moves_used = 0
     # The innermost action, and its luck.
     _action: Action
     _seeded: SeededChance
@@ -82,38 +90,39 @@ class Runner(LivePlay):
         try:
             action = self._play(call)
         except (Suspend, _Abort, TenterhooksError) as error:
-            self._stopped = self._stopped or cast(Exception, error)
+            self._ending = self._ending or cast(Exception, error)
         if self.is_repeating:
-            raise self._changed() from None
-        if self._stopped is None:
+            raise self._rule_changed_error() from None
+        if self._ending is None:
             return action
-        if isinstance(self._stopped, NoDiceError):
-            raise with_hint(self._stopped) from None
-        if isinstance(self._stopped, Exception):
-            raise self._stopped
-        return self._stopped
+        if isinstance(self._ending, NoDiceError):
+            raise with_hint(self._ending) from None
+        if isinstance(self._ending, Exception):
+            raise self._ending
+        return self._ending
 
     def switch_seed(self, seed: str) -> None:
         """Take all luck from here on from another seed."""
         self._seed, self._undone = seed, {}
-        self._use(SeededChance(seed, "the rest"))
+        self._set_chance(SeededChance(seed, "the rest"))
         if self._deed is not None:
-            self._deed = (*self._deed[:2], SeededChance(seed, "the rest of the deed"))
+            self._deed = self._deed._replace(chance=SeededChance(seed, "the rest of the deed"))
 
     def wait_for_answer(self, action: Action) -> int | None:
         """Give the next answer. With none left, raise ``Suspend``, or on an error ``_Abort``."""
         try:
-            if self._stopped is None:
+            if self._ending is None:
                 return self._next_answer(action)
         except Exception as error:
-            self._stopped = error
+            self._ending = error
         raise _Abort
 
     def wait_for_result(self, deed: DeedAction, call: Request) -> Action:
+        """Put a deed aside, play one of its pulls or rolls to the end, and go back to it."""
         call = from_request(checked_call(self.rules, call))
         outer = self.rules, self.waits, self._action, self._step
         before = self.turn, self.piles, self.memory
-        self._deed, self._recorded, self.waits = (deed, self._recorded, self._seeded), [], 0
+        self._deed, self._recorded = _OuterDeed(deed, self._recorded, self._seeded), []
         try:
             action = self._begin(call)
             self._take_steps(action, type(action).begin)
@@ -121,7 +130,7 @@ class Runner(LivePlay):
             # The hook may catch a refusal or an illegal pull or roll, if nobody has seen it yet.
             # An error about a card is the host's slip in typing one, which no hook may catch.
             if not isinstance(error, IllegalActionError) or error.card or self._action.taken:
-                self._stopped = self._stopped or error
+                self._ending = self._ending or error
                 raise _Abort from None
             self.turn, self.piles, self.memory = before
             raise
@@ -129,9 +138,10 @@ class Runner(LivePlay):
             action.events, self.turn = self.events(), self.turn.after(action, in_deed=True)
             deed.results += (action,)
         finally:
-            _, self._recorded, seeded = self._deed
-            self._deed, (self.rules, self.waits, self._action, self._step) = None, outer
-            self._use(seeded)
+            self.rules, self.waits, self._action, self._step = outer
+            self._recorded = self._deed.recorded
+            self._set_chance(self._deed.chance)
+            self._deed = None
         self.record("made", None, value=action.kind)
         return action
 
@@ -155,7 +165,7 @@ class Runner(LivePlay):
             self.turn = forked(self.turn, self._as_begun(action), self._undone)
         if call._options:
             self.rules = rules_during(self.rules, call)
-        self._use(SeededChance(self._seed, luck_key(self.turn, action, 0)))
+        self._set_chance(SeededChance(self._seed, luck_key(self.turn, action, 0)))
         return action
 
     def _as_begun(self, action: Action) -> Action:
@@ -169,9 +179,9 @@ class Runner(LivePlay):
         while step is not None:
             self._step, self.waits = step, 0
             if self.typed is not None:
-                self._use(self._seeded)
+                self._set_chance(self._seeded)
             step = self.take_step(step, action, self)
-            if self._stopped is not None:  # A hook has swallowed the signal.
+            if self._ending is not None:  # A hook has swallowed the signal.
                 raise _Abort
             if step is None and action.offers:
                 step = self._answered(action, self.wait_for_answer(action))
@@ -186,23 +196,25 @@ class Runner(LivePlay):
                 f"{kind}.taken.",
                 rule=rule,
             )
-        self._use(SeededChance(self._seed, luck_key(self.turn, action, len(action.taken) + 1)))
+        self._set_chance(
+            SeededChance(self._seed, luck_key(self.turn, action, len(action.taken) + 1))
+        )
         return action.answer(index)
 
     def _next_answer(self, action: Action) -> int | None:
         if self.typed is not None:
             self.typed.finish()
-        if self.is_repeating and self._used == len(cast(Replay, self._now.replay).moves):
+        if self.is_repeating and self._moves_used == len(cast(Replay, self._now.replay).moves):
             self._catch_up(action)
-        if self._used == len(self._moves):
+        if self._moves_used == len(self._moves):
             if self.typed is not None:
                 self.typed, self.chance = None, self._seeded
             return self.chooser(action, self) if self.chooser else self._suspend(action)
-        if keys_of(action) != self._moves[self._used].among:
-            raise self._changed()
+        if keys_of(action) != self._moves[self._moves_used].among:
+            raise self._rule_changed_error()
         choice = self._next_move().choice
         if action.prompt is not None:
-            self._use(self._seeded)
+            self._set_chance(self._seeded)
         return choice
 
     def _catch_up(self, action: Action) -> None:
@@ -211,33 +223,35 @@ class Runner(LivePlay):
         assert now.replay is not None
         assert now.waiting is not None
         if (keys, self.piles, self.memory) != (now.replay.offered, now.piles, now.memory):
-            raise self._changed()
+            raise self._rule_changed_error()
         self.is_repeating = False
-        if self._used == len(self._moves):  # Nobody may take an offer that has been declined.
+        if self._moves_used == len(self._moves):  # Nobody may take an offer that has been declined.
             is_open = map(keys_of(now.waiting).__contains__, keys)
             action.offers = tuple(itertools.compress(action.offers, is_open))
 
     def _next_move(self) -> Move:
-        move, self._used = self._moves[self._used], self._used + 1
+        move, self._moves_used = self._moves[self._moves_used], self._moves_used + 1
         has_typed = move.drew or move.rolled is not None
         self.typed = TypedChance(self.piles, move.drew, move.rolled) if has_typed else None
         return move
 
-    def _use(self, seeded: SeededChance) -> None:
+    def _set_chance(self, seeded: SeededChance) -> None:
         """Take luck from here, except for what was typed in with the latest move."""
         self.chance = self._seeded = seeded
         if (typed := self.typed) is not None:
             self.chance, typed.seeded = typed, seeded
-            # Outside a roll, typed faces are always for a rule's own dice. In one, they are only if
-            # the move says so, and never for dice that a rule throws before the pool.
-            for_rules = self._moves[self._used - 1].for_rules and self._step is not RollAction.begin
+            # During a roll, typed faces go to the pool. A rule's own dice take them only if the
+            # move says so, and never before the pool is thrown. At other times they always do.
+            for_rules = (
+                self._moves[self._moves_used - 1].for_rules and self._step is not RollAction.begin
+            )
             typed.for_rules = for_rules or self._action.kind != "roll"
 
     def _suspend(self, action: Action) -> NoReturn:
         shown = attrs.evolve(action, events=action.events + self.events())
         shown.offers = tuple(map(action.with_player, action.offers))
         if self._deed is not None:
-            deed, self._recorded = self._deed[0], list(self._deed[1])
+            deed, self._recorded = self._deed.action, list(self._deed.recorded)
             self.record("made", None, value=action.kind)
             results, events = (*deed.results, shown), self.events()
             shown = attrs.evolve(
@@ -245,7 +259,7 @@ class Runner(LivePlay):
             )
         is_in_hook = self._deed is not None or action.prompt is not None
         replay = Replay(self._start, self._moves, keys_of(action)) if is_in_hook else None
-        self._stopped = self._start._replace(
+        self._ending = self._start._replace(
             turn=self.turn.with_out(self.out),
             piles=self.piles,
             memory=self.memory,
@@ -254,7 +268,7 @@ class Runner(LivePlay):
         )
         raise Suspend
 
-    def _changed(self) -> IllegalActionError:
+    def _rule_changed_error(self) -> IllegalActionError:
         waiting = cast(Action, self._now.waiting)
         return IllegalActionError(
             f"This {waiting.kind} cannot go on, as a rule has changed what it asks or does "

@@ -58,15 +58,15 @@ class Viewer:
         return self._result(whole) if "kind" in whole else self._table(whole)
 
     def may_see_pile(self, pile: str) -> bool:
-        return self.visibility.is_face_up(pile) or self.is_told(pile.partition(":")[2])
+        return self.visibility.is_face_up(pile) or self.may_see_private(pile.partition(":")[2])
 
-    def is_told(self, player: str | None) -> bool:
+    def may_see_private(self, player: str | None) -> bool:
         """Say whether they see what is private to a player. With none, it is the host's alone."""
         return self.is_host or (player is not None and player == self.player)
 
     def may_see_choice(self, rule: str, player: str | None) -> bool:
         """Say whether they see the words of a prompt, an offer or a deed that is for a player."""
-        return rule in self.visibility.open_rules or self.is_told(player)
+        return rule in self.visibility.open_rules or self.may_see_private(player)
 
     def pile_name(self, pile: str) -> str:
         return checks.with_owner_called(pile, self.name)
@@ -90,7 +90,7 @@ class Viewer:
 
     def _result(self, whole: Mapping[str, Any]) -> Data:
         result, player = dict(whole), whole["player"]
-        if whole.get("secret") and not self.is_told(player):
+        if whole.get("secret") and not self.may_see_private(player):
             result |= {key: copy.copy(it) for key, it in _BLANK.items() if key in whole}
         else:
             result["events"] = self.events(whole["events"])
@@ -110,8 +110,8 @@ class Viewer:
 
         def is_seen(viewer: Viewer, offer: Data) -> bool:
             # Outsiders to a secret result see only what is put to them by name.
-            if whole.get("secret") and not viewer.is_told(whole["player"]):
-                return viewer.is_told(offer["player"])
+            if whole.get("secret") and not viewer.may_see_private(whole["player"]):
+                return viewer.may_see_private(offer["player"])
             return viewer.may_see_choice(offer["rule"], offer["player"])
 
         # Those that everyone sees come first, so that they have the same numbers for everyone.
@@ -154,14 +154,16 @@ class Viewer:
             is_seen = self.may_see_choice(rule, player)
         else:
             is_seen = (
-                kind not in ("announced", "counter-set") or player is None or self.is_told(player)
+                kind not in ("announced", "counter-set")
+                or player is None
+                or self.may_see_private(player)
             )
         return dict(event) if is_seen else None
 
-    def _may_see_key(self, kept: Mapping[str, Any], key: str) -> bool:
-        if key in self.visibility.hidden.get(kept["rule"], ()):
-            return self.is_told(kept.get("player"))
-        return key in self.visibility.shown.get(kept["rule"], ())
+    def _may_see_key(self, entry: Mapping[str, Any], key: str) -> bool:
+        if key in self.visibility.hidden.get(entry["rule"], ()):
+            return self.may_see_private(entry.get("player"))
+        return key in self.visibility.shown.get(entry["rule"], ())
 
     def _named_event(self, event: Data) -> Data:
         named = ("player", "value") if event["kind"] in _NAMES_A_PLAYER else ("player",)

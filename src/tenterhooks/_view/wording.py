@@ -5,7 +5,6 @@ The data is either whole, for ``str(result)``, or one person's view from ``viewe
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -84,21 +83,21 @@ def describe_event(event: Data) -> str:
     return text + _credit(event)
 
 
-def describe(result: Data, told: int = 0) -> str:
+def describe(result: Data, skip: int = 0) -> str:
     """Describe a result in one line: its ``sentences``, any choice that waits, and its note."""
-    parts = sentences(result, told)
+    parts = sentences(result, skip)
     if is_waiting(result):
         *prompt, waiting = _choices(_innermost(result))
         parts += [*map(_ended, prompt), waiting]
     return " ".join(parts if result["note"] is None else [*parts, "#", result["note"]])
 
 
-def sentences(result: Data, told: int = 0) -> list[str]:
+def sentences(result: Data, skip: int = 0) -> list[str]:
     """Tell what has happened in a result, and what followed from it.
 
-    ``told`` is how many of a deed's pulls and rolls to leave out, as they have been described.
+    ``skip`` is how many of a deed's pulls and rolls to leave out, as they have been described.
     """
-    parts = [_opening(result), *_story(result, told)]
+    parts = [_opening(result), *_story(result, skip)]
     if not is_waiting(result):
         parts += filter(None, (_consequence(event, result) for event in result["events"]))
     return list(map(_ended, parts))
@@ -165,7 +164,8 @@ def _opening(result: Data) -> str:
         done = "rolls" if result["kind"] == "roll" else "does something"
         return f"{_subject(result['player'] or HOST)} {done} in secret"
     if own := _own_opening(result):
-        # The rule has had its options to tell as it likes, but it cannot name other players.
+        # The rule's own words replace the options, except for those such as "against Bo", because
+        # only we can put in display names.
         targets = {key: it for key, it in result["options"].items() if key in _PREPOSITIONS}
         return _narration(own) + _manner({**result, "options": targets}) + _spent(result)
     reported = {event["value"] for event in _events(result, "reported")}
@@ -240,7 +240,7 @@ def _correction(deed: Data) -> str:
     return ", ".join(map(describe_event, changes)) or "changed nothing"
 
 
-def _story(result: Data, told: int) -> list[str]:
+def _story(result: Data, skip: int) -> list[str]:
     """List the announcements, the answers, and a deed's pulls and rolls, in order."""
     story: list[str] = []
     made = enumerate(result.get("results", ()), 1)
@@ -254,8 +254,9 @@ def _story(result: Data, told: int) -> list[str]:
         elif event["kind"] == "answered" and not _shows_answer(following, event):
             story.append(f"{_subject(event['player'])} chooses: {event['value']}")
         elif event["kind"] == "made":
-            for count, inner in itertools.islice(made, 1):
-                story = [*story, *sentences(inner)] if count > told else []
+            count, inner = next(made, (0, None))
+            # The story starts again after each result that is skipped.
+            story = [*story, *sentences(inner)] if inner and count > skip else []
     return story
 
 
@@ -359,8 +360,8 @@ def _subject(player: str) -> str:
     return "The host" if player == HOST else player
 
 
-def _whose(kept: Data) -> str:
-    return f"{kept['player']}'s " if kept.get("player") else ""
+def _whose(entry: Data) -> str:
+    return f"{entry['player']}'s " if entry.get("player") else ""
 
 
 def _ended(sentence: str) -> str:

@@ -30,11 +30,12 @@ table's ``Position``, this position leaves out the turn, which is kept beside th
 These words are used throughout::
 
     turn            Who is seated, who is next, and how many actions have been made.
+    context         The turn or, once a deed has made a pull or a roll, an ``InDeed`` around it.
     run             One execution of one step, with one result for each chance node in it.
     checkpoint      A step before which equal states are merged. A row leads from one to the next.
     place           The number of a call in the plan, from 1. It is None if it is not measured.
     score           What the measure gives for one result.
     tally           The measure's running total of those scores.
     value           What the measure gives for a whole game. In best play, the mean of that.
-    group           In ``solve`` and ``best_play``, the states with the same tally, turn and phase.
+    group           The states that have the same tally, context and phase.
 """

@@ -15,7 +15,7 @@ from typing import Any
 from ... import _limits as limits
 from ..._table.turn import Turn
 from ..measures import NOTHING, Measure
-from .chain import Choices, Context, MarkovChain, Row
+from .chain import BestChoices, Context, MarkovChain, Row
 from .play import uses_a_secret
 from .transitions import endless_offer
 
@@ -28,7 +28,7 @@ _SUSPICIOUS_CHOICES = 12
 
 
 class _StateGroup:
-    """A node of the graph: the states that share a running total, a turn and a phase."""
+    """A node of the graph: the states that share a running total, a context and a phase."""
 
     __slots__ = ("choices", "denominator", "edges", "key", "rows", "values")
 
@@ -44,7 +44,7 @@ class _StateGroup:
         self.edges: dict[int, tuple[_StateGroup, int]] = {}
 
 
-def best_choices(chain: MarkovChain) -> Choices:
+def best_choices(chain: MarkovChain) -> BestChoices:
     groups = _build_graph(chain)
     chosen: dict[Any, dict[int, int]] = defaultdict(dict)
     good_for_all: dict[Hashable, set[int]] = {}
@@ -54,14 +54,16 @@ def best_choices(chain: MarkovChain) -> Choices:
             _take_average(group)
         else:
             chosen[group.key] |= _take_best(group, group.choices, chain.question.policy.aim)
-            _check_blind(chain, group, group.choices, good_for_all)
+            _refuse_if_best_needs_hidden_luck(chain, group, group.choices, good_for_all)
         group.edges, group.rows = {}, []  # This frees the graph as the pass goes.
     if chain.measure.adds_up:  # The best choice is then the same whatever the total so far.
-        return lambda index, tally, turn, phase: chosen[index, chain.measure.start, turn, phase]
+        return lambda index, tally, context, phase: chosen[
+            index, chain.measure.start, context, phase
+        ]
     return lambda *key: chosen[key]
 
 
-def _check_blind(
+def _refuse_if_best_needs_hidden_luck(
     chain: MarkovChain, group: _StateGroup, choices: list[int], good: dict[Hashable, set[int]]
 ) -> None:
     """Refuse if no one choice is best in all the states that differ only in a hook's own luck."""
@@ -72,7 +74,7 @@ def _check_blind(
     for position, value in group.values.items():
         best = {at for at, it in enumerate(choices) if next_values[it][position] == value}
         common = good.setdefault((group.key[:-1], seen, position), best)
-        common &= best
+        common.intersection_update(best)
         if not common:
             raise uses_a_secret("a card or a die that a rule has not told them of")
 
@@ -87,25 +89,25 @@ def _build_graph(chain: MarkovChain) -> list[_StateGroup]:
     settled: dict[int, _StateGroup] = defaultdict(_StateGroup)
     for index, item in enumerate(chain.calls()):
         playing: dict[Any, _StateGroup] = {
-            (tally, *chain.first(turn)): it for (tally, turn), it in finished.items()
+            (tally, *chain.first(context)): it for (tally, context), it in finished.items()
         }
         finished, choices_made, sums = defaultdict(_StateGroup), 0, 0
         while playing:
             moving, playing = playing, defaultdict(_StateGroup)
-            for (tally, turn, phase), group in moving.items():
+            for (tally, context, phase), group in moving.items():
                 order.append(group)
-                group.key, group.choices = (index, tally, turn, phase), chain.choices(phase)
+                group.key, group.choices = (index, tally, context, phase), chain.choices(phase)
                 if group.choices is None:
-                    group.rows = chain.rows(turn, phase, group.values)
-                elif choices_made >= _SUSPICIOUS_CHOICES and isinstance(turn, Turn):
-                    _check_offers_end(chain, turn, phase, next(iter(group.values)), choices_made)
+                    group.rows = chain.rows(context, phase, group.values)
+                elif choices_made >= _SUSPICIOUS_CHOICES and isinstance(context, Turn):
+                    _check_offers_end(chain, context, phase, next(iter(group.values)), choices_made)
                 for next_phase, position in _next_phases(group).items():
-                    onward, next_turn, score = chain.successor(turn, next_phase, position)
+                    onward, next_context, score = chain.successor(context, next_phase, position)
                     if onward is not None:
-                        group.edges[next_phase] = playing[tally, next_turn, onward], 0
+                        group.edges[next_phase] = playing[tally, next_context, onward], 0
                         continue
                     later, reward = _apply_score(chain.measure, tally, score, item.place)
-                    target = settled[index] if later is NOTHING else finished[later, next_turn]
+                    target = settled[index] if later is NOTHING else finished[later, next_context]
                     group.edges[next_phase] = target, reward
                 sums += _add_positions(group)
                 chain.budget.explore(_WORK_OF_A_GROUP + _WORK_OF_A_POSITION * len(group.values))
@@ -115,13 +117,13 @@ def _build_graph(chain: MarkovChain) -> list[_StateGroup]:
         )
     for group in settled.values():
         group.values = dict.fromkeys(group.values, 0)
-    for (tally, turn), group in finished.items():
-        _set_final_values(chain, tally, turn, group)
+    for (tally, context), group in finished.items():
+        _set_final_values(chain, tally, context, group)
     return order
 
 
 def _check_offers_end(
-    chain: MarkovChain, turn: Context, phase: int, position: int, taken: int
+    chain: MarkovChain, context: Context, phase: int, position: int, taken: int
 ) -> None:
     """Search depth first for an endless sequence of offers, which would use up any budget."""
     stack, deepest = [(phase, position, taken)], dict[tuple[int, int], int]()
@@ -135,7 +137,7 @@ def _check_offers_end(
         for offer, chosen in zip(chain.offers(phase), offers, strict=True):
             if taken > limits.OFFERS_TAKEN:
                 raise endless_offer(offer)
-            for onward, targets in chain.rows(turn, chosen, [position])[0][1]:
+            for onward, targets in chain.rows(context, chosen, [position])[0][1]:
                 if chain.choices(onward):
                     stack += [(onward, target, taken + 1) for target, _ in targets]
 
@@ -170,12 +172,12 @@ def _add_positions(group: _StateGroup) -> int:
 
 
 def _set_final_values(
-    chain: MarkovChain, tally: Hashable, turn: Context, group: _StateGroup
+    chain: MarkovChain, tally: Hashable, context: Context, group: _StateGroup
 ) -> None:
     measure, values = chain.measure, {}
     for position in group.values:
         value = measure.last(
-            tally, chain.table_score(turn, position) if measure.reads_table else None
+            tally, chain.table_score(context, position) if measure.reads_table else None
         )
         values[position] = measure.as_number(value, chain.question.places)
     group.denominator = lcm(*(value.denominator for value in values.values()))

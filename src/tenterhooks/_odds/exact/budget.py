@@ -47,7 +47,7 @@ class Budget:
         self.unfinished = 1.0
         self._progress = progress
         self._next_report: float = self._exploring - _BETWEEN_REPORTS
-        self._furthest = self._place = 0
+        self._furthest = self._calls_done = 0
         self._groups = 0
         self._sizes: deque[int] = deque(maxlen=6)
         self._states: Callable[[], list[int]] = list
@@ -70,12 +70,12 @@ class Budget:
         """Report progress now and then, even during one long call. Do not use it inside a hook."""
         if self._exploring < self._next_report:
             self._next_report = self._exploring - _BETWEEN_REPORTS
-            self.reach(self._place)
+            self.reach(self._calls_done)
 
     def reach(self, done: int) -> None:
         """Report how many calls of the plan are done."""
         # A refinement restarts the plan, but the progress that is reported never goes back.
-        self._place, self._furthest = done, max(self._furthest, done)
+        self._calls_done, self._furthest = done, max(self._furthest, done)
         if self._progress is not None:
             self._progress(
                 self._furthest, self._furthest + 1 if self._repeats else self._places or 1
@@ -91,7 +91,7 @@ class Budget:
     ) -> None:
         """Count one call's additions on numbers of this many bits, and predict the rest."""
         self._groups, self._states = len(groups), states
-        done = self._place + 1
+        done = self._calls_done + 1
         to_come = max(self._places - done, 0)
         # The weights grow by about as many bits at each call.
         later_bits = bits * (1 + to_come / (2 * done))
@@ -111,10 +111,10 @@ class Budget:
     def refusal(self, layout: Layout, simulator: str | None) -> BudgetError:
         """Make the error that says why the game is large. It suggests ``simulator``, if given."""
         states = self._states()
-        where = f" at call {self._place + 1:,} of {self._places:,}" if self._places > 1 else ""
+        where = f" at call {self._calls_done + 1:,} of {self._places:,}" if self._places > 1 else ""
         if self._repeats:
             share = f"{100 * self.unfinished:.3g}%"
-            where = f" at call {self._place + 1:,}, when {share} of games have not ended"
+            where = f" at call {self._calls_done + 1:,}, when {share} of games have not ended"
         size = f", with {len(states):,} states" if len(states) > 1 else ""
         causes = [*filter(None, [self.cause]), *_causes(layout, states, self.lists_dice)]
         if self._groups > 10:

@@ -169,25 +169,25 @@ class MarkovChain:
             self.budget.reach(max((item.place or 0) - 1, 0))
             yield item
 
-    def first(self, turn: Context) -> tuple[Context, int]:
-        """Return the context and the phase in which the current call starts, at a turn."""
+    def first(self, context: Context) -> tuple[Context, int]:
+        """Return the context and the phase in which a group starts the current call."""
         if self._item.call is None:
             return self._what_waits
-        return turn, self._starts[turn].phase
+        return context, self._starts[context].phase
 
     def players(self) -> Any:
         """Return who is seated in the state that the user's code is being run on."""
         return self._explorer.play.players
 
     def _choices(self, phase: int) -> list[int] | None:
-        """If best play chooses here, list the phases after standing, if allowed, and each offer."""
+        """If best play chooses here, list the phase after each option. Standing is first."""
         packed = self._phases.packed[phase]
         if self._step.get(packed) is not self._choose or not self.question.policy.aim:
             return None
-        indexes = [None] * (self._variables["prompt"].get(packed) is None)
+        standing = [None] if self._variables["prompt"].get(packed) is None else []
         return [
             self._phases[self._answered(packed, it)]
-            for it in (*indexes, *range(len(self.offers(phase))))
+            for it in (*standing, *range(len(self.offers(phase))))
         ]
 
     def as_seen(self, phase: int) -> Hashable | None:
@@ -253,33 +253,39 @@ class MarkovChain:
         (action, constants, _), variables = self._starts[context], self._variables
         is_inner = isinstance(context, InDeed) and context.making is not None
         is_measured = self._item.place is not None and self.measure.reads_results and not is_inner
+        # Resume a hook or ask the policy, for as long as the position makes no difference.
         while self._step.get(phase) in self._shared_steps:
-            if phase == (phase := self._step_if_alike(phase, position + constants)):
+            before, phase = phase, self._step_if_same_for_group(phase, position + constants)
+            if phase == before:
                 break
         turn = context.turn if isinstance(context, InDeed) else context
+        # A call that could not be made is skipped or, inside a deed, is raised in its hook.
         if (skipped := variables["skipped"].get(phase)) is not UNTRACKED:
             if is_inner:
                 return self._back_in_deed(cast(InDeed, context), turn, skipped, position)
             return Successor(None, turn, skipped)
+        # A deed has called for a pull or a roll, so put the deed aside and start that.
         if self._step.get(phase) is MAKE:
             deed_phase = variables["making"].set(phase, UNTRACKED)
             making = variables["making"].get(phase)
             inner = InDeed(turn, action.player, action.number, making, deed_phase)
             return Successor(self._starts[inner].phase, inner)
+        # The result stands, so run the last hooks, and then score it.
         if self._step.get(phase) in self._stand_steps:
             if not is_inner and self._nothing_sees_the_last_hooks():
                 phase = self._step.set(phase, None)
             else:
-                phase = self._step_if_alike(phase, position + constants)
+                phase = self._step_if_same_for_group(phase, position + constants)
         if (
             is_measured
             and self._step.get(phase) is None
             and variables["score"].get(phase) is UNTRACKED
         ):
             phase = self._step.set(phase & ~self._unmeasured, self._score_result)
-            phase = self._step_if_alike(phase, position + constants)
+            phase = self._step_if_same_for_group(phase, position + constants)
         if self._step.get(phase) is not None:
             return Successor(self._phases[phase], context)
+        # The action is over, so move the turn on.
         if action is not NO_ACTION:
             action.leaving = variables["leaving"].get(phase)
             turn = self._simplified(turn.after(action))
@@ -307,7 +313,7 @@ class MarkovChain:
         stages = map(self._layout.abstraction.needed.get, ("tags", "reports", "taken"))
         return self._is_last and not self.measure.reads_table and WHEN_MEASURED not in stages
 
-    def _step_if_alike(self, phase: int, rest: int) -> int:
+    def _step_if_same_for_group(self, phase: int, rest: int) -> int:
         """Take the next step if it is certain, and neither reads nor changes the position."""
         try:
             reads, transitions = self._explorer.step(phase + rest)
@@ -475,4 +481,4 @@ def _answer(index: int | None, action: Action, play: Any) -> Any:
 
 
 # Best play's next phase for each position, by index in the plan, running total, turn and phase.
-Choices = Callable[[int, Hashable, Context, int], dict[int, int]]
+BestChoices = Callable[[int, Hashable, Context, int], dict[int, int]]

@@ -64,11 +64,11 @@ class PartialThrow:
             self._answers[passing, kept] = self._count(passing, kept)
         return self._answers[passing, kept]
 
-    def take_out(self, passing: Passing, known: dict[Hashable, PartialThrow]) -> list[Branch]:
+    def take_out(self, passing: Passing, remainders: dict[Hashable, PartialThrow]) -> list[Branch]:
         """Find how many dice of each type pass a test, and what is known of the others.
 
-        Each answer has one die for each that passes, of the right type but with any face. ``known``
-        holds the throws that have been left before.
+        Each answer has one die for each that passes, of the right type but with any face.
+        ``remainders`` interns what is left, so that equal remainders are one object.
         """
         if passing in self._answers:
             return self._answers[passing]
@@ -81,12 +81,12 @@ class PartialThrow:
             by_answer[tuple(answer)][rest] += _total_ways([(tuple(gone), ways)])
             self._budget.explore(self.size)
         self._answers[passing] = [
-            ((answer, self._remainder(rests, known)), _total_ways(list(rests.items())))
+            ((answer, self._remainder(rests, remainders)), _total_ways(list(rests.items())))
             for answer, rests in by_answer.items()
         ]
         return self._answers[passing]
 
-    def _remainder(self, rests: Counter[Any], known: dict[Hashable, PartialThrow]) -> Any:
+    def _remainder(self, rests: Counter[Any], remainders: dict[Hashable, PartialThrow]) -> Any:
         groups, *others = rests
         if not others and all(faces.bit_count() == 1 for _, faces, _ in groups):
             return tuple(sorted(die for group in groups for die in next(_throws_of(group))[0]))
@@ -94,7 +94,7 @@ class PartialThrow:
         groupings = sorted((groups, ways // common) for groups, ways in rests.items())
         size, types = sum(it[2] for it in groups), tuple(sorted({it[0] for it in groups}))
         throw = PartialThrow(size, types, groupings.copy, self._budget)
-        return known.setdefault(tuple(groupings), throw)
+        return remainders.setdefault(tuple(groupings), throw)
 
     def plus(self, dice: Iterable[DieType]) -> PartialThrow:
         """Add dice that have just been thrown."""
@@ -217,6 +217,7 @@ def _convolved(first: list[int], second: list[int]) -> list[int]:
 
 def _above(die: Die, die_type: DieType) -> int:
     """Return the mask of a type's faces that sort higher than a die."""
+    # Dice sort by face and then by type, so an equal face is higher if its type sorts later.
     return -1 << (die.face - (die_type > (die.sides, die.label)))
 
 

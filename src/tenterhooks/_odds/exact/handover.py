@@ -139,13 +139,15 @@ class _PlayStandIn:
         return self._wait(method, *given)
 
 
-def _passed_on(name: str) -> property:
+def _forwarded_field(name: str) -> property:
     return property(
         lambda it: getattr(it.play.action, name), lambda it, to: setattr(it.play.action, name, to)
     )
 
 
 _ACTION_STAND_INS: dict[str, Any] = {
-    kind: type(cls.__name__, (cls,), {it.name: _passed_on(it.name) for it in attrs.fields(cls)})
+    kind: type(
+        cls.__name__, (cls,), {it.name: _forwarded_field(it.name) for it in attrs.fields(cls)}
+    )
     for kind, cls in ACTIONS.items()
 }

@@ -24,7 +24,7 @@ _WORK_OF_A_SELECTION = 20
 _FEW_GROUPS = 5
 
 
-class Move(NamedTuple):
+class RandomMove(NamedTuple):
     """A random move of some cards, as in ``game.move_random``."""
 
     how_many: int
@@ -56,7 +56,7 @@ class CountedPiles:
         self.looks = 0
         # Random moves are put off until the piles are next read. A step that never reads them
         # then needs one memo entry, instead of one for every content of the piles.
-        self.deferred: tuple[Move, ...] = ()
+        self.deferred: tuple[RandomMove, ...] = ()
 
     def count(self, pile: str, among: CardFilter = None) -> int:
         return sum(self._counts(pile, among))
@@ -135,7 +135,7 @@ class CountedPiles:
         for move in deferred:
             self._move_random(move)
 
-    def _move_random(self, move: Move) -> None:
+    def _move_random(self, move: RandomMove) -> None:
         groups = self._groups(move.source, move.among)
         sizes = [group.size for group in groups]
         taken: Iterable[tuple[int, int]] = enumerate(sizes)

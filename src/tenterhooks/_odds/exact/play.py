@@ -29,7 +29,7 @@ from ...errors import OddsError
 from ..purity import Outside
 from .budget import Budget
 from .dice import Branch, PartialThrow, Passing, known_throw
-from .piles import CountedPiles, Move
+from .piles import CountedPiles, RandomMove
 from .state import ACTION_FIELDS, APPEND_ONLY, JUST_DRAWN, UNTRACKED, LazyDict
 from .tracing import Trace
 from .transitions import ReadSetMemo
@@ -94,7 +94,6 @@ class TracedPlay(PlayWithRules):
         "_shared",
         "announced",
         "called",
-        "narrated",
         "piles",
         "single_dice",
         "trace",
@@ -163,7 +162,7 @@ class TracedPlay(PlayWithRules):
         self, count: int, source: str, to: str, among: CardFilter, rule: str | None
     ) -> None:
         self._check_seen(source, to)
-        self.piles.deferred += (Move(count, source, to, among),)
+        self.piles.deferred += (RandomMove(count, source, to, among),)
 
     def roll_dice(self, die_type: DieType, count: int, rule: str) -> Throw:
         self._events += 1
@@ -282,14 +281,16 @@ class TracedPlay(PlayWithRules):
     def _passing_faces(self, test: Any, types: tuple[DieType, ...]) -> Passing | None:
         """Try a test on every face. Return None if it is not a plain function of one die.
 
-        Play runs a test once on each die. Once on each face is the same only if the test does not
-        raise, take luck, look at the other dice or change anything.
+        Live play runs a test once on each die. Once on each face is the same only if the test does
+        not raise, take luck, look at the other dice or change anything.
         """
         trace, masks = self.trace, dict.fromkeys(types, 0)
         before = trace.state, trace.depth, self._events, self.piles.deferred
-        # A function with no variables of its own reaches only what is already known to be pure.
-        is_bare = isinstance(test, FunctionType) and not (test.__closure__ or test.__defaults__)
-        outside = None if is_bare and not test.__kwdefaults__ else Outside(test)
+        # With no closure or defaults it can reach only globals, which the purity check covers.
+        is_bare = isinstance(test, FunctionType) and not (
+            test.__closure__ or test.__defaults__ or test.__kwdefaults__
+        )
+        outside = None if is_bare else Outside(test)
         for die_type in types:
             for at, die in enumerate(faces_of(die_type)):
                 try:
@@ -316,7 +317,8 @@ class TracedPlay(PlayWithRules):
     def _observe(self, name: str, question: Hashable, branches: Iterable[Branch]) -> Any:
         """Take one answer to a question about some dice, and keep what it shows about them."""
         if isinstance(branches, list) and len(branches) == 1:
-            return branches[0][0][0]
+            (answer, _), _ = branches[0]
+            return answer
         if isinstance(known := self._known(name), _Visible):
             self.trace.need(name)
         answer, known = self.trace.chance((known, question), lambda: branches)

@@ -24,17 +24,30 @@ UNTRACKED: Any = object()
 # The stages of an action, in order. A variable is dropped after the last stage that reads it.
 IN_PLAY, ONCE_IT_STANDS, WHEN_MEASURED = range(3)
 
-# No step changes these. Stored states leave their bits zero, and they are filled in for a step.
+# These are as they were when the action began: a step's changes go in "by_host" and "left".
+# Stored states leave their bits zero, and they are filled in for a step.
 CONSTANTS = ("call", "player", "number", "players", "out")
 # Steps only ever add to these, so they are not computed at all unless something reads them.
 APPEND_ONLY = ("tags", "taken", "reports", "results")
 # These differ from call to call, so nothing can read them until they are known to be needed.
 ON_DEMAND = (*APPEND_ONLY, "number", "out")
+# The variables that the engine adds to an action's own fields.
+_ENGINE_VARIABLES = (
+    "step",  # The next step, or None once the action is over.
+    "rules",  # The class of the action, and the rules with its options applied.
+    "deferred",  # Random moves of cards that have been put off, and the step that follows them.
+    "skipped",  # Why the call could not be made, if it could not.
+    "score",  # What the measure gave for the result.
+    "left",  # The players who have been unseated during this action.
+    "by_host",  # Whether a deed has turned out to be the host's.
+    "frame",  # The step that waits in the middle of a hook. See ``waiting.py``.
+    "making",  # The pull or roll that this step waits for, if it is not an answer.
+    "reply",  # What its wait gave.
+)
 _NEVER_DROPPED = (
-    *("step", "rules", "deferred", "skipped", "score"),
-    *("offers", "prompt", "leaving", "left", "verdict", "outcome", *CONSTANTS),
+    *_ENGINE_VARIABLES,
+    *("offers", "prompt", "leaving", "verdict", "outcome", *CONSTANTS),
     *("unthrown", "unthrown_aside"),  # Between steps these are nearly always empty.
-    *("frame", "reply", "making", "by_host"),
 )
 _ACTION_CLASSES: list[Any] = [Action, *ACTIONS.values()]
 ACTION_FIELDS: dict[type[Action], tuple[str, ...]] = {

@@ -181,8 +181,9 @@ class StepExplorer:
                 raise IllegalActionError(
                     f"It is refused part of the way through: {error}"
                 ) from None
-            # No earlier step can have changed the position, so undoing this one undoes the action.
-            play.trace.state = start + (frame.undo or 0 if frame else 0)
+            # Only an action's opening steps can refuse, so undoing this one undoes the action.
+            undo = frame.undo if frame else None
+            play.trace.state = start + (undo or 0)
             play.write("skipped", Skipped(str(error), error.rule, error.player))
             return None
         except HookError as error:
@@ -224,9 +225,9 @@ class StepExplorer:
         """Group the cards of a class by the result that the step gave for each."""
         by_result = defaultdict(list)
         for card, result in zip(node.branches, results, strict=True):
-            by_result[isinstance(result, Transitions) and frozenset(result.changes.items())].append(
-                card
-            )
+            # All errors share one group.
+            key = frozenset(result.changes.items()) if isinstance(result, Transitions) else None
+            by_result[key].append(card)
         groups = list(by_result.values())
         # A card that this run had already shown was not tried. Any group is safe for it, because
         # the new classes are tested again, but a good guess avoids splitting them needlessly.
@@ -255,7 +256,9 @@ RESUME, MAKE = EngineStep(lambda *_: None), EngineStep(lambda *_: None)
 
 def _comparable(result: RunResult) -> Hashable | Transitions:
     """Return a result in a form to compare. All errors are equal, and so are all refinements."""
-    return isinstance(result, Refinement) if isinstance(result, BaseException) else result
+    if isinstance(result, BaseException):
+        return "refinement" if isinstance(result, Refinement) else "error"
+    return result
 
 
 def _likeness(card: Card, group: Sequence[Card]) -> tuple[bool, int]:

@@ -110,7 +110,7 @@ class Trace:
                 node = new_node()
             except OverBudget as signal:
                 self.interrupt(signal)
-            index = self.period and self.path[-self.period][1]
+            index = self.path[-self.period][1] if self.period else 0
             self.path.append((node, min(index, len(node.branches) - 1)))
         node, index = self.path[self.depth]
         if node.subject != subject:

@@ -83,7 +83,7 @@ class Composer:
         self._checkpoints = {steps.bits(it): dropped for it, dropped in checkpoints.items()}
         self._take_offer = {steps.bits(cls.take_offer) for cls in ACTIONS.values()}
         self._chosen, self._last_choice = layout.variables["chosen"], 0
-        # Both memos are split by step. One is for stretches with no chance in them.
+        # By first step: the memos of sequences of steps with no chance in them, and of all others.
         self._certain: dict[int, ReadSetMemo[tuple[int, int]]] = defaultdict(ReadSetMemo)
         self._branching: dict[int, ReadSetMemo[Transitions]] = defaultdict(ReadSetMemo)
 

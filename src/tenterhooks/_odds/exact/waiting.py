@@ -139,7 +139,8 @@ class WaitingPlay(TracedPlay):
         )
         # Only a deed whose very first pull or roll is refused can still be refused as a whole.
         can_undo = making and not self.stretches and not self.piles.deferred
-        undo = (self._start >> PHASE_BITS) - (trace.state >> PHASE_BITS) << PHASE_BITS
+        # Adding this restores the position, and leaves the phase alone.
+        undo = ((self._start >> PHASE_BITS) - (trace.state >> PHASE_BITS)) << PHASE_BITS
         frame = Frame(self._step, trace.stage, (*self.stretches, last), undo if can_undo else None)
         self.write("frame", frame)
         self.suspension = Suspension(trace.state, self.piles.deferred, making)

@@ -11,7 +11,7 @@ import attrs
 
 from ... import _checks as checks
 from ... import _limits as limits
-from ..._core.action import Action, Request, without_luck
+from ..._core.action import Action, Request, bare_request
 from ..._core.cards import Card, Verdict
 from ..._core.deed import made_in
 from ..._core.dice import (
@@ -145,10 +145,10 @@ def _read_offer(data: object) -> Offer:
 
 def _write_call(call: Request) -> str:
     # Options of 1, 1.0 and True are equal, so a cache would write one for another.
-    return str(without_luck(call)) if call.options else _write_plain_call(call)
+    return str(bare_request(call)) if call.options else _write_plain_call(call)
 
 
-_write_plain_call = functools.lru_cache(maxsize=1024)(lambda call: str(without_luck(call)))
+_write_plain_call = functools.lru_cache(maxsize=1024)(lambda call: str(bare_request(call)))
 _read_events, _read_tags = each(_read_event, _MOST_EVENTS), each(_WORD.read, limits.EVENTS)
 
 # By the name of the action's field. One that is at its default is left out.
