@@ -169,8 +169,8 @@ def test_full_storage_is_reported(playground):
     expect(playground.root.get_by_text("storage is full")).to_be_in_viewport()
 
 
-def test_a_game_that_the_last_release_stored_opens(playground):
-    save = (ROOT / "tests" / "data" / "save_format_3.json").read_text("utf-8")
+def test_a_game_stored_by_an_earlier_release_opens(playground):
+    save = (ROOT / "tests" / "data" / "save_format_2.json").read_text("utf-8")
     table = th.Table.from_json(save)
     settings = {"rules": table.rules.to_dict(), "players": table.players, "seed": ""}
     stored = {"settings": settings, "save": save, "code": "", "draft": "x = 1", "link": None}

@@ -164,7 +164,7 @@ def test_the_hand_recipe_asks_in_private_and_shows_in_public():
     assert (reply.buttons, [it.label for it in reply.private.buttons]) == ((), [first, second])
     assert own(table, f"choose {first}", "Bo") == own(table, "choose 2h", "Bo")
     shown = th.respond(table, reply.private.buttons[1].message, by="Ann")
-    assert shown.text == f"Ann does show. Moved {second} to discards (hand)."
+    assert shown.text == f"Ann shows a card. Moved {second} to discards (hand)."
 
 
 def test_the_clock_recipe_is_the_hosts_alone_until_it_is_revealed():
@@ -173,7 +173,7 @@ def test_the_clock_recipe_is_the_hosts_alone_until_it_is_revealed():
     assert [it["label"] for it in th.screen(table, by="Ann")["buttons"]] == ["Pull"]
     assert [it.label for it in table.open_deeds(th.HOST)] == ["Start a clock"]
     reply = th.respond(table, "clock 4", by="Ann", host=True)
-    assert (reply.text, reply.result.player) == ("The host does clock.", th.HOST)
+    assert (reply.text, reply.result.player) == ("The host starts a clock.", th.HOST)
     table.roll(1, rolled=[1])
     assert (table.to_dict()["counters"], table.to_dict()["danger"]) == ([], None)
     assert "doom 3" in own(table, "status")

@@ -8,20 +8,18 @@ from __future__ import annotations
 
 import contextlib
 import copy
-import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, cast
 
-from .. import _checks as checks
 from .._chat.respond import respond
 from .._chat.screen import open_deeds_for, screen
 from .._chat.speaker import Speaker
 from .._core.deck import CORE_PILES, OUT_OF_PLAY
-from .._core.deed import made_in
+from .._core.deed import innermost, made_in
 from .._core.offer import Offer
 from .._rules.rules import Rules, hooks_of
 from .._table.call import Call
-from .._table.history import History
+from .._table.history import new_events
 from .._table.seen import log_seen
 from .._table.table import Table, history_of
 from .._view.values import in_words
@@ -94,9 +92,9 @@ def _choices(actor: Speaker, viewer: Viewer) -> list[Data]:
     if waiting["can_stand"]:
         # Whether standing takes someone out could depend on a secret.
         is_open = viewer.is_host or not _keeps_secrets(actor.table)
-        out = _unseated_by(actor.table, lambda trial: trial.answer(None)) if is_open else []
+        out = _out_by_standing(actor.table) if is_open else []
         labels.append(
-            f"Stand: {checks.listed(out)} will be out" if out else "Stand: keep this result"
+            f"Stand: {' and '.join(out)} will be out" if out else "Stand: keep this result"
         )
     return [
         {"label": label, "message": button.message, "kind": button.kind}
@@ -161,15 +159,12 @@ def _story(result: Data) -> list[str]:
             if event["kind"] != "moved" or event["from_pile"] not in CORE_PILES
         ]
     note = [result["note"]] if result["note"] else []
-    return sentences(result, told=max(len(inner) - 1, 0)) + note
+    return sentences(result, skip=max(len(inner) - 1, 0)) + note
 
 
 def _deeds(table: Table, deeds: list[Offer], forms: Data) -> list[Data]:
     calls = {deed.name: Call.deed(deed.name, player=deed.player) for deed in deeds}
-    is_risky = {
-        name: bool(_unseated_by(table, functools.partial(History.play, call=call)))
-        for name, call in calls.items()
-    }
+    is_risky = {name: _may_unseat(table, call) for name, call in calls.items()}
     return [
         {
             "name": deed.name,
@@ -182,9 +177,22 @@ def _deeds(table: Table, deeds: list[Offer], forms: Data) -> list[Data]:
     ]
 
 
-def _unseated_by(table: Table, move: Callable[[History], object]) -> list[str]:
-    """Try a move with other luck than the table's, and list the players that it takes out."""
+def _may_unseat(table: Table, call: Call) -> bool:
+    """Try a call with other luck than the table's, to see whether it takes anyone out."""
     trial = history_of(table).rehearsal("")
     with contextlib.suppress(TenterhooksError):
-        move(trial)
-    return [player for player in table.players if player not in trial.now.turn.players]
+        trial.play(call)
+    return len(trial.now.turn.players) < len(table.players)
+
+
+def _out_by_standing(table: Table) -> list[str]:
+    """List those who are sure to be out if the pull or roll that waits stands as it is."""
+    trial = history_of(table).rehearsal("")
+    assert trial.now.waiting is not None
+    waiting = innermost(trial.now.waiting)
+    trial.now = trial.now._replace(waiting=waiting, replay=None)
+    with contextlib.suppress(TenterhooksError):
+        events = new_events(waiting, trial.answer(None))
+        if not any(it.kind in ("rolled", "picked") for it in events):
+            return [str(it.value) for it in events if it.kind == "unseated"]
+    return []
