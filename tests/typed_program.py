@@ -30,10 +30,10 @@ def right_uses() -> None:
     odds = th.odds(th.total(lambda pull: not pull.success), over=["pull"] * 2, policy=policy)
     assert_type(odds.at_least(1), th.Ratio)
     assert Fraction(odds[0]) < 1
-    if table.pull(drew="2s").pending:
-        result = table.stand(by="Ann")
-        if result.kind == "pull":
-            assert_type(result.card, th.Card)
+    pull = table.pull(drew="2s")
+    if pull.pending:
+        pull = table.stand(by="Ann")
+    assert not pull.success
     played = table.play(th.Call.roll(1, rolled=[5, 1]))
     if isinstance(played, th.Roll):
         assert_type(played.to_dict()["kept"][0]["face"], int)
@@ -47,8 +47,9 @@ def right_uses() -> None:
 def mistakes(table: th.Table, roll: th.Roll, game: th.Game) -> None:
     Reseed(every="2")  # wrong
     Reseed().every = 1  # wrong
-    print(table.choose("ace-redraw").card)  # wrong
-    print(table.stand().sucess)  # wrong
+    rerolled: th.Roll = table.choose("reroll")
+    print(rerolled.card)  # wrong
+    print(rerolled.sucess)  # wrong
     print(table.play("pull").success)  # wrong
     print(roll.events[0].kind == "roled")  # wrong
     print(roll.kind == "pull")  # wrong

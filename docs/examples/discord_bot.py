@@ -12,10 +12,15 @@ import discord
 
 import tenterhooks as th
 
-client = discord.Client(intents=discord.Intents.none())
+
+class Client(discord.Client):
+    async def setup_hook(self):
+        await commands.sync()
+
+
+client = Client(intents=discord.Intents.none())
 commands = discord.app_commands.CommandTree(client)
-client.setup_hook = commands.sync
-locks = collections.defaultdict(asyncio.Lock)
+locks: dict[int, asyncio.Lock] = collections.defaultdict(asyncio.Lock)
 
 
 def play(channel, message, user, is_host, new_names):

@@ -1,11 +1,13 @@
 """A short scene with the four main rules on. The seed makes it the same every time."""
 
+import io
 import sys
 
 import tenterhooks as th
 from tenterhooks_rules import AceReshuffle, Reseed
 
-sys.stdout.reconfigure(encoding="utf-8")  # A pipe on Windows could not take the suits.
+if isinstance(sys.stdout, io.TextIOWrapper):
+    sys.stdout.reconfigure(encoding="utf-8")  # A pipe on Windows could not take the suits.
 
 rules = th.Rules.standard().plus(AceReshuffle(), Reseed(cards=2, every=5))
 table = th.Table(rules, players=["Ann", "Bo", "Cy", "Di"], seed=6)

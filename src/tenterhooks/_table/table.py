@@ -269,8 +269,11 @@ class Table:
         drew: Drew = None,
         rolled: Iterable[int | Die] | None = None,
         by: str | None = None,
-    ) -> Pull | Roll | Deed:
+    ) -> Any:
         """Take an offer or answer a prompt. Return the pull, roll or deed, which may wait again.
+
+        It is of the kind that you began with. A type checker cannot know which, so its type is
+        ``Any``, and you may assign it to a :class:`Pull`, :class:`Roll` or :class:`Deed`.
 
         :param offer: An :class:`Offer`, its name or its id. One that is no longer open raises
             :class:`StaleOfferError`.
@@ -286,8 +289,7 @@ class Table:
             _check_theirs(chooser, offers[index].player)
             return history.answer(index, as_drew(drew), as_rolled(rolled))
 
-        result: Pull | Roll | Deed = self._change(choose, waiting=True).result()
-        return result
+        return self._change(choose, waiting=True).result()
 
     def stand(
         self,
@@ -296,8 +298,8 @@ class Table:
         by: str | None = None,
         drew: Drew = None,
         rolled: Iterable[int | Die] | None = None,
-    ) -> Pull | Roll | Deed:
-        """Decline every offer, and return the pull, roll or deed. A prompt cannot be declined.
+    ) -> Any:
+        """Decline every offer, and return what :meth:`choose` would. A prompt cannot be declined.
 
         :param offer: Any one of those offers, or its id. If it is no longer open, this raises
             :class:`StaleOfferError` and does not stand on a later result.
@@ -327,8 +329,7 @@ class Table:
                 raise InputError("Others still have offers, so no card or dice are needed yet.")
             return history.decline(chooser)
 
-        result: Pull | Roll | Deed = self._change(stand, waiting=True).result()
-        return result
+        return self._change(stand, waiting=True).result()
 
     def join(self, player: str) -> None:
         """Seat a new player, last. Once play has begun, they are dealt nothing."""
