@@ -101,7 +101,7 @@ OWN_WORDS = {
     "page", [page for page in PAGES[1:] if page.stem != "glossary"], ids=lambda page: page.stem
 )
 def test_the_first_use_of_a_word_of_ours_links_to_the_glossary(page):
-    prose = re.sub(r"(?ms)^```.*?^```|^#.*?$", "", page.read_text("utf-8"))
+    prose = re.sub(r"(?ms)^```.*?^```|^#.*?$|^:\w+:.*?$", "", page.read_text("utf-8"))
     prose = re.sub(r"\{term\}`(?:[^`<]*<)?(\w+)>?`", r"LINK_\1", prose)
     prose = re.sub(r"`[^`]*`|\]\(.*?\)", "", prose)
     for word, use in OWN_WORDS.items():

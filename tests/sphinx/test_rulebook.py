@@ -31,7 +31,7 @@ def test_every_bundled_rule_has_an_entry_point_an_entry_an_example_and_a_source(
 def test_every_hook_has_an_entry():
     specs = {name for name, thing in vars(hookspecs).items() if hasattr(thing, "tenterhooks_spec")}
     assert found(r"autofunction:: (\w+)", "hooks.md") == specs == set(hookspecs.__all__)
-    listed = found(r"\| `(\w+\(.*\))` \|", "hooks.md")
+    listed = found(r"\| `([a-z_]+\(.*\))` \|", "hooks.md")
     arguments = {name: inspect.signature(getattr(hookspecs, name)).parameters for name in specs}
     assert listed == {f"{name}({', '.join(own)})" for name, own in arguments.items()}
 
