@@ -21,7 +21,9 @@ class DreadConflict:
 
     @th.hookimpl
     def do_deed(self, game: th.Game, player: str) -> None:
-        if self.against is None or self.against == player or self.against not in game.players:
+        if self.against == player:
+            game.refuse("Nobody can start a conflict against themselves. Name another player.")
+        if self.against is None or self.against not in game.players:
             game.refuse("Name another player at the table to be against.")
         game.announce("starts a conflict", about=player)
         turn, other = player, self.against

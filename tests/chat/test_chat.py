@@ -113,7 +113,7 @@ def test_undo_says_what_it_took_back():
         as_host(table, message)
     assert [as_host(table, "undo").text.splitlines()[0] for _ in range(4)] == [
         *("Undone: Zed joins.", "Undone: Bo leaves.", "Undone: Ann pulls 2♠: failure."),
-        "Undone: Ann pulls 2♠: failure so far. Waiting: Spend an Ace to redraw",
+        "Undone: Ann pulls 2♠: failure so far.",
     ]
 
 

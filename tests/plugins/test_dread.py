@@ -1,5 +1,6 @@
 """Dread by the book: tasks, conflicts, the tower, and the presets."""
 
+import re
 from fractions import Fraction
 
 import pytest
@@ -220,3 +221,13 @@ def test_an_announcement_about_a_player_cannot_be_private():
 
     with pytest.raises(th.HookError, match="is for everyone"):
         th.Table(th.Rules(Whisper()), players=["Ann", "Bo"]).roll(1)
+
+
+def test_the_aces_that_return_after_a_death_are_told_of_in_one_sentence():
+    table = th.Table(DREAD, seed=1)
+    table.pull(drew="2s")
+    for _ in range(3):
+        table.choose("ace-redraw", drew="2s")
+    spent = set(map(str, table.piles["out-of-play"]))
+    (returned,) = re.findall(r"Moved ([^.]*) to aces", str(table.stand()))
+    assert (len(spent), set(returned.split())) == (3, spent)

@@ -19,6 +19,7 @@ from .._core.pull import Pull
 from .._core.roll import Roll
 from .._rules import discovery
 from .._rules.call_options import options_for
+from .._rules.catalogue import rule_data
 from .._rules.declaration import Option, class_declaration, declaration
 from .._rules.discovery import Known
 from .._rules.rules import Rules, switched
@@ -39,6 +40,7 @@ from .._view.wording import (
     is_waiting,
     person,
     quoted_person,
+    sentences,
 )
 from ..errors import IllegalActionError, InputError, StaleOfferError
 from . import real
@@ -440,7 +442,8 @@ def _help(speaker: Speaker, words: str) -> Said:
     usages = {usage: it.summary for it in COMMANDS.values() if (usage := it.usage_for(speaker))}
     for deed, rule in deeds_of(speaker.table.rules).items():
         usage = _deed_usage(speaker, deed)
-        usages[usage if deed in COMMANDS else usage.removeprefix("do ")] = f"A deed of {rule}."
+        summary = rule_data(type(speaker.table.rules.by_name[rule]))["summary"]
+        usages[usage if deed in COMMANDS else usage.removeprefix("do ")] = summary or "A deed."
     return [Columns("\n".join(f"{usage}\n    {summary}" for usage, summary in usages.items()))]
 
 
@@ -454,7 +457,9 @@ def _undo(speaker: Speaker, words: str) -> Said:
 
     def undone(viewer: Viewer) -> list[str]:
         if later.waiting is not None or after.logged > before.logged:
-            return [f"Undone: {result_seen(later.waiting or last[0], viewer)['text']}"]
+            return [
+                " ".join(["Undone:", *sentences(result_seen(later.waiting or last[0], viewer))])
+            ]
         (player,) = set(before.players) ^ set(after.players) or [""]
         done = f"{speaker.name(player)} {'joins' if player in after.players else 'leaves'}"
         return [f"Undone: {done}." if player else "Undone."]

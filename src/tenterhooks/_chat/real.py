@@ -9,7 +9,7 @@ from .._core.action import Action
 from .._core.events import Event, event_data
 from .._table.history import History, find_offer, new_events
 from .._view.viewer import Viewer
-from .._view.wording import cards_of
+from .._view.wording import cards_of, with_moves_joined
 from ..errors import InputError, TenterhooksError
 from .speaker import Speaker
 
@@ -22,7 +22,7 @@ def moves_to_make(speaker: Speaker, viewer: Viewer, events: Iterable[Event]) -> 
         return []
     return [
         f"  Move {cards_of(it)} from {it['from_pile']} to {it['to_pile']}."
-        for it in viewer.events(map(event_data, events))
+        for it in with_moves_joined(viewer.events(map(event_data, events)))
         if "from_pile" in it and it.get("to_pile") not in (None, it["from_pile"])
         if it["kind"] == "moved" or it["rule"]
     ]

@@ -99,7 +99,8 @@ def sentences(result: Data, skip: int = 0) -> list[str]:
     """
     parts = [_opening(result), *_story(result, skip)]
     if not is_waiting(result):
-        parts += filter(None, (_consequence(event, result) for event in result["events"]))
+        events = with_moves_joined(result["events"])
+        parts += filter(None, (_consequence(event, result) for event in events))
     return list(map(_ended, parts))
 
 
@@ -152,6 +153,19 @@ def cards_of(event: Data) -> str:
     if "count" in event:
         return checks.counted(event["count"], "card")
     return " ".join(event.get("cards", ()))
+
+
+def with_moves_joined(events: Iterable[Data]) -> list[Data]:
+    """Join each run of events in which one rule moves cards between the same two piles."""
+    joined: list[Data] = []
+    for event in events:
+        if joined and "cards" in event and event["kind"] == "moved":
+            last = joined[-1]
+            if {**last, "cards": None} == {**event, "cards": None}:
+                joined[-1] = {**last, "cards": [*last["cards"], *event["cards"]]}
+                continue
+        joined.append(event)
+    return joined
 
 
 def pool_and_cut(dice: int, cut: int) -> str:
