@@ -442,3 +442,35 @@ def test_tables_that_differ_only_in_secrets_look_the_same(program, offers, moves
         assert first == second
         for viewer in ("Bo", "Stranger"):
             assert all_seen_by(tables[0], viewer) == all_seen_by(tables[1], viewer)
+
+
+@pytest.mark.parametrize("is_forbidden", [False, True])
+def test_the_name_of_a_secret_offer_stays_secret_once_it_is_taken_or_forbidden(is_forbidden):
+    def offer(roll):
+        return None if roll.taken else th.Offer("Turn", name="use-wolf")
+
+    others = [house("no-help", forbid_offer=lambda: True)] * is_forbidden
+    table = table_of(house(hides="role", offer_on_roll=offer), *others, players=PLAYERS)
+    if table.roll(1, player="Ann").pending:
+        table.choose("use-wolf")
+    assert "use-wolf" in json.dumps(th.screen(table, host=True))
+    assert "use-wolf" not in json.dumps([th.screen(table), th.screen(table, by="Bo")])
+
+
+def test_best_play_does_not_see_through_a_secret_call():
+    def guess(game):
+        roll = game.make_roll(1)
+        game.report(
+            "right", int((game.ask("Did it?", ["yes", "no"], player="Bo") == "yes") == roll.success)
+        )
+
+    table = table_of(
+        house(reports="right", offer_deed=lambda: th.Offer("Try"), do_deed=guess), players=PLAYERS
+    )
+    right = th.total(lambda result: result.reports["right"])
+    assert th.odds(right, over="do house", table=table, policy="highest").mean == 1
+    with pytest.raises(th.OddsError, match="made in secret"):
+        th.odds(right, over="do house secretly", table=table, policy="highest")
+    table.do("house", secret=True)
+    with pytest.raises(th.OddsError, match="made in secret"):
+        th.advise(right, over=[], table=table, policy="highest")

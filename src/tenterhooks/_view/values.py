@@ -15,8 +15,10 @@ def literal(typed: str) -> object:
         return FLAGS.get(typed.lower())
     if re.fullmatch(r"[-+]?\d{1,400}", typed):
         return int(typed)
-    is_number = re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", typed[:500], re.I)
-    return float(typed[:500]) if is_number else str.__str__(typed)
+    is_number = len(typed) <= 500 and re.fullmatch(
+        r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", typed, re.I
+    )
+    return float(typed) if is_number else str.__str__(typed)
 
 
 def write_value(value: object) -> str:

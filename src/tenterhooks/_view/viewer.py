@@ -93,7 +93,9 @@ class Viewer:
         if whole.get("secret") and not self.may_see_private(player):
             result |= {key: copy.copy(it) for key, it in _BLANK.items() if key in whole}
         else:
-            result["events"] = self.events(whole["events"])
+            result["events"] = self.events(
+                it for it in whole["events"] if self._may_see_event(whole, it)
+            )
             result["taken"] = self._taken(whole)
             if whole["kind"] == "deed":
                 result["results"] = list(map(self._result, whole["results"]))
@@ -133,8 +135,14 @@ class Viewer:
     def _taken(self, whole: Mapping[str, Any]) -> list[str]:
         kinds = ("answered",) if whole["kind"] == "deed" else ("answered", "chose")
         events = [it for it in whole["events"] if it["kind"] in kinds]
-        unseen = {at for at, it in enumerate(events) if not self._event(it)}
+        unseen = {at for at, it in enumerate(events) if not self._may_see_event(whole, it)}
         return [name for at, name in enumerate(whole["taken"]) if at not in unseen]
+
+    def _may_see_event(self, result: Mapping[str, Any], event: Mapping[str, Any]) -> bool:
+        """Say whether they see an event. A deed's name is public, but an offer's may be secret."""
+        if event["kind"] == "chose" and result["kind"] != "deed":
+            return self.may_see_choice(event["rule"], None)
+        return self._event(event) is not None
 
     def _event(self, event: Mapping[str, Any]) -> Data | None:
         """Return as much of an event as they may see, if anything."""
@@ -150,7 +158,9 @@ class Viewer:
             is_seen = self.may_see_pile(event["from_pile"])
         elif kind == "remembered":
             is_seen = self._may_see_key(event, event["value"])
-        elif kind in ("asked", "answered", "offered", "forbade"):
+        elif kind == "forbade":  # It names an offer, which may be any rule's.
+            is_seen = all(it in self.visibility.open_rules for it in self.visibility.shown)
+        elif kind in ("asked", "answered", "offered"):
             is_seen = self.may_see_choice(rule, player)
         else:
             is_seen = (
