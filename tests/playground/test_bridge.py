@@ -98,3 +98,15 @@ def test_run_keeps_a_chosen_option_and_takes_up_an_edited_default():
         )
         assert f"up_to = {expected}" in answer["rulesFile"]
         assert not answer["outcome"]["isNewGame"]
+
+
+def test_whether_a_deed_takes_a_player_out_is_not_told_if_there_are_secrets():
+    def unseats(page, **more):
+        return [
+            it["unseats"]
+            for it in page.ask("show", **more)["view"]["deeds"]
+            if it["name"] == "sacrifice"
+        ]
+
+    assert set(unseats(Page("dread"))) == {True}
+    assert set(unseats(Page("dread", example("clock")), looking="Ann")) == {None}

@@ -130,8 +130,10 @@ class Request:
         has_begun = _has_begun(table)
         if old and new:
             table.rename(old, new)
+        elif old:
+            table.leave(old)
         else:
-            table.leave(old) if old else table.join(new)
+            table.join(new)
         if has_begun:
             return table
         self.settings = self.settings | {"players": table.players}
@@ -147,15 +149,16 @@ class Request:
         own: list[object] = []
         for cls in self.own:
             rule = _with_old_options(cls, chosen["rules"].get(_name(cls), {}))
-            own += [rule] * is_compatible(rule, own)
+            if is_compatible(rule, own):
+                own.append(rule)
         own = with_dependencies(own, tuple(self.known))
         others = []
         for name in sorted(options.keys() - map(_name, self.own)):
             with contextlib.suppress(TenterhooksError):  # A link's code may have lost a rule.
                 others.append(build(discovery.find(name, tuple(self.known)), options[name]))
-        # The second pass takes those that need a rule which came after them.
-        fail_on = chosen.get("fail_on", USUAL_FAIL_ON)
-        rules = Rules(*add_compatible(own, others * 2), fail_on=fail_on)
+        # A rule that is left out for needing a later one is taken by the second pass.
+        together = add_compatible(add_compatible(own, others), others)
+        rules = Rules(*together, fail_on=chosen.get("fail_on", USUAL_FAIL_ON))
         try:
             table = self.show() if self.given["save"] else None
         except TenterhooksError:

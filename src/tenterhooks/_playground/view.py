@@ -9,6 +9,7 @@ from __future__ import annotations
 import contextlib
 import copy
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any, cast
 
 from .._chat.respond import respond
@@ -56,21 +57,23 @@ def view(table: Table, looking: str | None, *, whole_log: bool) -> Data:
     ]
     latest = seen["pending"] or next(reversed(seen["log"]), None)
     log = log_seen(history, speaker.viewer, len(history.log())) if whole_log else seen["log"]
+    has_secrets = _keeps_secrets(table)
+    may_try = looking == HOST or not has_secrets
     facts, public_facts = list(_facts(seen)), list(_facts(public))
     return {
         **{key: seen[key] for key in ("players", "next_player", "danger", "cards", "revision")},
         "out": history.now.turn.out,
         "fail_on": table.rules.fail_on,
         "leads_with": _leads_with(table.rules),
-        "has_secrets": _keeps_secrets(table),
+        "has_secrets": has_secrets,
         "facts": public_facts,
         "secrets": [it for it in facts if it not in public_facts],
         "latest": latest,
         "story": _story(latest) if latest else [],
         "waiting": seen["pending"] and {it: seen["pending"][it] for it in ("prompt", "waits_for")},
-        "choices": _choices(actor, speaker.viewer),
+        "choices": _choices(actor, speaker.viewer, may_try),
         "forms": {name: forms[name] for name in ("pull", "roll") if name in forms},
-        "deeds": _deeds(table, deeds, forms),
+        "deeds": _deeds(table, deeds, forms, may_try),
         "can_undo": actor.is_host and table.can_undo,
         "log": [it["text"] for it in log],
         "log_length": len(history.log()),
@@ -80,7 +83,7 @@ def view(table: Table, looking: str | None, *, whole_log: bool) -> Data:
     }
 
 
-def _choices(actor: Speaker, viewer: Viewer) -> list[Data]:
+def _choices(actor: Speaker, viewer: Viewer, may_try: bool) -> list[Data]:
     """List the answers that may be pressed, with what each would cost."""
     if (waiting := actor.waiting(viewer)) is None:
         return []
@@ -91,8 +94,7 @@ def _choices(actor: Speaker, viewer: Viewer) -> list[Data]:
         labels.append(f"{label} ({len(piles[offer['spend']])} left)" if offer["spend"] else label)
     if waiting["can_stand"]:
         # Whether standing takes someone out could depend on a secret.
-        is_open = viewer.is_host or not _keeps_secrets(actor.table)
-        out = _out_by_standing(actor.table) if is_open else []
+        out = _out_by_standing(actor.table) if may_try else []
         labels.append(
             f"Stand: {' and '.join(out)} will be out" if out else "Stand: keep this result"
         )
@@ -162,16 +164,17 @@ def _story(result: Data) -> list[str]:
     return sentences(result, skip=max(len(inner) - 1, 0)) + note
 
 
-def _deeds(table: Table, deeds: list[Offer], forms: Data) -> list[Data]:
+def _deeds(table: Table, deeds: list[Offer], forms: Data, may_try: bool) -> list[Data]:
     calls = {deed.name: Call.deed(deed.name, player=deed.player) for deed in deeds}
-    is_risky = {name: _may_unseat(table, call) for name, call in calls.items()}
+    # Whether a deed takes someone out could depend on a secret, so then it is not tried.
+    unseats = {name: _may_unseat(table, call) for name, call in calls.items() if may_try}
     return [
         {
             "name": deed.name,
             "label": deed.label,
             "player": deed.player,
             "form": forms.get(f"do {deed.name}") or forms[deed.name],
-            "is_risky": is_risky[deed.name],
+            "unseats": unseats.get(deed.name),
         }
         for deed in deeds
     ]
@@ -193,6 +196,6 @@ def _out_by_standing(table: Table) -> list[str]:
     trial.now = trial.now._replace(waiting=waiting, replay=None)
     with contextlib.suppress(TenterhooksError):
         events = new_events(waiting, trial.answer(None))
-        if not any(it.kind in ("rolled", "picked") for it in events):
-            return [str(it.value) for it in events if it.kind == "unseated"]
+        certain = takewhile(lambda it: it.kind not in ("rolled", "picked", "moved"), events)
+        return [str(it.value) for it in certain if it.kind == "unseated"]
     return []

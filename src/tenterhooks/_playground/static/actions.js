@@ -228,8 +228,8 @@ export class Actions {
     this.state.set({ ran: { fault, printed } });
     if (before.latest && (link || isNewGame)) {
       const old = { ...before, draft: before.code || before.draft, link: null };
-      this.#archive(old);
       if (!link) this.#tell("This is a new game, as the old one does not fit the new code.", old);
+      this.#archive(old);
     }
   }
 
@@ -261,19 +261,18 @@ export class Actions {
       opened: this.now.opened + 1,
     });
     const isWorthKeeping = before.latest || this.#isOwnCode(before.draft);
-    if (isWorthKeeping && !this.#archive(before))
-      this.#tell("Storage is full, so your last game is kept only until you close this.", before);
-    else if (text) this.#tell(text, isWorthKeeping && before);
+    if (text) this.#tell(text, isWorthKeeping && before);
+    if (isWorthKeeping) this.#archive(before);
   }
 
   #isOwnCode(code) {
     return code.trim() !== "" && !Object.values(this.examples).includes(code);
   }
 
+  // Keeps a state that is being replaced. If storage is full, a notice holds on to it instead.
   #archive(state) {
-    const isKept = this.store.archive(state);
-    this.state.set({ earlier: this.store.earlier() });
-    return isKept;
+    if (this.store.archive(state)) return this.state.set({ earlier: this.store.earlier() });
+    this.#tell("Storage is full, so what you had is kept only while this notice shows.", state);
   }
 
   #store() {

@@ -115,7 +115,7 @@ export function movesPanel(state, actions, { guard, send, reply, ask }) {
   // A move is made at once, unless it has options or may take a player out.
   function begin(move) {
     const hasOptions = Object.keys(move.form.properties.options.properties).length > 0;
-    if (move.kind === "deed" && (hasOptions || move.is_risky)) return open(move, false);
+    if (move.kind === "deed" && (hasOptions || move.unseats !== false)) return open(move, false);
     press(messageFor(move, {}));
   }
 
@@ -131,7 +131,7 @@ export function movesPanel(state, actions, { guard, send, reply, ask }) {
     ask({
       title: `${who}: ${move.label}`,
       content: [
-        move.is_risky && h("p", {}, "This takes a player out of the game."),
+        move.unseats && h("p", {}, "This takes a player out of the game."),
         common.elements,
         rare.elements,
       ],

@@ -27,14 +27,14 @@ export const STORED = {
   pinned: null,
 };
 
-const PASSING = {
+const TRANSIENT = {
   tab: "Play",
   // The player or the host whose secrets are showing.
   looking: null,
   wholeLog: false,
   // How many games have been started or opened since the page loaded.
   opened: 0,
-  // These come from Python, as bridge.py describes.
+  // These come from Python: see Request.play and Request.odds in bridge.py.
   view: null,
   catalogue: null,
   awaitsReset: [],
@@ -56,7 +56,7 @@ const PASSING = {
 };
 
 export class State {
-  now = { ...STORED, ...PASSING };
+  now = { ...STORED, ...TRANSIENT };
   #watchers = [];
 
   set(changes) {

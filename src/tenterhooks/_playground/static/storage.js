@@ -59,8 +59,8 @@ export class Store {
 
   // The states that were replaced, newest first.
   earlier() {
-    const read = () => JSON.parse(localStorage[`earlier-${this.key}`]);
-    return attempt(() => read().map((it) => ({ ...checked(it), time: it.time }))) ?? [];
+    const all = attempt(() => [...JSON.parse(localStorage[`earlier-${this.key}`])]) ?? [];
+    return all.map((it) => attempt(() => ({ ...checked(it), time: it.time }))).filter(Boolean);
   }
 
   // Says whether it worked.
