@@ -203,7 +203,9 @@ class Game:
         A hook cannot refuse once it has had a random result, or once anyone has answered.
         """
         rule = self._allow("refuse", MAY_REFUSE)
-        if self._had_luck or self._play.waits > self._failed_makes:
+        # A pull or a roll that could not be made counts as a wait, but has shown nobody anything.
+        has_waited = self._play.waits > self._failed_makes
+        if self._had_luck or has_waited:
             late = "a random result" if self._had_luck else "someone has answered"
             raise IllegalActionError(
                 f"It refuses after {late}, which cannot be taken back. Refuse first, and before "
@@ -287,7 +289,8 @@ class Game:
         count = min(checks.whole(count, "The number of cards", 0, 2**63), limits.CARDS)
         source, to, among = self._pile(source), self._pile(to), self._play.piles.pack.select(where)
         if count and source != to:
-            self._had_luck |= count < limits.CARDS
+            moves_all = count == limits.CARDS
+            self._had_luck |= not moves_all
             self._play.move_random(count, source, to, among, rule)
 
     def move_all(

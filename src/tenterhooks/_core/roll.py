@@ -285,7 +285,8 @@ class _RollView(ActionView):
         action = self._landed()
         is_cut = checks.instance(cut, bool, "cut", "True or False")
         if not checks.instance(aside, bool, "aside", "True or False"):
-            return _as_throw(apply_cut(action.dice, self.cut)[is_cut]).count(test)
+            kept, removed = apply_cut(action.dice, self.cut)
+            return _as_throw(removed if is_cut else kept).count(test)
         if is_cut:
             raise InputError("Dice aside are never cut. Give aside or cut, not both.")
         return _as_throw(action.aside).count(test)

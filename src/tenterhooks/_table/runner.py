@@ -77,6 +77,7 @@ class Runner(LivePlay):
         """Prepare to make some moves from a position, after any that its replay repeats."""
         start = now if now.replay is None else now.replay.start
         LivePlay.__init__(self, start.rules, start.turn, start.piles, start.memory, _NO_LUCK_YET)
+        # _now is what the table shows. _start is where this run begins, before any replay.
         self._now, self._start, self._moves = now, start, moves
         self.turn, self._seed, self._undone = start.turn, seed, undone
         if now.replay is not None:

@@ -37,5 +37,7 @@ These words are used throughout::
     score           What the measure gives for one result.
     tally           The measure's running total of those scores.
     value           What the measure gives for a whole game. In best play, the mean of that.
-    group           The states that have the same tally, context and phase.
+    group           The states that have the same tally, skipped calls, context and phase. It lists
+                    their positions by small ids.
+    frame, stretch  A step that waits inside a hook, and a part of it between two waits.
 """
