@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 import tenterhooks as th
-from driver import PHONE
+from driver import PHONE, Playground
 from shell import ROOT
 
 NAMES = ["Ann", "Bo", "Cy", "Di"]
@@ -133,7 +133,7 @@ def test_only_the_player_who_is_looking_sees_their_hand(phone, tmp_path):
     assert cards_on_the_page() == set()
     playground.press("I am Bo")
     assert cards_on_the_page() == hands["Bo"]
-    playground.press("Show a card", "Hide my secrets")
+    playground.press("Show a card", "Do it", "Hide my secrets")
     assert cards_on_the_page() == set()
     playground.root.get_by_role("group", name="Moves").get_by_text("I am Bo").click()
     playground.settle().press(shown := min(hands["Bo"]))
@@ -170,7 +170,7 @@ def test_full_storage_is_reported(playground):
 
 
 def test_a_game_stored_by_an_earlier_release_opens(playground):
-    save = (ROOT / "tests" / "data" / "save_format_2.json").read_text("utf-8")
+    save = (ROOT / "tests" / "data" / "save_format_2_eliminated.json").read_text("utf-8")
     table = th.Table.from_json(save)
     settings = {"rules": table.rules.to_dict(), "players": table.players, "seed": ""}
     stored = {"settings": settings, "save": save, "code": "", "draft": "x = 1", "link": None}
@@ -193,3 +193,22 @@ def test_the_keyboard_stays_on_the_moves(playground):
     playground.button("Ann pulls").focus()
     playground.page.keyboard.press("Enter")
     expect(playground.button("Spend an Ace to redraw (4 left)")).to_be_focused()
+
+
+def test_with_real_cards_the_page_says_which_to_set_apart_and_asks_for_each(phone):
+    playground = phone(rules="dread", seed="4")
+    apart = th.Table(th.Rules.preset("dread"), players=NAMES, seed="4").piles["discards"]
+    expect(playground.unfold("With real cards")).to_contain_text(f"discards: {apart}")
+    playground.press("Ann pulls…")
+    playground.dialog.get_by_label("Real card").fill("2h")
+    playground.press("Do it", "Spend an Ace to redraw (8 left)")
+    expect(playground.dialog).to_contain_text("Draw a real card.")
+    playground.dialog.get_by_label("What came up").fill("8d")
+    playground.press("Go on")
+    assert playground.said().endswith("redraws 8♦: success.")
+
+
+def test_a_second_tab_follows_the_first(playground, site):
+    other = Playground(playground.page.context.new_page()).open(f"{site}/playground.html")
+    other.type("roll 1 rolled 4")
+    expect(playground.root.locator(".th-said")).to_contain_text("[4]: Struggle")

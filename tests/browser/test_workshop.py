@@ -216,9 +216,8 @@ def test_no_link_or_other_tab_loses_a_game_or_code(playground, visit, site):
     other.type("roll 1 rolled 4")
     other.page.close()
     playground.type("roll 1 rolled 1")
-    stored = playground.reload().page.evaluate("JSON.stringify(localStorage)")
-    assert "[4]: Struggle" in stored
-    assert "[1]: Disaster" in stored
+    outcomes = [line.rpartition(": ")[2] for line in playground.reload().log()]
+    assert outcomes == ["Victory.", "Struggle.", "Disaster."]
 
 
 def test_what_code_prints_is_shown(playground):

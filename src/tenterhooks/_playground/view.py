@@ -44,7 +44,12 @@ def send(table: Table, message: str | Call, looking: str | None, known: list[typ
     lines = lines[:1] if reply.changed and not is_shown else lines  # What waits is shown too.
     if reply is public and public.private and not reply.changed:
         lines.append("Look as the host to see more.")
-    return {"ok": reply.ok, "text": "\n".join(lines)}
+    text = "\n".join(lines)
+    # If a button needs a real card or dice, the page asks for them, so nothing is to be typed.
+    task, wants_real, _ = text.partition(", and type: ")
+    if wants_real and str(message).startswith("@"):
+        return {"ok": False, "text": f"{task}.", "wants_real": True}
+    return {"ok": reply.ok, "text": text}
 
 
 def view(table: Table, looking: str | None, *, whole_log: bool) -> Data:
@@ -67,6 +72,7 @@ def view(table: Table, looking: str | None, *, whole_log: bool) -> Data:
         "leads_with": _leads_with(table.rules),
         "has_secrets": has_secrets,
         "facts": public_facts,
+        "face_up": {pile: cards for pile, cards in public["face_up"].items() if cards},
         "secrets": [it for it in facts if it not in public_facts],
         "latest": latest,
         "story": _story(latest) if latest else [],
@@ -125,10 +131,10 @@ def _screen(speaker: Speaker) -> Data:
 
 
 def _leads_with(rules: Rules) -> str:
-    """Say whether the rules beyond the standard ones are about pulls, only rolls, or neither."""
+    """Say whether the rules beyond the standard ones are about pulls, rolls, deeds or none."""
     added = (name for name in rules.order if name not in Rules.standard())
     kinds = {spec.kind for name in added for spec in hooks_of(rules, name)}
-    return "pull" if "pull" in kinds else "roll" if "roll" in kinds else "neither"
+    return next((kind for kind in ("pull", "roll", "deed") if kind in kinds), "none")
 
 
 def _facts(seen: Data) -> Iterator[Data]:

@@ -319,10 +319,11 @@ def _judgement(result: Data, judged: str | None) -> str:
 
 def _manner(result: Data) -> str:
     """Say how a call was made: with which options, and whether in secret."""
-    options = [
-        key if value is True else f"{key} {write_value(value)}"
-        for key, value in result["options"].items()
-    ]
+    options = []
+    for key, value in result["options"].items():
+        # After a word such as "against", a name needs no quotes.
+        written = in_words(value) if key in _PREPOSITIONS else write_value(value)
+        options.append(key if value is True else f"{key} {written}")
     joint = "" if not options else " " if options[0].split()[0] in _PREPOSITIONS else " with "
     return f"{joint}{', '.join(options)}{' in secret' * result.get('secret', False)}"
 

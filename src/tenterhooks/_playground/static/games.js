@@ -95,7 +95,10 @@ export function savesPanel(state, actions, { guard, ask }) {
   );
 
   function item(game) {
-    const time = new Date(game.time).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
+    const time = new Date(game.time).toLocaleString([], {
+      dateStyle: "short",
+      timeStyle: "medium",
+    });
     const submit = () => actions.forget(game) ?? { ok: true };
     const forget = () =>
       ask({ title: `Delete the game of ${time}?`, content: [], confirm: "Delete", submit });

@@ -44,7 +44,7 @@ async function start(root, name) {
   if (state.now.opened || (isNearTop && !state.now.isChoosingGame)) root.scrollIntoView();
 
   addEventListener("hashchange", () => actions.openLink());
-  addEventListener("focus", () => actions.catchUp());
+  for (const event of ["focus", "storage"]) addEventListener(event, () => actions.catchUp());
   // Whoever picks up the phone next must not find someone's secrets on it.
   document.addEventListener("visibilitychange", () => state.now.looking && actions.look(null));
   keepOffline(fromTop(site.offline), files).then((news) => actions.setOffline(news));

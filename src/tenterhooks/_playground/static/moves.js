@@ -45,14 +45,19 @@ export function movesPanel(state, actions, { guard, send, reply, ask }) {
     const pull = view.forms.pull && { kind: "pull", label: "Pull a card", form: view.forms.pull };
     const deeds = view.deeds.filter((it) => [actor, HOST].includes(it.player));
     const moves = [pull, ...deeds.map((it) => ({ ...it, kind: "deed" }))].filter(Boolean);
-    const buttons = moves.map((it) =>
-      button(labelOf(it), () => begin(it), it === pull && !leadsWithDice ? "primary" : ""),
-    );
-    const main = leadsWithDice ? canRoll && roller.element : pull && buttons.shift();
+    // The main move is the pull, unless the rules are about their dice or their deeds.
+    const leader = leadsWithDice ? null : (view.leads_with === "deed" && moves[1]) || pull;
+    const buttonFor = (it) => button(labelOf(it), () => begin(it), it === leader ? "primary" : "");
+    const buttons = moves.filter((it) => it !== leader).map(buttonFor);
+    const main = leadsWithDice ? canRoll && roller.element : leader && buttonFor(leader);
     refill(first, seats(view, looking), h("div.buttons", {}, main));
     const [summary] = details.children;
     const detailed = moves.map((it) => button(`${labelOf(it)}…`, () => open(it, true)));
-    fill(details, summary, h("div.buttons", {}, detailed));
+    const piles = Object.entries(view.face_up).map(([pile, cards]) =>
+      h("p", {}, h("b", {}, `${pile}: `), cards.join(" ")),
+    );
+    const apart = piles.length > 0 && h("small", {}, "Keep these apart from a real deck:");
+    fill(details, summary, h("div.buttons", {}, detailed), apart, piles);
     refill(
       others,
       h("div.buttons", {}, buttons, undo),
@@ -90,7 +95,6 @@ export function movesPanel(state, actions, { guard, send, reply, ask }) {
 
   function choices({ waiting, choices, has_secrets: hasSecrets }, looking) {
     const people = waiting.waits_for.map((it) => (it === null ? "anyone" : nameOf(it)));
-    const choose = ({ message }) => press(`${message} ${realLuck.value}`.trim());
     // Nobody may decline for another player an offer that only that player can see.
     const open = choices.some((it) => it.kind === "choose") ? choices : [];
     const style = (it, at) => (at === 0 && it.kind === "choose" ? "primary" : "answer");
@@ -110,6 +114,23 @@ export function movesPanel(state, actions, { guard, send, reply, ask }) {
         peekers.map(look),
       ),
     ];
+  }
+
+  async function choose({ message }) {
+    const answer = await guard(() => send(`${message} ${realLuck.value}`.trim()));
+    if (!answer.wants_real) return reply.show(answer);
+    const typed = h("input", { type: "text", placeholder: "9s, or 3 5", autocapitalize: "off" });
+    const hint = h("small", {}, "Leave it empty, and the table will draw or roll for you.");
+    const submit = async () => {
+      const next = await send(`${message} ${typed.value.trim() || "random"}`);
+      return next.ok ? reply.show(next) : next;
+    };
+    ask({
+      title: answer.text,
+      content: [field("What came up", typed), hint],
+      confirm: "Go on",
+      submit,
+    });
   }
 
   // A move is made at once, unless it has options or may take a player out.
@@ -143,7 +164,7 @@ export function movesPanel(state, actions, { guard, send, reply, ask }) {
   state.watch(["view", "looking"], ({ view, looking }) => {
     actor = isPlayer(looking) ? looking : view.next_player;
     realLuck.value = "";
-    if (lead !== view.leads_with) dice.open = view.leads_with === "neither";
+    if (lead !== view.leads_with) dice.open = view.leads_with === "none";
     lead = view.leads_with;
     draw();
   });

@@ -32,7 +32,7 @@ export function oddsPanel(state, actions) {
     const pin = h("button", { onclick: () => actions.pin(!pinned) }, label);
     refill(
       body,
-      odds?.answer && [answerShown(odds.answer, pinned), h("p", {}, pin), h("small", {}, POLICY)],
+      odds?.answer && [h("small", {}, POLICY), answerShown(odds.answer, pinned), h("p", {}, pin)],
     );
   });
   state.watch(["odds", "oddsProgress", "rulesProblem"], ({ odds, oddsProgress, rulesProblem }) => {
@@ -85,7 +85,7 @@ function answerShown({ estimate, rolls, figures, label, curves, title }, pinned)
       ? rollTable(rolls, other?.rolls)
       : [
           h("table.figures", {}, header, Object.keys(figures).map(row)),
-          chart(label, curves, other?.curves),
+          Object.values(curves)[0].length > 2 && chart(label, curves, other?.curves),
         ],
     pinned && h("p", {}, h("b", {}, "Pinned: "), `${pinned.rules}. ${pinned.headline}`),
   ];

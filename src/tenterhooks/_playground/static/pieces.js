@@ -23,7 +23,7 @@ export function card({ rank, suit, label }, caption, isPast = false) {
   return captioned(face, caption || label);
 }
 
-function die({ face, sides, label }, role) {
+function die({ face, sides, label }, role, whose = "") {
   const hasPips = sides === 6;
   const kind = [label, hasPips ? "" : `d${sides}`].filter(Boolean).join(" ");
   const cells = hasPips
@@ -31,14 +31,14 @@ function die({ face, sides, label }, role) {
     : h("b", {}, `${face}`);
   const spoken = `${kind || "die"} showing ${face}${role ? `, ${role}` : ""}`;
   const drawn = h(`div.die.${role}`, { role: "img", "aria-label": spoken }, cells);
-  return captioned(drawn, [role, kind].filter(Boolean).join(" "));
+  return captioned(drawn, [whose || role, kind].filter(Boolean).join(" "));
 }
 
 export const cardBack = () =>
   captioned(h("div.card.back", { role: "img", "aria-label": "The deck" }));
 
 // Returns the cards and dice of one result, in the order in which they came.
-// `whose` is a caption for the card that counts.
+// `whose` is a caption for the card or die that counts.
 export function piecesOf(result, cards, whose = "") {
   const shown = result.events.filter((event) => event.kind === "drew" || event.kind === "spent");
   const lastDraw = shown.findLast((event) => event.kind === "drew");
@@ -50,7 +50,9 @@ export function piecesOf(result, cards, whose = "") {
   const own = result.events.filter((event) => event.kind === "rolled" && event.rule);
   return [
     ...shown.map((event) => card(cards[event.cards[0]], caption(event), event !== lastDraw)),
-    ...(result.kept ?? []).map((it, at) => die(it, at === deciding ? "decides" : "")),
+    ...(result.kept ?? []).map((it, at) =>
+      at === deciding ? die(it, "decides", whose) : die(it, ""),
+    ),
     ...(result.removed ?? []).map((it) => die(it, "cut")),
     ...(result.aside ?? []).map((it) => die(it, "aside")),
     ...own.flatMap((event) => event.dice.map((it) => die(it, ""))),

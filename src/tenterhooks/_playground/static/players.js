@@ -40,7 +40,9 @@ export function playersPanel(state, actions, { ask }) {
     ];
     const gone = (name) => [
       h("b", {}, `${name} is out`),
-      button("Bring back", name, () => confirm(`Seat ${name} again?`, "Seat", null, name)),
+      button("Bring back", name, () =>
+        confirm(`Bring ${name} back to the table?`, "Bring back", null, name),
+      ),
     ];
     const add = button("Add a player", "", () => askForName("Add a player", null));
     const rows = [...players.map(seated), ...out.map(gone), add];

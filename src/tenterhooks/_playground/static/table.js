@@ -4,34 +4,41 @@ import { fill, h } from "./dom.js";
 import { cardBack, piecesOf } from "./pieces.js";
 
 const MANY_PIECES = 12;
-// Of a deed's pulls and rolls, only the last few are drawn.
-const MOST_RESULTS = 3;
+// Of a deed's pulls, only the last few are drawn.
+const MOST_PULLS = 3;
 // At this danger, the felt is as red as it gets.
 const DEADLY = 0.4;
 
 export function feltPanel(state) {
   const stage = h("div.stage");
   const said = h("p.said", { role: "status" });
+  const counters = h("ul.chips", { "aria-label": "Counters" });
   const meter = h("div.danger");
-  const element = h("div.felt", {}, meter, stage, said);
+  const element = h("div.felt", {}, meter, stage, said, counters);
 
   state.watch(["view"], ({ view }) => {
     const { latest, story, cards, danger } = view;
-    const inner = (latest?.results ?? []).slice(-MOST_RESULTS);
+    const usesDeck = ["pull", "none"].includes(view.leads_with);
+    const inner = (latest?.results ?? []).filter(
+      (it, at, all) => it.kind === "roll" || at >= all.length - MOST_PULLS,
+    );
     const pieces = [
       ...(latest ? piecesOf(latest, cards) : []),
       ...inner.flatMap((it) => piecesOf(it, cards, it.player)),
     ];
-    fill(stage, pieces.length || view.leads_with === "roll" ? pieces : cardBack());
+    fill(stage, pieces.length || !usesDeck ? pieces : cardBack());
     stage.classList.toggle("th-crowded", pieces.length > MANY_PIECES);
     fill(
       said,
       (latest ? story : [firstWords(view)]).map((it) => h("span", {}, `${it} `)),
     );
-    const last = inner.at(-1) ?? latest;
+    // A deed's last roll does not say how the deed went.
+    const last = inner.at(-1)?.kind === "pull" ? inner.at(-1) : latest;
     said.dataset.result = last?.provisional ?? last?.verdict ?? last?.outcome ?? "";
 
-    const isShown = view.leads_with !== "roll" || last?.kind === "pull";
+    fill(counters, view.facts.filter((it) => it.is_counter).map(chip));
+
+    const isShown = usesDeck || last?.kind === "pull";
     const heat = isShown ? Math.min((danger ?? 0) / DEADLY, 1) : 0;
     element.style.setProperty("--heat", `${Math.round(100 * heat)}%`);
     meter.hidden = !isShown || !view.players.length;
@@ -56,6 +63,7 @@ export function feltPanel(state) {
 
 function firstWords({ leads_with: lead, fail_on: highest }) {
   const failing = highest === 2 ? "A 2 fails" : `A ${highest} or lower fails`;
+  if (lead === "deed") return "Choose whose go it is, and what they do.";
   return lead === "roll"
     ? "Roll for a risky act. Cut removes your highest dice, and the best one left decides."
     : `Pull a card for a risky act. ${failing}. Only successes leave the deck, so the danger grows.`;
@@ -65,8 +73,10 @@ export const chip = ({ name, value, is_counter: isCounter }) =>
   h(`li.${isCounter ? "counter" : ""}`, {}, `${name} `, h("b", {}, value));
 
 export function factsPanel(state) {
-  const list = h("ul.chips", { "aria-label": "Piles and counters" });
-  state.watch(["view"], ({ view }) => fill(list, view.facts.map(chip)));
+  const list = h("ul.chips", { "aria-label": "Piles" });
+  state.watch(["view"], ({ view }) =>
+    fill(list, view.facts.filter((it) => !it.is_counter).map(chip)),
+  );
   return list;
 }
 
