@@ -80,6 +80,23 @@ ENTRIES = {
 }
 FOOTNOTE = "`Sixes` explode. [#]_\n\n    .. [#] Loudly.\n    "
 GOOGLE = "Sixes explode.\n\n    Note:\n        Stand well back.\n    "
+SAFE = """
+import tenterhooks as th
+
+@th.rule("safe")
+class Safe:
+    @th.hookimpl
+    def judge_card(self):
+        return th.Verdict.SUCCESS
+
+    @th.hookimpl
+    def place_card(self):
+        return th.DECK
+
+    @th.hookimpl
+    def offer_deed(self):
+        return th.Offer("Wait")
+"""
 STRESS = (EXAMPLES / "stress.py").read_text("utf-8")
 
 # The tests below share their builds, so they must run in one process.
@@ -101,6 +118,8 @@ def site(tmp_path_factory):
         "asked.rst": ".. tenterhooks-rule:: tower:DiceTower\n   :options: dice = 1\n"
         "   :plan: do dice-tower\n   :until: fell",
         "alike.rst": ".. tenterhooks-rule:: criticals\n   :plan: pull\n   :until: failure",
+        "safe.py": SAFE,
+        "safe.rst": ".. tenterhooks-rule:: safe:Safe",
         "per-roll.rst": ".. tenterhooks-rule:: prickly:Thorns",
         "simulated.rst": ".. tenterhooks-rule:: boom:Boom\n   :options: sides = 6\n\n"
         "   .. code-block:: python\n      :class: for-programmers\n\n      snippet\n\n   Example.",
@@ -168,6 +187,10 @@ def test_a_per_roll_option_is_set_so_that_the_odds_differ(site):
 def test_an_entry_can_ask_its_own_question(site):
     assert "“fell” comes around go 6." in html(site, "asked")  # One die drops on a 1.
     assert "Try the tower" in html(site, "asked")
+
+
+def test_a_rule_under_which_no_pull_fails_still_gets_its_entry(site):
+    assert "Pulls until the first failure: there are no odds." in html(site, "safe")
 
 
 def test_no_table_is_printed_whose_columns_would_be_alike(site):

@@ -52,8 +52,7 @@ class RuleDirective(SphinxDirective):
             rule = build(cls, tomllib.loads(f"x = {{{self.options.get('options', '')}}}")["x"])
             rules = Rules(*with_dependencies([rule], known))
             entry, comparison = rule_data(cls), Comparison(rule, rules)
-            asked = [] if "no-odds" in self.options else self._queries(entry["name"], rules)
-            odds = [node for query in asked for node in comparison.show(query)]
+            asked, odds = self._odds(entry["name"], rules, comparison)
         except (TenterhooksError, tomllib.TOMLDecodeError) as error:
             return failed(self, error)
         note_rules(self.env, map(type, rules))
@@ -78,15 +77,21 @@ class RuleDirective(SphinxDirective):
             nodes.raw("", "</details>", format="html"),
         ]
 
-    def _queries(self, name: str, rules: Rules) -> list[Query]:
-        """Return the query that the options ask for, or else those that suit the rule best."""
+    def _odds(
+        self, name: str, rules: Rules, comparison: Comparison
+    ) -> tuple[list[Query], list[nodes.Node]]:
+        """Show the query that the options ask for, or else those that suit the rule best."""
+        if "no-odds" in self.options:
+            return [], []
         measures = [it for it in ("until", "total", "survivors", "lasts") if it in self.options]
         if "plan" not in self.options and not measures:
-            return [group[0] for group in own_queries(name, rules, PLAYERS)]
+            queries = [group[0] for group in own_queries(name, rules, PLAYERS)]
+            return queries, [node for it in queries for node in comparison.show_or_explain(it)]
         if len(measures) != 1:
             raise InputError("Give one of :until:, :total:, :survivors: and :lasts: with a plan.")
         plan = self.options.get("plan", "pull")
-        return [Query(measures[0], plan, self.options[measures[0]] or "")]
+        query = Query(measures[0], plan, self.options[measures[0]] or "")
+        return [query], comparison.show(query)
 
     def _mark_for_translation(self, made: nodes.Node) -> None:
         """gettext takes only the text that has a source. Figures are left without one."""

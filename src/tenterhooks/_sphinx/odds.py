@@ -13,6 +13,7 @@ from typing import Any
 from docutils import nodes
 
 from .. import _checks as checks
+from .._advice import message_for
 from .._odds import api, plots
 from .._odds.distribution import Distribution
 from .._odds.outcomes import figures, roll_table
@@ -25,7 +26,7 @@ from .._rules.rules import Rules
 from .._table.call import Call
 from .._table.table import Table
 from .._view.wording import pool_and_cut
-from ..errors import InputError, OddsError, RefusedError
+from ..errors import HookError, InputError, OddsError, RefusedError, TenterhooksError
 from .nodes import plot, table
 
 _PULLS = (1, 5, 10, 20, 35)
@@ -46,10 +47,17 @@ class Comparison:
         self.without_it = Rules(*add_compatible(needed, usual))
 
     def show(self, query: Query) -> list[nodes.Node]:
+        return self._rolls(query) if query.measure == "rolls" else self._distribution(query)
+
+    def show_or_explain(self, query: Query) -> list[nodes.Node]:
+        """Show a query that we chose. It is no fault of the author's if that has no answer."""
         try:
-            return self._rolls(query) if query.measure == "rolls" else self._distribution(query)
-        except RefusedError as refusal:
-            return [nodes.paragraph(text=f'A new game refuses "{query.plan}": {refusal}')]
+            return self.show(query)
+        except TenterhooksError as error:
+            # A deed may well fail with the options that we guessed, but a pull or a roll may not.
+            if isinstance(error, HookError) and not query.plan.startswith("do "):
+                raise
+            return [nodes.paragraph(text=f"{query.title}: there are no odds. {message_for(error)}")]
 
     def _distribution(self, query: Query) -> list[nodes.Node]:
         def odds_under(rules: Rules) -> Distribution:

@@ -81,8 +81,10 @@ export class Actions {
 
   startGame(changes) {
     const settings = { ...this.now.settings, ...changes };
-    const odds = typeof changes.rules === "string" && { query: null, about: [] };
-    return this.#act(() => this.#replace("", () => this.#play("start", { settings, ...odds })));
+    // A preset is a clean start, so a seed or a question from a link does not carry over.
+    const isPreset = typeof changes.rules === "string";
+    const fresh = isPreset && { settings: { ...settings, seed: "" }, query: null, about: [] };
+    return this.#act(() => this.#replace("", () => this.#play("start", { settings, ...fresh })));
   }
 
   openFile(file) {

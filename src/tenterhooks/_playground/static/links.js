@@ -4,6 +4,8 @@
 import { STORED } from "./state.js";
 import { checkSettings } from "./storage.js";
 
+const MEASURES = ["until", "total", "survivors", "lasts", "rolls"];
+
 export function readLink() {
   if (!location.hash.startsWith("#play=")) return null;
   const text = location.hash.slice("#play=".length);
@@ -12,6 +14,7 @@ export function readLink() {
   const { rules, players, seed, code = "", example, query = null, about = [] } = given;
   checkSettings(given);
   if (typeof code !== "string") throw new TypeError("its code is not text");
+  if (query && !MEASURES.includes(query.measure)) throw new TypeError("its question is unknown");
   return { settings: { rules, players, seed }, code, example, query, about };
 }
 
