@@ -159,12 +159,12 @@ def with_moves_joined(events: Iterable[Data]) -> list[Data]:
     """Join each run of events in which one rule moves cards between the same two piles."""
     joined: list[Data] = []
     for event in events:
-        if joined and "cards" in event and event["kind"] == "moved":
-            last = joined[-1]
-            if {**last, "cards": None} == {**event, "cards": None}:
-                joined[-1] = {**last, "cards": [*last["cards"], *event["cards"]]}
-                continue
-        joined.append(event)
+        last = joined[-1] if joined else {}
+        is_move = event["kind"] == "moved" and "cards" in event and "cards" in last
+        if is_move and {**last, "cards": None} == {**event, "cards": None}:
+            joined[-1] = {**last, "cards": [*last["cards"], *event["cards"]]}
+        else:
+            joined.append(event)
     return joined
 
 
