@@ -178,7 +178,7 @@ def _may_be_a_late_choice(table: Table, number: int) -> bool:
     """Say whether a bare number could be meant for the offers that have just closed."""
     history, rules = table._history, table.rules
     was_secret = any(it.call.secret for it in history.stood[-1:])
-    if was_secret or len(rules.visibility.open_rules) < len(rules.order):
+    if was_secret or rules.visibility.has_secret_rules:
         return number > 0 and history.recent_offers > 0  # How many there were may be a secret.
     return 0 < number <= history.recent_offers
 

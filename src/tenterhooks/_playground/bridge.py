@@ -23,24 +23,23 @@ from .._rules.rule import build
 from .._rules.rules import USUAL_FAIL_ON, Rules, presets
 from .._table.call import Call
 from .._table.table import Table, history_of
-from .._view.viewer import HOST
+from .._view.viewer import HOST, Data
 from ..errors import IllegalActionError, InputError, TenterhooksError
 from . import editor, odds, queries, view
 from .queries import Query
 
-Data = dict[str, Any]
-
 _FIRST_PRESET = "dread"
 
 # The table of the last request, by its save and the known rules, as a long game is slow to open.
-_kept: dict[object, Table] = {}
+_last_table: dict[object, Table] = {}
 
 
 def handle(text: str, progress: odds.Progress) -> str:
     """Answer one request. An error is returned as data, with its editor line if it has one."""
     try:
         request = Request(json.loads(text))
-        answer = {"value": request.odds(progress) if request.is_for_odds else request.play()}
+        is_for_odds = request.given["action"] == "odds"
+        answer = {"value": request.odds(progress) if is_for_odds else request.play()}
     except BaseException as error:  # The editor's code may raise anything, even SystemExit.
         answer = {"error": editor.described(error)}
     return json.dumps(answer)
@@ -51,11 +50,10 @@ class Request:
 
     def __init__(self, given: Data) -> None:
         self.given, self.settings = given, given["settings"]
-        self.is_for_odds = given["action"] == "odds"
         self.own, self.printed = editor.run(given["code"])
         # A rule in the editor takes the place of one of the site's with the same name.
         classes = [*map(pkgutil.resolve_name, given["targets"]), *self.own]
-        self.known = list({_name(cls): cls for cls in classes}.values())
+        self.known = tuple({_name(cls): cls for cls in classes}.values())
         self.reply: Data | None = None
         self.is_new_game = False
 
@@ -86,13 +84,13 @@ class Request:
             message = self._message() if has_failed else None
             fault = editor.first_fault(table, message) if self.own or has_failed else None
         may_trace = looking == HOST or not seen["has_secrets"]
-        entries, save = _catalogue(tuple(self.known)), table.to_json()
-        _kept.clear()
-        _kept[save, tuple(self.known)] = table
+        entries, save = _catalogue(self.known), table.to_json()
+        _last_table.clear()
+        _last_table[save, self.known] = table
         return {
             "save": save,
             "settings": self.settings
-            | {"rules": _chosen(table.rules, entries), "players": self._roster(table)},
+            | {"rules": _without_defaults(table.rules, entries), "players": self._roster(table)},
             "looking": looking,
             "view": seen,
             "catalogue": {"entries": entries, "own": list(map(_name, self.own)), "games": _games()},
@@ -115,7 +113,7 @@ class Request:
 
     def show(self) -> Table:
         save = self.given["save"]
-        return _kept.pop((save, tuple(self.known)), None) or self._opened(save)
+        return _last_table.pop((save, self.known), None) or self._opened(save)
 
     def open_file(self) -> Table:
         self.settings = self.settings | {"players": []}
@@ -142,7 +140,7 @@ class Request:
         return self.start()
 
     def change_rules(self) -> Table:
-        return self._under(self.show(), self._rules())
+        return self._with_rules(self.show(), self._rules())
 
     def run(self) -> Table:
         """Switch on the editor's rules. Go on with the game, if it fits them."""
@@ -153,11 +151,11 @@ class Request:
             rule = _with_old_options(cls, chosen["rules"].get(_name(cls), {}))
             if is_compatible(rule, own):
                 own.append(rule)
-        own = with_dependencies(own, tuple(self.known))
+        own = with_dependencies(own, self.known)
         others = []
         for name in sorted(options.keys() - map(_name, self.own)):
             with contextlib.suppress(TenterhooksError):  # A link's code may have lost a rule.
-                others.append(build(discovery.find(name, tuple(self.known)), options[name]))
+                others.append(build(discovery.find(name, self.known), options[name]))
         # A rule that is left out for needing a later one is taken by the second pass.
         together = add_compatible(add_compatible(own, others), others)
         rules = Rules(*together, fail_on=chosen.get("fail_on", USUAL_FAIL_ON))
@@ -166,9 +164,9 @@ class Request:
         except TenterhooksError:
             table = None
         self.is_new_game = table is None
-        return self.start(rules) if table is None else self._under(table, rules)
+        return self.start(rules) if table is None else self._with_rules(table, rules)
 
-    def _under(self, table: Table, rules: Rules) -> Table:
+    def _with_rules(self, table: Table, rules: Rules) -> Table:
         """Play on under other rules. A game that has not begun is set up again."""
         if not _has_begun(table):
             return self.start(rules)
@@ -238,7 +236,7 @@ def _with_old_options(cls: type, options: Mapping[str, object]) -> object:
     return build(cls, kept)
 
 
-def _chosen(rules: Rules, entries: Sequence[Data]) -> Data:
+def _without_defaults(rules: Rules, entries: Sequence[Data]) -> Data:
     """Give the rules with only their unusual options, so that an edited default takes effect."""
     data = rules.to_dict()
     usual = [

@@ -6,18 +6,17 @@ import contextlib
 import functools
 from collections.abc import Callable, Sequence
 from itertools import product
-from typing import Any
 
 from .._advice import message_for
 from .._odds import api
 from .._rules.rules import Rules
 from .._table.call import Call
 from .._table.table import Table
+from .._view.viewer import Data
 from ..errors import IllegalActionError, InputError, OddsError
 from . import queries
 from .queries import FIRST_FAILURE, FOR_ANY_RULES, Query
 
-Data = dict[str, Any]
 # Takes the share of the work that is done, and whether the odds are being estimated.
 Progress = Callable[[float, bool], object]
 

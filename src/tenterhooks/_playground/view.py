@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import contextlib
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
-from typing import Any, cast
+from typing import cast
 
 from .._chat.respond import respond
 from .._chat.screen import open_deeds_for, screen
@@ -24,16 +24,14 @@ from .._table.history import new_events
 from .._table.seen import log_seen
 from .._table.table import Table, history_of
 from .._view.values import in_words
-from .._view.viewer import HOST, Viewer
+from .._view.viewer import HOST, Data, Viewer
 from .._view.wording import offer_label, sentences
 from ..errors import TenterhooksError
-
-Data = dict[str, Any]
 
 _MOST_CARDS_LISTED = 4
 
 
-def send(table: Table, message: str | Call, looking: str | None, known: list[type]) -> Data:
+def send(table: Table, message: str | Call, looking: str | None, known: Iterable[type]) -> Data:
     """Carry out a message, and give as much of the reply as may be shown."""
     by = None if looking == HOST else looking
     public = respond(table, message, by=by, host=by is None, known=known)
@@ -54,9 +52,9 @@ def send(table: Table, message: str | Call, looking: str | None, known: list[typ
 
 def view(table: Table, looking: str | None, *, whole_log: bool) -> Data:
     history, speaker = history_of(table), _speaker(table, looking)
-    seen, public = _screen(speaker), _screen(_speaker(table, None))
-    actor = speaker if looking else _speaker(table, HOST)
-    forms = _screen(actor)["forms"]
+    actor, seen = speaker if looking else _speaker(table, HOST), _screen(speaker)
+    public = _screen(_speaker(table, None)) if looking else seen
+    forms = (seen if looking else _screen(actor))["forms"]
     deeds = [
         it for it in open_deeds_for(actor) if speaker.viewer.may_see_choice(it.rule, it.player)
     ]
@@ -113,9 +111,9 @@ def _choices(actor: Speaker, viewer: Viewer, may_try: bool) -> list[Data]:
 
 def _keeps_secrets(table: Table) -> bool:
     """Say whether anyone might see more than a spectator does."""
-    rules, history = table.rules, history_of(table)
+    history = history_of(table)
     actions = [*history.log(), *filter(None, [history.now.waiting])]
-    return len(rules.visibility.open_rules) < len(rules.order) or any(
+    return table.rules.visibility.has_secret_rules or any(
         part.call.secret or any(it.kind == "announced" and it.player for it in part.result().events)
         for action in actions
         for part in (action, *made_in(action))

@@ -41,6 +41,10 @@ class Visibility(NamedTuple):
     # The rules that keep no secret. Any other may have put one into the words of a choice.
     open_rules: Collection[str]
 
+    @property
+    def has_secret_rules(self) -> bool:
+        return len(self.open_rules) < len(self.shown)  # ``shown`` has an entry for every rule.
+
     def is_face_up(self, pile: str) -> bool:
         return pile.partition(":")[0] in self.face_up
 
@@ -94,7 +98,7 @@ class Viewer:
             result |= {key: copy.copy(it) for key, it in _BLANK.items() if key in whole}
         else:
             result["events"] = self.events(
-                it for it in whole["events"] if self._may_see_event(whole, it)
+                it for it in whole["events"] if not self._names_a_secret_offer(whole, it)
             )
             result["taken"] = self._taken(whole)
             if whole["kind"] == "deed":
@@ -135,14 +139,17 @@ class Viewer:
     def _taken(self, whole: Mapping[str, Any]) -> list[str]:
         kinds = ("answered",) if whole["kind"] == "deed" else ("answered", "chose")
         events = [it for it in whole["events"] if it["kind"] in kinds]
-        unseen = {at for at, it in enumerate(events) if not self._may_see_event(whole, it)}
+        unseen = {
+            at
+            for at, it in enumerate(events)
+            if self._names_a_secret_offer(whole, it) or not self._event(it)
+        }
         return [name for at, name in enumerate(whole["taken"]) if at not in unseen]
 
-    def _may_see_event(self, result: Mapping[str, Any], event: Mapping[str, Any]) -> bool:
-        """Say whether they see an event. A deed's name is public, but an offer's may be secret."""
-        if event["kind"] == "chose" and result["kind"] != "deed":
-            return self.may_see_choice(event["rule"], None)
-        return self._event(event) is not None
+    def _names_a_secret_offer(self, result: Mapping[str, Any], event: Mapping[str, Any]) -> bool:
+        """Say whether an event takes an offer that they may not see. A deed's name is public."""
+        is_offer_taken = event["kind"] == "chose" and result["kind"] != "deed"
+        return is_offer_taken and not self.may_see_choice(event["rule"], None)
 
     def _event(self, event: Mapping[str, Any]) -> Data | None:
         """Return as much of an event as they may see, if anything."""
@@ -159,7 +166,7 @@ class Viewer:
         elif kind == "remembered":
             is_seen = self._may_see_key(event, event["value"])
         elif kind == "forbade":  # It names an offer, which may be any rule's.
-            is_seen = all(it in self.visibility.open_rules for it in self.visibility.shown)
+            is_seen = not self.visibility.has_secret_rules
         elif kind in ("asked", "answered", "offered"):
             is_seen = self.may_see_choice(rule, player)
         else:

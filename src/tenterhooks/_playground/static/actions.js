@@ -4,7 +4,7 @@
 // game and the code are as they were. One worker plays, and another works out the odds.
 
 import { Stopped } from "./engine.js";
-import { readLink } from "./links.js";
+import { readLink, rulesInWords } from "./links.js";
 import { same, STORED, storedPart } from "./state.js";
 
 const SLOW_MS = { gameWorker: 1500, oddsWorker: 6000 };
@@ -211,8 +211,7 @@ export class Actions {
     // The reader's code is set aside, so that an edited copy cannot stand in for the site's rule.
     const start = () =>
       this.#play("start", { settings, code: "", link: null, ran: null, query, about });
-    const names = Object.keys(settings.rules.rules ?? { [settings.rules]: {} });
-    await this.#replace(`This is a new game, with ${names.join(", ") || "no rules"} on.`, start);
+    await this.#replace(`This is a new game, with ${rulesInWords(settings.rules)} on.`, start);
   }
 
   // Runs code, and switches on its rules. With a link, it starts the sender's game.

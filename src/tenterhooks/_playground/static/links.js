@@ -22,3 +22,7 @@ export function linkTo({ settings, code, query, about }) {
   const fragment = encodeURIComponent(JSON.stringify({ ...settings, code, query, about }));
   return `${location.origin}${location.pathname}#play=${fragment}`;
 }
+
+// Lists a link's rules in words. They are a preset's name, or else each rule with its options.
+export const rulesInWords = (rules) =>
+  typeof rules === "string" ? rules : Object.keys(rules.rules).join(", ") || "no rules";

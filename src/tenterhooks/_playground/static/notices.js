@@ -1,6 +1,7 @@
 // Messages that concern the whole page.
 
 import { fill, h } from "./dom.js";
+import { rulesInWords } from "./links.js";
 
 const NOT_STORED =
   "This browser's storage is full or switched off, so the game is not being kept. " +
@@ -54,7 +55,7 @@ export function notices(state, actions) {
 
 // Says what a link with code would start, and that its code has not been run.
 export function aboutLink({ settings: { rules, players } }) {
-  const names = Object.keys(rules.rules ?? { [rules]: {} }).join(", ") || "no rules";
+  const names = rulesInWords(rules);
   return (
     `This link brought some code, for a game with ${names}, played by ${players.join(", ")}. ` +
     "It has not been run. Read it, and press Run only if you trust it."
