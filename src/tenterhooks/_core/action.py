@@ -98,7 +98,7 @@ class Action:
     tags: frozenset[str] = frozenset()
     taken: tuple[str, ...] = ()
     events: PackedEvents = ()
-    # A field with eq=False is working state. It is not compared, and is saved only while it waits.
+    # Fields with eq=False are working state, which is saved only while the action waits.
     offers: tuple[Offer, ...] = attrs.field(default=(), eq=False)
     prompt: str | None = attrs.field(default=None, eq=False)
     chosen: Offer | None = attrs.field(default=None, eq=False)

@@ -91,14 +91,17 @@ def own_queries(name: str, rules: Rules, players: Sequence[str]) -> list[list[Qu
         reports = [Query("total", plan, it) for it in declared.reports]
         if survivors < len(players):
             queries = [SURVIVORS] if call.kind == "pull" else []
-        elif len(lengths) > 1:  # The call closes, and luck decides when.
+        elif len(lengths) > 1:  # At some random point, the call can no longer be made.
             queries = [Query("until", str(call), it) for it in declared.tags]
             queries.append(Query("lasts", str(call)))
         elif call.kind == "roll":
             queries = [Query("rolls", plan), *reports]
+        elif call.kind == "pull":
+            queries = [FIRST_FAILURE._replace(plan=plan), *tags, *reports]
         else:
-            queries = [FIRST_FAILURE._replace(plan=plan)] * (call.kind == "pull") + tags + reports
-        groups += [queries] if queries else []
+            queries = [*tags, *reports]
+        if queries:
+            groups.append(queries)
     return groups
 
 
@@ -116,7 +119,7 @@ def _plain_calls(name: str, rules: Rules, players: Sequence[str]) -> Iterator[Ca
 
 
 def _with_options(call: Call, name: str, rules: Rules, players: Sequence[str]) -> Call:
-    """Set each of a rule's options for a call that is off or unset by default."""
+    """Give a call a value for each per-call option of a rule's that is off by default."""
     options: dict[str, Any] = {}
     player = call.player
     for option in options_for(rules, call.kind, call.name):
@@ -217,7 +220,7 @@ def figures(odds: Distribution) -> dict[str, str]:
 
 
 def chances(odds: Distribution) -> dict[int, float]:
-    """Give the chance of each whole number to draw, leaving out a long tail."""
+    """Give the points of a chart: each value and its chance, leaving out a long tail."""
     values = [value for value in odds if value is not None] or [0]
     last = odds.quantile(0.995)
     drawn = range(min(values), (max(values) if last is None else last) + 1)

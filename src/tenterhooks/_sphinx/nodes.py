@@ -48,7 +48,7 @@ def plot(draw: Callable[[Any], object], alt: str) -> list[nodes.Node]:
 
 
 def picture(figure: Any, alt: str) -> list[nodes.Node]:
-    """Save a figure so small that its text can still be read when it is shrunk to fit a phone."""
+    """Turn a figure into an image. It is drawn small, so that its text is legible on a phone."""
     for ax in figure.axes:
         ax.title.set(wrap=True, fontsize="medium")
         if ax.get_legend() is not None:

@@ -61,7 +61,7 @@ class TryIt(nodes.General, nodes.Element):
     """Marks the place for a link, which is made once we know whether there is a playground."""
 
 
-class Place(nodes.General, nodes.Element):
+class PlaygroundNode(nodes.General, nodes.Element):
     """Marks the place for a playground, which is made only if the output is a website."""
 
 
@@ -84,7 +84,7 @@ class PlaygroundDirective(SphinxDirective):
         _pages(self.env)[self.env.docname] = page._replace(
             examples=frozenset(map(Path.resolve, files))
         )
-        return [Place(examples=examples or {"lucky_threes": _FIRST_RULE})]
+        return [PlaygroundNode(examples=examples or {"lucky_threes": _FIRST_RULE})]
 
 
 def failed(directive: SphinxDirective, error: Exception) -> list[nodes.Node]:
@@ -116,7 +116,7 @@ def connect(app: Sphinx) -> None:
         ),
     )
     app.connect("env-updated", _pages_with_stale_links)
-    app.connect("doctree-resolved", _fill_places)
+    app.connect("doctree-resolved", _make_playgrounds)
     app.connect("doctree-resolved", _make_links)
     app.connect("html-page-context", _add_scripts)
     # This runs late, so that files from other extensions are kept for offline use too.
@@ -146,8 +146,8 @@ def _pages_with_stale_links(app: Sphinx, env: BuildEnvironment) -> list[str]:
     return [] if before == now else list(env.found_docs)
 
 
-def _fill_places(app: Sphinx, doctree: nodes.document, name: str) -> None:
-    for place in list(doctree.findall(Place)):
+def _make_playgrounds(app: Sphinx, doctree: nodes.document, name: str) -> None:
+    for place in list(doctree.findall(PlaygroundNode)):
         data = html.escape(json.dumps(place["examples"]))
         element = f'<div class="th-playground" data-examples="{data}"><p>{_PLACEHOLDER}</p></div>'
         absent = nodes.paragraph(text="The playground is only in the web version of these pages.")
