@@ -101,15 +101,14 @@ def whole_field(frozen: object, field: str, what: str, low: int, high: int) -> N
 
 def line(value: object, what: str, longest: int = limits.NAME_LENGTH) -> str:
     """Check that text is short, not blank, and safe to print on one line."""
+    if type(value) is str and len(value) <= longest and value.isprintable() and value.strip():
+        return value
     text = instance(value, str, what, "text")
     if len(text) > longest:
         raise InputError(f"{what} is over {longest} characters: {show(text)}.")
-    visible = text
-    if not text.isprintable():
-        if any(map(_is_control, text)):
-            raise InputError(f"{what} has a control character: {show(text)}.")
-        visible = "".join(c for c in text if unicodedata.category(c) != "Cf")
-    if not visible.strip():
+    if any(map(_is_control, text)):
+        raise InputError(f"{what} has a control character: {show(text)}.")
+    if all(char.isspace() or unicodedata.category(char) == "Cf" for char in text):
         raise InputError(f"{what} is blank.")
     return str.__str__(text)
 

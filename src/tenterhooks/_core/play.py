@@ -120,5 +120,6 @@ class Play(Protocol):
 
 def checked_pile(play: Play, name: object) -> str:
     """Check the name of a pile, and return it as the table spells it."""
-    # Exact odds must tell apart whatever is read, so the players are read only for an own pile.
-    return play.piles.pack.pile(name, play.players if ":" in str(name) else ())
+    # Exact odds must tell apart whatever is read, so the players are not read for a shared pile.
+    pack = play.piles.pack
+    return name if type(name) is str and name in pack.piles else pack.pile(name, play.players)

@@ -69,6 +69,8 @@ class Shared:
         self.throws: dict[Any, PartialThrow] = LazyDict(functools.partial(_throw, budget))
         # What is left of throws after some dice are picked up, so that equal ones are one object.
         self.remainders: dict[Hashable, PartialThrow] = {}
+        # Which faces pass each test that depends on nothing but the die.
+        self.passing: dict[Any, Passing | None] = {}
         # The answers to questions about a card.
         self.answers: dict[Any, ReadSetMemo[Any]] = defaultdict(ReadSetMemo)
 
@@ -256,9 +258,9 @@ class TracedPlay(PlayWithRules):
 
         def among_lowest(kept: int) -> Any:
             throw = _partial_throw(self._known(name))
-            return kept and self._observe(name, (passing, kept), throw.count(passing, kept))
+            return self._observe(name, (passing, kept), throw.count(passing, kept))
 
-        return among_lowest(among.stop) - among_lowest(among.start)
+        return among_lowest(among.stop) - (among.start and among_lowest(among.start))
 
     def take_out(self, name: str, test: Callable[[Die], object]) -> Any:
         """Split some dice into those that fail a test, and stand-ins for those that pass it."""
@@ -273,12 +275,24 @@ class TracedPlay(PlayWithRules):
         code = getattr(test, "__code__", type(test))
         if type(known := self._known(name)) is tuple or code in self.trace.layout.abstraction.tests:
             return None
-        if (passing := self._passing_faces(test, _partial_throw(known).types)) is None:
+        # With no closure or defaults it can reach only globals, which the purity check covers. So
+        # it always gives the same answers.
+        is_bare = isinstance(test, FunctionType) and not (
+            test.__closure__ or test.__defaults__ or test.__kwdefaults__
+        )
+        types, tried = _partial_throw(known).types, self._shared.passing
+        if not is_bare:
+            passing = self._passing_faces(test, types, Outside(test))
+        elif (passing := tried.get(key := (code, id(test.__globals__), types))) is None:
+            passing = tried[key] = self._passing_faces(test, types, None)
+        if passing is None:
             self.trace.refine(tests=self.trace.layout.abstraction.tests | {code})
         self._examined += (name,)
         return passing
 
-    def _passing_faces(self, test: Any, types: tuple[DieType, ...]) -> Passing | None:
+    def _passing_faces(
+        self, test: Any, types: tuple[DieType, ...], outside: Outside | None
+    ) -> Passing | None:
         """Try a test on every face. Return None if it is not a plain function of one die.
 
         Live play runs a test once on each die. Once on each face is the same only if the test does
@@ -286,11 +300,6 @@ class TracedPlay(PlayWithRules):
         """
         trace, masks = self.trace, dict.fromkeys(types, 0)
         before = trace.state, trace.depth, self._events, self.piles.deferred
-        # With no closure or defaults it can reach only globals, which the purity check covers.
-        is_bare = isinstance(test, FunctionType) and not (
-            test.__closure__ or test.__defaults__ or test.__kwdefaults__
-        )
-        outside = None if is_bare else Outside(test)
         for die_type in types:
             for at, die in enumerate(faces_of(die_type)):
                 try:
