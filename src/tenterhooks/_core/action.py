@@ -6,8 +6,10 @@ steps. Each step returns the next one, or None when the result waits for a choic
 
 from __future__ import annotations
 
+import functools
+import operator
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self, cast
 
 import attrs
 
@@ -122,6 +124,13 @@ class Action:
     def result(self) -> Any:
         """Return the read-only view of the action that a host is given."""
 
+    def copy(self, **changes: object) -> Self:
+        """Do what ``attrs.evolve`` does, several times as fast."""
+        copy = type(self)(*_fields_getter(cast(Any, type(self)))(self))
+        for name, value in changes.items():
+            setattr(copy, name, value)
+        return copy
+
     def answer(self, index: int | None) -> Step:
         """Choose the waiting offer at an index, or decline them all. Return the next step."""
         if index is None:
@@ -210,6 +219,11 @@ class Action:
         checks.instance(offer.becomes, cls.becomes_type, f"On a {cls.kind}, becomes", expected)
         if offer.redraw:
             raise InputError("An offer cannot both redraw and say what the pull becomes.")
+
+
+@functools.cache
+def _fields_getter(cls: Any) -> Callable[[Action], tuple[Any, ...]]:
+    return operator.attrgetter(*attrs.fields_dict(cls))
 
 
 def clear_seat(play: Play, player: str) -> None:

@@ -150,7 +150,7 @@ class Outcome(enum.IntEnum):
     def of(die: Die | int) -> Outcome:
         """What a deciding die means by default: 6 or more a Victory, 4 or 5 a Struggle."""
         face = die.face if isinstance(die, Die) else checks.whole(die, "A face", 1, limits.SIDES)
-        return _VICTORY if face >= 6 else _STRUGGLE if face >= 4 else _DISASTER
+        return outcome_of(face)
 
     @property
     def success(self) -> bool:
@@ -172,6 +172,10 @@ class Outcome(enum.IntEnum):
 _DISASTER, _STRUGGLE, _VICTORY = Outcome
 
 OUTCOME_NAMES = {outcome: outcome.name.lower() for outcome in Outcome}
+
+
+def outcome_of(face: int) -> Outcome:
+    return _VICTORY if face >= 6 else _STRUGGLE if face >= 4 else _DISASTER
 
 
 @attrs.frozen(kw_only=True)
@@ -199,7 +203,8 @@ class Pool:
         checks.whole(int(self), "A pool", 0, limits.POOL)
 
     def __int__(self) -> int:
-        return self.reputation + self.skill + min(self.advantage, limits.ADVANTAGE) + self.extra
+        advantage = self.advantage if self.advantage < limits.ADVANTAGE else limits.ADVANTAGE
+        return self.reputation + self.skill + advantage + self.extra
 
 
 class Circumstance(enum.StrEnum):

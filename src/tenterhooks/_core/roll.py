@@ -9,7 +9,7 @@ must decide. Rules can change each of these through hooks.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple, cast
 
 import attrs
 
@@ -29,6 +29,7 @@ from .dice import (
     apply_cut,
     die_data,
     leaves_a_die,
+    outcome_of,
     plain_dice,
     throwing_order,
     type_of,
@@ -132,15 +133,20 @@ class RollAction(Action):
         if removed:
             play.record("removed", None, (), removed)
         # 6. The highest die left decides, unless a rule chooses another.
-        die = kept[-1]
-        chosen, rule = play.query("choose_die", self)
-        if chosen is not None:
-            die = chosen
-            play.record("die-chosen", rule, (), (die,))
+        die, outcome = kept[-1], None
+        if "choose_die" in play.hooks:
+            die = self._chosen_die(play) or die
         self.deciding = die
-        outcome, self.judged_by = play.query("judge_roll", self, die=die)
-        self.outcome = outcome or Outcome.of(die)
+        if "judge_roll" in play.hooks:
+            outcome, self.judged_by = play.query("judge_roll", self, die=die)
+        self.outcome = outcome or outcome_of(die.face)
         return RollAction.shift if "shift_outcome" in play.hooks else RollAction.offer
+
+    def _chosen_die(self, play: Play) -> Die | None:
+        die, rule = play.query("choose_die", self)
+        if die is not None:
+            play.record("die-chosen", rule, (), (die,))
+        return cast("Die | None", die)
 
     def shift(self, play: Play) -> Step:
         """7. Rules may shift the outcome. The shifts add up, and stop at Disaster and Victory."""
@@ -174,7 +180,8 @@ class RollAction(Action):
 
     def stand(self, play: Play) -> None:
         """9. The result stands, and rules act after it."""
-        play.act("after_roll", self)
+        if "after_roll" in play.hooks:
+            play.act("after_roll", self)
         Action.stand(self, play)
 
     def throw_waiting_dice(self, play: Play) -> None:

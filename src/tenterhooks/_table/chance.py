@@ -7,7 +7,7 @@ and not from the ``random`` module.
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from hashlib import blake2b
 from itertools import groupby
 
@@ -19,7 +19,8 @@ from .._core.dice import Die, DieType, faces_of, type_of
 from ..errors import IllegalActionError, InputError, InputTypeError, WrongDiceError
 from .piles import Piles
 
-_BLOCK = blake2b.MAX_DIGEST_SIZE
+# Marks a byte that is passed over. No deck or die is large enough to need this number.
+_UNFAIR = b"\xff"
 
 
 def as_seed(seed: object) -> str:
@@ -45,53 +46,48 @@ class SeededChance:
     Each rule has its own stream of bytes, so one rule's dice never change another's.
     """
 
-    __slots__ = ("_call", "_streams")
+    __slots__ = ("_call", "_seed", "_streams")
 
     def __init__(self, seed: str, call: str) -> None:
-        self._call = f"{seed}\n{call}"
-        # For each rule, the bytes that have been made so far, and how many of them are used.
-        self._streams: dict[str | None, tuple[bytes, int]] = {}
+        self._seed, self._call = seed, call
+        # For each rule, how many blocks of bytes have been made, and what is left of the last.
+        self._streams: dict[str | None, tuple[int, bytes]] = {}
 
     def draw(self, piles: Piles) -> Card:
         cards = piles.cards(DECK)
-        return cards[self._below([len(cards)], None)[0]]
+        return cards[self._below(len(cards), 1, None)[0]]
 
     def pick(self, cards: Sequence[Card], count: int, rule: str) -> tuple[Card, ...]:
         left = list(cards)
-        places = self._below(range(len(left), len(left) - count, -1), rule)
-        return tuple(sorted(map(left.pop, places)))
-
-    def throw_own(self, dice: Sequence[DieType], rule: str) -> tuple[Die, ...]:
-        """Throw dice that are a rule's own, and no part of a roll."""
-        return self.throw(dice, rule)
+        return tuple(sorted(left.pop(self._below(len(left), 1, rule)[0]) for _ in range(count)))
 
     def throw(self, dice: Sequence[DieType], rule: str | None) -> tuple[Die, ...]:
-        first = dice[0]
-        if dice.count(first) == len(dice):  # Faces sort far faster than dice do.
-            faces = self._below([first.sides] * len(dice), rule)
-            faces.sort()
-            return _alike(first, *faces)
-        faces = self._below([die_type.sides for die_type in dice], rule)
-        return tuple(
-            sorted(faces_of(die_type)[face] for die_type, face in zip(dice, faces, strict=True))
-        )
+        if dice.count(dice[0]) == len(dice):
+            # Faces sort far faster than dice do.
+            return _alike(dice[0], *sorted(self._below(dice[0].sides, len(dice), rule)))
+        return tuple(sorted(faces_of(it)[self._below(it.sides, 1, rule)[0]] for it in dice))
 
-    def _below(self, bounds: Iterable[int], rule: str | None) -> list[int]:
-        """For each bound, draw a uniform number from 0 to just below it, from a rule's stream."""
-        stream, used = self._streams.get(rule, (b"", 0))
-        numbers = []
-        for bound in bounds:
-            # The top few values of a byte would favour low numbers, so they are passed over.
-            byte = fair = 256 - 256 % bound
-            while byte >= fair:
-                if used == len(stream):
-                    name = f"{self._call}\n{rule or ''}\n{used // _BLOCK}"
-                    stream += blake2b(name.encode()).digest()
-                byte = stream[used]
-                used += 1
-            numbers.append(byte % bound)
-        self._streams[rule] = stream, used
+    # Dice that are a rule's own, and no part of a roll, differ only when faces are typed in.
+    throw_own = throw
+
+    def _below(self, bound: int, count: int, rule: str | None) -> bytes:
+        """Draw some uniform numbers from 0 to just below a bound, from a rule's stream."""
+        blocks, unused = self._streams.get(rule, (0, b""))
+        numbers = b""
+        while needed := count - len(numbers):
+            if not unused:
+                name = f"{self._seed}\n{self._call}\n{rule or ''}\n{blocks}"
+                blocks, unused = blocks + 1, blake2b(name.encode()).digest()
+            numbers += unused[:needed].translate(_remainders(bound)).replace(_UNFAIR, b"")
+            unused = unused[needed:]
+        self._streams[rule] = blocks, unused
         return numbers
+
+
+@functools.cache
+def _remainders(bound: int) -> bytes:
+    """Map each byte to its remainder. The top few would favour low numbers, so are unfair."""
+    return (bytes(range(bound)) * (256 // bound)).ljust(256, _UNFAIR)
 
 
 @functools.lru_cache(maxsize=1024)

@@ -9,49 +9,34 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from hashlib import blake2b
-from typing import NamedTuple
 
 from .._core.action import Action
 from .._core.deed import made_in
 from .turn import Turn
 
-
-class Slot(NamedTuple):
-    # "pull", "roll", or "deed" and its name.
-    kind: str
-    number: int
-    fork: str
-
-
+# A kind of call ("pull", "roll", or "deed" and its name), its number, and the name of its fork.
+Slot = tuple[str, int, str]
 # For each slot that an undo has freed, the players who have had it, in order.
 Undone = Mapping[Slot, tuple[str | None, ...]]
 
 
 def slot_of(turn: Turn, action: Action) -> Slot:
     """Return the slot of the next action."""
-    kind = f"deed {action.call.name}" if action.kind == "deed" else action.kind
-    fork = dict(turn.forks).get(kind, "") if turn.forks else ""
-    return Slot(kind, _made(turn, kind) + 1, fork)
-
-
-def luck_key(turn: Turn, action: Action, part: int) -> str:
-    """Return the text that, with the seed, fixes the cards and dice of part of an action.
-
-    The parts are what comes before the first offer is answered, and what follows each answer.
-    """
-    if action.kind != "deed" and not turn.forks:  # The usual case, which is worth keeping quick.
-        return f"{action.kind} {_made(turn, action.kind) + 1} {part}"
-    kind, number, fork = slot_of(turn, action)
-    return f"{kind} {number}{fork} {part}"
+    kind, number = action.kind, action.number
+    if kind == "deed":
+        kind = f"deed {action.call.name}"
+    elif kind == "pull":  # A reset numbers pulls from 1 again, but must not repeat their luck.
+        number += turn.earlier_pulls
+    return kind, number, dict(turn.forks).get(kind, "") if turn.forks else ""
 
 
 def forked(turn: Turn, action: Action, undone: Undone) -> Turn:
     """Return the turn on which a new action is played, forked if someone else has had its slot."""
-    earlier = undone.get(slot := slot_of(turn, action), ())
-    if not (place := (*earlier, action.player).index(action.player)):
+    kind, number, old_fork = slot = slot_of(turn, action)
+    if not (place := (*undone.get(slot, ()), action.player).index(action.player)):
         return turn
-    fork = blake2b(f"{slot.number}{slot.fork} {place}".encode(), digest_size=6).hexdigest()
-    return turn._replace(forks=tuple(sorted((dict(turn.forks) | {slot.kind: f"-{fork}"}).items())))
+    fork = blake2b(f"{number}{old_fork} {place}".encode(), digest_size=6).hexdigest()
+    return turn._replace(forks=tuple(sorted((dict(turn.forks) | {kind: f"-{fork}"}).items())))
 
 
 def with_undone(undone: Undone, turn: Turn, action: Action) -> Undone:
@@ -67,10 +52,6 @@ def with_undone(undone: Undone, turn: Turn, action: Action) -> Undone:
 
 def still_reachable(undone: Undone, earliest: Turn) -> Undone:
     """Drop the slots that were filled before the earliest turn that undo can go back to."""
-    return {slot: it for slot, it in undone.items() if slot.number > _made(earliest, slot.kind)}
-
-
-def _made(turn: Turn, kind: str) -> int:
-    if kind == "pull":
-        return turn.pulls
-    return turn.rolls if kind == "roll" else dict(turn.deeds).get(kind.removeprefix("deed "), 0)
+    made = {"pull": earliest.pulls, "roll": earliest.rolls}
+    made |= {f"deed {name}": count for name, count in earliest.deeds}
+    return {slot: it for slot, it in undone.items() if slot[1] > made.get(slot[0], 0)}

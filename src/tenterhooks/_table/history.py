@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Mapping
-from typing import Any, cast
+from typing import Any
 
 import attrs
 
@@ -28,7 +28,7 @@ from ..errors import (
     StaleOfferError,
     WrongDiceError,
 )
-from .call import Call, each_card, has_real_luck
+from .call import Call, each_card
 from .chance import offer_id
 from .forks import Undone, still_reachable, with_undone
 from .position import Move, Position, bare, ready, set_up, set_up_luck
@@ -81,8 +81,11 @@ class History:
 
     def play(self, call: Call, chooser: Chooser | None = None) -> Action:
         """Make a call. A ``chooser`` answers every offer on the spot, so that it never waits."""
-        now = ready(self.now, self.seed)
-        move = Move(drew=each_card(call.drew), rolled=call.rolled) if has_real_luck(call) else _CALL
+        now, move = self.now, _CALL
+        if now.lobby is not None:
+            now = ready(now, self.seed)
+        if call.drew is not None or call.rolled is not None:
+            move = Move(drew=each_card(call.drew), rolled=call.rolled)
         return self._run(now, checked_call(now.rules, call), move, chooser)
 
     def answer(
@@ -114,10 +117,9 @@ class History:
         self, now: Position, call: Request | None, move: Move | None, chooser: Chooser | None = None
     ) -> Action:
         """Make a move on a working copy, and keep the copy only if nothing raises."""
-        before, runner = now.waiting, Runner(now, (move,) if move else (), self.seed, self.undone)
-        runner.chooser = chooser
+        runner = Runner(now, (move,) if move else (), self.seed, self.undone, chooser)
         try:
-            end = runner.run(call)
+            action = runner.run(call)
         except WrongDiceError as error:
             # On a roll, the faces are first tried on the roll's dice alone, so a host need not type
             # a rule's own dice. Only if they do not fit that way do a rule's dice take faces too.
@@ -127,22 +129,20 @@ class History:
                 return self._run(now, call, move._replace(for_rules=True))
             except WrongDiceError as second:
                 raise (error if error.missing else second) from None
-        action = end if isinstance(end, Action) else cast(Action, end.waiting)
-        real = (
-            _still_real(now.real, before, action, move)
-            if move and (now.real or move is not _CALL)
-            else now.real
-        )
+        before, real, paused = now.waiting, now.real, runner.paused
+        if move and (real or move is not _CALL):
+            real = _still_real(real, before, action, move)
         self.recent_offers = max(self.recent_offers, len(before.offers)) if before else 0
-        if isinstance(end, Action):
-            turn, piles, memory = runner.turn.after(end), runner.piles, runner.memory
-            self.advance(Position(now.rules, turn, piles, memory, None, now.lobby, real), end)
-            return end
+        if paused is None:
+            turn, piles, memory = runner.turn.after(action), runner.piles, runner.memory
+            after = now.rules, turn, piles, memory, None, now.lobby, real, None
+            self.advance(Position._make(after), action)
+            return action
         self.recent_offers = max(self.recent_offers, len(action.offers))
         self.waits += 1
         ids = (offer_id(self.seed, self.waits, place) for place in itertools.count())
         action = with_offers(action, tuple(map(action.with_player, action.offers, ids)))
-        self.advance(end._replace(waiting=action, real=real))
+        self.advance(paused._replace(waiting=action, real=real))
         return action
 
     def correct(self, call: Call, position: Position, events: PackedEvents) -> DeedAction:
@@ -217,9 +217,9 @@ def renamed_in(action: Action) -> list[tuple[str, str]]:
 def with_offers(waiting: Action, offers: tuple[Offer, ...]) -> Action:
     """Copy a waiting action with other offers. A deed shares those of its pull or roll."""
     if (inner := innermost(waiting)) is waiting:
-        return attrs.evolve(waiting, offers=offers)
-    results = (*made_in(waiting)[:-1], attrs.evolve(inner, offers=offers))
-    return attrs.evolve(cast(DeedAction, waiting), offers=offers, results=results)
+        return waiting.copy(offers=offers)
+    results = (*made_in(waiting)[:-1], inner.copy(offers=offers))
+    return waiting.copy(offers=offers, results=results)
 
 
 def new_events(before: Action | None, after: Action) -> list[Event]:

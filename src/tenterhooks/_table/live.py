@@ -38,7 +38,7 @@ class LivePlay(PlayWithRules):
         memory: Memory,
         chance: SeededChance | TypedChance,
     ) -> None:
-        super().__init__(rules)
+        PlayWithRules.__init__(self, rules)
         self._recorded: list[object] = []
         self.players, self.out = turn.players, turn.out
         self.piles = piles

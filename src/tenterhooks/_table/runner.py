@@ -8,15 +8,15 @@ every ``Move`` made since. See ``_core/waiting.py``.
 from __future__ import annotations
 
 import itertools
-import operator
 from collections.abc import Callable
-from typing import Any, NamedTuple, NoReturn, cast
+from typing import NamedTuple, NoReturn, cast
 
 import attrs
 
 from .. import _limits as limits
 from .._core.action import Action, Request, Step
 from .._core.deed import DeedAction
+from .._core.dice import DieType, Throw
 from .._core.roll import RollAction
 from .._core.waiting import Suspend
 from .._rules.call_options import checked_call, rules_during
@@ -24,7 +24,7 @@ from .._view.viewer import HOST
 from ..errors import HookError, IllegalActionError, NoDiceError, TenterhooksError
 from .call import from_request
 from .chance import SeededChance, TypedChance
-from .forks import Undone, forked, luck_key
+from .forks import Undone, forked, slot_of
 from .live import LivePlay
 from .position import Move, OfferKey, Position, Replay, with_hint
 
@@ -58,49 +58,62 @@ def _call_behind(action: Action) -> Request:
 class Runner(LivePlay):
     """One run of one call or answer. Nothing is kept unless ``run`` returns."""
 
-    # These are defaults on the class, which keeps __init__ cheap.
-    chooser: Chooser | None = None
-    typed: TypedChance | None = None
-    _deed: _OuterDeed | None = None
-    # How the run ends if its action does not stand: the position at which it waits, or an error.
-    # It is kept here as well as raised, because a hook may catch what is raised through it.
-    _ending: Position | Exception | None = None
-    _step: Step | None = None
-    _moves_used = 0
-    # The innermost action, and its luck.
+    __slots__ = (
+        *("_action", "_deed", "_error", "_moves", "_moves_used", "_now", "_seed", "_seeded"),
+        *("_start", "_undone", "chooser", "paused", "step", "turn", "typed"),
+    )
+    # The innermost action, its luck, and the latest step that was begun.
     _action: Action
     _seeded: SeededChance
-    # Calls a step with an action and a play. Exact odds override it, to take over a running hook.
-    take_step: Any = staticmethod(operator.call)
+    step: Step
 
-    def __init__(self, now: Position, moves: tuple[Move, ...], seed: str, undone: Undone) -> None:
+    def __init__(
+        self,
+        now: Position,
+        moves: tuple[Move, ...],
+        seed: str,
+        undone: Undone,
+        chooser: Chooser | None = None,
+    ) -> None:
         """Prepare to make some moves from a position, after any that its replay repeats."""
         start = now if now.replay is None else now.replay.start
         LivePlay.__init__(self, start.rules, start.turn, start.piles, start.memory, _NO_LUCK_YET)
         # _now is what the table shows. _start is where this run begins, before any replay.
-        self._now, self._start, self._moves = now, start, moves
-        self.turn, self._seed, self._undone = start.turn, seed, undone
+        self._now, self._start, self.turn = now, start, start.turn
+        self._seed, self._undone, self.chooser = seed, undone, chooser
+        self._moves, self._moves_used = moves, 0
+        self.typed: TypedChance | None = None
+        self._deed: _OuterDeed | None = None
+        # How the run ends if its action does not stand: at a position that waits, or in an error.
+        # These are kept as well as raised, because a hook may catch what is raised through it.
+        self.paused: Position | None = None
+        self._error: Exception | None = None
         if now.replay is not None:
             self._moves, self.is_repeating = now.replay.moves + moves, True
 
-    def run(self, call: Request | None = None) -> Position | Action:
-        """Play a call, or else go on with what waits. Return the action if it stands.
-
-        If it waits, return the position at which it does.
-        """
+    def run(self, call: Request | None = None) -> Action:
+        """Play a call, or else go on with what waits. If the action waits, ``paused`` is set."""
         try:
-            action = self._play(call)
+            if self._start.waiting is None:
+                self._next_move()
+                action = self._begin(call or _call_behind(cast(Action, self._now.waiting)))
+                self._play_out(action, type(action).begin)
+            else:
+                action = self._action = self._start.waiting.copy()
+                self.rules = rules_during(self.rules, action.call)
+                self._play_out(action, self._answered(action, self._next_answer(action)))
+            if self.typed is not None:
+                self.typed.finish()
+            action.events += self.events()
         except (Suspend, _Abort, TenterhooksError) as error:
-            self._ending = self._ending or cast(Exception, error)
+            self._error = self._error or cast(Exception, error)
         if self.is_repeating:
             raise self._rule_changed_error() from None
-        if self._ending is None:
-            return action
-        if isinstance(self._ending, NoDiceError):
-            raise with_hint(self._ending) from None
-        if isinstance(self._ending, Exception):
-            raise self._ending
-        return self._ending
+        if self.paused is not None:
+            return cast(Action, self.paused.waiting)
+        if self._error is not None:
+            raise with_hint(self._error) if isinstance(self._error, NoDiceError) else self._error
+        return action
 
     def switch_seed(self, seed: str) -> None:
         """Take all luck from here on from another seed."""
@@ -109,29 +122,39 @@ class Runner(LivePlay):
         if self._deed is not None:
             self._deed = self._deed._replace(chance=SeededChance(seed, "the rest of the deed"))
 
+    def roll_dice(self, die_type: DieType, count: int, rule: str) -> Throw:
+        # During a roll, typed faces go to the pool. A rule's own dice take them only if the move
+        # says so, and never before the pool is thrown. At other times they always do.
+        if self.typed is not None:
+            is_asked = self._moves[self._moves_used - 1].for_rules
+            self.typed.for_rules = self._action.kind != "roll" or (
+                is_asked and self.step is not RollAction.begin
+            )
+        return super().roll_dice(die_type, count, rule)
+
     def wait_for_answer(self, action: Action) -> int | None:
         """Give the next answer. With none left, raise ``Suspend``, or on an error ``_Abort``."""
         try:
-            if self._ending is None:
+            if self.paused is None and self._error is None:
                 return self._next_answer(action)
         except Exception as error:
-            self._ending = error
+            self._error = error
         raise _Abort
 
     def wait_for_result(self, deed: DeedAction, call: Request) -> Action:
         """Put a deed aside, play one of its pulls or rolls to the end, and go back to it."""
         call = from_request(checked_call(self.rules, call))
-        outer = self.rules, self.waits, self._action, self._step
+        outer = self.rules, self.waits, self._action
         before = self.turn, self.piles, self.memory
         self._deed, self._recorded = _OuterDeed(deed, self._recorded, self._seeded), []
         try:
             action = self._begin(call)
-            self._take_steps(action, type(action).begin)
+            self._play_out(action, type(action).begin)
         except Exception as error:
             # The hook may catch a refusal or an illegal pull or roll, if nobody has seen it yet.
             # An error about a card is the host's slip in typing one, which no hook may catch.
             if not isinstance(error, IllegalActionError) or error.card or self._action.taken:
-                self._ending = self._ending or error
+                self._error = self._error or error
                 raise _Abort from None
             self.turn, self.piles, self.memory = before
             raise
@@ -139,25 +162,11 @@ class Runner(LivePlay):
             action.events, self.turn = self.events(), self.turn.after(action, in_deed=True)
             deed.results += (action,)
         finally:
-            self.rules, self.waits, self._action, self._step = outer
+            self.rules, self.waits, self._action = outer
             self._recorded = self._deed.recorded
             self._set_chance(self._deed.chance)
             self._deed = None
         self.record("made", None, value=action.kind)
-        return action
-
-    def _play(self, call: Request | None) -> Action:
-        if self._start.waiting is not None:
-            action = self._action = attrs.evolve(self._start.waiting)
-            self.rules = rules_during(self.rules, action.call)
-            self._take_steps(action, self._answered(action, self._next_answer(action)))
-        else:
-            self._next_move()
-            action = self._begin(call or _call_behind(cast(Action, self._now.waiting)))
-            self._take_steps(action, type(action).begin)
-        if self.typed is not None:
-            self.typed.finish()
-        action.events += self.events()
         return action
 
     def _begin(self, call: Request) -> Action:
@@ -166,26 +175,27 @@ class Runner(LivePlay):
             self.turn = forked(self.turn, self._as_begun(action), self._undone)
         if call._options:
             self.rules = rules_during(self.rules, call)
-        self._set_chance(SeededChance(self._seed, luck_key(self.turn, action, 0)))
+        self._new_luck(action, 0)
         return action
 
     def _as_begun(self, action: Action) -> Action:
         """Return the action with its true player. Only a deed's first step can change that."""
         if action.kind == "deed" and action.call.player in (None, HOST):
-            action = attrs.evolve(action)
+            action = action.copy()
             action.begin(self._start._replace(rules=rules_during(self.rules, action.call)).live())
         return action
 
-    def _take_steps(self, action: Action, step: Step | None) -> None:
+    def _play_out(self, action: Action, step: Step) -> None:
+        """Take an action's steps, and answer its offers, until it stands."""
+        self.take_steps(action, step)
+        while action.offers:
+            self.take_steps(action, self._answered(action, self.wait_for_answer(action)))
+
+    def take_steps(self, action: Action, step: Step | None) -> None:
+        """Go on until the action stands or has offers. Exact odds override this to take it over."""
         while step is not None:
-            self._step, self.waits = step, 0
-            if self.typed is not None:
-                self._set_chance(self._seeded)
-            step = self.take_step(step, action, self)
-            if self._ending is not None:  # A hook has swallowed the signal.
-                raise _Abort
-            if step is None and action.offers:
-                step = self._answered(action, self.wait_for_answer(action))
+            self.step, self.waits = step, 0
+            step = step(action, self)
 
     def _answered(self, action: Action, index: int | None) -> Step:
         """Take or decline an ordinary offer. What follows has luck of its own."""
@@ -197,9 +207,7 @@ class Runner(LivePlay):
                 f"{kind}.taken.",
                 rule=rule,
             )
-        self._set_chance(
-            SeededChance(self._seed, luck_key(self.turn, action, len(action.taken) + 1))
-        )
+        self._new_luck(action, len(action.taken) + 1)
         return action.answer(index)
 
     def _next_answer(self, action: Action) -> int | None:
@@ -236,31 +244,30 @@ class Runner(LivePlay):
         self.typed = TypedChance(self.piles, move.drew, move.rolled) if has_typed else None
         return move
 
+    def _new_luck(self, action: Action, part: int) -> None:
+        """Start on the luck for a part of an action: 0 before any answer, and then one for each."""
+        kind, number, fork = slot_of(self.turn, action)
+        self._set_chance(SeededChance(self._seed, f"{kind} {number}{fork} {part}"))
+
     def _set_chance(self, seeded: SeededChance) -> None:
         """Take luck from here, except for what was typed in with the latest move."""
         self.chance = self._seeded = seeded
-        if (typed := self.typed) is not None:
-            self.chance, typed.seeded = typed, seeded
-            # During a roll, typed faces go to the pool. A rule's own dice take them only if the
-            # move says so, and never before the pool is thrown. At other times they always do.
-            for_rules = (
-                self._moves[self._moves_used - 1].for_rules and self._step is not RollAction.begin
-            )
-            typed.for_rules = for_rules or self._action.kind != "roll"
+        if self.typed is not None:
+            self.chance, self.typed.seeded = self.typed, seeded
 
     def _suspend(self, action: Action) -> NoReturn:
-        shown = attrs.evolve(action, events=action.events + self.events())
+        shown = action.copy(events=action.events + self.events())
         shown.offers = tuple(map(action.with_player, action.offers))
         if self._deed is not None:
             deed, self._recorded = self._deed.action, list(self._deed.recorded)
             self.record("made", None, value=action.kind)
             results, events = (*deed.results, shown), self.events()
-            shown = attrs.evolve(
-                deed, results=results, events=events, offers=shown.offers, prompt=shown.prompt
+            shown = deed.copy(
+                results=results, events=events, offers=shown.offers, prompt=shown.prompt
             )
         is_in_hook = self._deed is not None or action.prompt is not None
         replay = Replay(self._start, self._moves, keys_of(action)) if is_in_hook else None
-        self._ending = self._start._replace(
+        self.paused = self._start._replace(
             turn=self.turn.with_out(self.out),
             piles=self.piles,
             memory=self.memory,

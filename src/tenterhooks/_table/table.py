@@ -9,7 +9,7 @@ import functools
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from .. import _checks as checks
 from .._core.action import Action
@@ -39,7 +39,6 @@ from .view import view_of
 if TYPE_CHECKING:
     from .._ratio import Ratio
 
-T = TypeVar("T")
 
 # While odds are calling the user's code, this gives the players of the game being worked out.
 _SIMULATED_PLAYERS: contextvars.ContextVar[Callable[[], tuple[str, ...]] | None] = (
@@ -186,10 +185,8 @@ class Table:
     def play(self, call: Call | str) -> Pull | Roll | Deed:
         """Make a :class:`Call`, or one written in the :ref:`notation <notation>`."""
         with self._lock:
-            result: Pull | Roll | Deed = self._change(
-                History.play, as_call(call, seating(self._read().now))
-            ).result()
-            return result
+            action = self._change(as_call(call, seating(self._read().now)))
+        return cast(Pull | Roll | Deed, action.result())
 
     def pull(
         self,
@@ -211,7 +208,7 @@ class Table:
         :param note: One line of up to 200 characters, to keep with the result.
         """
         call = Call.pull(player, drew=drew, rolled=rolled, options=options, note=note)
-        return Pull(self._change(History.play, call))
+        return Pull(self._change(call))
 
     def roll(
         self,
@@ -237,7 +234,7 @@ class Table:
         call = Call.roll(
             pool, cut=cut, player=player, rolled=rolled, options=options, note=note, secret=secret
         )
-        return Roll(self._change(History.play, call))
+        return Roll(self._change(call))
 
     def do(
         self,
@@ -260,7 +257,7 @@ class Table:
         call = Call.deed(
             deed, player=player, drew=drew, rolled=rolled, options=options, note=note, secret=secret
         )
-        return Deed(self._change(History.play, call))
+        return Deed(self._change(call))
 
     def choose(
         self,
@@ -343,7 +340,7 @@ class Table:
             history.advance(position)
             return unpack_events(events)
 
-        return self._change(leave)
+        return cast(tuple[Event, ...], self._change(leave))
 
     def move(self, card: Card | str, to: str, *, note: str | None = None) -> Deed:
         """Put a card in any pile, from wherever it is."""
@@ -458,8 +455,8 @@ class Table:
     def _ready(self) -> Position:
         return positions.ready(self._read().now, self._history.seed)
 
-    def _change(self, change: Callable[..., T], *given: object, waiting: bool = False) -> T:
-        """Apply a change under the lock. Unless ``waiting`` is true, no result may be waiting."""
+    def _change(self, change: Call | Callable[[History], Any], waiting: bool = False) -> Any:
+        """Make a call or another change, under the lock. With ``waiting``, a result may wait."""
         history = self._read()
         with self._lock:
             if self._busy:
@@ -473,7 +470,7 @@ class Table:
                 )
             self._busy = True
             try:
-                return change(history, *given)
+                return history.play(change) if isinstance(change, Call) else change(history)
             finally:
                 self._busy = False
 

@@ -89,8 +89,8 @@ class Turn(NamedTuple):
         else:
             deeds = tuple(sorted((dict(deeds) | {action.call.name: action.number}).items()))
         in_deeds += in_deed
-        turn = Turn(
-            players, seat, pulls, rolls, deeds, corrections, earlier_pulls, out, forks, in_deeds
+        turn = Turn._make(
+            (players, seat, pulls, rolls, deeds, corrections, earlier_pulls, out, forks, in_deeds)
         )
         return turn.with_out(action.leaving) if action.leaving else turn
 

@@ -16,7 +16,7 @@ import attrs
 from ..._core.action import Action, Step
 from ..._core.deed import innermost, made_in
 from ..._core.waiting import Suspend
-from ..._table.position import ACTIONS, Position
+from ..._table.position import ACTIONS
 from ..._table.runner import Runner
 from ..._table.turn import Turn
 from ..question import Question
@@ -43,16 +43,14 @@ class Present(NamedTuple):
 def present_of(question: Question) -> Present:
     now = question.now
     if now.replay is None:
-        return Present([Paused(attrs.evolve(cast(Action, now.waiting)), None)], now.turn)
-    runner = _Watcher(now, (), *question.past)
-    waiting = cast(Action, cast(Position, runner.run()).waiting)
+        return Present([Paused(cast(Action, now.waiting).copy(), None)], now.turn)
+    runner = Runner(now, (), *question.past)
+    waiting = runner.run()
     paused = []
     if (inner := innermost(waiting)) is not waiting:
-        deed = attrs.evolve(
-            cast(Any, waiting), results=made_in(waiting)[:-1], offers=(), prompt=None
-        )
+        deed = waiting.copy(results=made_in(waiting)[:-1], offers=(), prompt=None)
         paused.append(Paused(deed, _frame(question, deed.kind, IN_PLAY)))
-    stage = ONCE_IT_STANDS if runner.last_step is type(inner).stand else IN_PLAY
+    stage = ONCE_IT_STANDS if runner.step is type(inner).stand else IN_PLAY
     paused.append(Paused(inner, _frame(question, inner.kind, stage) if inner.prompt else None))
     left = tuple(it for it in runner.turn.players if it not in runner.players)
     return Present(paused, runner.turn, left)
@@ -76,12 +74,6 @@ def _repeat(question: Question, kind: str, action: Action, play: Any) -> Any:
     raise AssertionError("The hook that waits was not reached.")
 
 
-class _Watcher(Runner):
-    def take_step(self, step: Step, action: Action, runner: Runner) -> Any:
-        self.last_step = step
-        return step(action, runner)
-
-
 class _StepTaken(BaseException):
     def __init__(self, outcome: Any) -> None:
         self.outcome = outcome
@@ -91,9 +83,12 @@ class _Handover(Runner):
     kind: str
     traced: tuple[Action, Any]
 
-    def take_step(self, step: Step, action: Action, runner: Runner) -> Any:
-        if action.kind != self.kind:
-            return step(action, runner)
+    def take_steps(self, action: Action, step: Step | None) -> None:
+        while step is not None:
+            self.step, self.waits = step, 0
+            step = self._take(step, action) if action.kind == self.kind else step(action, self)
+
+    def _take(self, step: Step, action: Action) -> Step | None:
         play = _PlayStandIn(action, self)
         stand_in = object.__new__(_ACTION_STAND_INS[action.kind])
         stand_in.play = play

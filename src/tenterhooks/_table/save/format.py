@@ -162,10 +162,9 @@ def _read_history(save: dict[str, Any], rules: Rules, known: Known) -> History:
 
 
 def _read_undone(data: object) -> tuple[Slot, tuple[str | None, ...]]:
-    *slot, players = row(any_text, number(1), any_text, each(optional(line), text.LARGEST_SAVE))(
-        data
-    )
-    return Slot(*slot), players
+    read = row(any_text, number(1), any_text, each(optional(line), text.LARGEST_SAVE))
+    kind, count, fork, players = read(data)
+    return (kind, count, fork), players
 
 
 def _read_seed(data: object) -> str:
