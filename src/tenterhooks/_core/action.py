@@ -19,7 +19,7 @@ from .._view.viewer import HOST
 from ..errors import IllegalActionError, InputError, InputTypeError
 from .cards import Card, Why
 from .deck import OUT_OF_PLAY, own_pile
-from .dice import Cut, Die, Pool, as_cut, as_pool
+from .dice import Cut, Die, DieType, Pool, as_cut, as_pool, plain_dice
 from .events import PackedEvents
 from .offer import Offer, filled_in
 from .play import Play, checked_pile
@@ -58,6 +58,12 @@ class Request:
     #: Whether only the host and its player see a roll or a deed.
     secret: bool = False
     _options: Options = ()
+    # The pool as dice to throw. Most rolls share their call with others, so this is worth keeping.
+    _dice: tuple[DieType, ...] = attrs.field(init=False, eq=False)
+
+    @_dice.default
+    def _pool_as_dice(self) -> tuple[DieType, ...]:
+        return plain_dice(int(self.pool))
 
     @property
     def options(self) -> dict[str, Any]:

@@ -203,8 +203,7 @@ class Pool:
         checks.whole(int(self), "A pool", 0, limits.POOL)
 
     def __int__(self) -> int:
-        advantage = self.advantage if self.advantage < limits.ADVANTAGE else limits.ADVANTAGE
-        return self.reputation + self.skill + advantage + self.extra
+        return self.reputation + self.skill + min(self.advantage, limits.ADVANTAGE) + self.extra
 
 
 class Circumstance(enum.StrEnum):

@@ -180,7 +180,8 @@ def as_rolled(rolled: object) -> tuple[int | Die, ...] | None:
 
 
 def from_request(call: Request) -> Call:
-    return Call(**{it.alias or it.name: getattr(call, it.name) for it in attrs.fields(Request)})
+    fields = (it for it in attrs.fields(Request) if it.init)
+    return Call(**{it.name.lstrip("_"): getattr(call, it.name) for it in fields})
 
 
 def with_options(call: Call, options: Mapping[str, Any]) -> Call:
