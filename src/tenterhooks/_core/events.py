@@ -59,6 +59,6 @@ def unpack_events(events: PackedEvents) -> tuple[Event, ...]:
 
 
 def event_data(event: Event) -> EventData:
-    data = attrs.asdict(event, recurse=False)
+    data = {name: getattr(event, name) for name in EVENT_FIELDS}
     data |= {"cards": list(map(str, event.cards)), "dice": list(map(die_data, event.dice))}
     return cast(EventData, {k: v for k, v in data.items() if k == "rule" or v not in ([], None)})

@@ -92,7 +92,6 @@ def check_rule(
         ]
         for each in together:
             extra += _script.option_calls(alone, declaration(each).name, "Ann", "Bo")
-    everywhere = list(dict.fromkeys([alone, crowd, *mixes]))
 
     def transcript(rules: Rules, step: Any = None) -> Transcript:
         return list(_script.play(_table(rules), _CALLS, extra, step))
@@ -109,21 +108,15 @@ def check_rule(
 
     with _checking(name, "pure", None):
         check_purity = PurityCheck(alone)
+    ordered = list(dict.fromkeys([alone, *mixes]))
+    usual = Rules(*add_compatible(together, Rules.standard()))
     plan: list[tuple[str, Callable[[Rules], object], list[Rules]]] = [
-        ("plays", plays, everywhere),
+        ("plays", plays, list(dict.fromkeys([alone, crowd, *mixes]))),
         ("pure", lambda rules: check_purity(), [alone]),
         ("ends", functools.partial(_ends, extra), [alone, crowd]),
         ("save and undo", functools.partial(_survives, transcript), [alone, crowd]),
-        (
-            "order",
-            functools.partial(_ignores_order, transcript, name),
-            list(dict.fromkeys([alone, *mixes])),
-        ),
-        (
-            "odds",
-            functools.partial(_agrees, extra),
-            [Rules(*add_compatible(together, Rules.standard()))],
-        ),
+        ("order", functools.partial(_ignores_order, transcript, name), ordered),
+        ("odds", functools.partial(_agrees, extra, alone), [usual]),
     ]
     for check, run, rule_sets in plan:
         for rules in rule_sets:
@@ -228,8 +221,20 @@ def _reordered(rules: Rules, earlier: str, later: str) -> Rules | None:
     return assembled({name: by_name[name] for name in order}, rules.fail_on)
 
 
-def _agrees(extra: list[Call], rules: Rules) -> None:
+def _agrees(extra: list[Call], own: Rules, rules: Rules) -> None:
+    """Compare odds with play, for each kind of call in which one of the ``own`` rules can act."""
     table = Table(rules, players=["Ann", "Bo"], seed="check")
+    kinds = {it.kind for name in own.order for it in hooks_of(own, name) if it.name != "set_up"}
+    if kinds & {"pull", None}:
+        _agrees_on_pulls(table)
+    for pool, cut in ((0, 0), (2, 0), (3, 1)) if kinds & {"roll", None} else ():
+        _agrees_on_roll(pool, cut, table)
+    for call in extra[:: len(extra) // _MOST_CALLS_COUNTED + 1]:
+        if not has_real_luck(call):
+            _agrees_on(attrs.evolve(call, player=call.player and "Ann"), extra, table)
+
+
+def _agrees_on_pulls(table: Table) -> None:
     for pulls in (10, 4, 2, 1):
         with contextlib.suppress(BudgetError):
             with contextlib.suppress(RefusedError):  # The rule may refuse every plain pull.
@@ -237,26 +242,22 @@ def _agrees(extra: list[Call], rules: Rules) -> None:
                 played = simulate_pulls(pulls, table=table, games=_GAMES, seed="check")
                 for pull, chance in exact.failure.items():
                     _close(f"that pull {pull} fails", chance, played.failure[pull])
-            break
+            return
+    warnings.warn("The exact odds of one pull are too large to check.", stacklevel=4)
+
+
+def _agrees_on_roll(pool: int, cut: int, table: Table) -> None:
+    asked: dict[str, Any] = {"cut": cut, "player": "Ann", "table": table}
+    try:
+        expected = figures(roll_odds(pool, **asked))
+    except BudgetError:
+        warnings.warn(f"The exact odds of {pool} dice are too large to check.", stacklevel=4)
+    except IllegalActionError:  # It refuses the roll, or excludes every rule for no dice.
+        pass
     else:
-        warnings.warn("The exact odds of one pull are too large to check.", stacklevel=3)
-    for pool, cut in ((0, 0), (2, 0), (3, 1)):
-        asked: dict[str, Any] = {"cut": cut, "player": "Ann", "table": table}
-        try:
-            expected = figures(roll_odds(pool, **asked))
-        except BudgetError:
-            warnings.warn(f"The exact odds of {pool} dice are too large to check.", stacklevel=3)
-        except IllegalActionError:  # It refuses the roll, or excludes every rule for no dice.
-            continue
-        else:
-            seen = figures(simulate_rolls(pool, games=_GAMES, seed="check", **asked))
-            for figure, chance in expected.items():
-                _close(
-                    f"of {figure} on {pool} dice at Cut {cut}", chance.ratio(), seen[figure].ratio()
-                )
-    for call in extra[:: len(extra) // _MOST_CALLS_COUNTED + 1]:
-        if not has_real_luck(call):
-            _agrees_on(attrs.evolve(call, player=call.player and "Ann"), extra, table)
+        seen = figures(simulate_rolls(pool, games=_GAMES, seed="check", **asked))
+        for figure, chance in expected.items():
+            _close(f"of {figure} on {pool} dice at Cut {cut}", chance.ratio(), seen[figure].ratio())
 
 
 def _agrees_on(call: Call, extra: list[Call], table: Table) -> None:
@@ -285,10 +286,7 @@ def _close(what: str, exact: Fraction, played: Fraction) -> None:
 def likely_mistakes(name: str, rules: Rules, heard: set[tuple[str, bool]]) -> Iterator[str]:
     """Yield a warning for each thing that is legal in a rule, but is usually a mistake."""
     reached = {hook for hook, _ in heard} | {"extra_cards"}
-    answered = {hook for hook, answer in heard if answer} | {
-        "extra_cards",
-        "forbid_offer",
-    }
+    answered = {hook for hook, answer in heard if answer} | {"extra_cards", "forbid_offer"}
     for spec in hooks_of(rules, name):
         if spec.name not in reached:
             yield (
