@@ -47,7 +47,11 @@ READER = Sybil(
         CodeBlockParser("rst", write_file),
     ]
 )
-WITH_EXAMPLES = [page for page in PAGES if list(READER.parse(page))]
+WITH_EXAMPLES = [
+    pytest.param(page, marks=[pytest.mark.slow] * (page.stem in ("designing", "pace", "tutorial")))
+    for page in PAGES
+    if list(READER.parse(page))
+]
 
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.stem)

@@ -46,7 +46,9 @@ def git_url(folder):
     return f"git+{folder.as_uri()}"
 
 
-@pytest.mark.parametrize("source", ["*.whl", "*.tar.gz", "git"])
+@pytest.mark.parametrize(
+    "source", ["*.whl", *(pytest.param(it, marks=pytest.mark.slow) for it in ("*.tar.gz", "git"))]
+)
 def test_it_runs_when_installed_outside_the_checkout(source, built, tmp_path):
     site = tmp_path / "site"
     install(site, git_url(tmp_path / "clone") if source == "git" else next(built.glob(source)))
@@ -128,6 +130,7 @@ def test_the_core_and_the_odds_know_no_rule_by_name(layer):
         assert not re.findall("|".join(names), path.read_text("utf-8")), path
 
 
+@pytest.mark.slow
 def test_a_type_checker_passes_right_uses_and_catches_every_planted_mistake(tmp_path):
     program = shutil.copy(ROOT / "tests" / "typed_program.py", tmp_path)
     lines = enumerate(Path(program).read_text("utf-8").splitlines(), 1)
@@ -138,6 +141,7 @@ def test_a_type_checker_passes_right_uses_and_catches_every_planted_mistake(tmp_
     assert python(program).stdout == "Victory\n"
 
 
+@pytest.mark.slow
 def test_it_runs_from_a_zipapp_with_no_metadata(tmp_path):
     app = tmp_path / "app"
     for package in (th, tenterhooks_rules, attr, attrs, pluggy):

@@ -52,6 +52,7 @@ def test_heart_matches_a_list_of_every_throw(pool, cut):
     assert dict(odds) == {it: Fraction(throws.count(it), len(throws)) for it in th.Outcome}
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("rule", [DiceTower(dice=20), TenCandles(), Heart()], ids=repr)
 def test_each_recipe_that_counts_dice_is_a_sound_rule(rule):

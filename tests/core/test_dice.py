@@ -98,7 +98,7 @@ def oracle(rolled, cut):
     return sorted(left), {6: VICTORY, 5: STRUGGLE, 4: STRUGGLE}.get(max(left), DISASTER)
 
 
-@pytest.mark.parametrize("size", range(1, 6))
+@pytest.mark.parametrize("size", [1, 2, 3, 4, pytest.param(5, marks=pytest.mark.slow)])
 def test_every_throw_at_every_cut_matches_a_brute_force(size):
     table = th.Table(history_limit=0)
     for rolled in product(range(1, 7), repeat=size):

@@ -38,6 +38,7 @@ def thorny(table, pool, *rolled, cut=0):
     return table.roll(pool, cut=cut, options={"thorns": 2}, rolled=rolled)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     "rule",
@@ -315,6 +316,7 @@ def test_an_assist_needs_the_helpers_consent_and_costs_them_stress():
         table.play("1 helper Bo by Ann")
 
 
+@pytest.mark.slow
 def test_check_rule_tries_each_option_across_its_range_and_every_deed():
     @th.rule("brittle")
     class Brittle:

@@ -333,6 +333,7 @@ def test_what_cannot_be_asked_says_so():
     assert "pile" not in str(caught.value)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("aces", "players", "pulls"), [(AceRedraw(personal=True), 4, 35), (AceRedraw(), 8, 60)]
 )
@@ -342,6 +343,7 @@ def test_the_dearest_ordinary_games_are_within_the_budget(aces, players, pulls):
     assert odds.failure[1] == Fraction(12, 52 - players) * Fraction(12, 53 - players)
 
 
+@pytest.mark.slow
 def test_five_players_under_every_deck_rule_are_within_the_budget():
     rules = th.Rules(AceRedraw(), AceReshuffle(), Reseed(), Restack(), Elimination())
     assert th.pull_odds(35, rules=rules, players=5).failure[1] == Fraction(12, 47) * Fraction(

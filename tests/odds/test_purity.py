@@ -345,6 +345,7 @@ def many_dice(game):
     game.remember("sum", sum(game.roll_die() for _ in range(31)))
 
 
+@pytest.mark.slow
 def test_many_separate_dice_are_too_large_and_not_endless():
     rule = house(before_roll=many_dice)
     with pytest.raises(th.BudgetError, match=r'"house" calling on chance.*roll_dice'):

@@ -212,6 +212,7 @@ def test_a_site_with_no_playground_has_no_link_to_one(site):
     assert not (site / "out" / "_static" / "tenterhooks").exists()
 
 
+@pytest.mark.slow
 def test_the_text_builder_and_gettext_get_the_whole_entry(site):
     for builder in ("text", "gettext"):
         done = build(site, {}, builder)
@@ -232,6 +233,7 @@ def test_a_page_is_rebuilt_when_a_module_that_its_rule_imports_changes(tmp_path)
         files = {}
 
 
+@pytest.mark.slow
 def test_a_fault_fails_every_build_until_it_is_mended(tmp_path):
     faults = {
         "markup": (RULE.replace("*explode*", "*explode"), "docstring of markup:Boom.*emphasis"),

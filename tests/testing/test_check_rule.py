@@ -21,6 +21,7 @@ LUCKY = house(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("rule", [*BUNDLED, Jokers(), DarkDice(), LUCKY], ids=repr)
 def test_a_sound_rule_passes(rule):
