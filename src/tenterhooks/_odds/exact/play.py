@@ -180,14 +180,15 @@ class TracedPlay(PlayWithRules):
         self._own_dice[name] = known
         return LazyDice(self, name, range(_partial_throw(known).size))
 
-    def show_own_dice(self) -> None:
-        """Before a choice, let best play see the dice that a waiting hook still holds."""
+    def show_dice(self, names: Iterable[str]) -> None:
+        """Before a choice, let best play see the dice with these names."""
         abstraction = self.trace.layout.abstraction
-        for name, known in self._own_dice.items() if abstraction.best_play else ():
-            if isinstance(known, PartialThrow) and name in abstraction.needed:
-                self.list_dice(name)
-            elif isinstance(known, PartialThrow):
-                self._own_dice[name] = _Visible(known)
+        for name in names if abstraction.best_play else ():
+            if isinstance(known := self._known(name), PartialThrow):
+                if name in abstraction.needed:
+                    self.list_dice(name)
+                else:
+                    self._set_known(name, _Visible(known))
 
     def throw(self, dice: tuple[DieType, ...], landed: Any) -> Any:
         if isinstance(landed, LazyDice):
@@ -323,6 +324,12 @@ class TracedPlay(PlayWithRules):
     def _known(self, name: str) -> Any:
         return self._own_dice.get(name) or self.read(name)
 
+    def _set_known(self, name: str, known: Any) -> None:
+        if name in self._own_dice:
+            self._own_dice[name] = known
+        else:
+            self.write(name, known)
+
     def _observe(self, name: str, question: Hashable, branches: Iterable[Branch]) -> Any:
         """Take one answer to a question about some dice, and keep what it shows about them."""
         if isinstance(branches, list) and len(branches) == 1:
@@ -331,24 +338,16 @@ class TracedPlay(PlayWithRules):
         if isinstance(known := self._known(name), _Visible):
             self.trace.need(name)
         answer, known = self.trace.chance((known, question), lambda: branches)
-        if name in self._own_dice:
-            self._own_dice[name] = known
-        else:
-            self.write(name, known)
+        self._set_known(name, known)
         return answer
 
     def end_step(self, before_choice: bool) -> None:
         """Decide how much the next step will know of the dice."""
-        abstraction = self.trace.layout.abstraction
-        for name in DICE_VARIABLES if before_choice and abstraction.best_play else ():
-            known = self.read(name)
-            if isinstance(known, PartialThrow) and name in abstraction.needed:
-                self.list_dice(name)
-            elif isinstance(known, PartialThrow):
-                self.write(name, _Visible(known))
+        if before_choice:
+            self.show_dice(DICE_VARIABLES)
         # Usually only one step examines the dice. Dropping them after it lets states merge again.
         for name in self._examined:
-            if name in DICE_VARIABLES and name not in abstraction.needed:
+            if name in DICE_VARIABLES and name not in self.trace.layout.abstraction.needed:
                 self.write(name, UNTRACKED)
 
     def _call(

@@ -120,7 +120,7 @@ class WaitingPlay(TracedPlay):
         trace = self.trace
         if self.suspension is not None:
             raise Suspend
-        self.show_own_dice()
+        self.show_dice(self._own_dice)
         if self._repeated < len(self.stretches):
             self._repeated += 1
             self._start_stretch()
