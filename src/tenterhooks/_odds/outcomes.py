@@ -20,6 +20,8 @@ from .measures import NOTHING, Measure, Skipped
 RollResult = tuple[Outcome, frozenset[str]]
 
 _OUTCOMES = tuple(Outcome)
+# These figures follow from Victory and success, so a comparison leaves them out to stay narrow.
+IMPLIED = ("Struggle", "Disaster", "trouble")
 
 
 def _outcome_and_tags(roll: Any) -> RollResult:
@@ -170,8 +172,7 @@ def roll_table(odds_of: Callable[..., RollOdds], rolls: Iterable[tuple[int, int]
 
 
 def rolls_side_by_side(title: str, sides: Mapping[str, RollTable]) -> render.TextTable:
-    # These follow from Victory and success, and would make a comparison too wide.
-    leave_out = ("Struggle", "Disaster", "trouble") if len(sides) > 1 else ()
+    leave_out = IMPLIED if len(sides) > 1 else ()
     cells = {
         (name, side, roll): share
         for side, table in sides.items()

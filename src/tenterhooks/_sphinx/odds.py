@@ -16,7 +16,7 @@ from .. import _checks as checks
 from .._advice import message_for
 from .._odds import api, plots
 from .._odds.distribution import Distribution
-from .._odds.outcomes import figures, roll_table
+from .._odds.outcomes import IMPLIED, figures, roll_table
 from .._odds.render import TextTable, method, percent
 from .._playground import queries
 from .._playground.queries import FIRST_FAILURE, PLAYERS, Query
@@ -33,8 +33,6 @@ _PULLS = (1, 5, 10, 20, 35)
 _ROLLS = ((0, 0), (1, 0), (2, 0), (2, 1), (2, 2), (4, 0), (4, 2), (6, 0))
 _GAMES = 2_000
 _WITHOUT, _WITH = "Without it", "With it"
-# The other figures of a roll follow from Victory and success.
-_IMPLIED = ("Struggle", "Disaster", "trouble")
 
 
 class Comparison:
@@ -125,7 +123,7 @@ class Comparison:
             f", with {name} {value}".removesuffix(" True") for name, value in options.items()
         )
         made: list[nodes.Node] = []
-        for name in (it for it in names if it not in _IMPLIED):
+        for name in (it for it in names if it not in IMPLIED):
             tag = name.removeprefix("tag ") if name.startswith("tag ") else None
             rows = [
                 [

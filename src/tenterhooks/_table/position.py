@@ -82,14 +82,16 @@ class Replay(NamedTuple):
     offered: tuple[OfferKey, ...]
 
 
-class _Seating(NamedTuple):
+class Seats(NamedTuple):
+    """Enough of a table to read a call."""
+
     players: tuple[str, ...]
     rules: Rules
 
 
-def seating(now: Position) -> _Seating:
+def seating(now: Position) -> Seats:
     """Return what is needed to read a call. Those who are out are named, so as to be called out."""
-    return _Seating(now.turn.players + now.turn.out, now.rules)
+    return Seats(now.turn.players + now.turn.out, now.rules)
 
 
 def with_hint(error: NoDiceError) -> NoDiceError:

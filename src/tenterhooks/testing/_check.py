@@ -9,7 +9,7 @@ import math
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 
@@ -25,6 +25,7 @@ from .._rules.order import add_compatible, running_order, with_dependencies
 from .._rules.rule import build
 from .._rules.rules import Rules, assembled, hooks_of, named
 from .._table.call import Call, as_call, has_real_luck
+from .._table.position import Seats
 from .._table.table import Table
 from ..errors import (
     BudgetError,
@@ -53,13 +54,6 @@ _KEEP_STATE = "Keep state with game.remember(), not in a global, on the class or
 Transcript = list[tuple[str, Snapshot]]
 
 
-class _Seating(NamedTuple):
-    """Enough of a table to read a call. A real one would run hooks before they are watched."""
-
-    players: tuple[str, ...]
-    rules: Rules
-
-
 class _Failed(Exception):
     """Raised by a check that has found a fault."""
 
@@ -86,9 +80,9 @@ def check_rule(
         alone = Rules(*together)
         mixes = [Rules(*add_compatible(together, others)) for others in bundled_mixes()]
         crowd = Rules(*add_compatible(together, bundled_rules()))
+        # A real table would run hooks before they are watched.
         extra = [
-            as_call(call, _Seating(_PLAYERS, alone))
-            for call in checks.several(calls, "calls", 1_000)
+            as_call(call, Seats(_PLAYERS, alone)) for call in checks.several(calls, "calls", 1_000)
         ]
         for each in together:
             extra += _script.option_calls(alone, declaration(each).name, "Ann", "Bo")
