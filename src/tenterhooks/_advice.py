@@ -7,6 +7,8 @@ from .errors import TenterhooksError, _Remedy
 
 Remedies = Mapping[_Remedy, str]
 
+# This advice says what to type, so it holds as it is wherever commands are typed.
+TO_TYPE: Remedies = {"real-luck": "{advice}", "usage": "{advice}"}
 E = TypeVar("E", bound=TenterhooksError)
 
 
@@ -17,7 +19,7 @@ def message_for(error: TenterhooksError, remedies: Remedies | None = None) -> st
     if remedy is None:
         return f"{fault[:-1]}." if error._advice and fault.endswith(":") else fault
     remedy = remedy[0].lower() + remedy[1:] if fault.endswith(":") else remedy
-    return f"{fault} {remedy.format(rule=error.rule)}"
+    return f"{fault} {remedy.format(rule=error.rule, advice=error._advice)}"
 
 
 def reworded(error: TenterhooksError, kind: type[E], before: str = "", rule: str = "") -> E:

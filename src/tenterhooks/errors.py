@@ -7,7 +7,9 @@ of remedy, so that the command line and the chat can give that advice in their o
 from typing import Any, Literal
 
 # The kinds of advice that an error can give.
-_Remedy = Literal["answer", "add-rule", "budget", "drop-rule", "give-rules", "simulate"]
+_Remedy = Literal[
+    "answer", "add-rule", "budget", "drop-rule", "give-rules", "simulate", "real-luck", "usage"
+]
 
 
 class TenterhooksError(Exception):

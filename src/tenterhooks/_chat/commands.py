@@ -26,7 +26,7 @@ from .._rules.rules import Rules, switched
 from .._table import call as calls
 from .._table.call import Call
 from .._table.corrections import counter_keys
-from .._table.history import find_offer, new_events
+from .._table.history import find_offer
 from .._table.notation import USAGE, Reader, Vocabulary, folded
 from .._table.position import holds_secrets
 from .._table.seen import log_seen, result_seen, table_seen
@@ -119,10 +119,7 @@ def _made(speaker: Speaker, result: Pull | Roll | Deed) -> Said:
     told = sum(not it.offers for it in made_in(before)) if before else 0
 
     def lines(viewer: Viewer) -> list[str]:
-        seen = viewer.view(result.to_dict())
-        # Someone who is shown no events, as of a secret roll, is not told of its cards either.
-        events = new_events(before, result._action) if seen["events"] else []
-        moves = real.moves_to_make(speaker, viewer, events)
+        seen, moves = viewer.view(result.to_dict()), real.moves_for_result(speaker, viewer)
         return [describe(seen, told), *moves, *_choices(speaker, viewer, seen)]
 
     return [lines]

@@ -11,6 +11,7 @@ import difflib
 import re
 from typing import Any
 
+from .._advice import message_for
 from .._core.cards import Card
 from .._rules.call_options import options_for
 from .._table.notation import Reader, folded
@@ -152,8 +153,8 @@ class ChatReader(Reader):
                 )
             )
         ):
-            reason = str(fault).partition(" Type: ")[0]
-            raise InputError(f"{reason} If it is a note, type: {before} # {rest}") from None
+            advice = f"If it is a note, type: {before} # {rest}"
+            raise InputError(f"{message_for(fault)} {advice}") from None
         self._at = len(self._text)
         return rest
 

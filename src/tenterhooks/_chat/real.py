@@ -16,8 +16,17 @@ from .speaker import Speaker
 Move = Callable[[History], Action]
 
 
-def moves_to_make(speaker: Speaker, viewer: Viewer, events: Iterable[Event]) -> list[str]:
-    """Tell the host of each card that goes anywhere but where the core rules would put it."""
+def moves_for_result(speaker: Speaker, viewer: Viewer) -> list[str]:
+    """Tell the host which real cards to move for the result that was just made or answered."""
+    history, result = speaker.table._history, speaker.result
+    # Someone who is shown no events, as of a secret roll, is not told of its cards either.
+    if result is None or not history.now.real or not viewer.view(result.to_dict())["events"]:
+        return []
+    return _moves(speaker, viewer, new_events(history.earlier[-1].waiting, result._action))
+
+
+def _moves(speaker: Speaker, viewer: Viewer, events: Iterable[Event]) -> list[str]:
+    """List each card that goes anywhere but where the core rules would put it."""
     if not (speaker.is_host and "cards" in speaker.table._history.now.real):
         return []
     return [
@@ -54,9 +63,9 @@ def check_typed_in(speaker: Speaker, move: Move, command: object) -> None:
         if not speaker.is_host:
             raise InputError(f"{task}, and have the host type: {command} {typed}")
         first = [f"Spend {it.cards[0]}." for it in events[:at] if it.kind == "spent"]
-        first += map(str.strip, moves_to_make(speaker, speaker.viewer, events[:at]))
-        way_out = f"To leave it to the table, type: {command} random"
-        raise InputError(" ".join([*first, f"{task}, and type: {command} {typed}.", way_out]))
+        first += map(str.strip, _moves(speaker, speaker.viewer, events[:at]))
+        advice = f"Then type: {command} {typed}. To leave it to the table, type: {command} random"
+        raise InputError(" ".join([*first, f"{task}."]), advice=advice, remedy="real-luck")
 
 
 def _events_of(speaker: Speaker, move: Move) -> Sequence[Event]:

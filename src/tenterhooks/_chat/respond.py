@@ -9,7 +9,7 @@ from typing import cast
 import attrs
 
 from .. import _checks as checks
-from .._advice import Remedies, message_for
+from .._advice import TO_TYPE, Remedies, message_for
 from .._table.call import Call
 from .._table.position import holds_secrets
 from .._table.table import Table, history_of
@@ -33,6 +33,7 @@ LONGEST_MESSAGE = 1_000
 
 _ALIASES = {"r": "roll", "draw": "pull"}
 _REMEDIES: Remedies = {
+    **TO_TYPE,
     "add-rule": "Type: rules on {rule}",
     "drop-rule": "Type: rules off {rule}",
     "budget": "Ask about less.",
@@ -76,7 +77,7 @@ def interpret(
     """Carry out a message. ``for_authors`` shows a broken rule's Python error in full."""
     with speaker.table._lock, speaker.naming():
         history = history_of(speaker.table)
-        before, ok = history.now, True
+        before = history.now
         try:
             _check_current(speaker, seen)
             if isinstance(message, Call):
@@ -84,17 +85,17 @@ def interpret(
             else:
                 said = obey(speaker, message)
         except TenterhooksError as error:
-            said, ok = _refusal(speaker, error, message, for_authors), False
+            speaker.refusal, said = error, _refusal(speaker, error, message, for_authors)
 
         def reply_for(viewer: Viewer) -> Reply:
             blocks = [line for it in said for line in ([it] if isinstance(it, str) else it(viewer))]
             deeds = map(speaker.deed_button, commands.deeds_seen(speaker, viewer))
-            buttons, changed = (
-                tuple(speaker.choice_buttons(viewer) or deeds),
-                history.now is not before,
-            )
             return make_reply(
-                blocks, ok=ok, changed=changed, buttons=buttons, result=speaker.result
+                blocks,
+                ok=speaker.refusal is None,
+                changed=history.now is not before,
+                buttons=tuple(speaker.choice_buttons(viewer) or deeds),
+                result=speaker.result,
             )
 
         public, own = reply_for(speaker.spectator), reply_for(speaker.viewer)

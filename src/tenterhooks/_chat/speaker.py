@@ -28,7 +28,7 @@ from .._table.table import Table, may_stand
 from .._view.viewer import HOST, Data, Viewer
 from .._view.wording import offer_label
 from ..data import ButtonKind
-from ..errors import IllegalActionError, InputTypeError
+from ..errors import IllegalActionError, InputTypeError, TenterhooksError
 from .reply import Button
 
 _CHAT_BUDGET = 2_000
@@ -45,6 +45,7 @@ class Speaker:
     budget: int = _CHAT_BUDGET
     # What the command being carried out has produced, besides its text.
     result: Pull | Roll | Deed | None = attrs.field(default=None, init=False)
+    refusal: TenterhooksError | None = attrs.field(default=None, init=False)
     deeds: Sequence[Offer] = attrs.field(default=(), init=False)
     # The players who have each display name, and the turn at which that was worked out.
     _namesakes: dict[str, set[str]] = attrs.field(factory=dict, init=False)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import _checks as checks
-from .._advice import Remedies, message_for
+from .._advice import TO_TYPE, Remedies, message_for
 from .._rules import discovery
 from .._rules.declaration import is_rule_class
 from .._rules.discovery import Known, as_known
@@ -22,6 +22,7 @@ from .._rules.rules import Rules, presets, switched
 from ..errors import InputError, RulesError, TenterhooksError
 
 _REMEDIES: Remedies = {
+    **TO_TYPE,
     "answer": "Answer it first, with tenterhooks play --save.",
     "add-rule": "Add --rule {rule}.",
     "drop-rule": "Add --without {rule}.",

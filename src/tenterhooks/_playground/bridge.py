@@ -69,9 +69,7 @@ class Request:
         try:
             return found | {"answer": odds.answer(query, rules, players, progress)}
         except TenterhooksError as error:
-            fault = editor.described(error)
-            # The form shows how to write a plan, in fewer words than the notation's whole usage.
-            return found | {"fault": fault | {"message": fault["message"].partition(" Type: ")[0]}}
+            return found | {"fault": editor.described(error)}
 
     def play(self) -> Data:
         # The trace is printed, so that it is in order with whatever the hooks print themselves.

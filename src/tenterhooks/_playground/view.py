@@ -8,16 +8,19 @@ from __future__ import annotations
 
 import contextlib
 import copy
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import takewhile
 from typing import cast
 
-from .._chat.respond import respond
+from .._advice import message_for
+from .._chat.real import moves_for_result
+from .._chat.respond import interpret
 from .._chat.screen import open_deeds_for, screen
 from .._chat.speaker import Speaker
 from .._core.deck import CORE_PILES, OUT_OF_PLAY
 from .._core.deed import innermost, made_in
 from .._core.offer import Offer
+from .._rules.discovery import Known
 from .._rules.rules import Rules, hooks_of
 from .._table.call import Call
 from .._table.history import new_events
@@ -31,23 +34,23 @@ from ..errors import TenterhooksError
 _MOST_CARDS_LISTED = 4
 
 
-def send(table: Table, message: str | Call, looking: str | None, known: Iterable[type]) -> Data:
+def send(table: Table, message: str | Call, looking: str | None, known: Known) -> Data:
     """Carry out a message, and give as much of the reply as may be shown."""
-    by = None if looking == HOST else looking
-    public = respond(table, message, by=by, host=by is None, known=known)
+    speaker = _speaker(table, looking or HOST, known)
+    public = interpret(speaker, message)
     reply = public.private if looking and public.private else public
-    # The table shows a result, but not the real cards that must be moved for it.
-    is_shown = reply.changed and reply.result is not None
-    lines = [it for it in reply.text.splitlines() if not is_shown or it.startswith("  Move ")]
-    lines = lines[:1] if reply.changed and not is_shown else lines  # What waits is shown too.
-    if reply is public and public.private and not reply.changed:
-        lines.append("Look as the host to see more.")
-    text = "\n".join(lines)
+    has_more = reply.private is not None
+    refusal, is_pressed = speaker.refusal, str(message).startswith("@")
     # If a button needs a real card or dice, the page asks for them, so nothing is to be typed.
-    task, wants_real, _ = text.partition(", and type: ")
-    if wants_real and str(message).startswith("@"):
-        return {"ok": False, "text": f"{task}.", "wants_real": True}
-    return {"ok": reply.ok, "text": text}
+    if refusal and refusal._remedy == "real-luck" and is_pressed and not has_more:
+        return {"ok": False, "text": message_for(refusal), "wants_real": True}
+    if not reply.changed:
+        lines = [reply.text, *["Look as the host to see more."] * has_more]
+    elif reply.result is None:
+        lines = reply.text.splitlines()[:1]  # The rest is what waits, which the table shows.
+    else:  # The table shows a result too, but not the real cards that must be moved for it.
+        lines = moves_for_result(speaker, speaker.viewer if looking else speaker.spectator)
+    return {"ok": reply.ok, "text": "\n".join(lines)}
 
 
 def view(table: Table, looking: str | None, *, whole_log: bool) -> Data:
@@ -120,8 +123,8 @@ def _keeps_secrets(table: Table) -> bool:
     )
 
 
-def _speaker(table: Table, looking: str | None) -> Speaker:
-    return Speaker.checked(table, None if looking == HOST else looking, looking == HOST, None)
+def _speaker(table: Table, looking: str | None, known: Known = ()) -> Speaker:
+    return Speaker(table, None if looking == HOST else looking, looking == HOST, {}, known)
 
 
 def _screen(speaker: Speaker) -> Data:

@@ -74,7 +74,10 @@ class Reader:
     def not_understood(self) -> InputError:
         rest = self._text[self._at :].strip()
         fault = f"{checks.show(rest)} is not understood." if rest else "Something is missing."
-        return InputError(f"{fault} Type: {self._usage}")
+        return self._with_usage(fault)
+
+    def _with_usage(self, fault: str, rule: str | None = None) -> InputError:
+        return InputError(fault, rule=rule, advice=f"Type: {self._usage}", remedy="usage")
 
     def call(self) -> dict[str, Any]:
         """Parse a whole call into a dict of ``Call``'s fields."""
@@ -293,7 +296,7 @@ class Reader:
             try:
                 option = self._words.option(key, kind, self._deed)
             except InputError as fault:
-                raise InputError(f"{fault} Type: {self._usage}", rule=fault.rule) from None
+                raise self._with_usage(str(fault), fault.rule) from None
             key = f"{option.rule}.{option.name}" if "." in key else option.name
         if not self.take("[:=]") and self._is_bare(option):
             return key, True
