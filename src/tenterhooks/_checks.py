@@ -108,9 +108,13 @@ def line(value: object, what: str, longest: int = limits.NAME_LENGTH) -> str:
         raise InputError(f"{what} is over {longest} characters: {show(text)}.")
     if any(map(_is_control, text)):
         raise InputError(f"{what} has a control character: {show(text)}.")
-    if all(char.isspace() or unicodedata.category(char) == "Cf" for char in text):
+    if is_blank(text):
         raise InputError(f"{what} is blank.")
     return str.__str__(text)
+
+
+def is_blank(text: str) -> bool:
+    return all(char.isspace() or unicodedata.category(char) == "Cf" for char in text)
 
 
 def printable(text: str) -> str:

@@ -289,3 +289,21 @@ def test_a_player_declines_only_their_own_offers_while_others_have_some():
     table.undo()
     assert [it.player for it in table.pending.offers] == ["Ann", "Cy"]
     assert table.choose(kept).taken == (kept.name,)
+
+
+@pytest.mark.parametrize("blank", ["", " ", "\u200b", "\u2060" * 200 + "late"])
+def test_a_counter_that_is_set_to_invisible_text_is_saved(blank):
+    table = table_of(house(shows="mood"))
+    table.set_counter("house", "mood", blank)
+    assert reopened(table).memory("house") == {"mood": blank}
+
+
+def test_renaming_a_player_leaves_a_declared_key_that_is_spelt_like_them():
+    def remember(game):
+        game.remember("mood", "calm")
+        game.remember("Bo", 1)
+
+    table = table_of(house(shows="mood", set_up=remember), players=["mood", "Bo"])
+    table.rename("mood", "Ann")
+    table.rename("Bo", "Cy")
+    assert table.memory("house") == {"mood": "calm", "Cy": 1}

@@ -69,15 +69,12 @@ def set_counter(now: Position, rule: str, key: str, value: object, name: str | N
         raise InputTypeError(f'"{key}" cannot be {checks.show(value)}: it holds another type.')
     play.remember((rule, player, key), value)
     shown = checks.printable(in_words(as_json(plain(value))))[: limits.NOTE_LENGTH].strip()
-    number = value if type(value) is int and abs(value) <= limits.REPORT else None
+    told: str | int = "none" if checks.is_blank(shown) else shown
+    if type(value) is int and abs(value) <= limits.REPORT:
+        told = value
     audience = (player or HOST) if key in declared.hides else None
     play.record("remembered", rule, value=key, player=player)
-    play.record(
-        "counter-set",
-        rule,
-        value=number if number is not None else shown or "none",
-        player=audience,
-    )
+    play.record("counter-set", rule, value=told, player=audience)
     return now.after(play), play.events()
 
 
@@ -101,14 +98,16 @@ def rename(now: Position, name: str, new_name: object) -> Corrected:
 
     for pile in now.rules.pack.rule_piles:
         play.piles = play.piles.moved(play.piles.cards(own_pile(pile, old)), own_pile(pile, new))
-    play.memory = {
-        (rule, renamed(player), renamed(key)): encode(renamed(decode(text)))
-        for (rule, player, key), text in now.memory.items()
-    }
+    memory = {}
+    for (rule, player, key), text in now.memory.items():
+        # A key may be a player's name, but one that the rule declares only looks like it.
+        declared = now.rules.declared[rule]
+        key = key if key in (*counter_keys(declared), *declared.shares) else renamed(key)
+        memory[rule, renamed(player), key] = encode(renamed(decode(text)))
+    play.memory = memory
     play.record("renamed", None, value=old, player=new)
-    return now.after(play)._replace(
-        turn=turn._replace(players=renamed(turn.players))
-    ), play.events()
+    turn = turn._replace(players=renamed(turn.players))
+    return now.after(play)._replace(turn=turn), play.events()
 
 
 def reset(now: Position, seed: str) -> Corrected:
