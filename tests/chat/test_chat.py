@@ -362,3 +362,53 @@ def test_no_form_at_an_empty_table_has_an_empty_choice():
     assert '"enum": []' not in json.dumps(
         th.screen(table_of(Assist(), Stress(), players=[]), host=True)
     )
+
+
+ANSWERS = {"safe": "Run", "random": "Run at random", "Player 2": "Player 2", "x": "Wait, then go!"}
+
+
+@pytest.mark.parametrize("verb", ["choose ", ""])
+@pytest.mark.parametrize(
+    ("typed", "name"), [("random", "random"), *((label, name) for name, label in ANSWERS.items())]
+)
+def test_a_whole_name_or_label_is_that_answer_however_it_ends(verb, typed, name):
+    table = table_of(house(after_pull=lambda game: game.ask("Now?", ANSWERS) and None))
+    table.pull("Ann")
+    assert th.respond(table, verb + typed.lower(), by="Ann").result.taken == (name,)
+
+
+def test_real_dice_may_follow_a_label_that_ends_in_a_number():
+    def deed(game):
+        game.ask("Who?", ["Player 1", "Player 2"])
+        game.make_roll(2)
+
+    table = table_of(house(offer_deed=lambda: th.Offer("Go"), do_deed=deed))
+    table.do("house")
+    done = as_host(table, "Player 2 4 6").result
+    assert (done.taken, [die.face for die in done.results[0].dice]) == (("Player 2",), [4, 6])
+
+
+def test_a_deeds_button_can_leave_a_real_card_to_the_table():
+    def deed(game):
+        game.make_pull()
+
+    table = table_of(house(offer_deed=lambda: th.Offer("Go"), do_deed=deed))
+    table.pull(drew="9s")
+    message = as_host(table, "deeds").buttons[0].message
+    assert "Draw a real card" in as_host(table, message).text
+    assert len(as_host(table, f"{message} random").result.results) == 1
+
+
+def test_an_empty_table_shows_nothing_of_a_random_set_up_to_come():
+    rule = house(
+        set_up=lambda game: game.move_random(20, th.DECK, th.DISCARDS),
+        offer_deed=lambda game: th.Offer(f"Take {game.pile(th.DISCARDS)}"),
+    )
+    shown = []
+    for seed in (0, 1):
+        table = table_of(rule, players=[], seed=seed)
+        table.join("Ann")
+        replies = [th.respond(table, it, by="Ann").text for it in ("status", "deeds")]
+        shown.append((th.screen(table, by="Ann"), table.to_dict(), replies))
+        assert th.screen(table, host=True)["danger"] is None
+    assert shown[0] == shown[1]

@@ -28,7 +28,7 @@ from .._table.call import Call
 from .._table.corrections import counter_keys
 from .._table.history import find_offer
 from .._table.notation import USAGE, Reader, Vocabulary, folded
-from .._table.position import holds_secrets
+from .._table.position import holds_secrets, open_deeds
 from .._table.seen import log_seen, result_seen, table_seen
 from .._table.table import may_stand
 from .._view.viewer import HOST, Data, Viewer
@@ -44,7 +44,7 @@ from .._view.wording import (
 )
 from ..errors import IllegalActionError, InputError, StaleOfferError
 from . import real
-from .reading import ChatReader, as_card, with_luck_marked
+from .reading import ChatReader, as_card, with_luck_marked, with_offer_id
 from .reply import Columns
 from .speaker import Speaker, deed_id
 
@@ -149,7 +149,8 @@ def play(speaker: Speaker, call: Call, *, is_random: bool = False) -> Said:
 
 
 def _host_deeds(speaker: Speaker) -> dict[str, Offer]:
-    return {it.name: it for it in speaker.table.open_deeds(HOST)} if speaker.is_host else {}
+    deeds = open_deeds(speaker.position_to_try(), HOST) if speaker.is_host else ()
+    return {it.name: it for it in deeds}
 
 
 def _without_random(words: str) -> tuple[str, bool]:
@@ -194,7 +195,7 @@ def _do(speaker: Speaker, words: str) -> Said:
             if not speaker.is_host and player != speaker.seat:
                 raise IllegalActionError(f"That button is for {quoted_person(player)}.")
             call = read_call(speaker, f"do {deed} {words[pressed.end() :]}")
-            return play(speaker, attrs.evolve(call, player=player))
+            return play(speaker, attrs.evolve(call, player=player), is_random=is_random)
     raise IllegalActionError("That deed is not open now.")
 
 
@@ -221,6 +222,7 @@ def _while_open() -> Iterator[None]:
     "Take an offer, or answer a prompt. Its number alone works too.",
 )
 def _choose(speaker: Speaker, words: str) -> Said:
+    words = with_offer_id(words, _own_offers(speaker))
     words, is_random = _without_random(with_luck_marked(words))
     reader = _reader(speaker, "choose", words)
     named = reader.take(r"(?:\s*(?!(?:drew|rolled)\b)[\w'’♠♥♦♣-]+)+")
@@ -239,15 +241,20 @@ def _number_of(speaker: Speaker, offer: Offer) -> str:
     return next(at for at, it in _numbered(speaker.waiting()).items() if it["id"] == offer.id)
 
 
+def _own_offers(speaker: Speaker) -> list[Data]:
+    """List the offers that the speaker may take, or else all that they see, to be told whose."""
+    seen, by = speaker.waiting(), speaker.answering_as()
+    offers: list[Data] = seen["offers"] if seen else []
+    return [it for it in offers if by is None or it["player"] in (speaker.name(by), None)] or offers
+
+
 def _offer_meant(typed: str, speaker: Speaker) -> str:
     """Find the id or name of the offer meant by its number, or by words of its name or label."""
     if (seen := speaker.waiting()) is None or re.fullmatch(_OFFER_ID, typed):
         return typed
-    by, offers, numbered = speaker.answering_as(), seen["offers"], _numbered(seen)
+    offers, own, numbered = seen["offers"], _own_offers(speaker), _numbered(seen)
     if not offers:
         raise IllegalActionError(f"That choice is for {person(seen['waits_for'][0] or HOST)}.")
-    own = [it for it in offers if by is None or it["player"] in (speaker.name(by), None)]
-    own = own or offers[:1]  # If none is theirs, the table will say whose the first one is.
     if typed in numbered or (not typed and seen["can_stand"]):
         return str(numbered.get(typed, own[0])["id"])
     for it in offers:
@@ -295,7 +302,7 @@ def _deed_usage(speaker: Speaker, deed: str) -> str:
 def _deeds(speaker: Speaker, words: str) -> Said:
     named = _reader(speaker, "deeds", words).after_name({"kind": "name"}, needed=False)
     whose = speaker.acting_as(named.get("player")) or speaker.table.next_player
-    own = speaker.table.open_deeds(whose)
+    own = open_deeds(speaker.position_to_try(), whose)
     speaker.deeds = [*own, *({} if named.get("player") else _host_deeds(speaker)).values()]
 
     def lines(viewer: Viewer) -> list[str]:

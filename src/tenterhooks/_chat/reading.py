@@ -9,12 +9,15 @@ from __future__ import annotations
 import contextlib
 import difflib
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 from .._advice import message_for
 from .._core.cards import Card
 from .._rules.call_options import options_for
 from .._table.notation import Reader, folded
+from .._view.viewer import Data
 from ..errors import InputError
 from .speaker import Speaker
 
@@ -24,6 +27,8 @@ _FOREIGN = ("adv", "advantage", "dh", "dis", "disadvantage", "dl", "explode", "k
 _NUMBERS = (int, float, int | None, float | None)
 # Words that ask for several calls.
 _REPEATS = ("twice", "thrice", "times", "each", "everyone", "two", "three", "four", "five", "six")
+# What may follow the number or the name of an offer.
+AFTER_A_CHOICE = r"(\s*#.*|\s+(drew|rolled|random)\b.*)?"
 # How alike, by difflib, a word must be to an option, a name or a keyword to count as a slip for it.
 _LIKE_AN_OPTION, _LIKE_A_KEYWORD = 0.75, 0.8
 
@@ -52,6 +57,24 @@ def with_luck_marked(choice: str) -> str:
         with contextlib.suppress(InputError):
             if not Card.parse(luck).label or "joker" in luck.lower():
                 return f"{chosen} drew {luck}"
+    return choice
+
+
+def with_offer_id(choice: str, offers: Iterable[Data]) -> str:
+    """If a choice starts with an offer's whole name or label, put that offer's id in its place.
+
+    Otherwise the end of "Player 2" or "At random" would be read as what comes after a choice.
+    """
+    words, ids = as_card(choice).split(), defaultdict(set)
+    for offer in offers:
+        for spelling in (offer["name"], offer["label"]):
+            ids[folded(spelling)].add(offer["id"])
+    for at in range(len(words), 0, -1):
+        start = folded(" ".join(words[:at]))
+        if len(ids[start]) == 1 and not start.isdecimal():
+            marked = with_luck_marked(" ".join([*ids[start], *words[at:]]))
+            if re.fullmatch(rf"(?i)\w+{AFTER_A_CHOICE}", marked):
+                return marked
     return choice
 
 

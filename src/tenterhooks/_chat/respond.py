@@ -25,7 +25,7 @@ from ..errors import (
 )
 from . import commands
 from .commands import COMMANDS, read_call
-from .reading import as_card, asks_for_secrecy, with_luck_marked
+from .reading import AFTER_A_CHOICE, as_card, asks_for_secrecy, with_luck_marked, with_offer_id
 from .reply import Reply, make_reply, without_gaps
 from .speaker import Speaker
 
@@ -169,10 +169,9 @@ def obey(speaker: Speaker, message: str) -> commands.Said:
 
 def _is_a_choice(waiting: Data, text: str) -> bool:
     """Recognise a choice by its number, or an answer by its name or its label."""
-    words = (it[key] for it in waiting["offers"] if waiting["prompt"] for key in ("name", "label"))
-    answers = "".join(f"|{re.escape(word)}" for word in words)
-    choice = rf"(?i)(\d+{answers})(\s*#.*|\s+(drew|rolled|random)\b.*)?"
-    return bool(re.fullmatch(choice, with_luck_marked(as_card(text))))
+    if waiting["prompt"] and with_offer_id(text, waiting["offers"]) != text:
+        return True
+    return bool(re.fullmatch(rf"(?i)\d+{AFTER_A_CHOICE}", with_luck_marked(as_card(text))))
 
 
 def _may_be_a_late_choice(table: Table, number: int) -> bool:

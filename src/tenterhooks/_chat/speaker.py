@@ -21,8 +21,9 @@ from .._core.roll import Roll
 from .._rules.call_options import option_of
 from .._rules.discovery import Known, as_known
 from .._table.call import Call, vocabulary, with_options
+from .._table.chance import other_luck
 from .._table.notation import Vocabulary
-from .._table.position import seating
+from .._table.position import Position, ready, seating
 from .._table.seen import result_seen
 from .._table.table import Table, may_stand
 from .._view.viewer import HOST, Data, Viewer
@@ -96,6 +97,11 @@ class Speaker:
         """Return a view of the result that waits, if one does. By default it is the speaker's."""
         action = self.table._history.now.waiting
         return None if action is None else result_seen(action, viewer or self.viewer)
+
+    def position_to_try(self) -> Position:
+        """Return the position of the next call. A lobby is set up with other luck than its own."""
+        now = self.table._history.rehearsal("").now
+        return ready(now, other_luck())
 
     def knows_more(self) -> bool:
         """Say whether the speaker sees more than a spectator does of the result that waits."""

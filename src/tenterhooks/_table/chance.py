@@ -53,6 +53,10 @@ class SeededChance:
         # For each rule, how many blocks of bytes have been made, and what is left of the last.
         self._streams: dict[str | None, tuple[int, bytes]] = {}
 
+    @property
+    def is_used(self) -> bool:
+        return bool(self._streams)
+
     def draw(self, piles: Piles) -> Card:
         cards = piles.cards(DECK)
         return cards[self._below(len(cards), 1, None)[0]]
@@ -71,7 +75,10 @@ class SeededChance:
     throw_own = throw
 
     def _below(self, bound: int, count: int, rule: str | None) -> bytes:
-        """Draw some uniform numbers from 0 to just below a bound, from a rule's stream."""
+        """Draw uniform numbers from 0 to just below a bound, one in each byte of the result.
+
+        This is rejection sampling on a rule's stream: each byte gives a number, or is passed over.
+        """
         blocks, unused = self._streams.get(rule, (0, b""))
         numbers = b""
         while needed := count - len(numbers):
@@ -82,6 +89,11 @@ class SeededChance:
             unused = unused[needed:]
         self._streams[rule] = blocks, unused
         return numbers
+
+
+def other_luck() -> SeededChance:
+    """Make luck for trying something out, which says nothing of any table's."""
+    return SeededChance("", "")
 
 
 @functools.cache
@@ -161,7 +173,8 @@ class TypedChance:
 
     def finish(self) -> None:
         """Check, once the result waits or stands, that everything typed in was used."""
-        for card in self._drew:
+        if self._drew:
+            card = self._drew[0]
             drawn = "no more cards" if len(self._drew) < self._cards_given else "no card"
             raise InputError(f"{card} was typed in, but this draws {drawn}.", card=card)
         if self._rolled:

@@ -83,7 +83,7 @@ class History:
         """Make a call. A ``chooser`` answers every offer on the spot, so that it never waits."""
         now, move = self.now, _CALL
         if now.lobby is not None:
-            now = ready(now, self.seed)
+            now = ready(now, set_up_luck(self.seed, now.turn))
         if call.drew is not None or call.rolled is not None:
             move = Move(drew=each_card(call.drew), rolled=call.rolled)
         return self._run(now, checked_call(now.rules, call), move, chooser)

@@ -21,7 +21,7 @@ from .._rules.rules import Rules, hooks_of
 from .._view.viewer import HOST
 from ..errors import InputError, InputTypeError, NoDiceError
 from .call import Call
-from .chance import SeededChance
+from .chance import SeededChance, other_luck
 from .live import LivePlay
 from .memory import Memory, decode
 from .piles import Piles
@@ -50,8 +50,7 @@ class Position(NamedTuple):
 
     def live(self, chance: SeededChance | None = None) -> LivePlay:
         """Make a working copy. Chance is not needed if it will only be asked questions."""
-        chance = chance or SeededChance("", "")
-        return LivePlay(self.rules, self.turn, self.piles, self.memory, chance)
+        return LivePlay(self.rules, self.turn, self.piles, self.memory, chance or other_luck())
 
     def after(self, play: LivePlay) -> Position:
         return self._replace(piles=play.piles, memory=play.memory)
@@ -153,13 +152,13 @@ def due_to_set_up(now: Position) -> tuple[str, ...]:
     )
 
 
-def ready(now: Position, seed: str) -> Position:
+def ready(now: Position, luck: SeededChance) -> Position:
     """Return the position from which the next call is played. A lobby is set up first."""
     if now.lobby is None:
         return now
     due = due_to_set_up(now)
     lobby = None if now.turn.players else tuple(it for it in now.lobby if it not in due)
-    return set_up(now._replace(lobby=lobby), now.live(set_up_luck(seed, now.turn)), due)
+    return set_up(now._replace(lobby=lobby), now.live(luck), due)
 
 
 def set_up_luck(seed: str, turn: Turn) -> SeededChance:

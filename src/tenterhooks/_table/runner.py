@@ -23,7 +23,7 @@ from .._rules.call_options import checked_call, rules_during
 from .._view.viewer import HOST
 from ..errors import HookError, IllegalActionError, NoDiceError, TenterhooksError
 from .call import from_request
-from .chance import SeededChance, TypedChance
+from .chance import SeededChance, TypedChance, other_luck
 from .forks import Undone, forked, slot_of
 from .live import LivePlay
 from .position import Move, OfferKey, Position, Replay, with_hint
@@ -32,7 +32,7 @@ from .position import Move, OfferKey, Position, Replay, with_hint
 Chooser = Callable[[Action, "Runner"], int | None]
 
 
-_NO_LUCK_YET = SeededChance("", "")
+_NO_LUCK_YET = other_luck()
 
 
 class _Abort(BaseException):

@@ -15,6 +15,7 @@ from .._view.viewer import Data, Viewer
 from .._view.wording import describe
 from ..data import CounterData
 from ..errors import TenterhooksError
+from .chance import other_luck
 from .history import History, renamed_in
 from .memory import decode
 from .position import Position, danger, holds_secrets, ready
@@ -39,8 +40,9 @@ def table_seen(history: History, viewer: Viewer) -> Data:
     }
     # A table must be shown even if a rule cannot set up or judge. The next pull will say why.
     with contextlib.suppress(TenterhooksError):
-        to_play = ready(history.rehearsal(history.seed).now, history.seed)
-        whole |= {"danger": float(danger(to_play)), "holds_secrets": holds_secrets(to_play)}
+        to_play = ready(history.rehearsal("").now, luck := other_luck())
+        if not luck.is_used:  # Nobody knows the danger before a random set-up has been played.
+            whole |= {"danger": float(danger(to_play)), "holds_secrets": holds_secrets(to_play)}
     table = viewer.view(whole)
     return table | {"pending": table["pending"] and _with_text(table["pending"])}
 

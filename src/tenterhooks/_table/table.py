@@ -453,7 +453,8 @@ class Table:
         return self._history
 
     def _ready(self) -> Position:
-        return positions.ready(self._read().now, self._history.seed)
+        now = self._read().now
+        return positions.ready(now, positions.set_up_luck(self._history.seed, now.turn))
 
     def _change(self, change: Call | Callable[[History], Any], waiting: bool = False) -> Any:
         """Make a call or another change, under the lock. With ``waiting``, a result may wait."""
