@@ -230,7 +230,7 @@ class MarkovChain:
         """
         if (context, phase) not in self._successors:
             packed = self._phases.packed[phase], self.positions.packed[position]
-            self._successors[context, phase] = self._successor(context, *packed)
+            self._successors[context, phase] = self._packed_successor(context, *packed)
         return self._successors[context, phase]
 
     def table_score(self, turn: Any, position: int) -> Any:
@@ -249,7 +249,8 @@ class MarkovChain:
 
         self.budget.add_arithmetic(list(map(len, groups)), states, sums, bits)
 
-    def _successor(self, context: Context, phase: int, position: int) -> Successor:
+    def _packed_successor(self, context: Context, phase: int, position: int) -> Successor:
+        """Do the work of ``successor``, given packed bits in place of ids. It returns an id."""
         (action, constants, _), variables = self._starts[context], self._variables
         is_inner = isinstance(context, InDeed) and context.making is not None
         is_measured = self._item.place is not None and self.measure.reads_results and not is_inner
@@ -299,7 +300,7 @@ class MarkovChain:
 
     def _back_in_deed(self, inner: InDeed, turn: Turn, reply: Any, position: int) -> Successor:
         phase = self._variables["reply"].set(self._step.set(inner.deed_phase, RESUME), reply)
-        return self._successor(InDeed(turn, inner.player, inner.number), phase, position)
+        return self._packed_successor(InDeed(turn, inner.player, inner.number), phase, position)
 
     def _simplified(self, turn: Turn) -> Turn:
         """Leave out of a turn whatever nothing reads, so that more groups merge."""

@@ -2,7 +2,12 @@
 
 What the hook has done so far really happened, so live play repeats it, with the table's seed. At
 the wait, the hook is handed over to the odds engine. For that it is given stand-ins for the play
-and the action, which pass everything on first to the live ones and then to the traced ones.
+and the action, which pass everything on first to the live ones and then to the traced ones:
+
+1. The engine resumes a frame whose step is ``_repeat``, which starts a live ``_Handover``.
+2. That replays the moves, giving the stand-ins to each step of the action that waits.
+3. At the wait that has no move, the stand-ins switch to the engine, which gives the reply.
+4. The step ends inside the live runner, and ``_StepTaken`` carries its outcome out past that.
 """
 
 from __future__ import annotations
@@ -11,15 +16,13 @@ import functools
 from collections.abc import Container
 from typing import Any, NamedTuple, cast
 
-import attrs
-
 from ..._core.action import Action, Step
 from ..._core.deed import innermost, made_in
 from ..._core.waiting import Suspend
-from ..._table.position import ACTIONS
 from ..._table.runner import Runner
 from ..._table.turn import Turn
 from ..question import Question
+from .play import stand_ins
 from .state import IN_PLAY, ONCE_IT_STANDS
 from .waiting import Frame, Stretch
 
@@ -90,7 +93,7 @@ class _Handover(Runner):
 
     def _take(self, step: Step, action: Action) -> Step | None:
         play = _PlayStandIn(action, self)
-        stand_in = object.__new__(_ACTION_STAND_INS[action.kind])
+        stand_in = object.__new__(_ACTION_STAND_INS[type(action)])
         stand_in.play = play
         try:
             outcome = step(stand_in, cast(Any, play))
@@ -140,9 +143,4 @@ def _forwarded_field(name: str) -> property:
     )
 
 
-_ACTION_STAND_INS: dict[str, Any] = {
-    kind: type(
-        cls.__name__, (cls,), {it.name: _forwarded_field(it.name) for it in attrs.fields(cls)}
-    )
-    for kind, cls in ACTIONS.items()
-}
+_ACTION_STAND_INS = stand_ins(_forwarded_field)

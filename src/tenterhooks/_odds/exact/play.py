@@ -137,19 +137,18 @@ class TracedPlay(PlayWithRules):
             return super().query(hook, action, **arguments)
         trace, piles = self.trace, self.piles
         memo = self._shared.answers[self.rules, action.kind, hook, *arguments.values()]
-        if not (found := memo.find(trace.state)):
-            reads, trace.reads, before = trace.reads, 0, (trace.state, trace.depth, piles.looks)
-            try:
-                answer = super().query(hook, action, **arguments)
-            finally:
-                found, trace.reads = (trace.reads, None), trace.reads | reads
-            # An answer that depends on chance, or on which cards this run has seen, cannot be
-            # reused.
-            if before != (trace.state, trace.depth, piles.looks) or trace.signal is not None:
-                return answer
-            found = memo.add(trace.state, found[0], answer)
-        trace.reads |= found[0]
-        return found[1]
+        if found := memo.find(trace.state):
+            trace.reads |= found[0]
+            return found[1]
+        earlier, trace.reads, before = trace.reads, 0, (trace.state, trace.depth, piles.looks)
+        try:
+            answer = super().query(hook, action, **arguments)
+        finally:
+            reads, trace.reads = trace.reads, trace.reads | earlier
+        # An answer that depends on chance, or on which cards this run has seen, cannot be reused.
+        if before == (trace.state, trace.depth, piles.looks) and trace.signal is None:
+            memo.add(trace.state, reads, answer)
+        return answer
 
     def draw(self) -> Any:
         return JUST_DRAWN
@@ -443,13 +442,14 @@ def _attach(action: Any, play: TracedPlay) -> None:
     action.play = play
 
 
-# For each class of action, a subclass whose fields are properties that go through the trace.
-TRACED_ACTIONS: dict[type[Action], Any] = {
-    cls: type(
-        f"Traced{cls.__name__}",
-        (cls,),
-        {"__slots__": ("play",), "__init__": _attach, "events": property(refuse_events)}
-        | {name: _traced_field(name) for name in names},
-    )
-    for cls, names in ACTION_FIELDS.items()
-}
+def stand_ins(field: Callable[[str], property], **members: object) -> dict[type[Action], Any]:
+    """Give each class of action a subclass, in which ``field`` makes a property of each field."""
+    return {
+        cls: type(cls.__name__, (cls,), {it: field(it) for it in (*names, "events")} | members)
+        for cls, names in ACTION_FIELDS.items()
+    }
+
+
+TRACED_ACTIONS = stand_ins(
+    _traced_field, __slots__=("play",), __init__=_attach, events=property(refuse_events)
+)

@@ -177,13 +177,12 @@ class StepExplorer:
         except Suspend:
             pass
         except (RefusedError, NotOpenError) as error:
-            if frame is not None and frame.undo is None:
+            if frame is not None and frame.rollback is None:
                 raise IllegalActionError(
                     f"It is refused part of the way through: {error}"
                 ) from None
             # Only an action's opening steps can refuse, so undoing this one undoes the action.
-            undo = frame.undo if frame else None
-            play.trace.state = start + (undo or 0)
+            play.trace.state = start + ((frame and frame.rollback) or 0)
             play.write("skipped", Skipped(str(error), error.rule, error.player))
             return None
         except HookError as error:

@@ -19,8 +19,8 @@ from ..._core.action import Action, Request
 from ..._core.waiting import Suspend
 from ..._rules.call_options import checked_call
 from ..measures import Skipped
-from .play import DICE_VARIABLES, TracedPlay, refuse_events
-from .state import ACTION_FIELDS, PHASE_BITS, UNTRACKED, WHEN_MEASURED, Real
+from .play import DICE_VARIABLES, TracedPlay, refuse_events, stand_ins
+from .state import PHASE_BITS, UNTRACKED, WHEN_MEASURED, Real
 from .tracing import Path
 
 
@@ -46,8 +46,8 @@ class Frame:
     step: Any
     stage: int
     stretches: tuple[Stretch, ...]
-    # What to add to the state to undo the step, if that is known and nobody has answered yet.
-    undo: int | None = None
+    # What to add to the state if the step is refused, if that is known and nobody has answered yet.
+    rollback: int | None = None
 
 
 class Made(NamedTuple):
@@ -83,7 +83,8 @@ class WaitingPlay(TracedPlay):
         self.stretches = (*earlier, attrs.evolve(last, reply=self.read("reply")))
         self.write("frame", UNTRACKED)
         self.write("reply", UNTRACKED)
-        self._step, self._real = frame.step, (self.trace.state, self.trace.reads)
+        self._step = frame.step
+        self._real_state, self._real_reads = self.trace.state, self.trace.reads
         self.trace.stage = frame.stage
         self.trace.budget.explore(3 * len(self.stretches))
         self._start_stretch()
@@ -128,20 +129,15 @@ class WaitingPlay(TracedPlay):
             return self.stretches[self._repeated - 1].reply
         path = [it for it in trace.path[self._depth : trace.depth] if it[0].weights is not None]
         luck = tuple((node.subject, index) for node, index in path)
-        last = Stretch(
-            trace.reads,
-            self._start & trace.reads,
-            luck,
-            UNTRACKED,
-            self.announced,
-            self._start,
-            path,
-        )
+        reads, start = trace.reads, self._start
+        last = Stretch(reads, start & reads, luck, announced=self.announced, state=start, path=path)
         # Only a deed whose very first pull or roll is refused can still be refused as a whole.
-        can_undo = making and not self.stretches and not self.piles.deferred
+        can_refuse = making and not self.stretches and not self.piles.deferred
         # Adding this restores the position, and leaves the phase alone.
-        undo = ((self._start >> PHASE_BITS) - (trace.state >> PHASE_BITS)) << PHASE_BITS
-        frame = Frame(self._step, trace.stage, (*self.stretches, last), undo if can_undo else None)
+        back = ((start >> PHASE_BITS) - (trace.state >> PHASE_BITS)) << PHASE_BITS
+        frame = Frame(
+            self._step, trace.stage, (*self.stretches, last), back if can_refuse else None
+        )
         self.write("frame", frame)
         self.suspension = Suspension(trace.state, self.piles.deferred, making)
         raise Suspend
@@ -152,7 +148,7 @@ class WaitingPlay(TracedPlay):
             stretch = self.stretches[self._repeated]
             trace.state, trace.repeats = stretch.state, iter(stretch.path)
         else:
-            trace.state, trace.repeats = self._real[0], None
+            trace.state, trace.repeats = self._real_state, None
         trace.reads, self._start, self._depth = 0, trace.state, trace.depth
         self.is_repeating = trace.repeats is not None
 
@@ -161,7 +157,7 @@ class WaitingPlay(TracedPlay):
         """The mask of what this run has read of the real state."""
         if not self.stretches:
             return self.trace.reads
-        return self._real[1] | (0 if self.is_repeating else self.trace.reads)
+        return self._real_reads | (0 if self.is_repeating else self.trace.reads)
 
 
 def _finished_field(name: str) -> property:
@@ -183,12 +179,4 @@ def _finished_field(name: str) -> property:
     return property(get)
 
 
-# For each class of action, a subclass whose fields are read from a Made.
-_FINISHED: dict[type[Action], Any] = {
-    cls: type(
-        f"Finished{cls.__name__}",
-        (cls,),
-        {"events": property(refuse_events)} | {name: _finished_field(name) for name in names},
-    )
-    for cls, names in ACTION_FIELDS.items()
-}
+_FINISHED = stand_ins(_finished_field, events=property(refuse_events))
