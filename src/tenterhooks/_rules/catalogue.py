@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import enum
 import inspect
 import json
 import re
-import typing
 from collections.abc import Iterable
 from typing import Any
 
@@ -18,7 +16,7 @@ from ..errors import RulesError
 from . import discovery
 from .declaration import Option, class_declaration, plain
 from .rule import hookimpl_flags, members
-from .schema import object_schema, option_schema
+from .schema import Schema, object_schema, option_schema
 
 # The keywords of @th.rule, and the heading that each has in the rulebook.
 DECLARED = {
@@ -104,19 +102,16 @@ def _option(option: Option) -> OptionData:
         "default": None if required else as_json(plain(default)),
         "at_least": as_json(field.metadata.get("at_least")),
         "at_most": as_json(field.metadata.get("at_most")),
-        "choices": _choices(annotation),
+        "choices": _choices(option_schema(option)),
         "per": option.per,
         "doc": field.metadata.get("doc", ""),
     }
 
 
-def _choices(annotation: Any) -> list[Any] | None:
-    if isinstance(annotation, enum.EnumMeta):
-        return list(map(plain, annotation))
-    parts = typing.get_args(annotation)
-    if typing.get_origin(annotation) is typing.Literal:
-        return list(parts)
-    return next(filter(None, map(_choices, parts)), None)
+def _choices(schema: Schema) -> list[Any] | None:
+    """Find the list of allowed values in a schema, or in the schema of its items or parts."""
+    parts = [*schema.get("anyOf", ()), *filter(None, [schema.get("items")])]
+    return schema.get("enum") or next(filter(None, map(_choices, parts)), None)
 
 
 def default_in_words(option: OptionData) -> str:

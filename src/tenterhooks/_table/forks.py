@@ -33,9 +33,12 @@ def slot_of(turn: Turn, action: Action) -> Slot:
 def forked(turn: Turn, action: Action, undone: Undone) -> Turn:
     """Return the turn on which a new action is played, forked if someone else has had its slot."""
     kind, number, old_fork = slot = slot_of(turn, action)
-    if not (place := (*undone.get(slot, ()), action.player).index(action.player)):
+    # If Ann's pull was undone, and then Bo's, Ann is 0 and keeps her card. Bo is 1, and Cy is 2.
+    players = undone.get(slot, ())
+    order = players.index(action.player) if action.player in players else len(players)
+    if not order:
         return turn
-    fork = blake2b(f"{number}{old_fork} {place}".encode(), digest_size=6).hexdigest()
+    fork = blake2b(f"{number}{old_fork} {order}".encode(), digest_size=6).hexdigest()
     return turn._replace(forks=tuple(sorted((dict(turn.forks) | {kind: f"-{fork}"}).items())))
 
 

@@ -37,7 +37,8 @@ from .turn import Turn
 
 UNDO_DEPTH = 20
 
-_CALL = Move()
+# The move of a call with no real cards or dice.
+_SEEDED_CALL = Move()
 
 
 def as_history_limit(limit: object) -> int | None:
@@ -81,7 +82,7 @@ class History:
 
     def play(self, call: Call, chooser: Chooser | None = None) -> Action:
         """Make a call. A ``chooser`` answers every offer on the spot, so that it never waits."""
-        now, move = self.now, _CALL
+        now, move = self.now, _SEEDED_CALL
         if now.lobby is not None:
             now = ready(now, set_up_luck(self.seed, now.turn))
         if call.drew is not None or call.rolled is not None:
@@ -126,11 +127,11 @@ class History:
             if not (move and runner.typed and runner.typed.passed_over_rules) or move.for_rules:
                 raise
             try:
-                return self._run(now, call, move._replace(for_rules=True))
+                return self._run(now, call, move._replace(for_rules=True), chooser)
             except WrongDiceError as second:
                 raise (error if error.missing else second) from None
         before, real, paused = now.waiting, now.real, runner.paused
-        if move and (real or move is not _CALL):
+        if move and (real or move is not _SEEDED_CALL):
             real = _still_real(real, before, action, move)
         self.recent_offers = max(self.recent_offers, len(before.offers)) if before else 0
         if paused is None:
@@ -176,8 +177,10 @@ class History:
             )
         if not self.can_undo:
             raise IllegalActionError(f"Nothing is left to undo. Undo goes back {UNDO_DEPTH} steps.")
+        later = self.now
         # A deed may have waited more often than undo goes back, but it can always be called off.
-        later, self.now = self.now, self.earlier.pop() if self.earlier else _start_of(self.now)
+        self.now = self.earlier.pop() if self.earlier else _start_of(later)
+        # What is taken back is the last result in the log, or one that waits, or a change of seats.
         action = self.stood.pop() if later.turn.logged > self.now.turn.logged else later.waiting
         self.revision += 1
         self._follow({new: old for old, new in renamed_in(action)} if action else {})

@@ -105,9 +105,11 @@ class Runner(LivePlay):
             if self.typed is not None:
                 self.typed.finish()
             action.events += self.events()
-        except (Suspend, _Abort, TenterhooksError) as error:
-            self._error = self._error or cast(Exception, error)
-        if self.is_repeating:
+        except (Suspend, _Abort):
+            pass  # Whatever raised these has set ``paused`` or ``_error``.
+        except TenterhooksError as error:
+            self._error = self._error or error
+        if self.is_repeating:  # The earlier moves did not lead back to the wait that was saved.
             raise self._rule_changed_error() from None
         if self.paused is not None:
             return cast(Action, self.paused.waiting)
@@ -134,12 +136,13 @@ class Runner(LivePlay):
 
     def wait_for_answer(self, action: Action) -> int | None:
         """Give the next answer. With none left, raise ``Suspend``, or on an error ``_Abort``."""
+        if self.paused is not None or self._error is not None:  # A hook has caught the last one.
+            raise _Abort
         try:
-            if self.paused is None and self._error is None:
-                return self._next_answer(action)
+            return self._next_answer(action)
         except Exception as error:
             self._error = error
-        raise _Abort
+            raise _Abort from None
 
     def wait_for_result(self, deed: DeedAction, call: Request) -> Action:
         """Put a deed aside, play one of its pulls or rolls to the end, and go back to it."""
@@ -179,7 +182,10 @@ class Runner(LivePlay):
         return action
 
     def _as_begun(self, action: Action) -> Action:
-        """Return the action with its true player. Only a deed's first step can change that."""
+        """Return the action with its true player, whose luck it must get.
+
+        A deed's first step may hand it to the host, so that step is first tried on a copy.
+        """
         if action.kind == "deed" and action.call.player in (None, HOST):
             action = action.copy()
             action.begin(self._start._replace(rules=rules_during(self.rules, action.call)).live())
@@ -211,6 +217,7 @@ class Runner(LivePlay):
         return action.answer(index)
 
     def _next_answer(self, action: Action) -> int | None:
+        """Answer with the next move: first the replay's, then the new one. After that, wait."""
         if self.typed is not None:
             self.typed.finish()
         if self.is_repeating and self._moves_used == len(cast(Replay, self._now.replay).moves):

@@ -175,14 +175,13 @@ def _read_seed(data: object) -> str:
 
 def _write_position(position: Position, later: Position | None) -> dict[str, Any]:
     """An undo step holds only what differs from the position after it, if their rules agree."""
-    rules, turn, piles, remembered, waiting = position[:5]
-    ours: tuple[Any, ...] = (*turn, position.lobby, position.real)
+    rules, _, piles, remembered, waiting = position[:5]
     later = later if later and (later.rules is rules or later.rules == rules) else None
-    theirs = _SIMPLE if later is None else (*later.turn, later.lobby, later.real)
+    known = _simple_fields(later)
     save: dict[str, Any] = {
         name: dict(value) if name in ("deeds", "forks") else value
-        for name, value, other in zip(_SIMPLE, ours, theirs, strict=True)
-        if value != other
+        for name, value in _simple_fields(position).items()
+        if later is None or value != known[name]
     }
     if later is None:
         save["rules"] = text.with_standard_numbers(json.dumps(rules.to_dict()))
@@ -224,13 +223,18 @@ _SIMPLE: dict[str, Reader[Any]] = {
 _POSITION = _SIMPLE | dict.fromkeys(("piles", "memory", "pending", "replay"), anything)
 
 
+def _simple_fields(position: Position | None) -> dict[str, Any]:
+    if position is None:
+        return {}
+    return dict(zip(_SIMPLE, (*position.turn, position.lobby, position.real), strict=True))
+
+
 def _read_position(rules: Rules, later: Position | None, data: object) -> Position:
     read = fields(
         data, _POSITION, [*_SIMPLE, "piles", "memory", "pending"] if later is None else ()
     )
-    theirs = _SIMPLE if later is None else (*later.turn, later.lobby, later.real)
-    simple: list[Any] = list(map(read.get, _SIMPLE, theirs))
-    turn, more = Turn._make(simple[: len(Turn._fields)]), simple[len(Turn._fields) :]
+    *of_turn, lobby, real = map((_simple_fields(later) | read).__getitem__, _SIMPLE)
+    turn = Turn._make(of_turn)
     within("next_seat", number(0, len(turn.players)), turn.seat)
     within("earlier_pulls", number(0, turn.pulls), turn.earlier_pulls)
     piles, remembered = (later.piles, later.memory) if later else (None, {})
@@ -244,7 +248,7 @@ def _read_position(rules: Rules, later: Position | None, data: object) -> Positi
     if later is not None and turn.players != later.turn.players:
         for pile in piles.contents():
             rules.pack.pile(pile, turn.players)
-    position, replay = Position(rules, turn, piles, remembered, None, *more), None
+    position, replay = Position(rules, turn, piles, remembered, None, lobby, real), None
     if (pending := read.get("pending")) is None:
         return position
     if "replay" in read:
