@@ -5,13 +5,12 @@ from __future__ import annotations
 import argparse
 import copy
 import functools
-from collections.abc import Callable
 from itertools import product
 from typing import Any, NamedTuple
 
 from .. import _checks as checks
 from .._odds import api, curves, distribution, outcomes, render
-from .._odds.measures import Measure, at_end, failures_in, total, until
+from .._odds.measures import AT_END, COUNTS, Measure, named_measure
 from .._odds.question import BEST, Question, Repeat, repeat, split_plan
 from .._rules.rules import Rules
 from .._table.call import Call
@@ -19,17 +18,7 @@ from ..errors import InputError, SaveError
 from . import flags, terminal
 from .save_file import SaveFile
 
-# What each question counts in one result, given the name that follows it.
-_COUNTS: dict[str, Callable[[Any, Any], int]] = {
-    "failures": lambda name, result: failures_in(result),
-    "report": lambda name, result: result.reports[name],
-    "tag": lambda name, result: name in result.tags,
-}
-_AT_END: dict[str, Callable[[Any, Any], int]] = {
-    "survivors": lambda name, table: len(table.players),
-    "pile": lambda name, table: len(table.piles[name]),
-}
-QUESTIONS = ("pulls", "rolls", *_COUNTS, *_AT_END)
+QUESTIONS = ("pulls", "rolls", *COUNTS, *AT_END)
 
 _USUAL_PULLS = 35
 # The flags that only some questions take.
@@ -37,11 +26,11 @@ _GOES_WITH = {
     "dice": ["rolls"],
     "cut": ["rolls"],
     "options": ["rolls"],
-    "pulls": ["pulls", *_COUNTS, *_AT_END],
-    "plan": [*_COUNTS, *_AT_END],
-    "repeat": [*_COUNTS, *_AT_END],
-    "reaches": list(_COUNTS),
-    "advise": [*_COUNTS, *_AT_END],
+    "pulls": ["pulls", *COUNTS, *AT_END],
+    "plan": [*COUNTS, *AT_END],
+    "repeat": [*COUNTS, *AT_END],
+    "reaches": list(COUNTS),
+    "advise": [*COUNTS, *AT_END],
 }
 
 
@@ -158,10 +147,7 @@ def _measure(what: str, given: argparse.Namespace, sides: dict[str, _Side]) -> M
             raise InputError(
                 f"No {what} is called {checks.show(given.name)} in {side.rules}. {hint}"
             )
-    if what in _AT_END:
-        return at_end(functools.partial(_AT_END[what], given.name))
-    count = functools.partial(_COUNTS[what], given.name)
-    return total(count) if given.reaches is None else until(count, reaches=given.reaches)
+    return named_measure(what, given.name, given.reaches)
 
 
 def _over(given: argparse.Namespace) -> int | list[str] | Repeat | None:

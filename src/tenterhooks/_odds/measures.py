@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable, Hashable
 from fractions import Fraction
@@ -231,6 +232,26 @@ def at_end(of: Callable[[TableView], Hashable]) -> Measure:
 def failures_in(result: Any) -> int:
     """Count whether a pull or a roll has failed, or how many of a deed's have."""
     return sum(not it.success for it in (result.results if result.kind == "deed" else [result]))
+
+
+# The measures that front ends offer by name. Each takes a name, which most of them ignore.
+COUNTS: dict[str, Callable[[Any, Any], int]] = {
+    "failures": lambda name, result: failures_in(result),
+    "report": lambda name, result: result.reports[name],
+    "tag": lambda name, result: name in result.tags,
+}
+AT_END: dict[str, Callable[[Any, Any], int]] = {
+    "survivors": lambda name, table: len(table.players),
+    "pile": lambda name, table: len(table.piles[name]),
+}
+
+
+def named_measure(what: str, name: str | None = None, reaches: int | None = None) -> Measure:
+    """Make one of those. A count is added up, unless it is to go on until it ``reaches``."""
+    if what in AT_END:
+        return at_end(functools.partial(AT_END[what], name))
+    count = functools.partial(COUNTS[what], name)
+    return total(count) if reaches is None else until(count, reaches=reaches)
 
 
 def _function(of: Any) -> Callable[[Any], object]:

@@ -14,7 +14,7 @@ import attrs
 from .. import _checks as checks
 from .._odds import api, render
 from .._odds.distribution import Distribution
-from .._odds.measures import at_end, failures_in, total, until
+from .._odds.measures import named_measure, total
 from .._odds.question import repeat, split_plan
 from .._rules.call_options import options_for
 from .._rules.declaration import plain
@@ -31,6 +31,7 @@ FAILURE = "failure"
 _USUAL_POOL, _USUAL_PULLS = 3, 35
 # To learn how a rule's games end, this many are played, for at most this many calls.
 _TRIAL_GAMES, _TRIAL_CALLS = 3, 200
+_CALLS_MADE = total(lambda result: 1)
 _UNITS = {"pull": ("pull", "pulls"), "roll": ("roll", "rolls")}
 
 
@@ -134,7 +135,7 @@ def _with_options(call: Call, name: str, rules: Rules, players: Sequence[str]) -
 
 def _trial(call: Call, rules: Rules, players: Sequence[str]) -> tuple[set[int], int]:
     """Play a few games of one call. Return how long they lasted, and the fewest players left."""
-    measures = total(_one), at_end(_survivors)
+    measures = _CALLS_MADE, named_measure("survivors")
     try:
         ends = api.simulate(
             measures,
@@ -149,14 +150,6 @@ def _trial(call: Call, rules: Rules, players: Sequence[str]) -> tuple[set[int], 
     return {length for length, _ in ends}, min(left for _, left in ends)
 
 
-def _one(result: object) -> int:
-    return 1
-
-
-def _survivors(table: Any) -> int:
-    return len(table.players)
-
-
 def countable(rules: Rules) -> list[str]:
     """List what ``until`` and ``total`` can count under these rules."""
     return list(dict.fromkeys([FAILURE, *sorted(rules.tags), *dict(rules.no_reports)]))
@@ -166,19 +159,16 @@ def arguments(query: Query, rules: Rules) -> dict[str, Any]:
     """Turn a query into the ``measure`` and ``over`` of ``odds`` and ``simulate``."""
     over = repeat(query.plan) if query.measure in ("until", "lasts") else query.plan
     if query.measure in ("survivors", "lasts"):
-        return {
-            "measure": total(_one) if query.measure == "lasts" else at_end(_survivors),
-            "over": over,
-        }
-    if (name := query.of) not in countable(rules):
+        measure = _CALLS_MADE if query.measure == "lasts" else named_measure("survivors")
+    elif (name := query.of) in countable(rules):
+        what = (
+            "failures" if name == FAILURE else "report" if name in dict(rules.no_reports) else "tag"
+        )
+        measure = named_measure(what, name, 1 if query.measure == "until" else None)
+    else:
         hint = checks.nearest(name, countable(rules))
         raise InputError(f"No tag or report is called {checks.show(name)}. {hint}")
-
-    def count(result: Any) -> int:
-        return int(result.reports.get(name, name in result.tags))
-
-    measure = until if query.measure == "until" else total
-    return {"measure": measure(failures_in if name == FAILURE else count), "over": over}
+    return {"measure": measure, "over": over}
 
 
 def exact_or_estimated(
