@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+from fractions import Fraction
 
 import pytest
 from hypothesis import given
@@ -184,6 +185,70 @@ def test_a_hook_cannot_get_past_a_wait_by_catching_it():
     assert table.choose("right").reports == {"dodged": 0, "left": 0, "right": 1}
 
 
+def flee_if_interrupted(game, player):
+    try:
+        answer = game.ask("Which?", EITHER)
+    except BaseException:
+        answer = "right"
+    game.report("seated", len(game.players))
+    if answer == "right":
+        game.unseat(player)
+
+
+def refuse_if_interrupted(game):
+    try:
+        game.make_roll(1)
+        game.ask("Which?", EITHER)
+    except BaseException:
+        game.refuse("No.")
+    game.report("seated", len(game.players))
+
+
+def fail_if_interrupted(game):
+    with contextlib.suppress(BaseException):
+        roll, _ = game.make_roll(1), game.ask("Which?", EITHER)
+    game.report("seated", len(game.players) * roll.number)
+
+
+@pytest.mark.parametrize("do", [flee_if_interrupted, refuse_if_interrupted, fail_if_interrupted])
+def test_what_a_hook_does_after_catching_a_wait_counts_for_nothing(do):
+    table = table_of(deed(do, reports="seated"), players=3)
+    seated = th.total(lambda it: it.reports["seated"])
+    assert dict(th.odds(seated, over="do deed", table=table)) == {3: 1}
+    table.do("deed")
+    assert dict(th.odds(seated, over=[], table=table)) == {3: 1}
+    assert list(th.advise(seated, over=[], table=table).values()) == [3, 3]
+    assert table.choose("left").reports == {"seated": 3}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_odds_from_a_caught_wait_do_not_depend_on_the_card_to_come(seed):
+    def check(game):
+        with contextlib.suppress(BaseException):
+            game.ask("Sure?", EITHER)
+
+    table = table_of(house(before_pull=check), Elimination(), DreadTask(), seed=seed)
+    table.do("task", options={"pulls": 1})
+    table.choose("pull")
+    odds = th.odds(th.at_end(lambda it: len(it.players)), over=[], table=table)
+    assert odds[len(table.players) - 1] == Fraction(12, 52)
+
+
+def test_a_deed_may_catch_a_pull_for_a_player_who_has_just_gone_out():
+    def do(game):
+        game.make_pull()
+        try:
+            game.make_pull()
+        except th.IllegalActionError as error:
+            game.announce(str(error))
+            game.tag("cut-short")
+
+    table = table_of(Elimination(), deed(do, tags="cut-short"))
+    odds = th.odds(th.total(lambda it: len(it.tags)), over="do deed", table=table)
+    assert odds[1] == Fraction(12, 52)
+    assert '"Ann" is out.' in str(table.do("deed", drew="2s"))
+
+
 def test_after_unseat_runs_once_the_player_has_left_and_may_take_out_another():
     def mourn(game, player):
         game.remember(player, list(game.players))
@@ -283,6 +348,9 @@ def asking(prompt, answers=EITHER):
         [asking("First?"), asking("Then?", ["up", "down"])],
         [asking("First?", EITHER[::-1]), asking("Then?")],
         [asking("First?")],
+        [asking("Kill the prisoner?"), asking("Then?")],
+        [asking("First?"), asking("Burn the house?")],
+        [asking("First?"), lambda game: game.make_roll(3), asking("Then?")],
         [asking("?"), lambda game: game.remember("new", 1), asking("?")],
     ],
 )
@@ -298,6 +366,26 @@ def test_a_save_whose_rule_has_changed_what_it_asks_says_so_and_can_be_undone(ch
     table.undo()
     table.undo()
     assert table.do("deed").pending
+
+
+@pytest.mark.parametrize("in_a_deed", [False, True])
+def test_an_undone_offer_is_the_same_for_whoever_took_it_and_fresh_for_another(in_a_deed):
+    def offer(game, roll):
+        return [th.Offer("Reroll", player=it) for it in game.players if not roll.taken]
+
+    def in_a_roll(game):
+        game.make_roll(30)
+
+    rule = house(offer_on_roll=offer, offer_taken=lambda game: game.reroll())
+    table, seen = table_of(rule, deed(in_a_roll)), []
+    table.play("do deed" if in_a_deed else "roll 30 by Ann")
+    for player in ("Bo", "Cy", "Ann", "Bo", "Cy", "Ann"):
+        table.choose("house", by=player)
+        seen.append(table.history[-1].dice)
+        table.undo()
+        table = reopened(table)
+    assert seen[:3] == seen[3:]
+    assert len(set(seen)) == 3
 
 
 def test_an_undone_pull_of_a_deed_is_the_same_for_its_player_and_fresh_for_another():

@@ -177,6 +177,8 @@ class Action:
         offer, self.chosen, self.offers = self.chosen, None, ()
         assert offer is not None
         self.taken += (offer.name,)
+        other = offer.player if offer.player and offer.player != self.player else None
+        play.record("chose", offer.rule, value=offer.name, player=other)
         self.pay(play, offer)
         if rules := play.hooks.get("offer_taken"):
             told = [rule for rule in rules if offer.rule in (rule, *play.declared(rule, "needs"))]
@@ -184,8 +186,7 @@ class Action:
         return offer
 
     def pay(self, play: Play, offer: Offer) -> None:
-        """Record that an offer was chosen, and spend a card if it costs one."""
-        play.record("chose", offer.rule, value=offer.name)
+        """Spend a card, if an offer costs one."""
         if offer.spend is None:
             return
         if (card := play.pick(offer.spend, None, offer.rule)) is None:

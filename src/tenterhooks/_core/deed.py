@@ -55,6 +55,7 @@ class DeedAction(Action):
     def do(self, play: Play) -> Step:
         """2. Pay for the deed. Then the rule that offered it acts, or refuses."""
         offer, self.chosen = required(self.chosen, "The deed"), None
+        play.record("chose", offer.rule, value=offer.name)
         self.pay(play, offer)
         play.act("do_deed", self, only=[offer.rule], offer=offer)
         return DeedAction.stand

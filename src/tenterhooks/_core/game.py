@@ -7,7 +7,7 @@ Each method checks that the current hook may use it, checks its arguments, and t
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from .. import _checks as checks
 from .. import _limits as limits
@@ -22,6 +22,7 @@ from .play import Key, Play, checked_pile
 from .pull import DEFAULT_PILE, WHY, Pull, PullAction, PullInPlay, judge_card
 from .roll import Roll, RollAction, RollInPlay
 
+T = TypeVar("T")
 MAY_REFUSE = ("before_pull", "before_roll", "do_deed")
 _BEFORE_THROW = ("before_roll", "cut_before_roll", "no_dice")
 
@@ -50,6 +51,7 @@ class Game:
         "_open",
         "_play",
         "_rule",
+        "_signal",
     )
 
     def __init__(self, play: Play, action: Action, rule: str, hook: str, is_effect: bool) -> None:
@@ -66,6 +68,8 @@ class Game:
         # of the rule's.
         self._failed_makes = 0
         self._make_error: Exception | None = None
+        # What a wait raised to leave the hook. It is raised again if the hook catches it.
+        self._signal: BaseException | None = None
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -232,10 +236,10 @@ class Game:
         if player is None:
             player = self._supposed().player or HOST
         elif player != HOST:
-            player = checks.seated(player, self._play.players)
+            player = self._seated(player)
         if len(labels) == 1:
             return next(iter(labels))
-        answer = waiting.ask(self._play, self._action, rule, prompt, labels, player)
+        answer = self._wait(waiting.ask, rule, prompt, labels, player)
         self._had_luck = False
         return answer
 
@@ -267,7 +271,7 @@ class Game:
     def unseat(self, player: str) -> None:
         """Remove a player from the table, once the result stands and every rule has acted."""
         rule = self._allow_in_action("unseat")
-        player = checks.seated(player, self._play.players)
+        player = self._seated(player)
         if player not in self._action.leaving:
             self._action.leaving += (player,)
             self._play.record("unseated", rule, value=player)
@@ -387,6 +391,8 @@ class Game:
 
     def _allow(self, method: str, hooks: tuple[str, ...] = ()) -> str:
         """Return the rule's name if it may use a method here: in these hooks, or in an effect."""
+        if self._signal is not None:
+            raise self._signal
         if not self._open:
             raise IllegalActionError(
                 "A game can be used only during the hook that it was given to."
@@ -415,16 +421,29 @@ class Game:
     def _make(self, kind: Kind, player: str | None, options: object, **dice: Any) -> Action:
         self._allow(f"make_{kind}", ("do_deed",))
         if player is not None or self.player != HOST:
-            player = checks.seated(self.player if player is None else player, self._play.players)
+            player = self._seated(self.player if player is None else player)
         call = Request(kind=kind, player=player, options=as_options(options), **dice)
         try:
-            made = waiting.make(self._play, self._action, call)
+            made = self._wait(waiting.make, call)
         except IllegalActionError as error:
             self._failed_makes += 1
             self._make_error = error
             raise
         self._had_luck = True
         return made
+
+    def _wait(self, wait: Callable[..., T], *given: object) -> T:
+        try:
+            return wait(self._play, self._action, *given)
+        except BaseException as error:
+            self._signal = None if isinstance(error, Exception) else error
+            raise
+
+    def _seated(self, player: object) -> str:
+        """Return a player's name as it is spelt at the table. They must not have been taken out."""
+        if player not in self._play.players and player in self._play.out:
+            raise IllegalActionError(f"{checks.person(str(player))} is out.", player=str(player))
+        return checks.seated(player, self._play.players)
 
     def _supposed(self) -> Action:
         """Return the action to ask rules about: this one, or a blank if its player has left."""

@@ -21,7 +21,7 @@ from .play import Play
 
 
 class Suspend(BaseException):
-    """Leaves a hook that must wait. A rule's ``except Exception`` misses it."""
+    """Leaves a hook that must wait. If the hook catches it, its ``Game`` raises it again."""
 
 
 class EndlessHook(BaseException):

@@ -122,7 +122,12 @@ def _adapter(own: object, method: HookMethod) -> Callable[..., Answer | None]:
         # The play's copy of the rule has any options that were set for this call.
         function = getattr(own if play is None else play.rules.by_name[name], attribute)
         try:
-            if (answer := function(*arguments)) is not None:
+            try:
+                answer = function(*arguments)
+            finally:
+                if game._signal is not None:  # Whatever the hook did after catching it is void.
+                    raise game._signal
+            if answer is not None:
                 answer = _checked(answer, spec, game)
         except (Exception, EndlessHook) as error:
             blamed = _blamed(error, game)

@@ -3,6 +3,8 @@
 A call's luck depends on the seed and on its ``Slot``, such as "the fifth pull". Undo frees a slot,
 but by then its luck has been seen. The player who had it gets the same again. For anyone else the
 game forks: that slot, and every later one of its kind, has luck that nobody has seen.
+
+Taking an offer has a slot too, such as "pull/1", because any of several players may take it.
 """
 
 from __future__ import annotations
@@ -12,6 +14,7 @@ from hashlib import blake2b
 
 from .._core.action import Action
 from .._core.deed import made_in
+from .._core.events import unpack_events
 from .turn import Turn
 
 # A kind of call ("pull", "roll", or "deed" and its name), its number, and the name of its fork.
@@ -30,31 +33,50 @@ def slot_of(turn: Turn, action: Action) -> Slot:
     return kind, number, dict(turn.forks).get(kind, "") if turn.forks else ""
 
 
-def forked(turn: Turn, action: Action, undone: Undone) -> Turn:
-    """Return the turn on which a new action is played, forked if someone else has had its slot."""
-    kind, number, old_fork = slot = slot_of(turn, action)
+def forked(turn: Turn, action: Action, undone: Undone, player: str | None, part: int = 0) -> Turn:
+    """Return the turn on which a player goes on, forked if someone else has had this luck.
+
+    They either make the action, which is part 0, or take an offer, which begins a later part.
+    """
+    kind, number, old_fork = slot_of(turn, action)
     # If Ann's pull was undone, and then Bo's, Ann is 0 and keeps her card. Bo is 1, and Cy is 2.
-    players = undone.get(slot, ())
-    order = players.index(action.player) if action.player in players else len(players)
+    players = undone.get((_with_part(kind, part), number, old_fork), ())
+    order = players.index(player) if player in players else len(players)
     if not order:
         return turn
-    fork = blake2b(f"{number}{old_fork} {order}".encode(), digest_size=6).hexdigest()
+    name = _with_part(f"{number}{old_fork} {order}", part)
+    fork = blake2b(name.encode(), digest_size=6).hexdigest()
     return turn._replace(forks=tuple(sorted((dict(turn.forks) | {kind: f"-{fork}"}).items())))
 
 
 def with_undone(undone: Undone, turn: Turn, action: Action) -> Undone:
     """Note that an action, which began at this turn, has been undone with all that it made."""
     for each in (action, *made_in(action)):
-        earlier = undone.get(slot := slot_of(turn, each), ())
-        undone = {**undone, slot: tuple(dict.fromkeys([*earlier, each.player]))}
-        turn = forked(turn, each, undone)
+        for part, player in _players_by_part(each).items():
+            kind, number, fork = slot_of(turn, each)
+            slot = _with_part(kind, part), number, fork
+            undone = {**undone, slot: tuple(dict.fromkeys([*undone.get(slot, ()), player]))}
+            turn = forked(turn, each, undone, player, part)
         if each is not action and each.player in turn.players:
             turn = turn.after(each)
     return undone
+
+
+def _players_by_part(action: Action) -> dict[int, str | None]:
+    """Say who made an action, and who took each of its offers."""
+    choices = (it for it in unpack_events(action.events) if it.kind in ("answered", "chose"))
+    offers = (it for it in enumerate(choices, 1) if it[1].kind == "chose" and action.kind != "deed")
+    return {0: action.player} | {part: event.player or action.player for part, event in offers}
+
+
+def _with_part(text: str, part: int) -> str:
+    return f"{text}/{part}" if part else text
 
 
 def still_reachable(undone: Undone, earliest: Turn) -> Undone:
     """Drop the slots that were filled before the earliest turn that undo can go back to."""
     made = {"pull": earliest.pulls, "roll": earliest.rolls}
     made |= {f"deed {name}": count for name, count in earliest.deeds}
-    return {slot: it for slot, it in undone.items() if slot[1] > made.get(slot[0], 0)}
+    return {
+        slot: it for slot, it in undone.items() if slot[1] > made.get(slot[0].partition("/")[0], 0)
+    }

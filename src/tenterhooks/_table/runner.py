@@ -15,8 +15,9 @@ import attrs
 
 from .. import _limits as limits
 from .._core.action import Action, Request, Step
-from .._core.deed import DeedAction
+from .._core.deed import DeedAction, made_in
 from .._core.dice import DieType, Throw
+from .._core.events import event_rows
 from .._core.roll import RollAction
 from .._core.waiting import Suspend
 from .._rules.call_options import checked_call, rules_during
@@ -51,6 +52,13 @@ def keys_of(action: Action) -> tuple[OfferKey, ...]:
     return tuple((it.rule, it.name, it.player or action.player) for it in action.offers)
 
 
+def _asked_and_fallen(action: Action) -> list[tuple[object, ...]]:
+    """List the events that a rerun must repeat exactly: the prompts, the cards and the dice."""
+    kinds = ("asked", "drew", "rolled", "rolled-aside")
+    rows = (row for it in (action, *made_in(action)) for row in event_rows(it.events))
+    return [row for row in rows if row[0] in kinds]
+
+
 def _call_behind(action: Action) -> Request:
     return attrs.evolve(action.call, player=action.player)
 
@@ -59,7 +67,7 @@ class Runner(LivePlay):
     """One run of one call or answer. Nothing is kept unless ``run`` returns."""
 
     __slots__ = (
-        *("_action", "_deed", "_error", "_moves", "_moves_used", "_now", "_seed", "_seeded"),
+        *("_action", "_deed", "_moves", "_moves_used", "_now", "_seed", "_seeded"),
         *("_start", "_undone", "chooser", "paused", "step", "turn", "typed"),
     )
     # The innermost action, its luck, and the latest step that was begun.
@@ -84,15 +92,14 @@ class Runner(LivePlay):
         self._moves, self._moves_used = moves, 0
         self.typed: TypedChance | None = None
         self._deed: _OuterDeed | None = None
-        # How the run ends if its action does not stand: at a position that waits, or in an error.
-        # These are kept as well as raised, because a hook may catch what is raised through it.
+        # The position at which the action waits, once it does.
         self.paused: Position | None = None
-        self._error: Exception | None = None
         if now.replay is not None:
             self._moves, self.is_repeating = now.replay.moves + moves, True
 
     def run(self, call: Request | None = None) -> Action:
         """Play a call, or else go on with what waits. If the action waits, ``paused`` is set."""
+        error = None
         try:
             if self._start.waiting is None:
                 self._next_move()
@@ -105,16 +112,14 @@ class Runner(LivePlay):
             if self.typed is not None:
                 self.typed.finish()
             action.events += self.events()
-        except (Suspend, _Abort):
-            pass  # Whatever raised these has set ``paused`` or ``_error``.
-        except TenterhooksError as error:
-            self._error = self._error or error
+        except Suspend:
+            action = cast(Action, cast(Position, self.paused).waiting)
+        except (_Abort, TenterhooksError) as raised:
+            error = raised.args[0] if isinstance(raised, _Abort) else raised
         if self.is_repeating:  # The earlier moves did not lead back to the wait that was saved.
-            raise self._rule_changed_error() from None
-        if self.paused is not None:
-            return cast(Action, self.paused.waiting)
-        if self._error is not None:
-            raise with_hint(self._error) if isinstance(self._error, NoDiceError) else self._error
+            raise self._rule_changed_error()
+        if error is not None:
+            raise with_hint(error) if isinstance(error, NoDiceError) else error
         return action
 
     def switch_seed(self, seed: str) -> None:
@@ -136,19 +141,17 @@ class Runner(LivePlay):
 
     def wait_for_answer(self, action: Action) -> int | None:
         """Give the next answer. With none left, raise ``Suspend``, or on an error ``_Abort``."""
-        if self.paused is not None or self._error is not None:  # A hook has caught the last one.
-            raise _Abort
         try:
             return self._next_answer(action)
         except Exception as error:
-            self._error = error
-            raise _Abort from None
+            raise _Abort(error) from None
 
     def wait_for_result(self, deed: DeedAction, call: Request) -> Action:
         """Put a deed aside, play one of its pulls or rolls to the end, and go back to it."""
         call = from_request(checked_call(self.rules, call))
         outer = self.rules, self.waits, self._action
-        before = self.turn, self.piles, self.memory
+        before = self.turn, self.piles, self.memory, list(self._recorded)
+        self.record("made", None, value=call.kind)
         self._deed, self._recorded = _OuterDeed(deed, self._recorded, self._seeded), []
         try:
             action = self._begin(call)
@@ -157,9 +160,8 @@ class Runner(LivePlay):
             # The hook may catch a refusal or an illegal pull or roll, if nobody has seen it yet.
             # An error about a card is the host's slip in typing one, which no hook may catch.
             if not isinstance(error, IllegalActionError) or error.card or self._action.taken:
-                self._error = self._error or error
-                raise _Abort from None
-            self.turn, self.piles, self.memory = before
+                raise _Abort(error) from None
+            self.turn, self.piles, self.memory, self._deed.recorded[:] = before
             raise
         else:
             action.events, self.turn = self.events(), self.turn.after(action, in_deed=True)
@@ -169,27 +171,23 @@ class Runner(LivePlay):
             self._recorded = self._deed.recorded
             self._set_chance(self._deed.chance)
             self._deed = None
-        self.record("made", None, value=action.kind)
         return action
 
     def _begin(self, call: Request) -> Action:
         action = self._action = self.turn.start(call, self.rules.no_reports)
         if self._undone:
-            self.turn = forked(self.turn, self._as_begun(action), self._undone)
+            self.turn = forked(self.turn, action, self._undone, self._true_player(action))
         if call._options:
             self.rules = rules_during(self.rules, call)
         self._new_luck(action, 0)
         return action
 
-    def _as_begun(self, action: Action) -> Action:
-        """Return the action with its true player, whose luck it must get.
-
-        A deed's first step may hand it to the host, so that step is first tried on a copy.
-        """
+    def _true_player(self, action: Action) -> str | None:
+        """A deed's first step may hand it to the host, so that step is tried on a copy."""
         if action.kind == "deed" and action.call.player in (None, HOST):
             action = action.copy()
             action.begin(self._start._replace(rules=rules_during(self.rules, action.call)).live())
-        return action
+        return action.player
 
     def _play_out(self, action: Action, step: Step) -> None:
         """Take an action's steps, and answer its offers, until it stands."""
@@ -213,6 +211,9 @@ class Runner(LivePlay):
                 f"{kind}.taken.",
                 rule=rule,
             )
+        if index is not None and self._undone:
+            taker = action.offers[index].player or action.player
+            self.turn = forked(self.turn, action, self._undone, taker, len(action.taken) + 1)
         self._new_luck(action, len(action.taken) + 1)
         return action.answer(index)
 
@@ -238,7 +239,8 @@ class Runner(LivePlay):
         now, keys = self._now, keys_of(action)
         assert now.replay is not None
         assert now.waiting is not None
-        if (keys, self.piles, self.memory) != (now.replay.offered, now.piles, now.memory):
+        repeated = keys, self.piles, self.memory, _asked_and_fallen(self._as_shown(action))
+        if repeated != (now.replay.offered, now.piles, now.memory, _asked_and_fallen(now.waiting)):
             raise self._rule_changed_error()
         self.is_repeating = False
         if self._moves_used == len(self._moves):  # Nobody may take an offer that has been declined.
@@ -262,23 +264,24 @@ class Runner(LivePlay):
         if self.typed is not None:
             self.chance, self.typed.seeded = self.typed, seeded
 
+    def _as_shown(self, action: Action) -> Action:
+        """Copy an action that waits, with its events so far. Inside a deed, copy the deed."""
+        offers = tuple(map(action.with_player, action.offers))
+        shown = action.copy(events=action.events + self.events(), offers=offers)
+        if self._deed is None:
+            return shown
+        deed, events = self._deed.action, tuple(self._deed.recorded)
+        results = (*deed.results, shown)
+        return deed.copy(results=results, events=events, offers=offers, prompt=shown.prompt)
+
     def _suspend(self, action: Action) -> NoReturn:
-        shown = action.copy(events=action.events + self.events())
-        shown.offers = tuple(map(action.with_player, action.offers))
-        if self._deed is not None:
-            deed, self._recorded = self._deed.action, list(self._deed.recorded)
-            self.record("made", None, value=action.kind)
-            results, events = (*deed.results, shown), self.events()
-            shown = deed.copy(
-                results=results, events=events, offers=shown.offers, prompt=shown.prompt
-            )
         is_in_hook = self._deed is not None or action.prompt is not None
         replay = Replay(self._start, self._moves, keys_of(action)) if is_in_hook else None
         self.paused = self._start._replace(
             turn=self.turn.with_out(self.out),
             piles=self.piles,
             memory=self.memory,
-            waiting=shown,
+            waiting=self._as_shown(action),
             replay=replay,
         )
         raise Suspend

@@ -119,8 +119,6 @@ class WaitingPlay(TracedPlay):
 
     def _wait(self, making: Request | None) -> Any:
         trace = self.trace
-        if self.suspension is not None:
-            raise Suspend
         self.show_dice(self._own_dice)
         if self._repeated < len(self.stretches):
             self._repeated += 1
