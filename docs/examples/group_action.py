@@ -19,7 +19,7 @@ class GroupAction:
         game.announce("leads a group action", about=player)
         outcomes = []
         for member in game.players:
-            dice = game.ask("How many dice?", ["1", "2", "3", "4", "0"], player=member)
+            dice = game.ask("How many dice?", ["1", "2", "3", "4", "5", "6", "0"], player=member)
             outcomes.append(game.make_roll(int(dice), player=member).outcome)
         game.report("best", best := max(outcomes))
         game.report("leader-stress", stress := outcomes.count(th.Outcome.DISASTER))

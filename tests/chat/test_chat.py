@@ -11,10 +11,10 @@ from markdown_it import MarkdownIt
 import tenterhooks as th
 from assist import Assist
 from shell import run
-from stress import Push, Stress
+from stress import Push, Rest, Stress
 from support import DATA, house, only, refused, table_of
 from tenterhooks_dark_dice import DarkDice
-from tenterhooks_rules import AceRedraw, AceReshuffle, Elimination, Reseed, Sacrifice
+from tenterhooks_rules import AceRedraw, AceReshuffle, DreadTask, Elimination, Reseed, Sacrifice
 from thorns import Thorns
 
 
@@ -412,3 +412,66 @@ def test_an_empty_table_shows_nothing_of_a_random_set_up_to_come():
         shown.append((th.screen(table, by="Ann"), table.to_dict(), replies))
         assert th.screen(table, host=True)["danger"] is None
     assert shown[0] == shown[1]
+
+
+def door(is_trapped, **declared):
+    def open_it(game):
+        if game.ask("Open it?", ["open", "leave"]) == "open" and is_trapped(game):
+            game.make_pull()
+
+    return house(offer_deed=lambda: th.Offer("Door"), do_deed=open_it, **declared)
+
+
+def test_with_real_cards_a_refusal_tells_a_player_neither_a_secret_nor_a_die():
+    def reply(table):
+        table.pull(drew="9c")
+        table.do("house", player="Ann")
+        said = th.respond(table, "open", by="Ann")
+        return said.ok, (said.private or said).text
+
+    hidden = door(lambda game: game.recall("trap"), hides="trap")
+    replies = set()
+    for trap in (0, 1):
+        table = table_of(hidden)
+        table.set_counter("house", "trap", trap)
+        replies.add(reply(table))
+    assert len(replies) == 1
+    lucky = door(lambda game: game.roll_die() <= 3)
+    ((ok, text),) = {reply(table_of(lucky, seed=seed)) for seed in range(12)}
+    assert not ok
+    assert "have the host type: choose 1" in text
+
+
+def test_with_real_cards_a_player_still_makes_the_moves_that_cannot_need_them():
+    table = table_of(Stress(), Rest(), DreadTask())
+    table.set_counter("stress", "stress", 4, player="Ann")
+    table.pull(drew="9c")
+    assert all(th.respond(table, it, by="Ann").ok for it in ("rest", "task 2", "stop"))
+
+
+def test_the_real_cards_to_move_are_listed_whoever_answers():
+    table = th.Table(th.Rules.preset("dread"), players=["Ann", "Bo", "Cy"], seed=3)
+    as_host(table, "pull drew 2c")
+    (moved,) = re.findall(
+        "Move (.*) from deck to discards", th.respond(table, "stand", by="Ann").text
+    )
+    assert set(moved.split()) == set(map(str, table.piles["discards"]))
+
+
+@pytest.mark.parametrize("typed", ["1 6c 7c", "1 6c, 7c", "go drew 6c, 7c"])
+def test_a_choice_that_draws_twice_takes_both_real_cards(typed):
+    def twice(game):
+        game.ask("Ready?", ["go", "now"])
+        game.make_pull()
+        game.make_pull()
+
+    table = table_of(house(offer_deed=lambda: th.Offer("Twice"), do_deed=twice))
+    table.do("house")
+    assert [str(it.card) for it in as_host(table, typed).result.results] == ["6♣", "7♣"]
+
+
+@pytest.mark.parametrize("message", ["task 3", "pull drew 2c"])
+def test_advice_looks_less_far_ahead_when_the_game_is_large(message):
+    table = th.Table(th.Rules.preset("dread"), players=["Ann", "Bo", "Cy", "Di"], seed=3)
+    as_host(table, message)
+    assert "choose 1: 0.000" in as_host(table, "advise").text  # Eight Aces outlast a few pulls.

@@ -42,7 +42,7 @@ from .._view.wording import (
     quoted_person,
     sentences,
 )
-from ..errors import IllegalActionError, InputError, StaleOfferError
+from ..errors import BudgetError, IllegalActionError, InputError, StaleOfferError
 from . import real
 from .reading import ChatReader, as_card, with_luck_marked, with_offer_id
 from .reply import Columns
@@ -53,7 +53,7 @@ Said = Sequence[str | Callable[[Viewer], Sequence[str]]]
 Run = Callable[[Speaker, str], Said]
 
 _USUAL_HISTORY, _MOST_HISTORY = 10, 50
-_USUAL_ODDS, _USUAL_ADVICE = 5, 10
+_USUAL_ODDS, _USUAL_ADVICE = 5, (10, 3, 0)
 _VALUES = {int: "N", float: "N", bool: "yes|no"}
 _OFFER_ID = "[0-9a-f]{16}"
 
@@ -159,7 +159,7 @@ def _without_random(words: str) -> tuple[str, bool]:
     return rest, bool(count)
 
 
-def _check_real(speaker: Speaker, move: real.Move, command: object, is_random: bool) -> None:
+def _check_real(speaker: Speaker, move: real.Move, command: str | Call, is_random: bool) -> None:
     if is_random:
         speaker.must_be_host("leave a real card or die to the table")
     else:
@@ -276,7 +276,9 @@ def _stand(speaker: Speaker, words: str) -> Said:
     words, is_random = _without_random(words)
     luck, now = _typed_luck(speaker, _reader(speaker, "stand", words)), speaker.table._history.now
     by, waiting = speaker.answering_as(), now.waiting
-    if waiting and waiting.prompt is None and not luck and by in (None, *may_stand(waiting, now)):
+    # Standing draws and throws nothing, but a deed may go on to.
+    goes_on = waiting and waiting.kind == "deed" and waiting.prompt is None and not luck
+    if waiting and goes_on and by in (None, *may_stand(waiting, now)):
         _check_real(speaker, lambda it: it.answer(None), "stand", is_random)
     with _while_open():
         return _made(speaker, speaker.table.stand(by=by, **luck))
@@ -553,15 +555,26 @@ def _advise(speaker: Speaker, words: str) -> Said:
     from .._odds.api import advise
     from .._odds.measures import failures_in, total
 
-    pulls = _number(_reader(speaker, "advise", words), _USUAL_ADVICE)
-    plan = ["pull"] * checks.whole(pulls, "The number of pulls", 0, 10_000)
-    failures = total(failures_in)
-    means = advise(failures, over=plan, table=speaker.table, budget=speaker.budget)
+    def means_over(pulls: int) -> dict[Offer | None, Any]:
+        plan = ["pull"] * checks.whole(pulls, "The number of pulls", 0, 10_000)
+        return advise(total(failures_in), over=plan, table=speaker.table, budget=speaker.budget)
+
+    # With no number, look as far ahead as the budget allows.
+    asked = _number(_reader(speaker, "advise", words), -1)
+    for pulls in (tries := _USUAL_ADVICE if asked < 0 else (asked,)):
+        try:
+            means = means_over(pulls)
+            break
+        except BudgetError:
+            if pulls == tries[-1]:
+                raise
+    # Standing wins a tie, as it costs nothing. Equal answers to a prompt get no such advice.
     best = min(reversed(means) if None in means else means, key=means.__getitem__)
+    has_best = None in means or len(set(means.values())) > 1
     lines = [
         f"Failures to expect in this and {checks.counted(pulls, 'more pull')}, with best play:"
     ]
     for offer, mean in means.items():
         typed = "stand" if offer is None else f"choose {_number_of(speaker, offer)}"
-        lines.append(f"  {typed}: {mean:.3f}{' (best)' * (offer is best)}")
+        lines.append(f"  {typed}: {mean:.3f}{' (best)' * (has_best and offer is best)}")
     return _for_the_host(speaker, *lines)

@@ -48,7 +48,7 @@ def as_card(typed: str) -> str:
 
 
 def with_luck_marked(choice: str) -> str:
-    """Put in the word that ``1 9d`` or ``1 4 6`` leaves out before its real card or dice."""
+    """Put in the word that ``1 9d`` or ``1 4 6`` leaves out before its real cards or dice."""
     words = choice.split()
     for at in range(1, 0 if re.search(r"(?i)\b(drew|rolled)\b", choice) else len(words)):
         chosen, luck = " ".join(words[:at]), " ".join(words[at:])
@@ -57,6 +57,9 @@ def with_luck_marked(choice: str) -> str:
         with contextlib.suppress(InputError):
             if not Card.parse(luck).label or "joker" in luck.lower():
                 return f"{chosen} drew {luck}"
+        with contextlib.suppress(InputError):
+            cards = map(Card.parse, luck.replace(",", " ").split())
+            return f"{chosen} drew {', '.join(map(str, cards))}"
     return choice
 
 

@@ -4,20 +4,28 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterable, Sequence
+from typing import cast
 
-from .._core.action import Action
+from .._core.action import Action, Request
+from .._core.deed import every_event
 from .._core.events import Event, event_data
+from .._odds.reachable import code_facts, reachable_from
+from .._rules.methods import bound_hooks
+from .._table.call import Call
 from .._table.history import History, find_offer, new_events
+from .._table.position import Position, holds_secrets
 from .._view.viewer import Viewer
 from .._view.wording import cards_of, with_moves_joined
 from ..errors import InputError, TenterhooksError
 from .speaker import Speaker
 
 Move = Callable[[History], Action]
+# The kinds of event that a random result can have.
+_LUCK = ("drew", "picked", "spent", "moved", "rolled", "rolled-aside")
 
 
 def moves_for_result(speaker: Speaker, viewer: Viewer) -> list[str]:
-    """Tell the host which real cards to move for the result that was just made or answered."""
+    """Say which real cards to move for the result that was just made or answered."""
     history, result = speaker.table._history, speaker.result
     # Someone who is shown no events, as of a secret roll, is not told of its cards either.
     if result is None or not history.now.real or not viewer.view(result.to_dict())["events"]:
@@ -27,7 +35,7 @@ def moves_for_result(speaker: Speaker, viewer: Viewer) -> list[str]:
 
 def _moves(speaker: Speaker, viewer: Viewer, events: Iterable[Event]) -> list[str]:
     """List each card that goes anywhere but where the core rules would put it."""
-    if not (speaker.is_host and "cards" in speaker.table._history.now.real):
+    if "cards" not in speaker.table._history.now.real:
         return []
     return [
         f"  Move {cards_of(it)} from {it['from_pile']} to {it['to_pile']}."
@@ -49,10 +57,18 @@ def cost(speaker: Speaker, viewer: Viewer, offer_id: str) -> str:
     return next((f" ({it.cards[0]})" for it in events if it.kind == "spent"), "")
 
 
-def check_typed_in(speaker: Speaker, move: Move, command: object) -> None:
-    """Refuse a move that would take a card or dice from the seed in place of real ones."""
-    real = speaker.table._history.now.real
-    events = _events_of(speaker, move) if real else ()
+def check_typed_in(speaker: Speaker, move: Move, command: Call | str) -> None:
+    """Refuse a move that would take a card or dice from the seed in place of real ones.
+
+    ``command`` is the call that the move makes, or the words that answer what waits.
+    """
+    now = speaker.table._history.now
+    if not (real := now.real):
+        return
+    events = _events_of(speaker, move)
+    call = command if isinstance(command, Call) else cast(Action, now.waiting).call
+    if not speaker.is_host and _refusal_could_tell(now, call, events):
+        raise InputError(f"This may need real cards or dice, so have the host type: {command}")
     for at, event in enumerate(events):
         if event.kind == "drew" and "cards" in real:
             task, typed = "Draw a real card", "drew CARD"
@@ -66,6 +82,31 @@ def check_typed_in(speaker: Speaker, move: Move, command: object) -> None:
         first += map(str.strip, _moves(speaker, speaker.viewer, events[:at]))
         advice = f"Then type: {command} {typed}. To leave it to the table, type: {command} random"
         raise InputError(" ".join([*first, f"{task}."]), advice=advice, remedy="real-luck")
+
+
+def _refusal_could_tell(now: Position, call: Request, events: Iterable[Event]) -> bool:
+    """Say whether a secret or luck might decide if a move draws or throws.
+
+    Refusing only the moves that do would give that away, and let the player choose again.
+    """
+    if call.kind == "deed":
+        may_need_luck = _may_pull_or_roll(now.rules.by_name.get(now.rules.deeds.get(call.name, "")))
+    else:  # Whether an offer redraws is plain to see, but a rule may reroll on any grounds.
+        may_need_luck = call.kind == "roll" and "dice" in now.real
+    earlier = every_event(now.waiting) if now.waiting else ()
+    return may_need_luck and (
+        holds_secrets(now)
+        or call.secret
+        or any(it.kind == "picked" or (it.kind == "rolled" and it.rule) for it in earlier)
+        or any(it.kind in _LUCK for it in events)
+    )
+
+
+def _may_pull_or_roll(rule: object | None) -> bool:
+    """Say whether a rule's code, or any that it calls, names the methods that make them."""
+    reached = (it for hook in (bound_hooks(rule) if rule else ()) for it in reachable_from(hook))
+    names = (facts.names for it in reached if it.is_own and (facts := code_facts(it.thing)))
+    return any(it & {"make_pull", "make_roll"} for it in names)
 
 
 def _events_of(speaker: Speaker, move: Move) -> Sequence[Event]:
