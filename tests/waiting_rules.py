@@ -14,6 +14,13 @@ def ask(game, notes):
     return game.ask(f"After {notes['seen']}?", ["this", "that"]) == "that"
 
 
+def ask_and_catch_everything(game, notes):
+    try:
+        return ask(game, notes)
+    except BaseException:
+        return count_up(game, notes)
+
+
 def ask_the_host(game, notes):
     return int(game.ask(f"After {notes['seen']}?", ["2", "0", "1"], player=th.HOST))
 
@@ -72,7 +79,7 @@ def roll(game, notes):
 
 ANYWHERE = [
     *(ask, ask_the_host, count_up, return_a_discard, keep_a_card, keep_dice, read_the_action),
-    unseat_someone,
+    *(ask_and_catch_everything, unseat_someone),
     lambda game, notes: game.roll_die(2),
     lambda game, notes: len(game.deck),
     lambda game, notes: notes["later"](),

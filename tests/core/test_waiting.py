@@ -308,6 +308,16 @@ def test_refusing_after_an_answer_is_an_error_and_the_host_can_undo():
     assert table.pending is None
 
 
+def test_asking_for_ever_is_stopped_even_if_there_is_only_one_answer():
+    def do(game):
+        while game.ask("Again?", ["yes"]) == "yes":
+            pass
+
+    table = table_of(deed(do))
+    with refused(table, th.HookError, "never stops in do_deed"):
+        table.do("deed")
+
+
 def test_a_deed_that_never_stops_asking_has_no_odds_and_can_always_be_undone():
     table = table_of(deed(ask_for_ever))
     with pytest.raises(th.OddsError, match=r'need an end.*"deed"'):

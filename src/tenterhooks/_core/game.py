@@ -44,6 +44,7 @@ class Game:
     __slots__ = (
         "_action",
         "_failed_makes",
+        "_foregone_asks",
         "_had_luck",
         "_hook",
         "_is_effect",
@@ -68,6 +69,8 @@ class Game:
         # of the rule's.
         self._failed_makes = 0
         self._make_error: Exception | None = None
+        # How often it has asked with only one answer, which neither waits nor causes an event.
+        self._foregone_asks = 0
         # What a wait raised to leave the hook. It is raised again if the hook catches it.
         self._signal: BaseException | None = None
 
@@ -238,6 +241,9 @@ class Game:
         elif player != HOST:
             player = self._seated(player)
         if len(labels) == 1:
+            self._foregone_asks += 1
+            if self._foregone_asks > limits.EVENTS:
+                raise waiting.EndlessHook
             return next(iter(labels))
         answer = self._wait(waiting.ask, rule, prompt, labels, player)
         self._had_luck = False
