@@ -160,7 +160,8 @@ class RollAction(Action):
 
     def offer(self, play: Play) -> Step | None:
         """8. Settle the outcome. If a rule offers a choice, wait for the player."""
-        outcome, rule, die = required(self.outcome, "The outcome"), self.judged_by, self.deciding
+        outcome, rule, die = self.outcome, self.judged_by, self.deciding
+        assert outcome is not None
         if die is not None and self.at_best is not None and outcome > self.at_best.outcome:
             outcome, rule = self.at_best  # Fresh dice cannot do better than their rule allows.
         if self.becomes is not None:

@@ -30,7 +30,7 @@ from .simulate import simulated
 
 _AFFECT_A_THROW = {name for name, spec in _SPECS.items() if spec.kind == "roll"} - {"no_dice"}
 _NO_TAGS: frozenset[str] = frozenset()
-_HIGHEST_FACE = {Outcome.of(face): face for face in range(1, D6.sides + 1)}
+_HIGHEST_FACE = {Outcome.of(face): face for face in range(1, D6.sides + 1)}.items()
 
 
 def odds(
@@ -262,12 +262,13 @@ def _closed_form(question: Question) -> dict[RollResult, int] | None:
     call, hooks = question.plan[0].call, question.rules.hooks
     if call is None or not _AFFECT_A_THROW.isdisjoint(hooks):
         return None
-    size, cut = int(call.pool), call.cut.dice
+    size, cut = len(call._dice), call.cut.dice
     if not leaves_a_die(size, cut):
         return None
     ways, so_far = {}, 0
-    for outcome, face in _HIGHEST_FACE.items():
+    for outcome, face in _HIGHEST_FACE:
         # The deciding die is at most this face if Cut removes every die that is higher.
-        up_to = sum(binomial_ways(size, D6.sides - face, face, cut))
+        higher = D6.sides - face
+        up_to = sum(binomial_ways(size, higher, face, cut)) if higher else face**size
         ways[outcome, _NO_TAGS], so_far = up_to - so_far, up_to
     return ways

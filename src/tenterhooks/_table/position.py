@@ -145,10 +145,10 @@ def due_to_set_up(now: Position) -> tuple[str, ...]:
 
     With nobody seated that can only be a roll, so the rules with no part in it wait for players.
     """
+    if not now.lobby or now.turn.players:
+        return now.lobby or ()
     return tuple(
-        rule
-        for rule in now.lobby or ()
-        if now.turn.players or any(spec.kind == "roll" for spec in hooks_of(now.rules, rule))
+        rule for rule in now.lobby if any(it.kind == "roll" for it in hooks_of(now.rules, rule))
     )
 
 

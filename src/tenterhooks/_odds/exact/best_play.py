@@ -189,13 +189,11 @@ def _next_values(group: _StateGroup) -> tuple[int, dict[int, dict[int, int]]]:
     denominator = lcm(*{target.denominator for target, _ in group.edges.values()})
     scaled = {}
     for phase, (target, reward) in group.edges.items():
-        factor, gain, values = (
-            denominator // target.denominator,
-            reward * denominator,
-            target.values,
-        )
-        same = factor == 1 and not gain
-        scaled[phase] = values if same else {at: it * factor + gain for at, it in values.items()}
+        factor, gain = denominator // target.denominator, reward * denominator
+        values = target.values
+        if factor > 1:
+            values = {at: it * factor for at, it in values.items()}
+        scaled[phase] = {at: it + gain for at, it in values.items()} if gain else values
     return denominator, scaled
 
 

@@ -228,10 +228,10 @@ class MarkovChain:
 
         ``position`` may be any position in that group.
         """
-        if (context, phase) not in self._successors:
+        if (found := self._successors.get((context, phase))) is None:
             packed = self._phases.packed[phase], self.positions.packed[position]
-            self._successors[context, phase] = self._packed_successor(context, *packed)
-        return self._successors[context, phase]
+            found = self._successors[context, phase] = self._packed_successor(context, *packed)
+        return found
 
     def table_score(self, turn: Any, position: int) -> Any:
         """Apply the measure to the table once the plan is over."""
