@@ -378,6 +378,17 @@ def test_a_save_whose_rule_has_changed_what_it_asks_says_so_and_can_be_undone(ch
     assert table.do("deed").pending
 
 
+def test_a_changed_rule_cannot_rewrite_a_roll_that_has_stood():
+    def rolling(cut):
+        return th.Rules(in_turn(lambda game: game.make_roll(3, cut=cut), asking("Go on?")))
+
+    table = th.Table(rolling(0))
+    table.do("deed", rolled=[3, 5, 5])
+    table = th.Table.from_json(table.to_json(), rules=rolling(2))
+    with refused(table, th.IllegalActionError, "has changed"):
+        table.choose("left")
+
+
 @pytest.mark.parametrize("in_a_deed", [False, True])
 def test_an_undone_offer_is_the_same_for_whoever_took_it_and_fresh_for_another(in_a_deed):
     def offer(game, roll):

@@ -53,8 +53,8 @@ def keys_of(action: Action) -> tuple[OfferKey, ...]:
 
 
 def _asked_and_fallen(action: Action) -> list[tuple[object, ...]]:
-    """List the events that a rerun must repeat exactly: the prompts, the cards and the dice."""
-    kinds = ("asked", "drew", "rolled", "rolled-aside")
+    """List the events that a rerun must repeat exactly: prompts, cards, dice and their outcomes."""
+    kinds = ("asked", "drew", "rolled", "rolled-aside", "judged")
     rows = (row for it in (action, *made_in(action)) for row in event_rows(it.events))
     return [row for row in rows if row[0] in kinds]
 
