@@ -475,3 +475,52 @@ def test_advice_looks_less_far_ahead_when_the_game_is_large(message):
     table = th.Table(th.Rules.preset("dread"), players=["Ann", "Bo", "Cy", "Di"], seed=3)
     as_host(table, message)
     assert "choose 1: 0.000" in as_host(table, "advise").text  # Eight Aces outlast a few pulls.
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_cards_that_the_host_is_told_to_move_first_are_the_ones_that_move(seed):
+    def burn(game):
+        game.move_random(5, th.DECK, th.OUT_OF_PLAY)
+        game.make_pull()
+
+    table = table_of(house(offer_deed=lambda: th.Offer("Burn"), do_deed=burn), seed=seed)
+    table.pull(drew="9s")
+    told = re.search("Move (.*) from deck", as_host(table, "house").text)[1].split()
+    drawn = next(card for card in table.deck if str(card) not in told)
+    assert as_host(table, f"house drew {drawn}").ok
+    assert list(map(str, table.piles[th.OUT_OF_PLAY])) == told
+
+
+def test_a_player_cannot_back_out_once_the_host_has_been_asked_for_a_card():
+    table = table_of(door(lambda game: game.roll_die() <= 6))
+    table.pull(drew="9c")
+    table.do("house", player="Ann")
+    assert "Draw a real card" in as_host(table, "open").text
+    assert "have the host type: choose 2" in th.respond(table, "choose leave", by="Ann").text
+
+
+def test_with_real_cards_a_player_may_stand_in_a_task():
+    table = th.Table(th.Rules.preset("dread"), players=["Ann", "Bo", "Cy"], seed=3)
+    table.do("task", player="Cy", options={"pulls": 1})
+    table.choose("pull", drew="2c")
+    assert th.respond(table, "stand", by="Cy").ok
+
+
+def asking(answers):
+    table = table_of(house(after_pull=lambda game: game.ask("Which?", answers) and None))
+    table.pull("Ann")
+    return table
+
+
+def test_a_label_that_is_a_number_is_chosen_by_that_number():
+    table = asking({"none": "0", "one": "1", "two": "2"})
+    assert th.respond(table, "1", by="Ann").result.taken == ("one",)
+
+
+def test_answers_that_differ_only_in_case_are_not_guessed_between():
+    assert "does not pick out one" in th.respond(asking(["Al", "al"]), "choose al", by="Ann").text
+
+
+def test_an_answer_called_undo_does_not_take_the_hosts_command():
+    assert as_host(asking(["undo", "keep"]), "undo").text.startswith("Undone")
+    assert th.respond(asking(["undo", "keep"]), "undo", by="Ann").result.taken == ("undo",)

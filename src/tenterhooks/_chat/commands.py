@@ -38,6 +38,7 @@ from .._view.wording import (
     describe_table,
     describe_waiting,
     is_waiting,
+    offer_label,
     person,
     quoted_person,
     sentences,
@@ -100,18 +101,21 @@ def _choices(speaker: Speaker, viewer: Viewer, result: Data) -> list[str]:
     """List the choices that a result waits for, if any, and say whose they are."""
     if not is_waiting(result):
         return []
-    lines = [
-        f"  choose {number}: {offer['label']}{real.cost(speaker, viewer, offer['id'])}"
-        for number, offer in _numbered(result).items()
-    ]
+    lines = []
+    for number, offer in _numbered(result).items():
+        label = offer["label"] if len(result["waits_for"]) == 1 else offer_label(offer, result)
+        lines.append(f"  choose {number}: {label}{real.cost(speaker, viewer, offer['id'])}")
     return [*lines, *["  stand"] * result["can_stand"], describe_waiting(result)]
 
 
 def _numbered(result: Data | None) -> dict[str, Data]:
-    """Number a view's offers from 1. If any reads as a number, they go by their names."""
+    """Number a view's offers from 1. If any reads as a number, they go by that or their names."""
     offers = result["offers"] if result else []
-    by_name = any(it["name"].isdecimal() and it["name"] in it["label"] for it in offers)
-    return {it["name"] if by_name else str(at): it for at, it in enumerate(offers, 1)}
+    own = {it["label"] if it["label"].isdecimal() else it["name"]: it for it in offers}
+    has_numbers = any(key.isdecimal() and key in it["label"] for key, it in own.items())
+    if has_numbers and len(own) == len(offers):
+        return own
+    return {str(at): it for at, it in enumerate(offers, 1)}
 
 
 def _made(speaker: Speaker, result: Pull | Roll | Deed) -> Said:
@@ -257,16 +261,17 @@ def _offer_meant(typed: str, speaker: Speaker) -> str:
         raise IllegalActionError(f"That choice is for {person(seen['waits_for'][0] or HOST)}.")
     if typed in numbered or (not typed and seen["can_stand"]):
         return str(numbered.get(typed, own[0])["id"])
-    for it in offers:
-        if folded(as_card(typed)) in map(folded, (it["name"], speaker.name(it["name"]))):
-            return str(it["name"])
+    spelt = folded(as_card(typed))
+    named = [it for it in own if spelt in map(folded, (it["name"], speaker.name(it["name"])))]
+    if len(named) == 1:
+        return str(named[0]["id"])
     words = set(re.findall(r"\w+", typed))
     fitting = [
         it for it in own if words <= set(re.findall(r"\w+", f"{it['name']} {it['label']}".lower()))
     ]
     if len(fitting) == 1 and typed and not typed.isdecimal():
         return str(fitting[0]["id"])
-    listed = ", ".join(f"choose {at} ({offer['label']})" for at, offer in numbered.items())
+    listed = ", ".join(f"choose {at} ({offer_label(it, seen)})" for at, it in numbered.items())
     stand = " or stand" * seen["can_stand"]
     raise InputError(f"{checks.show(typed)} does not pick out one choice. Type {listed}{stand}.")
 

@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterable, Sequence
+import functools
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import cast
 
-from .._core.action import Action, Request
+from .._core.action import Action
 from .._core.deed import every_event
 from .._core.events import Event, event_data
 from .._odds.reachable import code_facts, reachable_from
 from .._rules.methods import bound_hooks
 from .._table.call import Call
 from .._table.history import History, find_offer, new_events
-from .._table.position import Position, holds_secrets
+from .._table.position import holds_secrets
 from .._view.viewer import Viewer
 from .._view.wording import cards_of, with_moves_joined
 from ..errors import InputError, TenterhooksError
 from .speaker import Speaker
 
 Move = Callable[[History], Action]
-# The kinds of event that a random result can have.
-_LUCK = ("drew", "picked", "spent", "moved", "rolled", "rolled-aside")
+# The kinds of event that show a random result, on which a hook might then decide.
+_LUCK = ("drew", "picked", "rolled", "rolled-aside")
 
 
 def moves_for_result(speaker: Speaker, viewer: Viewer) -> list[str]:
@@ -62,20 +63,17 @@ def check_typed_in(speaker: Speaker, move: Move, command: Call | str) -> None:
 
     ``command`` is the call that the move makes, or the words that answer what waits.
     """
-    now = speaker.table._history.now
-    if not (real := now.real):
+    if not (real := speaker.table._history.now.real):
         return
-    events = _events_of(speaker, move)
-    call = command if isinstance(command, Call) else cast(Action, now.waiting).call
-    if not speaker.is_host and _refusal_could_tell(now, call, events):
+    if not speaker.is_host and _refusal_could_tell(speaker, move, command):
         raise InputError(f"This may need real cards or dice, so have the host type: {command}")
+    events = _events_of(speaker, move)
     for at, event in enumerate(events):
-        if event.kind == "drew" and "cards" in real:
-            task, typed = "Draw a real card", "drew CARD"
-        elif event.kind == "rolled" and event.rule is None and "dice" in real:
-            task, typed = f"Throw {len(event.dice)} of the real dice", "rolled FACES"
-        else:
+        if not _is_real(event, real):
             continue
+        task, typed = "Draw a real card", "drew CARD"
+        if event.dice:
+            task, typed = f"Throw {len(event.dice)} of the real dice", "rolled FACES"
         if not speaker.is_host:
             raise InputError(f"{task}, and have the host type: {command} {typed}")
         first = [f"Spend {it.cards[0]}." for it in events[:at] if it.kind == "spent"]
@@ -84,22 +82,36 @@ def check_typed_in(speaker: Speaker, move: Move, command: Call | str) -> None:
         raise InputError(" ".join([*first, f"{task}."]), advice=advice, remedy="real-luck")
 
 
-def _refusal_could_tell(now: Position, call: Request, events: Iterable[Event]) -> bool:
-    """Say whether a secret or luck might decide if a move draws or throws.
+def _refusal_could_tell(speaker: Speaker, move: Move, command: Call | str) -> bool:
+    """Say whether a secret or luck might decide if a move, or another answer, draws or throws.
 
     Refusing only the moves that do would give that away, and let the player choose again.
     """
+    now = speaker.table._history.now
+    call = command if isinstance(command, Call) else cast(Action, now.waiting).call
+    rule = now.rules.deeds.get(call.name, "")
     if call.kind == "deed":
-        may_need_luck = _may_pull_or_roll(now.rules.by_name.get(now.rules.deeds.get(call.name, "")))
+        may_need_luck = _may_pull_or_roll(now.rules.by_name.get(rule))
     else:  # Whether an offer redraws is plain to see, but a rule may reroll on any grounds.
         may_need_luck = call.kind == "roll" and "dice" in now.real
+    if not may_need_luck or holds_secrets(now) or call.secret:
+        return may_need_luck
     earlier = every_event(now.waiting) if now.waiting else ()
-    return may_need_luck and (
-        holds_secrets(now)
-        or call.secret
-        or any(it.kind == "picked" or (it.kind == "rolled" and it.rule) for it in earlier)
-        or any(it.kind in _LUCK for it in events)
-    )
+    if any(it.kind == "picked" or (it.kind == "rolled" and it.rule) for it in earlier):
+        return True
+    others = range(len(now.waiting.offers)) if now.waiting else ()
+    moves: list[Move] = [move, *(functools.partial(History.answer, index=it) for it in others)]
+    for each in moves:
+        events = _events_of(speaker, each)
+        lucky = (it for it in events if it.kind in _LUCK or (it.kind, it.rule) == ("moved", rule))
+        if (first := next(lucky, None)) and not _is_real(first, now.real):
+            return True
+    return False
+
+
+def _is_real(event: Event, real: Container[str]) -> bool:
+    """Say whether an event is a draw or a throw that should be made with real cards or dice."""
+    return event.rule is None and {"drew": "cards", "rolled": "dice"}.get(event.kind) in real
 
 
 def _may_pull_or_roll(rule: object | None) -> bool:

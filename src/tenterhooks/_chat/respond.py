@@ -147,7 +147,8 @@ def obey(speaker: Speaker, message: str) -> commands.Said:
         text = text[pressed.end() :]
     if not text:
         raise InputError("Type help for the commands.")
-    if (waiting := speaker.waiting()) and _is_a_choice(waiting, text):
+    is_undo = speaker.is_host and text.lower() == "undo"  # No answer's name may take this away.
+    if not is_undo and (waiting := speaker.waiting()) and _is_a_choice(waiting, text):
         return COMMANDS["choose"].run(speaker, text)
     if text.isdecimal() and _may_be_a_late_choice(speaker.table, int(text)):
         raise InputError(f"That choice is not open now. To roll, type: roll {text}")

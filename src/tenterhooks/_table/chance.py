@@ -143,12 +143,16 @@ class TypedChance:
         If that card was in the deck, it must stay there. If it was elsewhere, such as an Ace that
         is spent into the deck, it must be among those picked.
         """
-        if not self._drew or self._drew[0] not in cards or count == len(cards):
-            return self.seeded.pick(cards, count, rule)
-        others = [card for card in cards if card != self._drew[0]]
-        if self._drew[0] in self._was_in_deck:
-            return self.seeded.pick(others, count, rule)
-        return tuple(sorted([self._drew[0], *self.seeded.pick(others, count - 1, rule)]))
+        picked = self.seeded.pick(cards, count, rule)
+        if not self._drew or (drawn := self._drew[0]) not in cards or count == len(cards):
+            return picked
+        # The seed's pick is kept if it fits, as the host may have been told to move those cards.
+        if drawn not in self._was_in_deck:
+            return picked if drawn in picked else tuple(sorted([drawn, *picked[1:]]))
+        if drawn not in picked:
+            return picked
+        instead = self.seeded.pick([it for it in cards if it not in picked], 1, rule)
+        return tuple(sorted({*picked, *instead} - {drawn}))
 
     def throw_own(self, dice: Sequence[DieType], rule: str) -> tuple[Die, ...]:
         if self._rolled and self.for_rules:
