@@ -6,6 +6,7 @@ import json
 import pytest
 
 import tenterhooks as th
+from hand import Hand
 from stress import Stress
 from support import NAMES, SUCCESS, house, refused, spelt, table_of, told
 from ten_candles import TenCandles
@@ -307,3 +308,74 @@ def test_renaming_a_player_leaves_a_declared_key_that_is_spelt_like_them():
     table.rename("mood", "Ann")
     table.rename("Bo", "Cy")
     assert table.memory("house") == {"mood": "calm", "Cy": 1}
+
+
+def test_renaming_cannot_merge_a_player_with_one_whom_a_rule_remembers():
+    table = table_of(house(set_up=lambda game: game.remember("debts", {"Ann": 1, "Bo": 2})))
+    table.leave("Bo")
+    with refused(table, th.IllegalActionError, "already knows"):
+        table.rename("Ann", "Bo")
+
+
+def test_a_counter_that_was_set_wrongly_can_be_put_right():
+    table = table_of(Stress())
+    for value, player in (("four", "Ann"), (4, None)):
+        table.set_counter("stress", "stress", value, player=player)
+        with refused(table, th.InputError, "set it to none first"):
+            table.set_counter("stress", "stress", 4, player="Ann")
+        table.set_counter("stress", "stress", None, player=player)
+    assert table.roll(1, player="Ann", rolled=[4]).trouble
+    with refused(table, th.InputTypeError):
+        table.set_counter("stress", "stress", 2.5, player="Ann")
+
+
+def hand_of(table, player):
+    return spelt(table.piles[th.own_pile("hand", player)])
+
+
+def test_an_undone_deal_comes_again_only_for_the_same_seating():
+    lobby, seated = table_of(Hand(cards=5), players=[]), table_of(Hand(cards=5), players=NAMES[:2])
+    lobby.join("Ann")
+    lobby.join("Bo")
+    seated.pull()
+    for table, deal in ((lobby, th.Table.pull), (seated, th.Table.reset)):
+        deal(table)
+        seen = hand_of(table, "Ann")
+        table.undo()
+        deal(table)
+        assert hand_of(table, "Ann") == seen
+        table.undo()
+        table = reopened(table)
+        table.leave("Ann")
+        deal(table)
+        assert hand_of(table, "Bo") != seen
+
+
+def test_a_rule_that_comes_straight_back_deals_fresh_secrets():
+    table = table_of(Hand(cards=5))
+    seen, rules = hand_of(table, "Ann"), table.rules
+    table.change_rules(th.Rules())
+    table.change_rules(rules)
+    assert hand_of(table, "Ann") != seen
+
+
+def test_a_reset_after_only_deeds_deals_a_fresh_secret():
+    vault = house(
+        hides="code",
+        set_up=lambda game: game.remember("code", [game.roll_die(100) for _ in range(4)]),
+        offer_deed=lambda: th.Offer("Open"),
+        do_deed=lambda game: game.announce(str(game.recall("code"))),
+    )
+    table = table_of(vault)
+    told_first = told(table.do("house"), "announced")
+    table.reset()
+    assert told(table.do("house"), "announced") != told_first
+
+
+def test_a_real_card_cannot_be_drawn_before_a_random_set_up():
+    table = table_of(BURN, players=[])
+    table.join("Ann")
+    with refused(table, th.IllegalActionError, "Reset the table"):
+        table.pull(drew="9s")
+    table.reset()
+    assert table.pull(drew=max(table.deck)).success

@@ -17,7 +17,6 @@ from .._core.action import Action
 from .._core.game import NO_ACTION
 from .._ratio import sampled_ratio
 from .._table.history import History
-from .._table.position import set_up_luck
 from .._table.runner import Runner
 from .._table.table import forbid_real_tables, new_seed
 from .._table.view import TableView, view_of
@@ -169,7 +168,7 @@ class _Game:
         """Play the plan, and yield each value that the measure gives, and then an ``_End``."""
         history, measure, tally = self._history, self._measure, self._measure.start
         if self._question.pending_set_up:
-            play = history.now.live(set_up_luck(self._seed, history.now.turn))
+            play = history.now.live(history.set_up_luck())
             play.act("set_up", NO_ACTION, self._question.pending_set_up)
             history.now = history.now.after(play)
         cycle, skips, place, has_played, a_skip = self._question.cycle, 0, 0, False, None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import Any
 
 from .. import _checks as checks
@@ -9,7 +10,7 @@ from .. import _limits as limits
 from .._core.action import clear_seat
 from .._core.cards import Card
 from .._core.deck import CORE_PILES, DECK, own_pile, shared_name
-from .._core.events import PackedEvents
+from .._core.events import PackedEvents, unpack_events
 from .._core.game import NO_ACTION
 from .._rules.declaration import Declaration, declaration, plain
 from .._rules.rules import Rules, assembled, named
@@ -17,9 +18,10 @@ from .._view.values import as_json, in_words
 from .._view.viewer import HOST, with_text_replaced
 from ..errors import IllegalActionError, InputError, InputTypeError, TenterhooksError
 from .chance import SeededChance
+from .history import History
 from .memory import decode, encode
 from .piles import Piles
-from .position import Position, as_players, bare, holds_secrets, set_up, set_up_luck
+from .position import Position, as_players, bare, holds_secrets, set_up
 
 Corrected = tuple[Position, PackedEvents]
 
@@ -60,14 +62,11 @@ def set_counter(now: Position, rule: str, key: str, value: object, name: str | N
         for (its_rule, whose, its_key), text in now.memory.items()
         if (its_rule, its_key) == (rule, key)
     }
-    if kept and player not in kept and (player is None or set(kept) == {None}):
-        whose = "kept for each player. Say whose" if player is None else "the whole table's"
-        raise InputError(f'"{key}" is {whose}.', rule=rule)
-    # A value of another type would only break the rule later on.
-    others = [it for it in kept.values() if it is not None]
-    if others and value is not None and _type_of(value) not in map(_type_of, others):
-        raise InputTypeError(f'"{key}" cannot be {checks.show(value)}: it holds another type.')
-    play.remember((rule, player, key), value)
+    if value is None:
+        play.memory = {at: it for at, it in now.memory.items() if at != (rule, player, key)}
+    else:
+        _check_fits(rule, key, value, player, kept)
+        play.remember((rule, player, key), value)
     shown = checks.printable(in_words(as_json(plain(value))))[: limits.NOTE_LENGTH].strip()
     told: str | int = "none" if checks.is_blank(shown) else shown
     if type(value) is int and abs(value) <= limits.REPORT:
@@ -82,15 +81,29 @@ def counter_keys(declared: Declaration) -> list[str]:
     return [it for it in (*declared.shows, *declared.hides) if it not in declared.piles]
 
 
-def _type_of(value: object) -> type:
-    return float if type(value) is int else type(value)
+def _check_fits(
+    rule: str, key: str, value: object, player: str | None, kept: dict[str | None, object]
+) -> None:
+    """Refuse a value that is unlike those already kept, as it would only break the rule later."""
+    way_out = "If that is a mistake, set it to none first."
+    if kept and player not in kept and (player is None or set(kept) == {None}):
+        whose = "kept for each player. Say whose" if player is None else "the whole table's"
+        raise InputError(f'"{key}" is {whose}. {way_out}', rule=rule)
+    types = {type(it) for it in kept.values() if it is not None}
+    if types and type(value) not in types and not (type(value) is int and float in types):
+        fault = f'"{key}" cannot be {checks.show(value)}: it holds another type.'
+        raise InputTypeError(f"{fault} {way_out}", rule=rule)
 
 
 def rename(now: Position, name: str, new_name: object) -> Corrected:
     old, turn, play = now.turn.seated(name), now.turn, now.live()
     new = as_players([*(it for it in turn.players if it != old), new_name])[-1]
-    if new == old or checks.seat_of(new, (*turn.out, *(key[1] or "" for key in now.memory))):
-        fault = f"The table already knows a player called {checks.show(new)}."
+    known = list(turn.out)
+    for (_, player, key), text in now.memory.items():
+        # A rule may have kept the name of someone who has left, anywhere in what it remembers.
+        known += _texts_in([player, key, decode(text)])
+    if new == old or checks.seat_of(new, tuple(known)):
+        fault = f"The table already knows the name {checks.show(new)}."
         raise IllegalActionError(fault, player=new)
 
     def renamed(value: Any) -> Any:
@@ -110,7 +123,16 @@ def rename(now: Position, name: str, new_name: object) -> Corrected:
     return now.after(play)._replace(turn=turn), play.events()
 
 
-def reset(now: Position, seed: str) -> Corrected:
+def _texts_in(value: object) -> list[str]:
+    if isinstance(value, dict):
+        return _texts_in([*value, *value.values()])
+    if isinstance(value, list | tuple):
+        return [text for item in value for text in _texts_in(item)]
+    return [value] if isinstance(value, str) else []
+
+
+def reset(history: History) -> Corrected:
+    now = history.now
     now.turn.named_or_next(None)
     turn = now.turn._replace(seat=0, earlier_pulls=now.turn.pulls, out=())
     cleared = now._replace(turn=turn, memory={}, lobby=None)
@@ -122,21 +144,26 @@ def reset(now: Position, seed: str) -> Corrected:
                 play.move_random(limits.CARDS, pile, DECK, None, None)
         return set_up(cleared, play), play.events()
 
-    new, events = start_again(set_up_luck(seed, turn))
+    new, events = start_again(history.set_up_luck())
     # With no pull since the last set-up, that luck may have been used, and its secrets seen.
     is_repeat = now.lobby is None and not now.turn.pulls_since_reset
-    if is_repeat and holds_secrets(new) and (new.piles, new.memory) != (now.piles, now.memory):
-        return start_again(SeededChance(seed, f"set-up again {turn.logged}"))
+    is_untouched = not turn.deeds and (new.piles, new.memory) == (now.piles, now.memory)
+    if is_repeat and holds_secrets(new) and not is_untouched:
+        return start_again(history.set_up_luck(again=True))
     return new, events
 
 
-def change_rules(now: Position, new: Rules, seed: str) -> Corrected:
-    old = now.rules
+def change_rules(history: History, new: Rules) -> Corrected:
+    now, old = history.now, history.now.rules
     staying = old.by_name.keys() & new.by_name.keys()
     coming = new.by_name.keys() - staying
     memory = {key: text for key, text in now.memory.items() if key[0] in staying}
     changed = now._replace(rules=new, piles=Piles(new.pack), memory=memory)
-    play = changed.live(set_up_luck(seed, now.turn))
+    # A rule that comes back with no pull or roll since it went would deal the same secrets again.
+    has_secrets = not coming.issubset(new.visibility.open_rules)
+    play = changed.live(
+        history.set_up_luck(again=has_secrets and not coming.isdisjoint(_just_off(history)))
+    )
     for name in dict.fromkeys([*old.by_name, *new.by_name]):
         if name not in staying:
             play.record("rule-on" if name in coming else "rule-off", None, value=name)
@@ -162,6 +189,13 @@ def change_rules(now: Position, new: Rules, seed: str) -> Corrected:
         return set_up(changed, play, coming), play.events()
     lobby = tuple(name for name in new.order if name in coming or name in (now.lobby or ()))
     return changed.after(play)._replace(lobby=lobby), play.events()
+
+
+def _just_off(history: History) -> list[object]:
+    """List the rules that have been switched off since the last pull or roll."""
+    latest = takewhile(lambda it: it.kind == "deed", reversed(history.stood))
+    events = (event for action in latest for event in unpack_events(action.events))
+    return [it.value for it in events if it.kind == "rule-off"]
 
 
 def _sets_up_differently(now: Position, old_rule: object) -> bool:

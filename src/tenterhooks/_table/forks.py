@@ -4,7 +4,8 @@ A call's luck depends on the seed and on its ``Slot``, such as "the fifth pull".
 but by then its luck has been seen. The player who had it gets the same again. For anyone else the
 game forks: that slot, and every later one of its kind, has luck that nobody has seen.
 
-Taking an offer has a slot too, such as "pull/1", because any of several players may take it.
+Taking an offer has a slot too, such as "pull/1", because any of several players may take it. So has
+a set-up that deals secrets, where a whole seating takes the place of the player.
 """
 
 from __future__ import annotations
@@ -73,9 +74,28 @@ def _with_part(text: str, part: int) -> str:
     return f"{text}/{part}" if part else text
 
 
+def set_up_fork(turn: Turn, undone: Undone) -> str:
+    """Name the fork for a set-up. If it was undone, only the same seating gets the same deal."""
+    seating = _seating(turn)
+    return "" if undone.get(_set_up_slot(turn), (seating,))[0] == seating else f"-{seating}"
+
+
+def with_set_up_undone(undone: Undone, turn: Turn) -> Undone:
+    return {_set_up_slot(turn): (_seating(turn),), **undone}
+
+
+def _set_up_slot(turn: Turn) -> Slot:
+    return "set-up", turn.pulls + turn.rolls + 1, ""
+
+
+def _seating(turn: Turn) -> str:
+    return blake2b("\n".join(turn.players).encode(), digest_size=6).hexdigest()
+
+
 def still_reachable(undone: Undone, earliest: Turn) -> Undone:
     """Drop the slots that were filled before the earliest turn that undo can go back to."""
     made = {"pull": earliest.pulls, "roll": earliest.rolls}
+    made["set-up"] = earliest.pulls + earliest.rolls
     made |= {f"deed {name}": count for name, count in earliest.deeds}
     return {
         slot: it for slot, it in undone.items() if slot[1] > made.get(slot[0].partition("/")[0], 0)

@@ -29,9 +29,9 @@ from ..errors import (
     WrongDiceError,
 )
 from .call import Call, each_card
-from .chance import offer_id
-from .forks import Undone, still_reachable, with_undone
-from .position import Move, Position, bare, ready, set_up, set_up_luck
+from .chance import SeededChance, offer_id
+from .forks import Undone, still_reachable, with_set_up_undone, with_undone
+from .position import Move, Position, bare, holds_secrets, ready, set_up, set_up_luck
 from .runner import Chooser, Runner, keys_of
 from .turn import Turn
 
@@ -49,7 +49,7 @@ def first_position(rules: Rules, players: tuple[str, ...], seed: str) -> Positio
     now = bare(rules, Turn(players))
     if not players:
         return now._replace(lobby=rules.order)
-    return set_up(now, now.live(set_up_luck(seed, now.turn)))
+    return set_up(now, now.live(set_up_luck(seed, now.turn, {})))
 
 
 @attrs.define(weakref_slot=False, eq=False, repr=False)
@@ -80,11 +80,19 @@ class History:
         count = min(it for it in (len(self.stood), self.history_limit, most) if it is not None)
         return self.stood[len(self.stood) - count :]
 
+    def set_up_luck(self, *, again: bool = False) -> SeededChance:
+        return set_up_luck(self.seed, self.now.turn, self.undone, again=again)
+
     def play(self, call: Call, chooser: Chooser | None = None) -> Action:
         """Make a call. A ``chooser`` answers every offer on the spot, so that it never waits."""
         now, move = self.now, _SEEDED_CALL
         if now.lobby is not None:
-            now = ready(now, set_up_luck(self.seed, now.turn))
+            now = ready(now, luck := self.set_up_luck())
+            if call.drew is not None and luck.is_used and now.piles != self.now.piles:
+                raise IllegalActionError(
+                    "Setting up moves random cards, so no real deck can match it yet. Reset the "
+                    "table, and lay the cards out as its piles say."
+                )
         if call.drew is not None or call.rolled is not None:
             move = Move(drew=each_card(call.drew), rolled=call.rolled)
         return self._run(now, checked_call(now.rules, call), move, chooser)
@@ -184,9 +192,16 @@ class History:
         action = self.stood.pop() if later.turn.logged > self.now.turn.logged else later.waiting
         self.revision += 1
         self._follow({new: old for old, new in renamed_in(action)} if action else {})
-        if action is not None and later.turn.corrections == self.now.turn.corrections:
-            undone = with_undone(self.undone, _start_of(self.now).turn, action)
-            self.undone = still_reachable(undone, _start_of([*self.earlier, self.now][0]).turn)
+        undone, turn = self.undone, _start_of(self.now).turn
+        is_correction = later.turn.corrections != turn.corrections
+        if action is not None and not is_correction:
+            undone = with_undone(undone, turn, action)
+        has_set_up = later.lobby != self.now.lobby or (
+            is_correction and action is not None and action.call.name in ("reset", "change-rules")
+        )
+        if has_set_up and holds_secrets(later):
+            undone = with_set_up_undone(undone, turn)
+        self.undone = still_reachable(undone, _start_of([*self.earlier, self.now][0]).turn)
 
     def _follow(self, new_names: Mapping[Any, str]) -> None:
         """Keep undone luck with its player when they are renamed."""

@@ -22,6 +22,7 @@ from .._view.viewer import HOST
 from ..errors import InputError, InputTypeError, NoDiceError
 from .call import Call
 from .chance import SeededChance, other_luck
+from .forks import Undone, set_up_fork
 from .live import LivePlay
 from .memory import Memory, decode
 from .piles import Piles
@@ -161,10 +162,12 @@ def ready(now: Position, luck: SeededChance) -> Position:
     return set_up(now._replace(lobby=lobby), now.live(luck), due)
 
 
-def set_up_luck(seed: str, turn: Turn) -> SeededChance:
+def set_up_luck(seed: str, turn: Turn, undone: Undone, *, again: bool = False) -> SeededChance:
+    """Give the luck of a set-up. With ``again``, that is not the luck that it has just had."""
     # Resetting twice with no play in between deals the same cards, so it buys no new luck.
     played = f" {turn.pulls} {turn.rolls}" if turn.pulls or turn.rolls else ""
-    return SeededChance(seed, f"set-up{played}")
+    when = f" again {turn.logged}" if again else played
+    return SeededChance(seed, f"set-up{when}{set_up_fork(turn, undone)}")
 
 
 def _next_pull(turn: Turn) -> PullAction:

@@ -344,7 +344,7 @@ class Table:
 
     def move(self, card: Card | str, to: str, *, note: str | None = None) -> Deed:
         """Put a card in any pile, from wherever it is."""
-        return self._correct("move", note, lambda r: corrections.move(r.now, card, to))
+        return self._correct("move", note, lambda it: corrections.move(it.now, card, to))
 
     def set_counter(
         self,
@@ -355,7 +355,10 @@ class Table:
         player: str | None = None,
         note: str | None = None,
     ) -> Deed:
-        """Correct a value that a rule ``shows`` or ``hides``, for the table or for one player."""
+        """Correct a value that a rule ``shows`` or ``hides``, for the table or for one player.
+
+        It must be of the type that the rule keeps there. With ``None``, the rule forgets it.
+        """
         return self._correct(
             "set-counter",
             note,
@@ -376,7 +379,7 @@ class Table:
         Every card comes back, rules forget and set up again, and pulls are numbered from 1. The
         log stays, and the new game does not repeat the old one's cards and dice.
         """
-        return self._correct("reset", note, lambda r: corrections.reset(r.now, r.seed))
+        return self._correct("reset", note, corrections.reset)
 
     def change_rules(self, rules: Rules, *, note: str | None = None) -> Deed:
         """Play on under other rules.
@@ -387,9 +390,7 @@ class Table:
         If those would change its set-up, the result has an ``awaits-reset`` event.
         """
         checks.instance(rules, Rules, "rules", "a th.Rules(...)")
-        return self._correct(
-            "change-rules", note, lambda it: corrections.change_rules(it.now, rules, it.seed)
-        )
+        return self._correct("change-rules", note, lambda it: corrections.change_rules(it, rules))
 
     def undo(self) -> None:
         """Take back the last change to the game, up to 20 times in a row.
@@ -453,8 +454,7 @@ class Table:
         return self._history
 
     def _ready(self) -> Position:
-        now = self._read().now
-        return positions.ready(now, positions.set_up_luck(self._history.seed, now.turn))
+        return positions.ready(self._read().now, self._history.set_up_luck())
 
     def _change(self, change: Call | Callable[[History], Any], waiting: bool = False) -> Any:
         """Make a call or another change, under the lock. With ``waiting``, a result may wait."""
