@@ -31,8 +31,6 @@ from .position import Move, OfferKey, Position, Replay, with_hint
 
 # Answers an action's offers on the spot, as a simulation does. It is given the working copy.
 Chooser = Callable[[Action, "Runner"], int | None]
-
-
 _NO_LUCK_YET = other_luck()
 
 
@@ -150,7 +148,7 @@ class Runner(LivePlay):
         """Put a deed aside, play one of its pulls or rolls to the end, and go back to it."""
         call = from_request(checked_call(self.rules, call))
         outer = self.rules, self.waits, self._action
-        before = self.turn, self.piles, self.memory, list(self._recorded)
+        before, events_before = (self.turn, self.piles, self.memory), len(self._recorded)
         self.record("made", None, value=call.kind)
         self._deed, self._recorded = _OuterDeed(deed, self._recorded, self._seeded), []
         try:
@@ -161,7 +159,8 @@ class Runner(LivePlay):
             # An error about a card is the host's slip in typing one, which no hook may catch.
             if not isinstance(error, IllegalActionError) or error.card or self._action.taken:
                 raise _Abort(error) from None
-            self.turn, self.piles, self.memory, self._deed.recorded[:] = before
+            self.turn, self.piles, self.memory = before
+            del self._deed.recorded[events_before:]
             raise
         else:
             action.events, self.turn = self.events(), self.turn.after(action, in_deed=True)
