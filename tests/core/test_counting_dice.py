@@ -243,3 +243,13 @@ def test_a_test_that_only_reads_the_game_still_counts_many_dice():
         return roll.count(lambda die: die.face == game.recall("target", 6))
 
     assert counts_on(60, sixes)[60] == Fraction(1, 6**60)
+
+
+def test_tests_with_one_code_and_different_globals_are_told_apart():
+    def count(game, roll):
+        for target in (2, 6):
+            game.report("n", roll.count(eval("lambda it: it.face >= target", {"target": target})))
+
+    rules = th.Rules(house(reports="n", after_roll=count))
+    mean = th.odds(th.total(lambda it: it.reports["n"]), over="roll 3", rules=rules).mean
+    assert mean == 3 * (5 + 1) / 6

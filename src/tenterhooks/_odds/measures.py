@@ -247,7 +247,7 @@ AT_END: dict[str, Callable[[Any, Any], int]] = {
 
 
 def named_measure(what: str, name: str | None = None, reaches: int | None = None) -> Measure:
-    """Make one of those. A count is added up, unless it is to go on until it ``reaches``."""
+    """Make a measure from its key above. A count gives a total or, with ``reaches``, a place."""
     if what in AT_END:
         return at_end(functools.partial(AT_END[what], name))
     count = functools.partial(COUNTS[what], name)

@@ -8,6 +8,7 @@ random result is a chance node.
 from __future__ import annotations
 
 import functools
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable
 from types import FunctionType
@@ -275,15 +276,15 @@ class TracedPlay(PlayWithRules):
         code = getattr(test, "__code__", type(test))
         if type(known := self._known(name)) is tuple or code in self.trace.layout.abstraction.tests:
             return None
-        # With no closure or defaults it can reach only globals, which the purity check covers. So
-        # it always gives the same answers.
-        is_bare = isinstance(test, FunctionType) and not (
-            test.__closure__ or test.__defaults__ or test.__kwdefaults__
-        )
         types, tried = _partial_throw(known).types, self._shared.passing
-        if not is_bare:
+        # With no closure or defaults it can reach only globals, which the purity check covers.
+        if not isinstance(test, FunctionType) or (
+            test.__closure__ or test.__defaults__ or test.__kwdefaults__
+        ):
             passing = self._passing_faces(test, types, Outside(test))
-        elif (passing := tried.get(key := (code, id(test.__globals__), types))) is None:
+        elif test.__globals__ is not getattr(sys.modules.get(test.__module__), "__dict__", None):
+            passing = self._passing_faces(test, types, None)  # Its globals may be new each time.
+        elif (passing := tried.get(key := (code, test.__module__, types))) is None:
             passing = tried[key] = self._passing_faces(test, types, None)
         if passing is None:
             self.trace.refine(tests=self.trace.layout.abstraction.tests | {code})
