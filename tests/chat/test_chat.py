@@ -524,3 +524,27 @@ def test_answers_that_differ_only_in_case_are_not_guessed_between():
 def test_an_answer_called_undo_does_not_take_the_hosts_command():
     assert as_host(asking(["undo", "keep"]), "undo").text.startswith("Undone")
     assert th.respond(asking(["undo", "keep"]), "undo", by="Ann").result.taken == ("undo",)
+
+
+def test_an_answers_name_wins_over_anothers_label():
+    table = asking({"push": "Push on", "rest": "Push"})
+    assert th.respond(table, "push", by="Ann").result.taken == ("push",)
+
+
+def test_real_dice_do_not_keep_a_player_from_a_deed_that_only_pulls():
+    table = th.Table(th.Rules.preset("dread"), players=["Ann", "Bo"], seed=1)
+    table.roll(2, rolled=[3, 4])
+    assert all(th.respond(table, it, by="Ann").ok for it in ("task 2", "pull"))
+
+
+def test_an_empty_table_lists_only_the_deeds_that_are_open_however_it_is_set_up():
+    rule = house(
+        deeds=["bless", "curse", "rest"],
+        set_up=lambda game: game.remember("coin", game.roll_die(2)),
+        offer_deed=lambda game: [
+            th.Offer(it, name=it) for it in ("rest", ["bless", "curse"][game.recall("coin") - 1])
+        ],
+    )
+    table = table_of(rule, players=[])
+    table.join("Ann")
+    assert th.respond(table, "deeds", by="Ann").text == "do rest: rest"

@@ -379,3 +379,40 @@ def test_a_real_card_cannot_be_drawn_before_a_random_set_up():
         table.pull(drew="9s")
     table.reset()
     assert table.pull(drew=max(table.deck)).success
+
+
+@pytest.mark.parametrize("history_limit", [None, 0])
+def test_a_rule_that_has_just_dealt_secrets_deals_others_at_a_reset(history_limit):
+    table = th.Table(th.Rules(), players=NAMES, seed=1, history_limit=history_limit)
+    table.pull(drew="2s")  # It goes back, so the deck is whole for both deals.
+    table.change_rules(th.Rules(Hand(cards=5)))
+    seen = hand_of(table, "Ann")
+    table = reopened(table)
+    table.leave("Ann")
+    table.reset()
+    assert hand_of(table, "Bo") != seen
+
+
+def test_a_name_that_is_only_a_remembered_value_is_free():
+    table = table_of(house(set_up=lambda game: game.remember("class", "Hunter", player="Ann")))
+    table.rename("Ann", "Hunter")
+    assert table.memory("house", player="Hunter") == {"class": "Hunter"}
+
+
+def test_a_real_card_can_be_drawn_before_a_set_up_whose_luck_moves_none():
+    clock = house(set_up=lambda game: game.remember("clock", game.roll_die()))
+    table = table_of(AceRedraw(), clock, players=[])
+    table.join("Ann")
+    assert table.pull(drew="9d").success
+
+
+def test_the_other_cards_that_are_picked_with_a_typed_one_are_equally_likely():
+    rule = house(
+        set_up=lambda game: [game.move(f"{it}h", th.DISCARDS) for it in "5678"] and None,
+        before_pull=lambda game: game.move_random(2, th.DISCARDS, th.DECK),
+    )
+    returned = 0
+    for seed in range(300):
+        (table := table_of(rule, seed=seed)).pull(drew="8h")
+        returned += "5h" in table.deck
+    assert 75 < returned < 125  # One in three, within three standard errors.

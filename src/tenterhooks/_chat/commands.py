@@ -28,7 +28,7 @@ from .._table.call import Call
 from .._table.corrections import counter_keys
 from .._table.history import find_offer
 from .._table.notation import USAGE, Reader, Vocabulary, folded
-from .._table.position import holds_secrets, open_deeds
+from .._table.position import holds_secrets
 from .._table.seen import log_seen, result_seen, table_seen
 from .._table.table import may_stand
 from .._view.viewer import HOST, Data, Viewer
@@ -109,7 +109,7 @@ def _choices(speaker: Speaker, viewer: Viewer, result: Data) -> list[str]:
 
 
 def _numbered(result: Data | None) -> dict[str, Data]:
-    """Number a view's offers from 1. If any reads as a number, they go by that or their names."""
+    """Key a view's offers by what to type: 1, 2 and so on, unless some are numbers already."""
     offers = result["offers"] if result else []
     own = {it["label"] if it["label"].isdecimal() else it["name"]: it for it in offers}
     has_numbers = any(key.isdecimal() and key in it["label"] for key, it in own.items())
@@ -153,8 +153,7 @@ def play(speaker: Speaker, call: Call, *, is_random: bool = False) -> Said:
 
 
 def _host_deeds(speaker: Speaker) -> dict[str, Offer]:
-    deeds = open_deeds(speaker.position_to_try(), HOST) if speaker.is_host else ()
-    return {it.name: it for it in deeds}
+    return {it.name: it for it in speaker.open_deeds(HOST)} if speaker.is_host else {}
 
 
 def _without_random(words: str) -> tuple[str, bool]:
@@ -246,7 +245,7 @@ def _number_of(speaker: Speaker, offer: Offer) -> str:
 
 
 def _own_offers(speaker: Speaker) -> list[Data]:
-    """List the offers that the speaker may take, or else all that they see, to be told whose."""
+    """List the offers that the speaker may take. If there are none, list all that they see."""
     seen, by = speaker.waiting(), speaker.answering_as()
     offers: list[Data] = seen["offers"] if seen else []
     return [it for it in offers if by is None or it["player"] in (speaker.name(by), None)] or offers
@@ -309,7 +308,7 @@ def _deed_usage(speaker: Speaker, deed: str) -> str:
 def _deeds(speaker: Speaker, words: str) -> Said:
     named = _reader(speaker, "deeds", words).after_name({"kind": "name"}, needed=False)
     whose = speaker.acting_as(named.get("player")) or speaker.table.next_player
-    own = open_deeds(speaker.position_to_try(), whose)
+    own = speaker.open_deeds(whose)
     speaker.deeds = [*own, *({} if named.get("player") else _host_deeds(speaker)).values()]
 
     def lines(viewer: Viewer) -> list[str]:

@@ -68,14 +68,14 @@ def with_offer_id(choice: str, offers: Iterable[Data]) -> str:
 
     Otherwise the end of "Player 2" or "At random" would be read as what comes after a choice.
     """
-    words, ids = as_card(choice).split(), defaultdict(set)
+    words, by_name, by_label = as_card(choice).split(), defaultdict(list), defaultdict(list)
     for offer in offers:
-        for spelling in (offer["name"], offer["label"]):
-            ids[folded(spelling)].add(offer["id"])
+        by_name[folded(offer["name"])].append(offer["id"])
+        by_label[folded(offer["label"])].append(offer["id"])
     for at in range(len(words), 0, -1):
         start = folded(" ".join(words[:at]))
-        if len(ids[start]) == 1 and not start.isdecimal():
-            marked = with_luck_marked(" ".join([*ids[start], *words[at:]]))
+        if len(ids := by_name[start] or by_label[start]) == 1 and not start.isdecimal():
+            marked = with_luck_marked(" ".join([*ids, *words[at:]]))
             if re.fullmatch(rf"(?i)\w+{AFTER_A_CHOICE}", marked):
                 return marked
     return choice

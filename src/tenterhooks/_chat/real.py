@@ -21,6 +21,8 @@ from ..errors import InputError, TenterhooksError
 from .speaker import Speaker
 
 Move = Callable[[History], Action]
+# The method with which a deed comes to need each kind of real luck.
+_MAKES = {"cards": "make_pull", "dice": "make_roll"}
 # The kinds of event that show a random result, on which a hook might then decide.
 _LUCK = ("drew", "picked", "rolled", "rolled-aside")
 
@@ -91,7 +93,7 @@ def _refusal_could_tell(speaker: Speaker, move: Move, command: Call | str) -> bo
     call = command if isinstance(command, Call) else cast(Action, now.waiting).call
     rule = now.rules.deeds.get(call.name, "")
     if call.kind == "deed":
-        may_need_luck = _may_pull_or_roll(now.rules.by_name.get(rule))
+        may_need_luck = _names_any(now.rules.by_name.get(rule), {_MAKES[it] for it in now.real})
     else:  # Whether an offer redraws is plain to see, but a rule may reroll on any grounds.
         may_need_luck = call.kind == "roll" and "dice" in now.real
     if not may_need_luck or holds_secrets(now) or call.secret:
@@ -114,11 +116,11 @@ def _is_real(event: Event, real: Container[str]) -> bool:
     return event.rule is None and {"drew": "cards", "rolled": "dice"}.get(event.kind) in real
 
 
-def _may_pull_or_roll(rule: object | None) -> bool:
-    """Say whether a rule's code, or any that it calls, names the methods that make them."""
+def _names_any(rule: object | None, methods: set[str]) -> bool:
+    """Say whether a rule's hooks, or any code that they call, name one of these methods."""
     reached = (it for hook in (bound_hooks(rule) if rule else ()) for it in reachable_from(hook))
     names = (facts.names for it in reached if it.is_own and (facts := code_facts(it.thing)))
-    return any(it & {"make_pull", "make_roll"} for it in names)
+    return any(it & methods for it in names)
 
 
 def _events_of(speaker: Speaker, move: Move) -> Sequence[Event]:

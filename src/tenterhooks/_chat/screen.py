@@ -18,7 +18,7 @@ from .._rules.declaration import plain
 from .._rules.schema import Schema, object_schema, option_schema
 from .._table import corrections
 from .._table.call import Call
-from .._table.position import holds_secrets, open_deeds
+from .._table.position import holds_secrets
 from .._table.seen import log_seen, table_seen
 from .._table.table import Table, history_of
 from .._view.values import as_json
@@ -85,11 +85,9 @@ def open_deeds_for(speaker: Speaker) -> list[Offer]:
     """List the open deeds of each player for whom the speaker may act."""
     deeds, table = list[Offer](), speaker.table
     players = (*table.players, HOST) if speaker.is_host else filter(None, [speaker.seat])
-    with contextlib.suppress(TenterhooksError):
-        now = speaker.position_to_try()
-        for player in players if table.rules.deeds else ():
-            with contextlib.suppress(TenterhooksError):
-                deeds += open_deeds(now, player)
+    for player in players if table.rules.deeds else ():
+        with contextlib.suppress(TenterhooksError):
+            deeds += speaker.open_deeds(player)
     return deeds
 
 

@@ -23,7 +23,7 @@ from .._rules.discovery import Known, as_known
 from .._table.call import Call, vocabulary, with_options
 from .._table.chance import other_luck
 from .._table.notation import Vocabulary
-from .._table.position import Position, ready, seating
+from .._table.position import open_deeds, ready, seating
 from .._table.seen import result_seen
 from .._table.table import Table, may_stand
 from .._view.viewer import HOST, Data, Viewer
@@ -33,6 +33,7 @@ from ..errors import IllegalActionError, InputTypeError, TenterhooksError
 from .reply import Button
 
 _CHAT_BUDGET = 2_000
+_SET_UPS_TRIED = 8
 
 
 @attrs.define
@@ -98,10 +99,15 @@ class Speaker:
         action = self.table._history.now.waiting
         return None if action is None else result_seen(action, viewer or self.viewer)
 
-    def position_to_try(self) -> Position:
-        """Return the position of the next call. A lobby is set up with other luck than its own."""
+    def open_deeds(self, player: str | None) -> list[Offer]:
+        """List a player's open deeds, without a look at how a set-up that is to come will fall.
+
+        That set-up is tried with other luck, and a deed is listed only if it is open every time.
+        """
         now = self.table._history.rehearsal("").now
-        return ready(now, other_luck())
+        attempts = range(1 if now.lobby is None else _SET_UPS_TRIED)
+        first, *others = (open_deeds(ready(now, other_luck(it)), player) for it in attempts)
+        return [deed for deed in first if all(deed in it for it in others)]
 
     def knows_more(self) -> bool:
         """Say whether the speaker sees more than a spectator does of the result that waits."""

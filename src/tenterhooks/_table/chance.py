@@ -91,9 +91,9 @@ class SeededChance:
         return numbers
 
 
-def other_luck() -> SeededChance:
+def other_luck(attempt: int = 0) -> SeededChance:
     """Make luck for trying something out, which says nothing of any table's."""
-    return SeededChance("", "")
+    return SeededChance("", str(attempt))
 
 
 @functools.cache
@@ -148,7 +148,8 @@ class TypedChance:
             return picked
         # The seed's pick is kept if it fits, as the host may have been told to move those cards.
         if drawn not in self._was_in_deck:
-            return picked if drawn in picked else tuple(sorted([drawn, *picked[1:]]))
+            kept = set(picked) if drawn in picked else self.seeded.pick(picked, count - 1, rule)
+            return tuple(sorted({drawn, *kept}))
         if drawn not in picked:
             return picked
         instead = self.seeded.pick([it for it in cards if it not in picked], 1, rule)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import takewhile
 from typing import Any
 
 from .. import _checks as checks
@@ -10,7 +9,7 @@ from .. import _limits as limits
 from .._core.action import clear_seat
 from .._core.cards import Card
 from .._core.deck import CORE_PILES, DECK, own_pile, shared_name
-from .._core.events import PackedEvents, unpack_events
+from .._core.events import PackedEvents
 from .._core.game import NO_ACTION
 from .._rules.declaration import Declaration, declaration, plain
 from .._rules.rules import Rules, assembled, named
@@ -18,6 +17,7 @@ from .._view.values import as_json, in_words
 from .._view.viewer import HOST, with_text_replaced
 from ..errors import IllegalActionError, InputError, InputTypeError, TenterhooksError
 from .chance import SeededChance
+from .forks import has_dealt_secrets, with_secrets_dealt
 from .history import History
 from .memory import decode, encode
 from .piles import Piles
@@ -98,11 +98,12 @@ def _check_fits(
 def rename(now: Position, name: str, new_name: object) -> Corrected:
     old, turn, play = now.turn.seated(name), now.turn, now.live()
     new = as_players([*(it for it in turn.players if it != old), new_name])[-1]
-    known = list(turn.out)
-    for (_, player, key), text in now.memory.items():
-        # A rule may have kept the name of someone who has left, anywhere in what it remembers.
-        known += _texts_in([player, key, decode(text)])
-    if new == old or checks.seat_of(new, tuple(known)):
+    has_left = checks.seat_of(new, (*turn.out, *(key[1] or "" for key in now.memory)))
+    # A rule may also keep something under the name of a player who has left.
+    kept: dict[object, dict[str, object]] = {}
+    for (rule, player, key), text in now.memory.items():
+        kept.setdefault((rule, player), {})[key] = decode(text)
+    if new == old or has_left or _has_both_keys(kept, old, new):
         fault = f"The table already knows the name {checks.show(new)}."
         raise IllegalActionError(fault, player=new)
 
@@ -123,12 +124,10 @@ def rename(now: Position, name: str, new_name: object) -> Corrected:
     return now.after(play)._replace(turn=turn), play.events()
 
 
-def _texts_in(value: object) -> list[str]:
+def _has_both_keys(value: object, *keys: str) -> bool:
     if isinstance(value, dict):
-        return _texts_in([*value, *value.values()])
-    if isinstance(value, list | tuple):
-        return [text for item in value for text in _texts_in(item)]
-    return [value] if isinstance(value, str) else []
+        return value.keys() >= {*keys} or _has_both_keys(list(value.values()), *keys)
+    return isinstance(value, list | tuple) and any(_has_both_keys(it, *keys) for it in value)
 
 
 def reset(history: History) -> Corrected:
@@ -146,7 +145,9 @@ def reset(history: History) -> Corrected:
 
     new, events = start_again(history.set_up_luck())
     # With no pull since the last set-up, that luck may have been used, and its secrets seen.
-    is_repeat = now.lobby is None and not now.turn.pulls_since_reset
+    is_repeat = now.lobby is None and (
+        not now.turn.pulls_since_reset or has_dealt_secrets(now.turn, now.rules.order)
+    )
     is_untouched = not turn.deeds and (new.piles, new.memory) == (now.piles, now.memory)
     if is_repeat and holds_secrets(new) and not is_untouched:
         return start_again(history.set_up_luck(again=True))
@@ -158,12 +159,11 @@ def change_rules(history: History, new: Rules) -> Corrected:
     staying = old.by_name.keys() & new.by_name.keys()
     coming = new.by_name.keys() - staying
     memory = {key: text for key, text in now.memory.items() if key[0] in staying}
-    changed = now._replace(rules=new, piles=Piles(new.pack), memory=memory)
-    # A rule that comes back with no pull or roll since it went would deal the same secrets again.
-    has_secrets = not coming.issubset(new.visibility.open_rules)
-    play = changed.live(
-        history.set_up_luck(again=has_secrets and not coming.isdisjoint(_just_off(history)))
-    )
+    # A secret rule that goes, or comes, must not deal the same again if it is soon set up anew.
+    secret = (it for rules in (old, new) for it in _secret_rules(rules) if it not in staying)
+    turn = now.turn if now.lobby is not None else with_secrets_dealt(now.turn, secret)
+    changed = now._replace(rules=new, turn=turn, piles=Piles(new.pack), memory=memory)
+    play = changed.live(history.set_up_luck(again=has_dealt_secrets(now.turn, coming)))
     for name in dict.fromkeys([*old.by_name, *new.by_name]):
         if name not in staying:
             play.record("rule-on" if name in coming else "rule-off", None, value=name)
@@ -191,11 +191,8 @@ def change_rules(history: History, new: Rules) -> Corrected:
     return changed.after(play)._replace(lobby=lobby), play.events()
 
 
-def _just_off(history: History) -> list[object]:
-    """List the rules that have been switched off since the last pull or roll."""
-    latest = takewhile(lambda it: it.kind == "deed", reversed(history.stood))
-    events = (event for action in latest for event in unpack_events(action.events))
-    return [it.value for it in events if it.kind == "rule-off"]
+def _secret_rules(rules: Rules) -> list[str]:
+    return [name for name in rules.order if name not in rules.visibility.open_rules]
 
 
 def _sets_up_differently(now: Position, old_rule: object) -> bool:

@@ -5,12 +5,12 @@ but by then its luck has been seen. The player who had it gets the same again. F
 game forks: that slot, and every later one of its kind, has luck that nobody has seen.
 
 Taking an offer has a slot too, such as "pull/1", because any of several players may take it. So has
-a set-up that deals secrets, where a whole seating takes the place of the player.
+a set-up that deals secrets. That comes again only if the same players sit in the same seats.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from hashlib import blake2b
 
 from .._core.action import Action
@@ -82,6 +82,16 @@ def set_up_fork(turn: Turn, undone: Undone) -> str:
 
 def with_set_up_undone(undone: Undone, turn: Turn) -> Undone:
     return {_set_up_slot(turn): (_seating(turn),), **undone}
+
+
+def with_secrets_dealt(turn: Turn, rules: Iterable[str]) -> Turn:
+    """Note that these rules have used the luck for a set-up, until a pull or a roll renews it."""
+    marks = {f"set-up {rule}": str(turn.pulls + turn.rolls) for rule in rules}
+    return turn._replace(forks=tuple(sorted((dict(turn.forks) | marks).items())))
+
+
+def has_dealt_secrets(turn: Turn, rules: Iterable[str]) -> bool:
+    return any((f"set-up {rule}", str(turn.pulls + turn.rolls)) in turn.forks for rule in rules)
 
 
 def _set_up_slot(turn: Turn) -> Slot:

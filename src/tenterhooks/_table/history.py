@@ -29,7 +29,7 @@ from ..errors import (
     WrongDiceError,
 )
 from .call import Call, each_card
-from .chance import SeededChance, offer_id
+from .chance import SeededChance, offer_id, other_luck
 from .forks import Undone, still_reachable, with_set_up_undone, with_undone
 from .position import Move, Position, bare, holds_secrets, ready, set_up, set_up_luck
 from .runner import Chooser, Runner, keys_of
@@ -87,8 +87,8 @@ class History:
         """Make a call. A ``chooser`` answers every offer on the spot, so that it never waits."""
         now, move = self.now, _SEEDED_CALL
         if now.lobby is not None:
-            now = ready(now, luck := self.set_up_luck())
-            if call.drew is not None and luck.is_used and now.piles != self.now.piles:
+            now = ready(now, self.set_up_luck())
+            if call.drew is not None and now.piles != ready(self.now, other_luck()).piles:
                 raise IllegalActionError(
                     "Setting up moves random cards, so no real deck can match it yet. Reset the "
                     "table, and lay the cards out as its piles say."

@@ -163,8 +163,10 @@ def ready(now: Position, luck: SeededChance) -> Position:
 
 
 def set_up_luck(seed: str, turn: Turn, undone: Undone, *, again: bool = False) -> SeededChance:
-    """Give the luck of a set-up. With ``again``, that is not the luck that it has just had."""
-    # Resetting twice with no play in between deals the same cards, so it buys no new luck.
+    """Give the luck of a set-up. It changes only with pulls and rolls, so a reset is no reroll.
+
+    With ``again``, it is new luck, for a set-up whose secrets may have been seen.
+    """
     played = f" {turn.pulls} {turn.rolls}" if turn.pulls or turn.rolls else ""
     when = f" again {turn.logged}" if again else played
     return SeededChance(seed, f"set-up{when}{set_up_fork(turn, undone)}")

@@ -17,6 +17,7 @@ A position has these fields::
     in_deeds        How many of the pulls and rolls were made by deeds.
     out             The players whom rules have taken out since the last reset.
     forks           For each kind of call whose luck an undo has changed, the text added to its key.
+                    Also, for "set-up" and a rule, how many pulls and rolls preceded its last deal.
     lobby           The rules that have still to set up, or null once play has begun.
     real            Has "cards" if the latest card was typed in, and "dice" likewise.
     piles           The cards of each pile that has any.
