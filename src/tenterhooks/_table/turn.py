@@ -31,7 +31,8 @@ class Turn(NamedTuple):
     earlier_pulls: int = 0
     # The players whom rules have unseated since the last reset, sorted.
     out: tuple[str, ...] = ()
-    # For each kind of call whose luck an undo has forked, a name for the fork. See ``forks.py``.
+    # For each kind of call whose luck an undo has forked, a name for the fork. Also, for each rule
+    # that has dealt secrets since the table began, when it did. See ``forks.py``.
     forks: tuple[tuple[str, str], ...] = ()
     # How many of the pulls and rolls were made inside deeds, and so are not in the log themselves.
     in_deeds: int = 0
