@@ -38,6 +38,7 @@ from .._view.wording import (
     describe_table,
     describe_waiting,
     is_waiting,
+    listed_label,
     offer_label,
     person,
     quoted_person,
@@ -103,7 +104,7 @@ def _choices(speaker: Speaker, viewer: Viewer, result: Data) -> list[str]:
         return []
     lines = []
     for number, offer in _numbered(result).items():
-        label = offer["label"] if len(result["waits_for"]) == 1 else offer_label(offer, result)
+        label = listed_label(offer, result)
         lines.append(f"  choose {number}: {label}{real.cost(speaker, viewer, offer['id'])}")
     return [*lines, *["  stand"] * result["can_stand"], describe_waiting(result)]
 

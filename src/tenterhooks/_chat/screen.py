@@ -29,8 +29,6 @@ from .reply import Button
 from .speaker import Speaker
 
 _LOG_LENGTH = 20
-# Calls are tried with this seed, so that a screen says nothing of the luck to come.
-_NOT_THE_SEED = ""
 
 
 def screen(
@@ -102,7 +100,7 @@ def _buttons(speaker: Speaker, deeds: list[Offer]) -> list[Button]:
         if history.now.waiting is not None:
             raise PendingError
         if may_try:
-            history.rehearsal(_NOT_THE_SEED).play(call)
+            history.rehearsal().play(call)
 
     def join() -> None:
         speaker.check_may_join(speaker.by or "")

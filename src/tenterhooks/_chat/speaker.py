@@ -104,7 +104,7 @@ class Speaker:
 
         That set-up is tried with other luck, and a deed is listed only if it is open every time.
         """
-        now = self.table._history.rehearsal("").now
+        now = self.table._history.rehearsal().now
         attempts = range(1 if now.lobby is None else _SET_UPS_TRIED)
         first, *others = (open_deeds(ready(now, other_luck(it)), player) for it in attempts)
         return [deed for deed in first if all(deed in it for it in others)]

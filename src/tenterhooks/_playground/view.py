@@ -28,7 +28,7 @@ from .._table.seen import log_seen
 from .._table.table import Table, history_of
 from .._view.values import in_words
 from .._view.viewer import HOST, Data, Viewer
-from .._view.wording import offer_label, sentences
+from .._view.wording import listed_label, sentences
 from ..errors import TenterhooksError
 
 _MOST_CARDS_LISTED = 4
@@ -96,8 +96,7 @@ def _choices(actor: Speaker, viewer: Viewer, may_try: bool) -> list[Data]:
         return []
     piles, labels = actor.table.piles, []
     for offer in waiting["offers"]:
-        # If the choice is one person's, their name is above it and need not be on each answer.
-        label = offer["label"] if len(waiting["waits_for"]) == 1 else offer_label(offer, waiting)
+        label = listed_label(offer, waiting)
         labels.append(f"{label} ({len(piles[offer['spend']])} left)" if offer["spend"] else label)
     if waiting["can_stand"]:
         # Whether standing takes someone out could depend on a secret.
@@ -189,7 +188,7 @@ def _deeds(table: Table, deeds: list[Offer], forms: Data, may_try: bool) -> list
 
 def _may_unseat(table: Table, call: Call) -> bool:
     """Try a call with other luck than the table's, to see whether it takes anyone out."""
-    trial = history_of(table).rehearsal("")
+    trial = history_of(table).rehearsal()
     with contextlib.suppress(TenterhooksError):
         trial.play(call)
     return len(trial.now.turn.players) < len(table.players)
@@ -197,7 +196,7 @@ def _may_unseat(table: Table, call: Call) -> bool:
 
 def _out_by_standing(table: Table) -> list[str]:
     """List those who are sure to be out if the pull or roll that waits stands as it is."""
-    trial = history_of(table).rehearsal("")
+    trial = history_of(table).rehearsal()
     assert trial.now.waiting is not None
     waiting = innermost(trial.now.waiting)
     trial.now = trial.now._replace(waiting=waiting, replay=None)

@@ -47,7 +47,11 @@ def forked(turn: Turn, action: Action, undone: Undone, player: str | None, part:
         return turn
     name = _with_part(f"{number}{old_fork} {order}", part)
     fork = blake2b(name.encode(), digest_size=6).hexdigest()
-    return turn._replace(forks=tuple(sorted((dict(turn.forks) | {kind: f"-{fork}"}).items())))
+    return _with_forks(turn, {kind: f"-{fork}"})
+
+
+def _with_forks(turn: Turn, entries: dict[str, str]) -> Turn:
+    return turn._replace(forks=tuple(sorted((dict(turn.forks) | entries).items())))
 
 
 def with_undone(undone: Undone, turn: Turn, action: Action) -> Undone:
@@ -76,8 +80,10 @@ def _with_part(text: str, part: int) -> str:
 
 def set_up_fork(turn: Turn, undone: Undone) -> str:
     """Name the fork for a set-up. If it was undone, only the same seating gets the same deal."""
+    if (slot := _set_up_slot(turn)) not in undone:
+        return ""
     seating = _seating(turn)
-    return "" if undone.get(_set_up_slot(turn), (seating,))[0] == seating else f"-{seating}"
+    return "" if undone[slot][0] == seating else f"-{seating}"
 
 
 def with_set_up_undone(undone: Undone, turn: Turn) -> Undone:
@@ -87,7 +93,7 @@ def with_set_up_undone(undone: Undone, turn: Turn) -> Undone:
 def with_secrets_dealt(turn: Turn, rules: Iterable[str]) -> Turn:
     """Note that these rules have used the luck for a set-up, until a pull or a roll renews it."""
     marks = {f"set-up {rule}": str(turn.pulls + turn.rolls) for rule in rules}
-    return turn._replace(forks=tuple(sorted((dict(turn.forks) | marks).items())))
+    return _with_forks(turn, marks)
 
 
 def has_dealt_secrets(turn: Turn, rules: Iterable[str]) -> bool:

@@ -207,8 +207,11 @@ class History:
         """Keep undone luck with its player when they are renamed."""
         self.undone = {slot: tuple(map(new_names.get, it, it)) for slot, it in self.undone.items()}
 
-    def rehearsal(self, seed: str) -> History:
-        """Return a copy on which to try something out. It is not traced, and has no log."""
+    def rehearsal(self, seed: str = "") -> History:
+        """Return a copy on which to try something out. It is not traced, and has no log.
+
+        Unless it is given the table's own seed, it says nothing of the luck to come.
+        """
         now, rules = self.now, self.now.rules
         if rules.dispatcher.monitor is not None:
             quiet = assembled(rules.by_name, rules.fail_on)

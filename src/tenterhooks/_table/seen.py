@@ -40,7 +40,7 @@ def table_seen(history: History, viewer: Viewer) -> Data:
     }
     # A table must be shown even if a rule cannot set up or judge. The next pull will say why.
     with contextlib.suppress(TenterhooksError):
-        to_play = ready(history.rehearsal("").now, luck := other_luck())
+        to_play = ready(history.rehearsal().now, luck := other_luck())
         if not luck.is_used:  # Nobody knows the danger before a random set-up has been played.
             whole |= {"danger": float(danger(to_play)), "holds_secrets": holds_secrets(to_play)}
     table = viewer.view(whole)

@@ -139,6 +139,11 @@ def offer_label(offer: Data, result: Data) -> str:
     return f"{'Host' if offer['player'] == HOST else offer['player']}: {offer['label']}"
 
 
+def listed_label(offer: Data, result: Data) -> str:
+    """Label an offer in a list that says who is awaited. If that is one person, omit their name."""
+    return str(offer["label"]) if len(result["waits_for"]) == 1 else offer_label(offer, result)
+
+
 def person(player: str) -> str:
     return "the host" if player == HOST else player
 
