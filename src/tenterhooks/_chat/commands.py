@@ -55,7 +55,9 @@ Said = Sequence[str | Callable[[Viewer], Sequence[str]]]
 Run = Callable[[Speaker, str], Said]
 
 _USUAL_HISTORY, _MOST_HISTORY = 10, 50
-_USUAL_ODDS, _USUAL_ADVICE = 5, (10, 3, 0)
+_USUAL_ODDS = 5
+# How many pulls ahead ``advise`` looks if it is given no number: the first that the budget allows.
+_ADVICE_HORIZONS = (10, 3, 0)
 _VALUES = {int: "N", float: "N", bool: "yes|no"}
 _OFFER_ID = "[0-9a-f]{16}"
 
@@ -112,10 +114,10 @@ def _choices(speaker: Speaker, viewer: Viewer, result: Data) -> list[str]:
 def _numbered(result: Data | None) -> dict[str, Data]:
     """Key a view's offers by what to type: 1, 2 and so on, unless some are numbers already."""
     offers = result["offers"] if result else []
-    own = {it["label"] if it["label"].isdecimal() else it["name"]: it for it in offers}
-    has_numbers = any(key.isdecimal() and key in it["label"] for key, it in own.items())
-    if has_numbers and len(own) == len(offers):
-        return own
+    by_name = {it["label"] if it["label"].isdecimal() else it["name"]: it for it in offers}
+    has_numbers = any(key.isdecimal() and key in it["label"] for key, it in by_name.items())
+    if has_numbers and len(by_name) == len(offers):
+        return by_name
     return {str(at): it for at, it in enumerate(offers, 1)}
 
 
@@ -281,7 +283,7 @@ def _stand(speaker: Speaker, words: str) -> Said:
     words, is_random = _without_random(words)
     luck, now = _typed_luck(speaker, _reader(speaker, "stand", words)), speaker.table._history.now
     by, waiting = speaker.answering_as(), now.waiting
-    # Standing draws and throws nothing, but a deed may go on to.
+    # Standing draws and throws nothing, but the rest of a deed may do so.
     goes_on = waiting and waiting.kind == "deed" and waiting.prompt is None and not luck
     if waiting and goes_on and by in (None, *may_stand(waiting, now)):
         _check_real(speaker, lambda it: it.answer(None), "stand", is_random)
@@ -564,9 +566,8 @@ def _advise(speaker: Speaker, words: str) -> Said:
         plan = ["pull"] * checks.whole(pulls, "The number of pulls", 0, 10_000)
         return advise(total(failures_in), over=plan, table=speaker.table, budget=speaker.budget)
 
-    # With no number, look as far ahead as the budget allows.
     asked = _number(_reader(speaker, "advise", words), -1)
-    for pulls in (tries := _USUAL_ADVICE if asked < 0 else (asked,)):
+    for pulls in (tries := _ADVICE_HORIZONS if asked < 0 else (asked,)):
         try:
             means = means_over(pulls)
             break

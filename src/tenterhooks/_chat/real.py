@@ -21,8 +21,8 @@ from ..errors import InputError, TenterhooksError
 from .speaker import Speaker
 
 Move = Callable[[History], Action]
-# The method with which a deed comes to need each kind of real luck.
-_MAKES = {"cards": "make_pull", "dice": "make_roll"}
+# A deed needs real cards or real dice only if it calls these methods of ``Game``.
+_METHOD_THAT_NEEDS = {"cards": "make_pull", "dice": "make_roll"}
 # The kinds of event that show a random result, on which a hook might then decide.
 _LUCK = ("drew", "picked", "rolled", "rolled-aside")
 
@@ -67,7 +67,7 @@ def check_typed_in(speaker: Speaker, move: Move, command: Call | str) -> None:
     """
     if not (real := speaker.table._history.now.real):
         return
-    if not speaker.is_host and _refusal_could_tell(speaker, move, command):
+    if not speaker.is_host and _refusal_could_leak(speaker, move, command):
         raise InputError(f"This may need real cards or dice, so have the host type: {command}")
     events = _events_of(speaker, move)
     for at, event in enumerate(events):
@@ -84,7 +84,7 @@ def check_typed_in(speaker: Speaker, move: Move, command: Call | str) -> None:
         raise InputError(" ".join([*first, f"{task}."]), advice=advice, remedy="real-luck")
 
 
-def _refusal_could_tell(speaker: Speaker, move: Move, command: Call | str) -> bool:
+def _refusal_could_leak(speaker: Speaker, move: Move, command: Call | str) -> bool:
     """Say whether a secret or luck might decide if a move, or another answer, draws or throws.
 
     Refusing only the moves that do would give that away, and let the player choose again.
@@ -93,11 +93,15 @@ def _refusal_could_tell(speaker: Speaker, move: Move, command: Call | str) -> bo
     call = command if isinstance(command, Call) else cast(Action, now.waiting).call
     rule = now.rules.deeds.get(call.name, "")
     if call.kind == "deed":
-        may_need_luck = _names_any(now.rules.by_name.get(rule), {_MAKES[it] for it in now.real})
+        may_need_luck = _mentions_any(
+            now.rules.by_name.get(rule), {_METHOD_THAT_NEEDS[it] for it in now.real}
+        )
     else:  # Whether an offer redraws is plain to see, but a rule may reroll on any grounds.
         may_need_luck = call.kind == "roll" and "dice" in now.real
-    if not may_need_luck or holds_secrets(now) or call.secret:
-        return may_need_luck
+    if not may_need_luck:
+        return False
+    if holds_secrets(now) or call.secret:
+        return True
     earlier = every_event(now.waiting) if now.waiting else ()
     if any(it.kind == "picked" or (it.kind == "rolled" and it.rule) for it in earlier):
         return True
@@ -116,7 +120,7 @@ def _is_real(event: Event, real: Container[str]) -> bool:
     return event.rule is None and {"drew": "cards", "rolled": "dice"}.get(event.kind) in real
 
 
-def _names_any(rule: object | None, methods: set[str]) -> bool:
+def _mentions_any(rule: object | None, methods: set[str]) -> bool:
     """Say whether a rule's hooks, or any code that they call, name one of these methods."""
     reached = (it for hook in (bound_hooks(rule) if rule else ()) for it in reachable_from(hook))
     names = (facts.names for it in reached if it.is_own and (facts := code_facts(it.thing)))

@@ -100,9 +100,9 @@ class Speaker:
         return None if action is None else result_seen(action, viewer or self.viewer)
 
     def open_deeds(self, player: str | None) -> list[Offer]:
-        """List a player's open deeds, without a look at how a set-up that is to come will fall.
+        """List a player's open deeds, without revealing the result of a set-up still to be played.
 
-        That set-up is tried with other luck, and a deed is listed only if it is open every time.
+        That set-up is tried with several other seeds. A deed is listed if it is open in them all.
         """
         now = self.table._history.rehearsal().now
         attempts = range(1 if now.lobby is None else _SET_UPS_TRIED)

@@ -58,7 +58,7 @@ class Request:
     #: Whether only the host and its player see a roll or a deed.
     secret: bool = False
     _options: Options = ()
-    # The pool as dice to throw. Most rolls share their call with others, so this is worth keeping.
+    # The pool as dice to throw. It is cached here, because one call is reused for many rolls.
     _dice: tuple[DieType, ...] = attrs.field(init=False, eq=False)
 
     @_dice.default

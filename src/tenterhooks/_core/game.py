@@ -44,11 +44,11 @@ class Game:
     __slots__ = (
         "_action",
         "_failed_makes",
-        "_foregone_asks",
         "_had_luck",
         "_hook",
         "_is_effect",
         "_make_error",
+        "_one_answer_asks",
         "_open",
         "_play",
         "_rule",
@@ -70,7 +70,7 @@ class Game:
         self._failed_makes = 0
         self._make_error: Exception | None = None
         # How often it has asked with only one answer, which neither waits nor causes an event.
-        self._foregone_asks = 0
+        self._one_answer_asks = 0
         # What a wait raised to leave the hook. It is raised again if the hook catches it.
         self._signal: BaseException | None = None
 
@@ -241,8 +241,8 @@ class Game:
         elif player != HOST:
             player = self._seated(player)
         if len(labels) == 1:
-            self._foregone_asks += 1
-            if self._foregone_asks > limits.EVENTS:
+            self._one_answer_asks += 1
+            if self._one_answer_asks > limits.EVENTS:
                 raise waiting.EndlessHook
             return next(iter(labels))
         answer = self._wait(waiting.ask, rule, prompt, labels, player)
@@ -439,6 +439,7 @@ class Game:
         return made
 
     def _wait(self, wait: Callable[..., T], *given: object) -> T:
+        """Make a call that may suspend the hook. Keep the signal, in case the hook catches it."""
         try:
             return wait(self._play, self._action, *given)
         except BaseException as error:

@@ -30,7 +30,7 @@ from .simulate import simulated
 
 _AFFECT_A_THROW = {name for name, spec in _SPECS.items() if spec.kind == "roll"} - {"no_dice"}
 _NO_TAGS: frozenset[str] = frozenset()
-_HIGHEST_FACE = {Outcome.of(face): face for face in range(1, D6.sides + 1)}.items()
+_HIGHEST_FACE = {Outcome.of(face): face for face in range(1, D6.sides + 1)}
 
 
 def odds(
@@ -266,7 +266,7 @@ def _closed_form(question: Question) -> dict[RollResult, int] | None:
     if not leaves_a_die(size, cut):
         return None
     ways, so_far = {}, 0
-    for outcome, face in _HIGHEST_FACE:
+    for outcome, face in _HIGHEST_FACE.items():
         # The deciding die is at most this face if Cut removes every die that is higher.
         higher = D6.sides - face
         up_to = sum(binomial_ways(size, higher, face, cut)) if higher else face**size

@@ -234,7 +234,7 @@ def failures_in(result: Any) -> int:
     return sum(not it.success for it in (result.results if result.kind == "deed" else [result]))
 
 
-# The measures that front ends offer by name. Each takes a name, which most of them ignore.
+# The measures that front ends offer. Each is passed the name of what to count, which some ignore.
 COUNTS: dict[str, Callable[[Any, Any], int]] = {
     "failures": lambda name, result: failures_in(result),
     "report": lambda name, result: result.reports[name],
@@ -247,7 +247,7 @@ AT_END: dict[str, Callable[[Any, Any], int]] = {
 
 
 def named_measure(what: str, name: str | None = None, reaches: int | None = None) -> Measure:
-    """Make a measure from its key above. A count gives a total or, with ``reaches``, a place."""
+    """Make a measure from its key above. A count uses ``total`` or, with ``reaches``, ``until``."""
     if what in AT_END:
         return at_end(functools.partial(AT_END[what], name))
     count = functools.partial(COUNTS[what], name)

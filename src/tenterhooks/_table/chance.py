@@ -98,7 +98,7 @@ def other_luck(attempt: int = 0) -> SeededChance:
 
 @functools.cache
 def _remainders(bound: int) -> bytes:
-    """Map each byte to its remainder. The top few would favour low numbers, so are unfair."""
+    """Map each byte to itself modulo a bound, or to ``_UNFAIR`` if it would cause modulo bias."""
     return (bytes(range(bound)) * (256 // bound)).ljust(256, _UNFAIR)
 
 

@@ -98,12 +98,12 @@ def _check_fits(
 def rename(now: Position, name: str, new_name: object) -> Corrected:
     old, turn, play = now.turn.seated(name), now.turn, now.live()
     new = as_players([*(it for it in turn.players if it != old), new_name])[-1]
-    has_left = checks.seat_of(new, (*turn.out, *(key[1] or "" for key in now.memory)))
+    known_name = checks.seat_of(new, (*turn.out, *(key[1] or "" for key in now.memory)))
     # A rule may also keep something under the name of a player who has left.
     kept: dict[object, dict[str, object]] = {}
     for (rule, player, key), text in now.memory.items():
         kept.setdefault((rule, player), {})[key] = decode(text)
-    if new == old or has_left or _has_both_keys(kept, old, new):
+    if new == old or known_name or _has_both_keys(kept, old, new):
         fault = f"The table already knows the name {checks.show(new)}."
         raise IllegalActionError(fault, player=new)
 

@@ -82,12 +82,12 @@ def set_up_fork(turn: Turn, undone: Undone) -> str:
     """Name the fork for a set-up. If it was undone, only the same seating gets the same deal."""
     if (slot := _set_up_slot(turn)) not in undone:
         return ""
-    seating = _seating(turn)
+    seating = _seating_hash(turn)
     return "" if undone[slot][0] == seating else f"-{seating}"
 
 
 def with_set_up_undone(undone: Undone, turn: Turn) -> Undone:
-    return {_set_up_slot(turn): (_seating(turn),), **undone}
+    return {_set_up_slot(turn): (_seating_hash(turn),), **undone}
 
 
 def with_secrets_dealt(turn: Turn, rules: Iterable[str]) -> Turn:
@@ -104,7 +104,7 @@ def _set_up_slot(turn: Turn) -> Slot:
     return "set-up", turn.pulls + turn.rolls + 1, ""
 
 
-def _seating(turn: Turn) -> str:
+def _seating_hash(turn: Turn) -> str:
     return blake2b("\n".join(turn.players).encode(), digest_size=6).hexdigest()
 
 
@@ -114,5 +114,7 @@ def still_reachable(undone: Undone, earliest: Turn) -> Undone:
     made["set-up"] = earliest.pulls + earliest.rolls
     made |= {f"deed {name}": count for name, count in earliest.deeds}
     return {
-        slot: it for slot, it in undone.items() if slot[1] > made.get(slot[0].partition("/")[0], 0)
+        (kind, number, fork): players
+        for (kind, number, fork), players in undone.items()
+        if number > made.get(kind.partition("/")[0], 0)
     }

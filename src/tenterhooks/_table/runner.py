@@ -50,7 +50,7 @@ def keys_of(action: Action) -> tuple[OfferKey, ...]:
     return tuple((it.rule, it.name, it.player or action.player) for it in action.offers)
 
 
-def _asked_and_fallen(action: Action) -> list[tuple[object, ...]]:
+def _events_to_repeat(action: Action) -> list[tuple[object, ...]]:
     """List the events that a rerun must repeat exactly: prompts, cards, dice and their outcomes."""
     kinds = ("asked", "drew", "rolled", "rolled-aside", "judged")
     rows = (row for it in (action, *made_in(action)) for row in event_rows(it.events))
@@ -175,14 +175,14 @@ class Runner(LivePlay):
     def _begin(self, call: Request) -> Action:
         action = self._action = self.turn.start(call, self.rules.no_reports)
         if self._undone:
-            self.turn = forked(self.turn, action, self._undone, self._true_player(action))
+            self.turn = forked(self.turn, action, self._undone, self._acting_player(action))
         if call._options:
             self.rules = rules_during(self.rules, call)
         self._new_luck(action, 0)
         return action
 
-    def _true_player(self, action: Action) -> str | None:
-        """A deed's first step may hand it to the host, so that step is tried on a copy."""
+    def _acting_player(self, action: Action) -> str | None:
+        """Say who will act. A deed's first step may choose the host, so it is tried on a copy."""
         if action.kind == "deed" and action.call.player in (None, HOST):
             action = action.copy()
             action.begin(self._start._replace(rules=rules_during(self.rules, action.call)).live())
@@ -238,8 +238,8 @@ class Runner(LivePlay):
         now, keys = self._now, keys_of(action)
         assert now.replay is not None
         assert now.waiting is not None
-        repeated = keys, self.piles, self.memory, _asked_and_fallen(self._as_shown(action))
-        if repeated != (now.replay.offered, now.piles, now.memory, _asked_and_fallen(now.waiting)):
+        repeated = keys, self.piles, self.memory, _events_to_repeat(self._as_shown(action))
+        if repeated != (now.replay.offered, now.piles, now.memory, _events_to_repeat(now.waiting)):
             raise self._rule_changed_error()
         self.is_repeating = False
         if self._moves_used == len(self._moves):  # Nobody may take an offer that has been declined.
@@ -253,7 +253,7 @@ class Runner(LivePlay):
         return move
 
     def _new_luck(self, action: Action, part: int) -> None:
-        """Start on the luck for a part of an action: 0 before any answer, and then one for each."""
+        """Switch to the luck for a part of an action. Part 0 begins it, and each answer adds 1."""
         kind, number, fork = slot_of(self.turn, action)
         self._set_chance(SeededChance(self._seed, f"{kind} {number}{fork} {part}"))
 

@@ -457,7 +457,7 @@ class Table:
         return positions.ready(self._read().now, self._history.set_up_luck())
 
     def _change(self, change: Call | Callable[[History], Any], waiting: bool = False) -> Any:
-        """Make a call or another change, under the lock. With ``waiting``, a result may wait."""
+        """Make a change under the lock. Unless ``waiting`` is set, refuse while a result waits."""
         history = self._read()
         with self._lock:
             if self._busy:

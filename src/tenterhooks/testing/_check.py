@@ -80,7 +80,7 @@ def check_rule(
         alone = Rules(*together)
         mixes = [Rules(*add_compatible(together, others)) for others in bundled_mixes()]
         crowd = Rules(*add_compatible(together, bundled_rules()))
-        # A real table would run hooks before they are watched.
+        # Calls are parsed without a Table, which would run hooks before the checks can watch them.
         extra = [
             as_call(call, Seats(_PLAYERS, alone)) for call in checks.several(calls, "calls", 1_000)
         ]

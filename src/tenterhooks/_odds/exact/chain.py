@@ -101,7 +101,7 @@ class _Start(NamedTuple):
 
 
 # For one call of the plan, how each context starts it, and where each context and phase go next.
-_KnownOfCall = tuple[dict[Context, _Start], dict[tuple[Context, int], Successor]]
+_CallCache = tuple[dict[Context, _Start], dict[tuple[Context, int], Successor]]
 _SET_UP = Call.deed("set-up")
 
 
@@ -150,7 +150,7 @@ class MarkovChain:
         # A quicker way to the same rows, by phase and by the constants that the phase has read.
         self._rows: dict[tuple[int, int, int], dict[int, Row]] = defaultdict(dict)
         self._constants_read: dict[int, int] = defaultdict(int)
-        self._known_by_call: dict[int, _KnownOfCall] = {}
+        self._known_by_call: dict[int, _CallCache] = {}
         # By identity, because options of 1 and True are equal but are checked differently.
         calls = {id(call): call for call, _ in question.plan if call is not None}
         self._checked_calls = {
@@ -167,7 +167,7 @@ class MarkovChain:
             # What is known about a call holds for the next one too, if that is the same.
             last, alike = alike, (id(item.call), item.place is None, self._is_last)
             if alike != last or "number" in self._layout.abstraction.needed:
-                known: _KnownOfCall = LazyDict(self._start), {}
+                known: _CallCache = LazyDict(self._start), {}
                 if self.question.policy.aim:  # Best play goes through the plan twice.
                     known = self._known_by_call.setdefault(count, known)
                 self._starts, self._successors = known

@@ -261,7 +261,7 @@ class TracedPlay(PlayWithRules):
             throw = _partial_throw(self._known(name))
             return self._observe(name, (passing, kept), throw.count(passing, kept))
 
-        return among_lowest(among.stop) - (among.start and among_lowest(among.start))
+        return among_lowest(among.stop) - (among_lowest(among.start) if among.start else 0)
 
     def take_out(self, name: str, test: Callable[[Die], object]) -> Any:
         """Split some dice into those that fail a test, and stand-ins for those that pass it."""

@@ -132,9 +132,9 @@ class WaitingPlay(TracedPlay):
         # Only a deed whose very first pull or roll is refused can still be refused as a whole.
         can_refuse = making and not self.stretches and not self.piles.deferred
         # Adding this restores the position, and leaves the phase alone.
-        back = ((start >> PHASE_BITS) - (trace.state >> PHASE_BITS)) << PHASE_BITS
+        rollback = ((start >> PHASE_BITS) - (trace.state >> PHASE_BITS)) << PHASE_BITS
         frame = Frame(
-            self._step, trace.stage, (*self.stretches, last), back if can_refuse else None
+            self._step, trace.stage, (*self.stretches, last), rollback if can_refuse else None
         )
         self.write("frame", frame)
         self.suspension = Suspension(trace.state, self.piles.deferred, making)
