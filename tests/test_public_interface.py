@@ -45,3 +45,26 @@ def test_a_traceback_names_a_class_that_can_be_imported(fail):
     assert name.startswith("tenterhooks.errors.")
     assert pkgutil.resolve_name(name) is caught.type
     assert type(pickle.loads(pickle.dumps(caught.value))) is caught.type
+
+
+@pytest.mark.parametrize(
+    ("guess", "advice"),
+    [
+        (th.Deck, "table.deck"),
+        (lambda: th.Deck(seed=3), "th.Table(th.Rules())"),
+        (lambda: th.Pile("aces"), "table.piles"),
+        (lambda: th.Pull(th.Table().deck, player="Ann"), "table.pull()"),
+        (lambda: th.Roll(4, 2), "th.roll(4, cut=2)"),
+        (th.Deed, "table.do("),
+        (lambda: th.Pool(4), "th.roll(4)"),
+        (lambda: th.Rules("dread"), 'th.Rules.preset("dread")'),
+    ],
+)
+def test_a_first_guess_at_a_constructor_is_told_what_to_write(guess, advice):
+    with pytest.raises(th.InputTypeError, match=re.escape(advice)):
+        guess()
+
+
+def test_real_dice_need_no_table():
+    roll = th.roll(4, cut=2, rolled=[3, 4, 4, 6])
+    assert ([die.face for die in roll.kept], roll.outcome) == ([3, 4], th.Outcome.STRUGGLE)

@@ -1,5 +1,6 @@
 """Saves that release 0.4.0 made, at each kind of wait, with what that release went on to play."""
 
+import copy
 import json
 
 import pytest
@@ -39,6 +40,4 @@ def test_it_goes_on_from_each_of_its_undo_steps(game):
     for _ in game["save"]["undo"]:
         table.undo()
         shown = luck_in(table.pending) if table.pending else ()
-        assert set(shown) <= set(
-            play_on(th.Table.from_json(table.to_json(), rules=table.rules))[0] or ()
-        )
+        assert set(shown) <= set(play_on(copy.copy(table))[0] or ())

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterable, Iterator, Set
-from typing import Any, Final, Protocol
+from typing import Any, Final, Never, Protocol, cast
 
 from .. import _checks as checks
 from ..errors import IllegalActionError, InputError, InputTypeError
@@ -110,9 +110,14 @@ class Pile(Set[Card]):
     __match_args__ = ("name",)
     __slots__ = ("_holder", "_name")
 
-    def __init__(self, name: str, holder: HasPiles) -> None:
-        self._name = name
-        self._holder = holder
+    _name: str
+    _holder: HasPiles
+
+    def __init__(self, *arguments: Never, **keywords: Never) -> None:
+        raise InputTypeError(
+            f"A table makes its own {type(self).__name__}. Write table = th.Table(th.Rules()), "
+            "then read table.deck or table.piles, and draw with table.pull()."
+        )
 
     @property
     def name(self) -> str:
@@ -150,9 +155,13 @@ class Deck(Pile):
 
     __slots__ = ()
 
-    def __init__(self, holder: HasPiles) -> None:
-        super().__init__(DECK, holder)
-
 
 def read_pile(holder: HasPiles, name: str) -> Pile:
-    return Deck(holder) if name == DECK else Pile(name, holder)
+    kind: type[Pile] = Deck if name == DECK else Pile
+    pile = object.__new__(kind)
+    pile._name, pile._holder = name, holder
+    return pile
+
+
+def read_deck(holder: HasPiles) -> Deck:
+    return cast(Deck, read_pile(holder, DECK))

@@ -61,7 +61,7 @@ class DeedAction(Action):
         return DeedAction.stand
 
     def result(self) -> Deed:
-        return Deed(self)
+        return Deed._of(self)
 
 
 def host_deeds(play: Play) -> list[Offer]:
@@ -80,6 +80,7 @@ class Deed(Result):
 
     __slots__ = ()
     _action: DeedAction
+    _HOW_TO_MAKE = 'table.do("its-name")'
 
     @property
     def kind(self) -> Literal["deed"]:

@@ -7,7 +7,7 @@ import functools
 from collections.abc import Callable, Iterable, Iterator
 from itertools import compress
 from operator import not_
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Never, TypeVar
 
 import attrs
 
@@ -178,7 +178,7 @@ def outcome_of(face: int) -> Outcome:
     return _VICTORY if face >= 6 else _STRUGGLE if face >= 4 else _DISASTER
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, init=False)
 class Pool:
     """The six-sided dice that a player rolls. ``int(pool)`` is how many there are.
 
@@ -195,7 +195,20 @@ class Pool:
     #: Dice from special rules. A pool given as a plain number is all extra.
     extra: int = 0
 
-    def __attrs_post_init__(self) -> None:
+    def __init__(
+        self,
+        *unnamed: Never,
+        reputation: int = 0,
+        skill: int = 0,
+        advantage: int = 0,
+        extra: int = 0,
+    ) -> None:
+        if unnamed:
+            raise InputTypeError(
+                "A Pool takes its parts by name, as in th.Pool(reputation=1, skill=2). A pool can "
+                "also be a plain number, as in th.roll(4)."
+            )
+        self.__attrs_init__(reputation=reputation, skill=skill, advantage=advantage, extra=extra)
         checks.whole_field(self, "reputation", "Reputation", 0, 1)
         checks.whole_field(self, "skill", "Skill", 0, 3)
         checks.whole_field(self, "advantage", "Advantage", 0, limits.POOL)

@@ -16,7 +16,7 @@ from ..errors import IllegalActionError, InputError, RefusedError
 from . import waiting
 from .action import Action, Kind, Request, as_options
 from .cards import Card, Verdict, Why
-from .deck import Deck, Pile, read_pile
+from .deck import Deck, Pile, read_deck, read_pile
 from .dice import Cut, Die, DieType, Pool, Throw, as_cut, as_pool, as_test, leaves_a_die
 from .play import Key, Play, checked_pile
 from .pull import DEFAULT_PILE, WHY, Pull, PullAction, PullInPlay, judge_card
@@ -110,7 +110,7 @@ class Game:
     @property
     def deck(self) -> Deck:
         """The deck."""
-        return Deck(self._play)
+        return read_deck(self._play)
 
     def pile(self, name: str) -> Pile:
         """A pile: one of the core's, one that a rule declares, or an :func:`own_pile`."""
@@ -261,7 +261,7 @@ class Game:
             to pull, and nobody to roll.
         :param options: As in :meth:`Table.pull`.
         """
-        return Pull(self._make("pull", player, options))
+        return Pull._of(self._make("pull", player, options))
 
     def make_roll(
         self,
@@ -272,7 +272,7 @@ class Game:
         options: Mapping[str, Any] | None = None,
     ) -> Roll:
         """Make a real roll, and return it once it stands. The rest is as in :meth:`make_pull`."""
-        return Roll(self._make("roll", player, options, pool=as_pool(pool), cut=as_cut(cut)))
+        return Roll._of(self._make("roll", player, options, pool=as_pool(pool), cut=as_cut(cut)))
 
     def unseat(self, player: str) -> None:
         """Remove a player from the table, once the result stands and every rule has acted."""

@@ -80,7 +80,7 @@ class PullAction(Action):
         Action.stand(self, play)
 
     def result(self) -> Pull:
-        return Pull(self)
+        return Pull._of(self)
 
 
 class _PullView(ActionView):
@@ -118,6 +118,7 @@ class Pull(Result, _PullView):
     """
 
     __slots__ = ()
+    _HOW_TO_MAKE = "table = th.Table(th.Rules()), and then table.pull()"
 
     @property
     def kind(self) -> Literal["pull"]:

@@ -6,7 +6,7 @@ their own.
 
 from __future__ import annotations
 
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, Never, Self, TypeVar
 
 from .. import _checks as checks
 from .._view.values import as_json
@@ -66,12 +66,20 @@ class Result(ActionView):
     """An action that stands, or that waits for a choice."""
 
     __slots__ = ("_shown_as",)
+    _HOW_TO_MAKE: ClassVar[str]
+    # With "provisional", the offers are hidden. With "pending", bool() is True instead of raising,
+    # so that ``if table.pending:`` works.
+    _shown_as: str
 
-    def __init__(self, action: Action, shown_as: str = "") -> None:
-        self._action = action
-        # With "provisional", the offers are hidden. With "pending", bool() is True instead of
-        # raising, so that ``if table.pending:`` works.
-        self._shown_as: str = shown_as
+    def __init__(self, *arguments: Never, **keywords: Never) -> None:
+        kind = type(self).__name__
+        raise InputTypeError(f"A {kind} is the result of playing. Write {self._HOW_TO_MAKE}.")
+
+    @classmethod
+    def _of(cls, action: Action, shown_as: str = "") -> Self:
+        result = object.__new__(cls)
+        result._action, result._shown_as = action, shown_as
+        return result
 
     @property
     def offers(self) -> tuple[Offer, ...]:
@@ -100,7 +108,7 @@ class Result(ActionView):
 
         It does not include what rules will do once the result is final.
         """
-        return type(self)(self._action, "provisional")
+        return self._of(self._action, "provisional")
 
     @property
     def reports(self) -> dict[str, int]:

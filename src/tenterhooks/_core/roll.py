@@ -224,7 +224,7 @@ class RollAction(Action):
         return picked
 
     def result(self) -> Roll:
-        return Roll(self)
+        return Roll._of(self)
 
 
 def _as_throw(dice: tuple[Die, ...]) -> Throw:
@@ -354,6 +354,7 @@ class Roll(Result, _RollView):
     """
 
     __slots__ = ()
+    _HOW_TO_MAKE = "th.roll(4, cut=2), or table.roll(4, cut=2)"
 
     @property
     def kind(self) -> Literal["roll"]:

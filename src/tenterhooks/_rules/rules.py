@@ -62,6 +62,9 @@ class Rules:
     call_options: list[Option] = attrs.field(eq=False)
 
     def __init__(self, *rules: object, fail_on: int = USUAL_FAIL_ON) -> None:
+        for name in rules:
+            if isinstance(name, str) and name.lower() in presets():
+                raise InputTypeError(f'"{name}" is a preset. Write th.Rules.preset("{name}").')
         self._assemble(in_order(rules), fail_on, None)
 
     def _assemble(

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Self, cast
 from .. import _checks as checks
 from .._core.action import Action
 from .._core.cards import Card
-from .._core.deck import Deck, Pile
+from .._core.deck import Deck, Pile, read_deck
 from .._core.deed import Deed, innermost, made_in
 from .._core.dice import Cut, Die, Pool
 from .._core.events import Event, unpack_events
@@ -96,7 +96,7 @@ class Table:
     @property
     def deck(self) -> Deck:
         """The deck as it is now."""
-        return Deck(self._read().now)
+        return read_deck(self._read().now)
 
     @property
     def piles(self) -> Mapping[str, Pile]:
@@ -125,7 +125,7 @@ class Table:
     def pending(self) -> Pull | Roll | Deed | None:
         """The pull, roll or deed that waits, or ``None``. ``if table.pending:`` works."""
         waiting = self._read().now.waiting
-        return None if waiting is None else type(waiting.result())(waiting, "pending")
+        return None if waiting is None else waiting.result()._of(waiting, "pending")
 
     @property
     def log(self) -> tuple[Pull | Roll | Deed, ...]:
@@ -208,7 +208,7 @@ class Table:
         :param note: One line of up to 200 characters, to keep with the result.
         """
         call = Call.pull(player, drew=drew, rolled=rolled, options=options, note=note)
-        return Pull(self._change(call))
+        return Pull._of(self._change(call))
 
     def roll(
         self,
@@ -234,7 +234,7 @@ class Table:
         call = Call.roll(
             pool, cut=cut, player=player, rolled=rolled, options=options, note=note, secret=secret
         )
-        return Roll(self._change(call))
+        return Roll._of(self._change(call))
 
     def do(
         self,
@@ -257,7 +257,7 @@ class Table:
         call = Call.deed(
             deed, player=player, drew=drew, rolled=rolled, options=options, note=note, secret=secret
         )
-        return Deed(self._change(call))
+        return Deed._of(self._change(call))
 
     def choose(
         self,
@@ -479,7 +479,7 @@ class Table:
         self, name: str, note: str | None, correct: Callable[[History], corrections.Corrected]
     ) -> Deed:
         call = Call.deed(name, note=note)
-        return Deed(self._change(lambda history: history.correct(call, *correct(history))))
+        return Deed._of(self._change(lambda history: history.correct(call, *correct(history))))
 
 
 def _seated(by: str | None, now: Position) -> str | None:
@@ -502,10 +502,12 @@ def may_stand(waiting: Action, now: Position) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, (acting, *addressed))))
 
 
-def roll(pool: Pool | int, *, cut: Cut | int = 0) -> Roll:
-    """Roll once without a table, under the standard rules."""
-    fresh = history_of(None)
-    return Roll(History(new_seed(None), fresh.now).play(Call.roll(pool, cut=cut)))
+def roll(
+    pool: Pool | int, *, cut: Cut | int = 0, rolled: Iterable[int | Die] | None = None
+) -> Roll:
+    """Roll once without a table, under the standard rules. See :meth:`Table.roll`."""
+    call = Call.roll(pool, cut=cut, rolled=rolled)
+    return Roll._of(History(new_seed(None), history_of(None).now).play(call))
 
 
 def new_seed(seed: object) -> str:

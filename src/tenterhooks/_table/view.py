@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .. import _checks as checks
-from .._core.deck import Deck, Pile, own_pile, read_pile
+from .._core.deck import Deck, Pile, own_pile, read_deck, read_pile
 from .._rules.rules import Rules, named
 from ..errors import InputError, UnknownKeyError
 from .memory import decode
@@ -31,7 +31,7 @@ class TableView:
     @property
     def deck(self) -> Deck:
         """The deck."""
-        return Deck(self._play)
+        return read_deck(self._play)
 
     @property
     def piles(self) -> Mapping[str, Pile]:
