@@ -5,7 +5,6 @@ It shares nothing with the odds layer. It only takes the seed's place.
 
 import contextlib
 import copy
-import functools
 import re
 from collections import Counter
 from fractions import Fraction
@@ -13,27 +12,30 @@ from itertools import combinations
 from math import prod
 
 import tenterhooks as th
-from tenterhooks._table import position as positions
-from tenterhooks._table import runner
+from tenterhooks._table import history, runner
 from tenterhooks._table.chance import SeededChance
 
 
-class Past(dict):
+class Past:
     """Takes the place of a seed. It holds the luck so far, which a waiting hook must get again."""
+
+    def __init__(self):
+        self.luck = {}
 
 
 class Scripted:
     """Takes the place of ``SeededChance``. New luck comes from ``fresh(method, *arguments)``."""
 
+    is_used = True
+
     def __init__(self, fresh, past, key):
-        self.fresh, self.key, self.uses = fresh, key, Counter()
-        self.past = past if isinstance(past, Past) else Past()
+        self.fresh, self.past, self.key, self.uses = fresh, past, key, Counter()
 
     def luck(self, rule, method, *given):
         self.uses[rule] += 1
-        if (key := (self.key, rule, self.uses[rule])) not in self.past:
-            self.past[key] = self.fresh(method, *given)
-        return self.past[key]
+        if (key := (self.key, rule, self.uses[rule])) not in self.past.luck:
+            self.past.luck[key] = self.fresh(method, *given)
+        return self.past.luck[key]
 
     def draw(self, piles):
         return self.luck(None, "draw", piles)
@@ -43,8 +45,6 @@ class Scripted:
 
     def throw(self, dice, rule):
         return self.luck(rule, "throw", dice, rule)
-
-    throw_own = throw
 
 
 class Enumerator:
@@ -69,28 +69,18 @@ class Enumerator:
 
 
 @contextlib.contextmanager
-def luck_from(make):
-    runner.SeededChance = positions.SeededChance = make
+def luck_from(fresh):
+    """Moves that a real table has already made keep their seed. All other luck is fresh."""
+
+    def scripted(seed, key):
+        return Scripted(fresh, seed, key) if isinstance(seed, Past) else SeededChance(seed, key)
+
+    runner.SeededChance = scripted
+    history.SeededChance = lambda seed, key: Scripted(fresh, Past(), key)
     try:
         yield
     finally:
-        runner.SeededChance = positions.SeededChance = SeededChance
-
-
-def past_of(table):
-    """Copy a table's past. For a real seed, watch what it gives while the table catches up."""
-    seed, now = table._history.seed, table._history.now
-    if isinstance(seed, Past) or now.replay is None:
-        return Past(seed if now.replay else {})
-
-    def watched(seed, key):
-        real = SeededChance(seed, key)
-        return Scripted(lambda method, *given: getattr(real, method)(*given), past, key)
-
-    past = Past()
-    with luck_from(watched):
-        runner.Runner(now, (), seed, {}).run()
-    return past
+        runner.SeededChance = history.SeededChance = SeededChance
 
 
 def on_failure(waiting):
@@ -106,7 +96,7 @@ def every_luck(play):
     script, ways = [], []
     while True:
         luck = Enumerator(script)
-        with luck_from(functools.partial(Scripted, luck)):
+        with luck_from(luck):
             result = play()
         ways.append((Fraction(1, prod(luck.sizes)), result))
         while script and script[-1] + 1 == luck.sizes[len(script) - 1]:
@@ -121,11 +111,10 @@ def every_way(table, begin, policy=None):
 
     With no policy it stops at the first wait. A call that cannot be made has no result.
     """
-    past = past_of(table)
 
     def play():
         after = copy.copy(table)
-        after._history.seed = Past(past)
+        after._history.seed, after.real = Past(), ()
         try:
             result = begin(after)
         except th.TenterhooksError as error:

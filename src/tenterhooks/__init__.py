@@ -12,6 +12,7 @@ from ._core.deed import Deed
 from ._core.dice import Circumstance, Cut, Die, FreshDice, Outcome, Pool, Throw
 from ._core.events import Event
 from ._core.game import Game
+from ._core.needs import Needs
 from ._core.offer import Offer
 from ._core.pull import Pull, PullInPlay
 from ._core.roll import Roll, RollInPlay
@@ -89,6 +90,7 @@ __all__ = [
     "InputError",
     "InputTypeError",
     "Measure",
+    "Needs",
     "NoDiceError",
     "OddsError",
     "Offer",

@@ -24,10 +24,12 @@ __all__ = [
     "LoggedDeedData",
     "LoggedPullData",
     "LoggedRollData",
+    "NeedsData",
     "OfferData",
     "OptionData",
     "PullData",
     "PullOddsData",
+    "RealKind",
     "ResultData",
     "RollData",
     "RuleData",
@@ -113,6 +115,23 @@ class OfferData(TypedDict):
     id: str
 
 
+RealKind = Literal["cards", "dice"]
+
+
+class _DieTypeData(TypedDict):
+    sides: int
+    label: str
+
+
+class NeedsData(TypedDict):
+    """The real cards or dice that a result waits for."""
+
+    cards: int
+    # In a view, only the host has this.
+    among: NotRequired[list[str]]
+    dice: list[_DieTypeData]
+
+
 class ResultData(TypedDict):
     """The keys that every result has."""
 
@@ -123,6 +142,7 @@ class ResultData(TypedDict):
     note: str | None
     taken: list[str]
     prompt: str | None
+    needs: NeedsData | None
     offers: list[OfferData]
     events: list[EventData]
     secret: NotRequired[bool]
@@ -206,6 +226,7 @@ class TableData(TypedDict):
     rolls: int
     pending: LoggedPullData | LoggedRollData | LoggedDeedData | None
     can_undo: bool
+    real: list[RealKind]
     rules: dict[str, Any]
 
 

@@ -11,10 +11,9 @@ from markdown_it import MarkdownIt
 import tenterhooks as th
 from assist import Assist
 from shell import run
-from stress import Push, Rest, Stress
+from stress import Push, Stress
 from support import DATA, house, only, refused, table_of
-from tenterhooks_dark_dice import DarkDice
-from tenterhooks_rules import AceRedraw, AceReshuffle, DreadTask, Elimination, Reseed, Sacrifice
+from tenterhooks_rules import AceRedraw, Elimination, Reseed, Sacrifice
 from thorns import Thorns
 
 
@@ -310,44 +309,6 @@ def test_a_name_copied_from_a_reply_is_understood():
     assert as_host(table, f"pull {copied}").result.player == "@bo.example"
 
 
-@pytest.mark.parametrize(
-    "answer", ["1 9d", "choose 1 nine of diamonds", "choose ace 9♦", "1 drew 9d"]
-)
-def test_after_a_real_card_the_redraw_is_real_too(answer):
-    table = table_of(AceRedraw(), AceReshuffle())
-    told = as_host(table, "pull drew 2c")
-    ace = re.search(r"choose 1: Spend an Ace to redraw \((A.)\)", told.text)[1]
-    table = reopened(table)
-    for message in ("1", told.buttons[0].message):
-        asked = as_host(table, message)
-        assert not asked.changed
-        assert f"Spend {ace}." in asked.text
-        assert "type: choose 1 drew CARD" in asked.text
-    assert "have the host type" in th.respond(table, "1", by="Ann").text
-    assert as_host(table, answer).text.splitlines() == [
-        f"Ann pulls 2♣, spends {ace}, redraws 9♦: success.",
-        f"  Move {ace} from aces to deck.",
-    ]
-
-
-def test_the_host_can_go_back_from_real_cards_and_dice_to_the_seed():
-    table = table_of(DarkDice())
-    as_host(table, "roll 1 rolled 3")
-    assert "Throw 2 of the real dice" in as_host(table, "1").text
-    assert [die.face for die in as_host(table, "1 2 4").result.dice] == [2, 4]
-    assert [as_host(table, it).changed for it in ("1", "1 random", "1")] == [False, True, True]
-
-
-def test_the_host_is_told_every_real_card_to_move():
-    table, hearts = table_of(Sacrifice()), [f"{rank}♥" for rank in (5, 6, 7, 8, 9, 10, *"JQK")]
-    for card in hearts:
-        as_host(table, f"pull drew {card}")
-    for message in ("do sacrifice", "reset"):
-        told = as_host(table, message).text
-        assert told.endswith(f"Move {' '.join(hearts)} from discards to deck.")
-        table.undo()
-
-
 def test_a_screen_says_nothing_of_the_luck_to_come():
     def gamble(game):
         if game.roll_die() < 4:
@@ -388,17 +349,6 @@ def test_real_dice_may_follow_a_label_that_ends_in_a_number():
     assert (done.taken, [die.face for die in done.results[0].dice]) == (("Player 2",), [4, 6])
 
 
-def test_a_deeds_button_can_leave_a_real_card_to_the_table():
-    def deed(game):
-        game.make_pull()
-
-    table = table_of(house(offer_deed=lambda: th.Offer("Go"), do_deed=deed))
-    table.pull(drew="9s")
-    message = as_host(table, "deeds").buttons[0].message
-    assert "Draw a real card" in as_host(table, message).text
-    assert len(as_host(table, f"{message} random").result.results) == 1
-
-
 def test_an_empty_table_shows_nothing_of_a_random_set_up_to_come():
     rule = house(
         set_up=lambda game: game.move_random(20, th.DECK, th.DISCARDS),
@@ -412,50 +362,6 @@ def test_an_empty_table_shows_nothing_of_a_random_set_up_to_come():
         shown.append((th.screen(table, by="Ann"), table.to_dict(), replies))
         assert th.screen(table, host=True)["danger"] is None
     assert shown[0] == shown[1]
-
-
-def door(is_trapped, **declared):
-    def open_it(game):
-        if game.ask("Open it?", ["open", "leave"]) == "open" and is_trapped(game):
-            game.make_pull()
-
-    return house(offer_deed=lambda: th.Offer("Door"), do_deed=open_it, **declared)
-
-
-def test_with_real_cards_a_refusal_tells_a_player_neither_a_secret_nor_a_die():
-    def reply(table):
-        table.pull(drew="9c")
-        table.do("house", player="Ann")
-        said = th.respond(table, "open", by="Ann")
-        return said.ok, (said.private or said).text
-
-    hidden = door(lambda game: game.recall("trap"), hides="trap")
-    replies = set()
-    for trap in (0, 1):
-        table = table_of(hidden)
-        table.set_counter("house", "trap", trap)
-        replies.add(reply(table))
-    assert len(replies) == 1
-    lucky = door(lambda game: game.roll_die() <= 3)
-    ((ok, text),) = {reply(table_of(lucky, seed=seed)) for seed in range(12)}
-    assert not ok
-    assert "have the host type: choose 1" in text
-
-
-def test_with_real_cards_a_player_still_makes_the_moves_that_cannot_need_them():
-    table = table_of(Stress(), Rest(), DreadTask())
-    table.set_counter("stress", "stress", 4, player="Ann")
-    table.pull(drew="9c")
-    assert all(th.respond(table, it, by="Ann").ok for it in ("rest", "task 2", "stop"))
-
-
-def test_the_real_cards_to_move_are_listed_whoever_answers():
-    table = th.Table(th.Rules.preset("dread"), players=["Ann", "Bo", "Cy"], seed=3)
-    as_host(table, "pull drew 2c")
-    (moved,) = re.findall(
-        "Move (.*) from deck to discards", th.respond(table, "stand", by="Ann").text
-    )
-    assert set(moved.split()) == set(map(str, table.piles["discards"]))
 
 
 @pytest.mark.parametrize("typed", ["1 6c 7c", "1 6c, 7c", "go drew 6c, 7c"])
@@ -475,35 +381,6 @@ def test_advice_looks_less_far_ahead_when_the_game_is_large(message):
     table = th.Table(th.Rules.preset("dread"), players=["Ann", "Bo", "Cy", "Di"], seed=3)
     as_host(table, message)
     assert "choose 1: 0.000" in as_host(table, "advise").text  # Eight Aces outlast a few pulls.
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_the_cards_that_the_host_is_told_to_move_first_are_the_ones_that_move(seed):
-    def burn(game):
-        game.move_random(5, th.DECK, th.OUT_OF_PLAY)
-        game.make_pull()
-
-    table = table_of(house(offer_deed=lambda: th.Offer("Burn"), do_deed=burn), seed=seed)
-    table.pull(drew="9s")
-    told = re.search("Move (.*) from deck", as_host(table, "house").text)[1].split()
-    drawn = next(card for card in table.deck if str(card) not in told)
-    assert as_host(table, f"house drew {drawn}").ok
-    assert list(map(str, table.piles[th.OUT_OF_PLAY])) == told
-
-
-def test_a_player_cannot_back_out_once_the_host_has_been_asked_for_a_card():
-    table = table_of(door(lambda game: game.roll_die() <= 6))
-    table.pull(drew="9c")
-    table.do("house", player="Ann")
-    assert "Draw a real card" in as_host(table, "open").text
-    assert "have the host type: choose 2" in th.respond(table, "choose leave", by="Ann").text
-
-
-def test_with_real_cards_a_player_may_stand_in_a_task():
-    table = th.Table(th.Rules.preset("dread"), players=["Ann", "Bo", "Cy"], seed=3)
-    table.do("task", player="Cy", options={"pulls": 1})
-    table.choose("pull", drew="2c")
-    assert th.respond(table, "stand", by="Cy").ok
 
 
 def asking(answers):
@@ -529,12 +406,6 @@ def test_an_answer_called_undo_does_not_take_the_hosts_command():
 def test_an_answers_name_wins_over_anothers_label():
     table = asking({"push": "Push on", "rest": "Push"})
     assert th.respond(table, "push", by="Ann").result.taken == ("push",)
-
-
-def test_real_dice_do_not_keep_a_player_from_a_deed_that_only_pulls():
-    table = th.Table(th.Rules.preset("dread"), players=["Ann", "Bo"], seed=1)
-    table.roll(2, rolled=[3, 4])
-    assert all(th.respond(table, it, by="Ann").ok for it in ("task 2", "pull"))
 
 
 def test_an_empty_table_lists_only_the_deeds_that_are_open_however_it_is_set_up():

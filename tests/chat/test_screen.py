@@ -87,7 +87,11 @@ def test_every_button_works_and_a_screen_keeps_back_what_respond_does(table, per
     assert "sesame" not in text
     if not who["host"]:
         hands = [f"hand:{it}" for it in table.players if it != who["by"]]
-        drawn = {str(it.card) for it in (*table.history, table.pending) if isinstance(it, th.Pull)}
+        drawn = {
+            it.to_dict()["card"]
+            for it in (*table.history, table.pending)
+            if isinstance(it, th.Pull)
+        }
         if SECRETS in table.rules and not any(it.kind == "deed" for it in table.log):
             hidden = {str(card) for pile in hands for card in table.piles[pile]}
             assert hidden.isdisjoint(set(re.findall(r"\w+[♠♥♦♣]", text)) - drawn)

@@ -84,6 +84,7 @@ def test_what_the_host_asks_is_private_only_while_there_are_secrets(message):
 
 def test_an_announcement_reaches_only_its_player_and_the_host():
     table = table_of(house(after_roll=lambda game: game.announce("It is trapped", to="Bo")))
+    table.real = "dice"
     reply = th.respond(table, "roll 1 by Ann rolled 6", host=True)
     assert reply.text == own(table, "history", "Ann") == "Ann rolls 1 die: [6]: Victory."
     assert (
@@ -312,15 +313,6 @@ def test_a_renamed_player_keeps_everything_and_the_old_name_keeps_nothing():
     assert [str(secret) in own(table, "history", it) for it in ("Thomas", "Tom")] == [True, False]
     with refused(table, th.InputError, 'Two players are called "Bo"'):
         table.rename("Ann", "Bo")
-
-
-def test_renaming_buys_no_fresh_luck_after_an_undo():
-    table = table_of()
-    dice = table.roll(9, player="Ann").dice
-    table.undo(), table.rename("Ann", "Anna")
-    assert table.roll(9, player="Anna").dice == dice
-    table.undo(), table.undo()
-    assert table.roll(9, player="Ann").dice == dice
 
 
 def test_every_button_but_join_works_once():

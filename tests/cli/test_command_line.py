@@ -102,7 +102,7 @@ def test_play_goes_on_from_its_save_in_the_middle_of_a_choice(tmp_path):
     play("pull Bo drew 3h\n")
     assert "Bo pulls 3♥: failure so far" in play("odds 1\n")
     assert "redraws 9♠: success" in play("choose 1 drew nine of spades\n")
-    assert play("undo\nstand\nroll 2 cut 1 rolled 6, 4\n").endswith("[4], cut [6]: Struggle.\n")
+    assert "[4], cut [6]: Struggle.\n" in play("undo\nstand\nroll 2 cut 1 rolled 6, 4\n")
     assert [path.name for path in tmp_path.iterdir()] == ["game.json"]
     assert len(th.Table.from_json((tmp_path / "game.json").read_bytes()).history) == 2
 

@@ -101,7 +101,7 @@ def test_a_throw_has_a_length_and_is_sorted():
 def test_the_tower_is_played_with_real_dice_saved_and_undone():
     table = table_of(DiceTower(dice=3))
     deed = table.play("do dice-tower rolled 1 4 6")
-    assert str(deed) == "Ann does dice-tower: Dice still standing: 2."
+    assert str(deed) == "Ann does dice-tower. Dice still standing: 2."
     table = th.Table.from_json(table.to_json(), rules=table.rules)
     assert table.log == (deed,)
     with refused(table, th.WrongDiceError, "Too few") as caught:

@@ -172,8 +172,6 @@ def test_a_deeds_luck_hangs_on_its_name_and_count_alone():
 
     table, other = table_of(lucky("a"), lucky("b")), table_of(lucky("a"), lucky("b"))
     first = [table.do("a").reports["n"] for _ in range(3)]
-    other.do("a")
-    other.undo()
     other.do("b")
     other.pull()
     other.reset()

@@ -116,7 +116,7 @@ def test_real_cards_and_dice_are_typed_with_the_answer_that_leads_to_them():
     table.do("deed")
     for cards, fault in (
         ("9s", "Too few cards"),
-        (["9s", "9s"], "in the discards"),
+        (["9s", "9s"], "has already taken it"),
         (["5s", "6s", "7s"], "no more"),
     ):
         with refused(table, match=fault):
@@ -356,7 +356,7 @@ def asking(prompt, answers=EITHER):
     "changed",
     [
         [asking("First?"), asking("Then?", ["up", "down"])],
-        [asking("First?", EITHER[::-1]), asking("Then?")],
+        [asking("First?", ["up", "down"]), asking("Then?")],
         [asking("First?")],
         [asking("Kill the prisoner?"), asking("Then?")],
         [asking("First?"), asking("Burn the house?")],
@@ -387,39 +387,6 @@ def test_a_changed_rule_cannot_rewrite_a_roll_that_has_stood():
     table = th.Table.from_json(table.to_json(), rules=rolling(2))
     with refused(table, th.IllegalActionError, "has changed"):
         table.choose("left")
-
-
-@pytest.mark.parametrize("in_a_deed", [False, True])
-def test_an_undone_offer_is_the_same_for_whoever_took_it_and_fresh_for_another(in_a_deed):
-    def offer(game, roll):
-        return [th.Offer("Reroll", player=it) for it in game.players if not roll.taken]
-
-    def in_a_roll(game):
-        game.make_roll(30)
-
-    rule = house(offer_on_roll=offer, offer_taken=lambda game: game.reroll())
-    table, seen = table_of(rule, deed(in_a_roll)), []
-    table.play("do deed" if in_a_deed else "roll 30 by Ann")
-    for player in ("Bo", "Cy", "Ann", "Bo", "Cy", "Ann"):
-        table.choose("house", by=player)
-        seen.append(table.history[-1].dice)
-        table.undo()
-        table = reopened(table)
-    assert seen[:3] == seen[3:]
-    assert len(set(seen)) == 3
-
-
-def test_an_undone_pull_of_a_deed_is_the_same_for_its_player_and_fresh_for_another():
-    def do(game):
-        game.make_roll(30, player=game.ask("Who?", game.players))
-
-    table, seen = table_of(deed(do)), []
-    table.do("deed")
-    for player in ("Ann", "Bo", "Ann"):
-        seen.append(table.choose(player).results[0].dice)
-        table.undo()
-    table.undo()
-    assert seen[0] == seen[2] != seen[1] == table.roll(30, player="Bo").dice
 
 
 def test_a_trace_does_not_repeat_what_happened_before_a_wait():
@@ -459,13 +426,15 @@ def test_saving_and_undoing_at_every_wait_changes_nothing(rules, calls, seed, ra
         shown = json.dumps([pending, table.to_dict()["piles"], table.players], default=str)
         return re.sub('"id": "\\w+"', "", shown), table.log, table.history, table.memory("deed")
 
-    calm, busy = (th.Table(rules, players=PLAYERS, seed=seed) for _ in range(2))
+    calm = th.Table(rules, players=PLAYERS, seed=seed)
     calls = iter(calls)
     while move := random.choice(calm.pending.offers).name if calm.pending else next(calls, None):
         if not calm.pending and "Ann" not in calm.players:
             break
         make = th.Table.choose if calm.pending else th.Table.play
         before = seen(calm)
+        # An undo changes the luck of later moves, so each move begins from the calm game's save.
+        busy = reopened(calm)
         make(calm, move)
         make(busy, move)
         busy = reopened(busy)

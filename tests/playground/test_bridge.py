@@ -116,17 +116,19 @@ def test_whether_a_deed_takes_a_player_out_is_not_told_if_there_are_secrets():
 def test_a_button_that_needs_a_real_card_has_the_page_ask_for_one():
     page = Page()
     redraw = page.send("pull drew 2c")["view"]["choices"][0]["message"]
-    asked = page.send(redraw)["outcome"]["reply"]
-    assert asked["wants_real"]
-    assert re.fullmatch(r"Spend A.\. Draw a real card\.", asked["text"])
-    assert "Then type: choose 1 drew CARD" in page.send("1")["outcome"]["reply"]["text"]
-    assert page.send(f"{redraw} 9s")["outcome"]["reply"] == {"ok": True, "text": ""}
+    asked = page.send(redraw)
+    assert asked["view"]["waiting"]["needs"]["cards"] == 1
+    assert re.fullmatch(r"  Move A. from aces to out-of-play\.", asked["outcome"]["reply"]["text"])
+    assert page.send("9s")["view"]["latest"]["card"] == "9♠"
 
 
 def test_a_move_of_real_cards_is_all_that_is_said_beside_a_result():
     page = Page({"rules": {"reseed": {"every": 2, "cards": 2}}})
     reply = page.send("pull drew 9s", "pull drew Qh")["outcome"]["reply"]
-    assert reply["text"] == "  Move 9♠ Q♥ from discards to deck."
+    assert (
+        reply["text"]
+        == "  Shuffle Q♥ back into the deck.\n  Shuffle 9♠ from discards into the deck."
+    )
 
 
 def test_a_plan_that_is_not_understood_gets_no_lesson_in_notation():

@@ -53,13 +53,14 @@ def test_a_reset_lays_the_table_afresh_and_keeps_the_history():
 
 
 def test_a_lobby_deals_what_a_new_table_would():
-    lobby = table_of(AceRedraw(personal=True), BURN, players=["Ann"])
+    lobby = table_of(AceRedraw(personal=True), BURN, players=[])
+    lobby.join("Ann")
     lobby.join("Bo")
     lobby.reset()
     assert lobby.piles == table_of(*lobby.rules, players=["Ann", "Bo"]).piles
 
 
-def test_after_a_reset_luck_goes_on_and_a_second_reset_buys_none():
+def test_after_a_reset_luck_goes_on_and_a_second_reset_deals_again():
     steady = house(place_card=lambda: th.DECK)
     straight, table = table_of(steady), table_of(steady)
     cards = [table.pull().card for _ in range(5)]
@@ -72,7 +73,7 @@ def test_after_a_reset_luck_goes_on_and_a_second_reset_buys_none():
     table.reset()
     second = set(table.deck)
     table.reset()
-    assert first != second == set(table.deck)
+    assert first != second != set(table.deck) != first
 
 
 def test_a_reset_that_the_rules_refuse_changes_nothing():
@@ -163,7 +164,7 @@ def test_standing_is_for_whoever_acts_or_the_one_who_is_asked(offered, may_stand
         if player in may_stand:
             assert not table.stand(by=player).success
         else:
-            with refused(table, th.IllegalActionError, 'is for "Ann"'):
+            with refused(table, th.IllegalActionError, f'is for "{offered[0]}"'):
                 table.stand(by=player)
 
 
@@ -190,6 +191,7 @@ def test_a_spectator_sees_no_seed_no_memory_and_no_cards_in_the_deck():
         "rolls": 0,
         "pending": pull.to_dict() | {"text": str(pull), "waits_for": ["Ann"], "can_stand": True},
         "danger": 12 / 50,
+        "real": [],
         "can_undo": True,
         "rules": table.rules.to_dict(),
     }
@@ -331,24 +333,6 @@ def test_a_counter_that_was_set_wrongly_can_be_put_right():
 
 def hand_of(table, player):
     return spelt(table.piles[th.own_pile("hand", player)])
-
-
-def test_an_undone_deal_comes_again_only_for_the_same_seating():
-    lobby, seated = table_of(Hand(cards=5), players=[]), table_of(Hand(cards=5), players=NAMES[:2])
-    lobby.join("Ann")
-    lobby.join("Bo")
-    seated.pull()
-    for table, deal in ((lobby, th.Table.pull), (seated, th.Table.reset)):
-        deal(table)
-        seen = hand_of(table, "Ann")
-        table.undo()
-        deal(table)
-        assert hand_of(table, "Ann") == seen
-        table.undo()
-        table = reopened(table)
-        table.leave("Ann")
-        deal(table)
-        assert hand_of(table, "Bo") != seen
 
 
 def test_a_rule_that_comes_straight_back_deals_fresh_secrets():

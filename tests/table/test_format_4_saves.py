@@ -1,6 +1,7 @@
 """Saves that release 0.4.0 made, at each kind of wait, with what that release went on to play."""
 
 import copy
+import functools
 import json
 
 import pytest
@@ -41,3 +42,29 @@ def test_it_goes_on_from_each_of_its_undo_steps(game):
         table.undo()
         shown = luck_in(table.pending) if table.pending else ()
         assert set(shown) <= set(play_on(copy.copy(table))[0] or ())
+
+
+@pytest.mark.parametrize(
+    "game", [game for game in GAMES if not game["after_undo"] and not game["typed"]], ids=title
+)
+def test_its_last_move_gets_the_same_luck_if_it_is_undone_and_made_again(game):
+    table = opened(game)
+    last = table.pending or table.log[-1]
+    table.undo()
+    if table.pending:
+        answers = [th.Table.stand] * (table.pending.prompt is None) + [
+            functools.partial(th.Table.choose, offer=offer) for offer in table.pending.offers
+        ]
+        assert luck_in(last) in [luck_in(answer(copy.copy(table))) for answer in answers]
+    else:
+        call = (game["save"]["now"]["pending"] or game["save"]["history"][-1])["call"]
+        assert luck_in(table.play(f"{call} by {last.player}")) == luck_in(last)
+
+
+def test_typed_cards_do_not_switch_real_play_on():
+    assert {opened(game).real for game in GAMES if game["save"]["now"]["real"]} == {()}
+
+
+def test_the_checksum_of_format_4_is_still_checked():
+    with pytest.raises(th.SaveError, match="checksum"):
+        th.Table.from_json(json.dumps(GAMES[0]["save"] | {"seed": "another"}))

@@ -56,7 +56,7 @@ def play_on(table):
 
 def as_if_never_undone(table):
     """A copy that does not know whose luck has been seen, and so gives it to anyone."""
-    save = json.loads(table.to_json()) | {"undone": []}
+    save = json.loads(table.to_json()) | {"undone": [], "salt": ""}
     del save["checksum"]
     return th.Table.from_json(json.dumps(save), rules=table.rules)
 
@@ -210,7 +210,7 @@ DAMAGE = {
     "now.piles: 2♠ is missing": lambda save: save["now"]["piles"]["deck"].remove("2♠"),
     r"undo\[0\].piles.deck\[0\]": lambda save: save["undo"][0].update(piles={"deck": ["1♠"]}),
     'No player is called "Zed"': lambda save: save["now"]["piles"].update({"aces:Zed": []}),
-    "format 5, newer": lambda save: save.update(format=5),
+    "format 6, newer": lambda save: save.update(format=6),
     "too low": lambda save: save.update(format=3),
     '"format" is "1"': lambda save: save.update(format="1"),
     '"seed" is missing': lambda save: save.pop("seed"),

@@ -131,12 +131,12 @@ class Game(RuleBasedStateMachine):
     @rule()
     def pull_and_take_it_back(self):
         with contextlib.suppress(th.PendingError, th.IllegalActionError):
-            # Both tables do it, because an undone pull gives the next player fresh luck.
+            # Both tables do it, because an undo changes the luck of later moves.
             for table in (self.busy, self.calm):
-                table.pull()
+                card = table.pull().card
                 table.undo()
-            self.busy.pull()
-            self.busy.undo()
+                assert table.pull().card == card
+                table.undo()
 
     @invariant()
     def each_card_is_in_exactly_one_pile(self):

@@ -244,43 +244,11 @@ def test_undo_goes_20_calls_deep_across_saves():
         table.undo()
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_neither_undo_nor_a_throwaway_roll_changes_the_next_card(seed):
-    table = table_of(seed=seed)
-    card = table.pull("Ann").card
-    table.undo()
-    table.roll(3)
-    table.join("Ed")
-    assert table.pull("Ann").card == card
-
-
 def undone(table, player):
     """Roll, take it back, and return the dice that were seen."""
     dice = table.roll(30, player=player).dice
     table.undo()
     return dice
-
-
-def test_after_an_undo_a_player_gets_the_same_luck_and_anyone_else_gets_fresh():
-    table = table_of()
-    seen = {player: undone(table, player) for player in ("Ann", "Bo", None)}
-    assert len(set(seen.values())) == 3
-    table = th.Table.from_json(table.to_json())
-    assert {player: undone(table, player) for player in (None, "Bo", "Ann")} == seen
-    table.roll(1, player="Cy")
-    assert undone(table, "Ann") not in seen.values()
-
-
-def test_undoing_twice_replays_both_calls_unless_another_is_kept_in_between():
-    table = table_of()
-    table.roll(1, player="Ann")
-    second = undone(table, "Bo")
-    table.undo()
-    table.roll(1, player="Cy")
-    assert undone(table, "Bo") != second
-    table.undo()
-    table.roll(1, player="Ann")
-    assert undone(table, "Bo") == second
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -12,11 +12,8 @@ from typing import Any, NamedTuple, cast
 import attrs
 
 from .. import _checks as checks
-from .._core.deed import Deed, made_in
 from .._core.events import event_data
 from .._core.offer import Offer
-from .._core.pull import Pull
-from .._core.roll import Roll
 from .._rules import discovery
 from .._rules.call_options import options_for
 from .._rules.catalogue import rule_data
@@ -24,28 +21,22 @@ from .._rules.declaration import Option, class_declaration, declaration
 from .._rules.discovery import Known
 from .._rules.rules import Rules, switched
 from .._table import call as calls
+from .._table.access import last_change, latest_results, log_seen, position_of, table_seen
 from .._table.call import Call
+from .._table.change import Change
 from .._table.corrections import counter_keys
-from .._table.history import find_offer
 from .._table.notation import USAGE, Reader, Vocabulary, folded
 from .._table.position import holds_secrets
-from .._table.seen import log_seen, result_seen, table_seen
-from .._table.table import may_stand
 from .._view.viewer import HOST, Data, Viewer
 from .._view.wording import (
     cards_of,
-    describe,
     describe_table,
-    describe_waiting,
-    is_waiting,
-    listed_label,
     offer_label,
     person,
     quoted_person,
-    sentences,
 )
 from ..errors import BudgetError, IllegalActionError, InputError, StaleOfferError
-from . import real
+from . import telling
 from .reading import ChatReader, as_card, with_luck_marked, with_offer_id
 from .reply import Columns
 from .speaker import Speaker, deed_id
@@ -100,76 +91,42 @@ def _number(reader: Reader, usual: int) -> int:
     return int(found[0]) if found else usual
 
 
-def _choices(speaker: Speaker, viewer: Viewer, result: Data) -> list[str]:
-    """List the choices that a result waits for, if any, and say whose they are."""
-    if not is_waiting(result):
-        return []
-    lines = []
-    for number, offer in _numbered(result).items():
-        label = listed_label(offer, result)
-        lines.append(f"  choose {number}: {label}{real.cost(speaker, viewer, offer['id'])}")
-    return [*lines, *["  stand"] * result["can_stand"], describe_waiting(result)]
+def _changed(speaker: Speaker) -> Change:
+    """Note the change that the command has just made, for the reply."""
+    speaker.change = last_change(speaker.table)
+    return speaker.change
 
 
-def _numbered(result: Data | None) -> dict[str, Data]:
-    """Key a view's offers by what to type: 1, 2 and so on, unless some are numbers already."""
-    offers = result["offers"] if result else []
-    by_name = {it["label"] if it["label"].isdecimal() else it["name"]: it for it in offers}
-    has_numbers = any(key.isdecimal() and key in it["label"] for key, it in by_name.items())
-    if has_numbers and len(by_name) == len(offers):
-        return by_name
-    return {str(at): it for at, it in enumerate(offers, 1)}
-
-
-def _made(speaker: Speaker, result: Pull | Roll | Deed) -> Said:
-    speaker.result, before = result, speaker.table._history.earlier[-1].waiting
-    told = sum(not it.offers for it in made_in(before)) if before else 0
-
-    def lines(viewer: Viewer) -> list[str]:
-        seen, moves = viewer.view(result.to_dict()), real.moves_for_result(speaker, viewer)
-        return [describe(seen, told), *moves, *_choices(speaker, viewer, seen)]
-
-    return [lines]
-
-
-def what_waits(speaker: Speaker, viewer: Viewer) -> list[str]:
-    seen = speaker.waiting(viewer)
-    return [seen["text"], *_choices(speaker, viewer, seen)] if seen else []
+def _tell_result(speaker: Speaker) -> Said:
+    return [functools.partial(telling.what_changed, speaker, _changed(speaker))]
 
 
 def _for_the_host(speaker: Speaker, *lines: str) -> Said:
     """Say something that takes every card into account. While there are secrets, it is private."""
-    if holds_secrets(speaker.table._history.now) or speaker.knows_more():
+    if holds_secrets(position_of(speaker.table)) or speaker.knows_more():
         return [lambda viewer: lines if viewer.is_host else ["Only the host sees the answer."]]
     return lines
 
 
-def play(speaker: Speaker, call: Call, *, is_random: bool = False) -> Said:
+def play(speaker: Speaker, call: Call) -> Said:
     """Make a call, if the speaker may."""
-    speaker.check_luck(call.drew, call.rolled)
-    if call.kind == "deed" and call.player is None and call.name in _host_deeds(speaker):
-        call = attrs.evolve(call, player=HOST)
-    call = attrs.evolve(call, player=speaker.acting_as(call.player))
-    if call.kind == "deed" and not calls.has_real_luck(call) and not speaker.table.pending:
-        _check_real(speaker, lambda it: it.play(call), attrs.evolve(call, note=None), is_random)
-    return _made(speaker, speaker.table.play(call))
+    with speaker.typing_in(call.drew, call.rolled):
+        if call.kind == "deed" and call.player is None and call.name in _host_deeds(speaker):
+            call = attrs.evolve(call, player=HOST)
+        speaker.table.play(attrs.evolve(call, player=speaker.acting_as(call.player)))
+    return _tell_result(speaker)
+
+
+def enter(speaker: Speaker, text: str, needs: Data) -> Said:
+    """Read a whole message as the real cards or dice that the table waits for."""
+    speaker.must_be_host("type in real cards and dice")
+    reader = ChatReader(text, speaker, "what came up, or random")
+    speaker.table.enter(*(reader.only_cards() if needs["cards"] else reader.only_faces()))
+    return _tell_result(speaker)
 
 
 def _host_deeds(speaker: Speaker) -> dict[str, Offer]:
     return {it.name: it for it in speaker.open_deeds(HOST)} if speaker.is_host else {}
-
-
-def _without_random(words: str) -> tuple[str, bool]:
-    """Take off the last word if it is "random", which leaves a real card or die to the table."""
-    rest, count = re.subn(r"(?i)^([^#]*?)\s*\brandom$", r"\1", words)
-    return rest, bool(count)
-
-
-def _check_real(speaker: Speaker, move: real.Move, command: str | Call, is_random: bool) -> None:
-    if is_random:
-        speaker.must_be_host("leave a real card or die to the table")
-    else:
-        real.check_typed_in(speaker, move, command)
 
 
 def read_call(speaker: Speaker, text: str, *, notes: bool = True) -> Call:
@@ -193,25 +150,23 @@ def _roll(speaker: Speaker, words: str) -> Said:
 
 @_command(USAGE["deed"], "do DEED [OPTIONS] [secretly] [# NOTE]", "Do a deed.")
 def _do(speaker: Speaker, words: str) -> Said:
-    words, is_random = _without_random(words)
     if not (pressed := re.match(f"@{_OFFER_ID}", words)):
-        return play(speaker, read_call(speaker, f"do {words}"), is_random=is_random)
+        return play(speaker, read_call(speaker, f"do {words}"))
     for deed, player in product(speaker.table.rules.deeds, (*speaker.table.players, HOST)):
         if deed_id(deed, player) == pressed[0]:
             if not speaker.is_host and player != speaker.seat:
                 raise IllegalActionError(f"That button is for {quoted_person(player)}.")
             call = read_call(speaker, f"do {deed} {words[pressed.end() :]}")
-            return play(speaker, attrs.evolve(call, player=player), is_random=is_random)
+            return play(speaker, attrs.evolve(call, player=player))
     raise IllegalActionError("That deed is not open now.")
 
 
-def _typed_luck(speaker: Speaker, reader: Reader) -> dict[str, Any]:
+def _typed_luck(reader: Reader) -> dict[str, Any]:
     """Read the rest of a choice: any real card or dice."""
     parts = reader.clauses({"kind": "choice"})
     if parts.get("note") is not None:
         raise InputError("A choice takes no note. A note goes with the pull or the roll.")
-    speaker.check_luck(parts.get("drew"), parts.get("rolled"))
-    return {key: parts[key] for key in ("drew", "rolled") if key in parts}
+    return {key: parts.get(key) for key in ("drew", "rolled")}
 
 
 @contextlib.contextmanager
@@ -228,23 +183,21 @@ def _while_open() -> Iterator[None]:
     "Take an offer, or answer a prompt. Its number alone works too.",
 )
 def _choose(speaker: Speaker, words: str) -> Said:
-    words = with_offer_id(words, _own_offers(speaker))
-    words, is_random = _without_random(with_luck_marked(words))
+    words = with_luck_marked(with_offer_id(words, _own_offers(speaker)))
     reader = _reader(speaker, "choose", words)
     named = reader.take(r"(?:\s*(?!(?:drew|rolled)\b)[\w'’♠♥♦♣-]+)+")
-    luck, by = _typed_luck(speaker, reader), speaker.answering_as()
-    offers = speaker.table.pending.offers if speaker.table.pending else ()
-    choice = _offer_meant(named[0].strip().lower() if named else "", speaker)
-    with _while_open():
-        index = find_offer(choice, offers, by)
-        if not luck and (by is None or offers[index].player in (None, by)):
-            command = f"choose {_number_of(speaker, offers[index])}"
-            _check_real(speaker, lambda it: it.answer(index), command, is_random)
-        return _made(speaker, speaker.table.choose(choice, by=by, **luck))
+    luck = _typed_luck(reader)
+    with speaker.typing_in(**luck), _while_open():
+        by = speaker.answering_as()
+        choice = _offer_meant(named[0].strip().lower() if named else "", speaker)
+        speaker.table.choose(choice, by=by, **luck)
+    return _tell_result(speaker)
 
 
 def _number_of(speaker: Speaker, offer: Offer) -> str:
-    return next(at for at, it in _numbered(speaker.waiting()).items() if it["id"] == offer.id)
+    return next(
+        at for at, it in telling.numbered(speaker.waiting()).items() if it["id"] == offer.id
+    )
 
 
 def _own_offers(speaker: Speaker) -> list[Data]:
@@ -258,7 +211,7 @@ def _offer_meant(typed: str, speaker: Speaker) -> str:
     """Find the id or name of the offer meant by its number, or by words of its name or label."""
     if (seen := speaker.waiting()) is None or re.fullmatch(_OFFER_ID, typed):
         return typed
-    offers, own, numbered = seen["offers"], _own_offers(speaker), _numbered(seen)
+    offers, own, numbered = seen["offers"], _own_offers(speaker), telling.numbered(seen)
     if not offers:
         raise IllegalActionError(f"That choice is for {person(seen['waits_for'][0] or HOST)}.")
     if typed in numbered or (not typed and seen["can_stand"]):
@@ -280,15 +233,10 @@ def _offer_meant(typed: str, speaker: Speaker) -> str:
 
 @_command("stand [drew CARD] [rolled FACES]", "stand", "Decline every offer.")
 def _stand(speaker: Speaker, words: str) -> Said:
-    words, is_random = _without_random(words)
-    luck, now = _typed_luck(speaker, _reader(speaker, "stand", words)), speaker.table._history.now
-    by, waiting = speaker.answering_as(), now.waiting
-    # Standing draws and throws nothing, but the rest of a deed may do so.
-    goes_on = waiting and waiting.kind == "deed" and waiting.prompt is None and not luck
-    if waiting and goes_on and by in (None, *may_stand(waiting, now)):
-        _check_real(speaker, lambda it: it.answer(None), "stand", is_random)
-    with _while_open():
-        return _made(speaker, speaker.table.stand(by=by, **luck))
+    luck = _typed_luck(_reader(speaker, "stand", words))
+    with speaker.typing_in(**luck), _while_open():
+        speaker.table.stand(by=speaker.answering_as(), **luck)
+    return _tell_result(speaker)
 
 
 def deeds_of(rules: Rules) -> dict[str, str]:
@@ -338,6 +286,7 @@ def _join(speaker: Speaker, words: str) -> Said:
     if checks.seat_of(player, speaker.table.players) is not None:
         raise IllegalActionError(f"{speaker.name(player)} is at the table already.")
     speaker.table.join(player)
+    _changed(speaker)
     return [f"{speaker.name(player)} joins."]
 
 
@@ -383,29 +332,26 @@ def _leave(speaker: Speaker, words: str) -> Said:
             moves += f"; moved {cards} to {event.to_pile}"
         return [f"{speaker.name(player)} leaves{moves}."]
 
-    return [lines]
+    return [lines, functools.partial(telling.what_to_move, speaker, _changed(speaker))]
 
 
 @_command("status", "status", "Show the players, the piles, the danger, your cards and what waits.")
 def _status(speaker: Speaker, words: str) -> Said:
     _note(_reader(speaker, "status", words))
     return [
-        lambda viewer: describe_table(table_seen(speaker.table._history, viewer)),
+        lambda viewer: describe_table(table_seen(speaker.table, viewer)),
         f"Rules: {speaker.table.rules}.",
-        functools.partial(what_waits, speaker),
+        functools.partial(telling.what_waits, speaker),
     ]
 
 
 @_command("history [N]", "history [N]", "Show the last few results.")
 def _history(speaker: Speaker, words: str) -> Said:
     count = _number(_reader(speaker, "history", words), _USUAL_HISTORY)
-    count, history = (
-        checks.whole(count, "The number of results", 1, _MOST_HISTORY),
-        speaker.table._history,
-    )
-    if not history.log(count):
+    count = checks.whole(count, "The number of results", 1, _MOST_HISTORY)
+    if not latest_results(speaker.table, count):
         return ["Nothing has happened yet."]
-    return [lambda viewer: [it["text"] for it in log_seen(history, viewer, count)]]
+    return [lambda viewer: [result["text"] for result in log_seen(speaker.table, viewer, count)]]
 
 
 @_command("rules [on RULE [OPTIONS] | off RULE | fail_on RANK]", "rules", "Show the rules.")
@@ -429,7 +375,8 @@ def _rules(speaker: Speaker, words: str) -> Said:
         )
     if changed == rules:
         raise IllegalActionError("Those are the rules already.")
-    return [*_made(speaker, table.change_rules(changed, note=note)), f"Rules: {table.rules}."]
+    table.change_rules(changed, note=note)
+    return [*_tell_result(speaker), f"Rules: {table.rules}."]
 
 
 def _options_of(rules: Rules, name: str, known: Known) -> Vocabulary:
@@ -463,21 +410,8 @@ def _help(speaker: Speaker, words: str) -> Said:
 @_command("undo", None, "Take back the last command that changed the game.")
 def _undo(speaker: Speaker, words: str) -> Said:
     _note(_reader(speaker, "undo", words))
-    history = speaker.table._history
-    later, last = history.now, history.stood[-1:]
     speaker.table.undo()
-    before, after = history.now.turn, later.turn
-
-    def undone(viewer: Viewer) -> list[str]:
-        if later.waiting is not None or after.logged > before.logged:
-            return [
-                " ".join(["Undone:", *sentences(result_seen(later.waiting or last[0], viewer))])
-            ]
-        (player,) = set(before.players) ^ set(after.players) or [""]
-        done = f"{speaker.name(player)} {'joins' if player in after.players else 'leaves'}"
-        return [f"Undone: {done}." if player else "Undone."]
-
-    return [undone, functools.partial(what_waits, speaker)]
+    return [functools.partial(telling.what_was_undone, speaker, _changed(speaker))]
 
 
 @_command("move CARD to PILE", None, "Put a card in any pile.")
@@ -490,7 +424,8 @@ def _move(speaker: Speaker, words: str) -> Said:
         pile, note = f"{pile}:{parts['player']}", parts.get("note")
     else:
         note = _note(reader)
-    return _made(speaker, speaker.table.move(card, pile, note=note))
+    speaker.table.move(card, pile, note=note)
+    return _tell_result(speaker)
 
 
 @_command("set COUNTER [PLAYER] VALUE", None, "Correct a counter.")
@@ -510,7 +445,8 @@ def _set(speaker: Speaker, words: str) -> Said:
     player = reader.seated() if reader.take(r"(?:for\s)?(?=\s*[^\s#]+\s+[^\s#])") else None
     reader.take(r"to\s|=")
     value, note = reader.value(), _note(reader)
-    return _made(speaker, speaker.table.set_counter(*found[0], value, player=player, note=note))
+    speaker.table.set_counter(*found[0], value, player=player, note=note)
+    return _tell_result(speaker)
 
 
 @_command("rename PLAYER to NAME", None, "Give a player a new name.")
@@ -521,12 +457,26 @@ def _rename(speaker: Speaker, words: str) -> Said:
         raise IllegalActionError(f"{speaker.name(player)} has a display name, so change that.")
     reader.take(r"to\s")
     name = reader.quoted() or reader.need(r"([^#]*[^\s#])")[1]
-    return _made(speaker, speaker.table.rename(player, name, note=_note(reader)))
+    speaker.table.rename(player, name, note=_note(reader))
+    return _tell_result(speaker)
 
 
 @_command("reset", None, "Start a new game for those seated now.")
 def _reset(speaker: Speaker, words: str) -> Said:
-    return _made(speaker, speaker.table.reset(note=_note(_reader(speaker, "reset", words))))
+    speaker.table.reset(note=_note(_reader(speaker, "reset", words)))
+    return _tell_result(speaker)
+
+
+@_command("real cards|dice|off", None, "Wait for real cards or dice, and say how to lay cards out.")
+def _real(speaker: Speaker, words: str) -> Said:
+    reader, table = _reader(speaker, "real", words), speaker.table
+    named = reader.need(r"off|(?:(?:cards|dice)\b[\s,]*(?:and\s+)?)+")[0].lower()
+    _note(reader)
+    kinds = tuple(kind for kind in ("cards", "dice") if kind in named)
+    table.real = (*table.real, *kinds) if kinds else ()
+    if not kinds:
+        return ["Real cards and dice are off.", functools.partial(telling.what_next, speaker)]
+    return [functools.partial(telling.what_is_real, speaker, kinds)]
 
 
 @_command("piles", None, "Show where the cards are.")

@@ -15,10 +15,11 @@ from typing import Any
 
 from .._advice import message_for
 from .._core.cards import Card
+from .._core.dice import Die
 from .._rules.call_options import options_for
 from .._table.notation import Reader, folded
 from .._view.viewer import Data
-from ..errors import InputError
+from ..errors import InputError, TenterhooksError
 from .speaker import Speaker
 
 _KEYWORDS = ("by", "cut", "drew", "rolled")
@@ -27,8 +28,9 @@ _FOREIGN = ("adv", "advantage", "dh", "dis", "disadvantage", "dl", "explode", "k
 _NUMBERS = (int, float, int | None, float | None)
 # Words that ask for several calls.
 _REPEATS = ("twice", "thrice", "times", "each", "everyone", "two", "three", "four", "five", "six")
+_ARTICLE = r"the\s|an?\s(?=\S+\s+of\s|\d)"
 # What may follow the number or the name of an offer.
-AFTER_A_CHOICE = r"(\s*#.*|\s+(drew|rolled|random)\b.*)?"
+AFTER_A_CHOICE = r"(\s*#.*|\s+(drew|rolled)\b.*)?"
 # How alike, by difflib, a word must be to an option, a name or a keyword to count as a slip for it.
 _LIKE_AN_OPTION, _LIKE_A_KEYWORD = 0.75, 0.8
 
@@ -39,12 +41,16 @@ def asks_for_secrecy(words: str) -> bool:
     return bool(re.search(wish, words))
 
 
+def is_a_card(typed: str) -> bool:
+    """Say whether some text spells a card. A label does not count, as any word could be one."""
+    with contextlib.suppress(InputError):
+        return not Card.parse(typed).label
+    return False
+
+
 def as_card(typed: str) -> str:
     """Spell a card as the table does, such as ``K♣`` for ``kc``. Leave any other text as it is."""
-    with contextlib.suppress(InputError):
-        if not (card := Card.parse(typed)).label:
-            return str(card)
-    return typed
+    return str(Card.parse(typed)) if is_a_card(typed) else typed
 
 
 def with_luck_marked(choice: str) -> str:
@@ -93,8 +99,41 @@ class ChatReader(Reader):
         self._flag_end = -1
 
     def card(self) -> Card:
-        self.take(r"the\s|an?\s(?=\S+\s+of\s|\d)")
+        self.take(_ARTICLE)
         return super().card()
+
+    def only_cards(self) -> list[Card]:
+        """Parse the rest as this game's cards, with spaces or commas between them."""
+        self.take(r"drew\s")
+        cards = []
+        while not self.done():
+            cards.append(self._card_of_this_game() or self.card())
+            self.take(r",|and\s")
+        return cards
+
+    def only_faces(self) -> list[int | Die]:
+        """Parse the rest as the faces of dice."""
+        self.take(r"rolled\s")
+        faces = list(self._faces())
+        if not self.done():
+            raise self.not_understood()
+        return faces
+
+    def _card_of_this_game(self) -> Card | None:
+        """Parse a card that is in the game, so that "Bo qs" is not a card labelled bo."""
+        start = self._at
+        self.take(_ARTICLE)
+        for text, end in reversed(list(self._runs(4, r"(?=[\s#,]|$)"))):
+            with contextlib.suppress(TenterhooksError):
+                card, self._at = self._rules.pack.card(text), end
+                return card
+        self._at = start
+        return None
+
+    def _name_ends(self, kind: str) -> bool:
+        return (kind == "pull" and self._card_of_this_game() is not None) or super()._name_ends(
+            kind
+        )
 
     def _value(self, word: str, depth: int = 0) -> Any:
         # A comma after an option's value is punctuation. Inside a list it is a separator anyway.
@@ -110,6 +149,9 @@ class ChatReader(Reader):
             r"in\s+secret(?![^\s#])|secret(?=\s*(?:#|$))"
         ):
             parts["secret"] = True
+            return
+        if parts["kind"] == "pull" and (card := self._card_of_this_game()):
+            self._once(parts, "drew", card)
             return
         if parts["kind"] == "deed" and self._bare_value(parts):
             return

@@ -13,7 +13,7 @@ from .. import _checks as checks
 from .._core.deed import Deed
 from .._core.pull import Pull
 from .._core.roll import Roll
-from ..data import ButtonKind
+from ..data import ButtonKind, EventData
 
 # These are Discord's limits.
 LONGEST_LABEL, LONGEST_PAGE = 80, 2_000
@@ -66,6 +66,8 @@ class Reply:
     changed: bool
     #: The choices that are open, or the deeds that were asked for.
     buttons: tuple[Button, ...]
+    #: The cards that have changed piles, as :ref:`data <event-kinds>` like ``moved`` events.
+    moves: tuple[EventData, ...] = attrs.field(hash=False)
     #: The pull, roll or deed that the message made or answered, or ``None``. It keeps no secrets.
     result: Pull | Roll | Deed | None
     #: The reply as the sender alone may see it, or ``None`` if that is no different.

@@ -10,9 +10,10 @@ import attrs
 
 from .. import _checks as checks
 from .._advice import TO_TYPE, Remedies, message_for
+from .._table.access import latest_results, position_of, recent_offers, transaction
 from .._table.call import Call
 from .._table.position import holds_secrets
-from .._table.table import Table, history_of
+from .._table.table import Table
 from .._view.viewer import Data, Viewer
 from .._view.wording import describe_waiting
 from ..errors import (
@@ -23,9 +24,16 @@ from ..errors import (
     StaleOfferError,
     TenterhooksError,
 )
-from . import commands
+from . import commands, real, telling
 from .commands import COMMANDS, read_call
-from .reading import AFTER_A_CHOICE, as_card, asks_for_secrecy, with_luck_marked, with_offer_id
+from .reading import (
+    AFTER_A_CHOICE,
+    as_card,
+    asks_for_secrecy,
+    is_a_card,
+    with_luck_marked,
+    with_offer_id,
+)
 from .reply import Reply, make_reply, without_gaps
 from .speaker import Speaker
 
@@ -75,9 +83,8 @@ def interpret(
     speaker: Speaker, message: str | Call, *, seen: int | None = None, for_authors: bool = False
 ) -> Reply:
     """Carry out a message. ``for_authors`` shows a broken rule's Python error in full."""
-    with speaker.table._lock, speaker.naming():
-        history = history_of(speaker.table)
-        before = history.now
+    with transaction(speaker.table), speaker.naming():
+        revision = speaker.table.revision
         try:
             _check_current(speaker, seen)
             if isinstance(message, Call):
@@ -90,12 +97,15 @@ def interpret(
         def reply_for(viewer: Viewer) -> Reply:
             blocks = [line for it in said for line in ([it] if isinstance(it, str) else it(viewer))]
             deeds = map(speaker.deed_button, commands.deeds_seen(speaker, viewer))
+            change = speaker.change
+            made = change.result if change and not change.is_undo else None
             return make_reply(
                 blocks,
                 ok=speaker.refusal is None,
-                changed=history.now is not before,
+                changed=speaker.table.revision != revision,
                 buttons=tuple(speaker.choice_buttons(viewer) or deeds),
-                result=speaker.result,
+                moves=tuple(real.moves_seen(change, viewer)) if change else (),
+                result=made and made.result(),
             )
 
         public, own = reply_for(speaker.spectator), reply_for(speaker.viewer)
@@ -103,7 +113,7 @@ def interpret(
 
 
 def _check_current(speaker: Speaker, seen: int | None) -> None:
-    if seen not in (None, speaker.table._history.revision):
+    if seen not in (None, speaker.table.revision):
         raise StaleOfferError("The table has changed since you saw it, so nothing was done.")
 
 
@@ -111,7 +121,7 @@ def _refusal(
     speaker: Speaker, error: TenterhooksError, message: str | Call, for_authors: bool
 ) -> commands.Said:
     """Say why a message was refused. If the reason could tell a secret, only its sender is told."""
-    fault, has_secrets = message_for(error, _REMEDIES), holds_secrets(speaker.table._history.now)
+    fault, has_secrets = message_for(error, _REMEDIES), holds_secrets(position_of(speaker.table))
     # A conflict between rules names the card that would have been drawn.
     is_broken = isinstance(error, HookError) or (
         isinstance(error, ConflictError) and has_secrets and not speaker.is_host
@@ -132,8 +142,14 @@ def _refusal(
         is_sender = viewer == speaker.viewer
         return [fault if is_sender or not is_private else "Nothing was done."]
 
-    waiting = speaker.waiting()
-    return [reason, describe_waiting(waiting)] if waiting else [reason]
+    def reminder(viewer: Viewer) -> list[str]:
+        if (waiting := speaker.waiting(viewer)) is None:
+            return []
+        return (
+            telling.what_next(speaker, viewer) if waiting["needs"] else [describe_waiting(waiting)]
+        )
+
+    return [reason, reminder]
 
 
 def obey(speaker: Speaker, message: str) -> commands.Said:
@@ -147,41 +163,51 @@ def obey(speaker: Speaker, message: str) -> commands.Said:
         text = text[pressed.end() :]
     if not text:
         raise InputError("Type help for the commands.")
+    waiting = speaker.waiting()
     is_undo = speaker.is_host and text.lower() == "undo"  # No answer's name may take this away.
-    if not is_undo and (waiting := speaker.waiting()) and _is_a_choice(waiting, text):
+    if waiting and not is_undo and _is_a_choice(waiting, text):
         return COMMANDS["choose"].run(speaker, text)
+    if command := _command_in(speaker, text):
+        name, words = command
+        if COMMANDS[name].player_usage is None:
+            speaker.must_be_host(f"use {name}")
+        return COMMANDS[name].run(speaker, words)
+    if waiting and waiting["needs"]:
+        return commands.enter(speaker, text, waiting["needs"])
     if text.isdecimal() and _may_be_a_late_choice(speaker.table, int(text)):
         raise InputError(f"That choice is not open now. To roll, type: roll {text}")
+    if is_a_card(text) and not re.fullmatch(r"(?i)\d+\s*d|d6", text):  # Those are dice.
+        raise InputError(f"No card is due now, so {as_card(text)} was not entered.")
     if dice := re.match(r"(?i)d6\b|\d+(\s*d)?", text):
         # A bare number followed by words is more likely chatter than a roll with a note.
         return commands.play(speaker, read_call(speaker, text, notes=not dice[0].isdecimal()))
+    raise InputError(_no_such_command(speaker, text.split()[0]))
+
+
+def _command_in(speaker: Speaker, text: str) -> tuple[str, str] | None:
+    """Find the command or the deed that a message begins with. Return its name and the rest."""
     found = cast(re.Match[str], re.match(r"([^\W\d]*)(?:[.!?]+(?!\S))?", text))
-    word = _ALIASES.get(found[1].lower(), found[1].lower())
-    if word not in COMMANDS or "-" in text.split()[0]:
-        deed = text.split()[0].rstrip(".!?").lower().replace("_", "-")
-        if deed in speaker.table.rules.deeds:
-            return COMMANDS["do"].run(speaker, f"{deed} {''.join(text.split(None, 1)[1:])}".strip())
-    if word not in COMMANDS:
-        raise InputError(_no_such_command(speaker, text.split()[0]))
-    if COMMANDS[word].player_usage is None:
-        speaker.must_be_host(f"use {word}")
-    return COMMANDS[word].run(speaker, text[found.end() :].strip())
+    word, (first, *rest) = _ALIASES.get(found[1].lower(), found[1].lower()), text.split(None, 1)
+    deed = first.rstrip(".!?").lower().replace("_", "-")
+    if deed in speaker.table.rules.deeds and (word not in COMMANDS or "-" in first):
+        return "do", " ".join([deed, *rest])
+    return (word, text[found.end() :].strip()) if word in COMMANDS else None
 
 
 def _is_a_choice(waiting: Data, text: str) -> bool:
     """Recognise a choice by its number, or an answer by its name or its label."""
     if waiting["prompt"] and with_offer_id(text, waiting["offers"]) != text:
         return True
-    return bool(re.fullmatch(rf"(?i)\d+{AFTER_A_CHOICE}", with_luck_marked(as_card(text))))
+    numbered = re.fullmatch(rf"(?i)\d+{AFTER_A_CHOICE}", with_luck_marked(as_card(text)))
+    return bool(numbered) and not waiting["needs"]
 
 
 def _may_be_a_late_choice(table: Table, number: int) -> bool:
     """Say whether a bare number could be meant for the offers that have just closed."""
-    history, rules = table._history, table.rules
-    was_secret = any(it.call.secret for it in history.stood[-1:])
-    if was_secret or rules.visibility.has_secret_rules:
-        return number > 0 and history.recent_offers > 0  # How many there were may be a secret.
-    return 0 < number <= history.recent_offers
+    was_secret = any(action.call.secret for action in latest_results(table, 1))
+    if was_secret or table.rules.visibility.has_secret_rules:
+        return number > 0 and recent_offers(table) > 0  # How many there were may be a secret.
+    return 0 < number <= recent_offers(table)
 
 
 def _no_such_command(speaker: Speaker, typed: str) -> str:

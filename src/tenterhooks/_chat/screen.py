@@ -16,11 +16,10 @@ from .._core.offer import Offer
 from .._rules.call_options import options_for
 from .._rules.declaration import plain
 from .._rules.schema import Schema, object_schema, option_schema
-from .._table import corrections
+from .._table.access import log_seen, position_of, rehearsal, table_seen, transaction
 from .._table.call import Call
 from .._table.position import holds_secrets
-from .._table.seen import log_seen, table_seen
-from .._table.table import Table, history_of
+from .._table.table import Table
 from .._view.values import as_json
 from .._view.viewer import HOST, Data
 from ..data import CardData, ScreenData
@@ -44,10 +43,9 @@ def screen(
     screen holds nothing that :func:`respond` would keep from them.
     """
     speaker = Speaker.checked(table, by, host, names)
-    with table._lock, speaker.naming():
-        history, viewer = history_of(table), speaker.viewer
-        data = table_seen(history, viewer)
-        data |= {"revision": history.revision, "log": log_seen(history, viewer, _LOG_LENGTH)}
+    with transaction(table), speaker.naming():
+        data = table_seen(table, speaker.viewer)
+        data |= {"revision": table.revision, "log": log_seen(table, speaker.viewer, _LOG_LENGTH)}
         deeds = open_deeds_for(speaker)
         data["cards"] = _cards(data)
         data["buttons"] = [
@@ -63,6 +61,7 @@ def _cards(view: Data) -> dict[str, CardData]:
     results = list(filter(None, [*view["log"], view["pending"]]))
     results += [inner for it in results for inner in it.get("results", ())]
     names = [name for it in results for event in it["events"] for name in event.get("cards", ())]
+    names += [name for it in results if it["needs"] for name in it["needs"].get("among", ())]
     names += [name for cards in view["face_up"].values() for name in cards]
     values = [counter["value"] for counter in view["counters"]]
     for value in values:  # The list grows as we go, to reach values inside others.
@@ -91,22 +90,20 @@ def open_deeds_for(speaker: Speaker) -> list[Offer]:
 
 def _buttons(speaker: Speaker, deeds: list[Offer]) -> list[Button]:
     """List the buttons that the speaker may press. Calls are tried, as a rule may refuse them."""
-    history = speaker.table._history
+    table = speaker.table
     # Whether a rule would refuse may depend on a secret, so then only the host's calls are tried.
-    may_try = speaker.is_host or not holds_secrets(history.now)
+    may_try = speaker.is_host or not holds_secrets(position_of(table))
 
     def make(call: Call) -> None:
         call = attrs.evolve(call, player=speaker.acting_as(call.player))
-        if history.now.waiting is not None:
+        if table.pending:
             raise PendingError
         if may_try:
-            history.rehearsal().play(call)
+            rehearsal(table).play(call)
 
     def join() -> None:
         speaker.check_may_join(speaker.by or "")
-        if history.now.waiting is not None:
-            raise PendingError
-        corrections.join(history.now, speaker.by)
+        rehearsal(table).join(cast(str, speaker.by))
 
     tries: dict[Button, Callable[[], None]] = {
         speaker.button("Pull", "pull", "pull"): functools.partial(make, Call.pull())
@@ -120,9 +117,7 @@ def _buttons(speaker: Speaker, deeds: list[Offer]) -> list[Button]:
         with contextlib.suppress(TenterhooksError):
             attempt()
             buttons.append(button)
-    return buttons + [speaker.button("Undo", "undo", "undo")] * (
-        speaker.is_host and history.can_undo
-    )
+    return buttons + [speaker.button("Undo", "undo", "undo")] * (speaker.is_host and table.can_undo)
 
 
 def _forms(speaker: Speaker, deeds: list[Offer]) -> dict[str, Schema]:

@@ -14,21 +14,21 @@ import attrs
 
 from .. import _checks as checks
 from .. import _limits as limits
-from .._core.deed import Deed
 from .._core.offer import Offer
-from .._core.pull import Pull
-from .._core.roll import Roll
 from .._rules.call_options import option_of
 from .._rules.discovery import Known, as_known
+from .._table.access import position_of, real_unless_refused, rehearsal
 from .._table.call import Call, vocabulary, with_options
 from .._table.chance import other_luck
+from .._table.change import Change
+from .._table.choices import may_stand
 from .._table.notation import Vocabulary
 from .._table.position import open_deeds, ready, seating
 from .._table.seen import result_seen
-from .._table.table import Table, may_stand
+from .._table.table import Table
 from .._view.viewer import HOST, Data, Viewer
 from .._view.wording import offer_label
-from ..data import ButtonKind
+from ..data import ButtonKind, RealKind
 from ..errors import IllegalActionError, InputTypeError, TenterhooksError
 from .reply import Button
 
@@ -46,7 +46,8 @@ class Speaker:
     # The budget for odds. It is small in a chat, so that the reply is quick.
     budget: int = _CHAT_BUDGET
     # What the command being carried out has produced, besides its text.
-    result: Pull | Roll | Deed | None = attrs.field(default=None, init=False)
+    change: Change | None = attrs.field(default=None, init=False)
+    switched_on: tuple[RealKind, ...] = attrs.field(default=(), init=False)
     refusal: TenterhooksError | None = attrs.field(default=None, init=False)
     deeds: Sequence[Offer] = attrs.field(default=(), init=False)
     # The players who have each display name, and the turn at which that was worked out.
@@ -80,7 +81,7 @@ class Speaker:
         """Return what to call a player. If another has the same display name, add their id."""
         if (shown := self.display_name(player)) == player:
             return player
-        if (turn := self.table._history.now.turn) is not self._named_at:
+        if (turn := position_of(self.table).turn) is not self._named_at:
             self._named_at, self._namesakes = turn, {HOST: {HOST}}
             for other in (*turn.players, *turn.out):
                 self._namesakes.setdefault(self.display_name(other), set()).add(other)
@@ -96,7 +97,7 @@ class Speaker:
 
     def waiting(self, viewer: Viewer | None = None) -> Data | None:
         """Return a view of the result that waits, if one does. By default it is the speaker's."""
-        action = self.table._history.now.waiting
+        action = position_of(self.table).waiting
         return None if action is None else result_seen(action, viewer or self.viewer)
 
     def open_deeds(self, player: str | None) -> list[Offer]:
@@ -104,7 +105,7 @@ class Speaker:
 
         That set-up is tried with several other seeds. A deed is listed if it is open in them all.
         """
-        now = self.table._history.rehearsal().now
+        now = position_of(rehearsal(self.table))
         attempts = range(1 if now.lobby is None else _SET_UPS_TRIED)
         first, *others = (open_deeds(ready(now, other_luck(it)), player) for it in attempts)
         return [deed for deed in first if all(deed in it for it in others)]
@@ -113,7 +114,9 @@ class Speaker:
         """Say whether the speaker sees more than a spectator does of the result that waits."""
         views = [self.waiting(), self.waiting(self.spectator)]
         for view in filter(None, views):
-            for result in (view, *view.get("results", ())):  # Bookkeeping is no secret.
+            # Bookkeeping is no secret, and nor are the cards that a real one may be.
+            for result in (view, *view.get("results", ())):
+                (result["needs"] or {}).pop("among", None)
                 result["events"] = [it for it in result["events"] if it["kind"] != "remembered"]
         return views[0] != views[1]
 
@@ -146,12 +149,12 @@ class Speaker:
 
     def vocabulary(self) -> Vocabulary:
         return vocabulary(
-            self.spellings(seating(self.table._history.now).players), self.table.rules
+            self.spellings(seating(position_of(self.table)).players), self.table.rules
         )
 
     def with_ids(self, call: Call) -> Call:
         """Read the display names that a form puts in a call as the players that they stand for."""
-        players = seating(self.table._history.now).players
+        players = seating(position_of(self.table)).players
         ids = {it: it for it in players} | {self.name(player): player for player in players}
         options = call.options
         for key, value in options.items():
@@ -184,23 +187,30 @@ class Speaker:
     def check_may_join(self, player: str, before: str = "") -> None:
         if player != (self.by or ""):
             self.must_be_host("seat another player")
-        if not self.is_host and checks.seat_of(player, self.table._history.now.turn.out):
+        if not self.is_host and checks.seat_of(player, position_of(self.table).turn.out):
             fault = "You are out until the next reset, unless the host seats you."
             raise IllegalActionError(before + fault, player=player)
 
-    def check_luck(self, *typed: object) -> None:
-        if any(it is not None for it in typed):
+    @contextlib.contextmanager
+    def typing_in(self, drew: object, rolled: object) -> Iterator[None]:
+        """Make a change with any real cards or dice that were typed, which switches those on."""
+        typed: dict[RealKind, object] = {"cards": drew, "dice": rolled}
+        kinds = [kind for kind, given in typed.items() if given is not None]
+        if kinds:
             self.must_be_host("type in real cards and dice")
+        self.switched_on = tuple(kind for kind in kinds if kind not in self.table.real)
+        with real_unless_refused(self.table, kinds):
+            yield
 
     def button(
         self, label: str, message: str, kind: ButtonKind, player: str | None = None
     ) -> Button:
         """Make a button that works only until the table next changes."""
-        return Button(label, f"@{self.table._history.revision} {message}", kind, player)
+        return Button(label, f"@{self.table.revision} {message}", kind, player)
 
     def choice_buttons(self, viewer: Viewer) -> list[Button]:
         """Make a button for standing and for each offer that a viewer sees, whoever it is for."""
-        now, seen = self.table._history.now, self.waiting(viewer)
+        now, seen = position_of(self.table), self.waiting(viewer)
         if now.waiting is None or seen is None:
             return []
         players = {offer.id: offer.player for offer in now.waiting.offers}
@@ -216,7 +226,7 @@ class Speaker:
 
     def may_press(self, choice: Button) -> bool:
         """Say whether the speaker may press one of the ``choice_buttons``."""
-        now = self.table._history.now
+        now = position_of(self.table)
         if self.is_host or self.seat is None or now.waiting is None:
             return self.is_host
         if choice.kind == "stand":

@@ -72,6 +72,13 @@ def parser() -> argparse.ArgumentParser:
         "--save", metavar="FILE", help="go on from this file, and keep it up to date"
     )
     playing.add_argument(
+        "--real",
+        action="append",
+        default=[],
+        choices=("cards", "dice"),
+        help="wait for real cards or real dice to be typed in; give it twice for both",
+    )
+    playing.add_argument(
         "--trace", action="store_true", help="print each hook call: the rule, the hook, its answer"
     )
     flags.add_table_flags(playing)

@@ -9,11 +9,12 @@ import re
 import sys
 from collections.abc import Iterator
 
-from .._chat.commands import COMMANDS, deeds_of, what_waits
+from .._chat.commands import COMMANDS, deeds_of
 from .._chat.reading import with_luck_marked
 from .._chat.reply import Reply
 from .._chat.respond import interpret
 from .._chat.speaker import Speaker
+from .._chat.telling import what_is_real, what_waits
 from .._odds.exact.budget import USUAL_BUDGET
 from .._rules import discovery
 from .._rules.discovery import Known
@@ -25,7 +26,7 @@ from .save_file import SaveFile
 
 _ENDS = ("quit", "exit")
 # These commands refer to what is on the screen, so they are unsafe if the game has changed since.
-_REFERS_TO_SCREEN = r"\s*[/!]?(undo|choose|stand|\d+\s*$|\d+\s+(drew|rolled|random))"
+_REFERS_TO_SCREEN = r"\s*[/!]?(undo|choose|stand|\d+\s*$|\d+\s+(drew|rolled))"
 
 
 def run(given: argparse.Namespace) -> int:
@@ -38,7 +39,7 @@ def run(given: argparse.Namespace) -> int:
     prompt, slipped = _Prompt(table, file, given.known), False
     players = ", ".join(table.players) or "nobody"
     terminal.say(f"Players: {players}. Rules: {table.rules}. Type help for the commands.")
-    prompt.show_what_waits()
+    prompt.show_how_things_stand()
     for line in prompt.lines():
         first = "".join(line.lstrip("\ufeff").lower().split()[:1])
         if first in _ENDS:
@@ -60,7 +61,7 @@ def _opened(given: argparse.Namespace, file: SaveFile | None) -> Table:
     rules = flags.rules(given)
     while file is None or (table := file.read()) is None:
         start = as_rules(rules).traced(_trace) if given.trace else rules
-        table = Table(start, players=flags.players(given), seed=given.seed)
+        table = Table(start, players=flags.players(given), seed=given.seed, real=given.real)
         if file is None or file.write(table):  # Otherwise another prompt has just made it.
             return table
     if rules not in (None, table.rules):
@@ -68,6 +69,10 @@ def _opened(given: argparse.Namespace, file: SaveFile | None) -> Table:
             f"{file.path} has other rules: {table.rules}. To go on with those, leave out the "
             "flags for rules. They can be changed at the prompt."
         )
+    if not set(given.real) <= set(table.real):
+        table.real = [*table.real, *given.real]
+        if not file.write(table):
+            return _opened(given, file)
     terminal.say(f"Going on from {file.path}, with its own players and seed.")
     return table
 
@@ -103,8 +108,9 @@ class _Prompt:
         (print if reply.ok else terminal.complain)((reply.private or reply).text)
         return reply.ok
 
-    def show_what_waits(self) -> None:
+    def show_how_things_stand(self) -> None:
         speaker = self._speaker(self._table)
+        terminal.say(*what_is_real(speaker, self._table.real, speaker.viewer))
         terminal.say(*what_waits(speaker, speaker.viewer))
 
     def _saved_reply(self, line: str) -> Reply:
@@ -137,6 +143,7 @@ class _Prompt:
         words = [*COMMANDS, *_ENDS, *deeds_of(rules)]
         if readline.get_line_buffer()[: readline.get_begidx()].strip():
             words = [*table.players, *table.piles, *rules.deeds, "by", "cut", "drew", "rolled"]
+            words += ["cards", "dice", "off"]
             words += [option.name for option in rules.call_options]
             words += [offer.name for offer in (table.pending.offers if table.pending else ())]
             if readline.get_line_buffer().lower().split()[0] == "rules":

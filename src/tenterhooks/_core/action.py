@@ -21,6 +21,7 @@ from .cards import Card, Why
 from .deck import OUT_OF_PLAY, own_pile
 from .dice import Cut, Die, DieType, Pool, as_cut, as_pool, plain_dice
 from .events import PackedEvents
+from .needs import Needs
 from .offer import Offer, filled_in
 from .play import Play, checked_pile
 
@@ -109,6 +110,7 @@ class Action:
     # Fields with eq=False are working state, which is saved only while the action waits.
     offers: tuple[Offer, ...] = attrs.field(default=(), eq=False)
     prompt: str | None = attrs.field(default=None, eq=False)
+    needs: Needs | None = attrs.field(default=None, eq=False)
     chosen: Offer | None = attrs.field(default=None, eq=False)
     leaving: tuple[str, ...] = attrs.field(default=(), eq=False)
 

@@ -157,8 +157,7 @@ class Deck(Pile):
 
 
 def read_pile(holder: HasPiles, name: str) -> Pile:
-    kind: type[Pile] = Deck if name == DECK else Pile
-    pile = object.__new__(kind)
+    pile = Deck.__new__(Deck) if name == DECK else Pile.__new__(Pile)
     pile._name, pile._holder = name, holder
     return pile
 

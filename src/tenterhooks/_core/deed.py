@@ -15,7 +15,6 @@ from .._view.viewer import HOST
 from ..data import DeedData
 from ..errors import InputTypeError, NotOpenError
 from .action import Action, Request, Step
-from .events import Event, unpack_events
 from .offer import Offer
 from .play import Play
 from .pull import Pull
@@ -99,12 +98,15 @@ class Deed(Result):
 
     def to_dict(self) -> DeedData:
         """The deed as :ref:`plain JSON data <result-format>`."""
+        return self._data()
+
+    def _data(self) -> DeedData:
         return {
             "kind": "deed",
             "name": self.name,
             "player": self.player,
-            "results": [result.to_dict() for result in self.results],
-            **super().to_dict(),
+            "results": [result._data() for result in self.results],
+            **super()._data(),
         }
 
     def __bool__(self) -> bool:
@@ -121,12 +123,3 @@ def made_in(action: Action) -> tuple[Action, ...]:
 def innermost(waiting: Action) -> Action:
     """Return the action that the offers are on: a deed's pull or roll, if that is what waits."""
     return next((it for it in made_in(waiting)[-1:] if it.offers), waiting)
-
-
-def every_event(action: Action) -> list[Event]:
-    """List an action's events in order, together with those of its pulls and rolls."""
-    events, results = [], iter(made_in(action))
-    for event in unpack_events(action.events):
-        inner = next(results, None) if event.kind == "made" else None
-        events += [event, *(unpack_events(inner.events) if inner else ())]
-    return events

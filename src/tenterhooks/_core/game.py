@@ -245,7 +245,7 @@ class Game:
             if self._one_answer_asks > limits.EVENTS:
                 raise waiting.EndlessHook
             return next(iter(labels))
-        answer = self._wait(waiting.ask, rule, prompt, labels, player)
+        answer = self._may_wait(waiting.ask, self._play, self._action, rule, prompt, labels, player)
         self._had_luck = False
         return answer
 
@@ -301,7 +301,7 @@ class Game:
         if count and source != to:
             moves_all = count == limits.CARDS
             self._had_luck |= not moves_all
-            self._play.move_random(count, source, to, among, rule)
+            self._may_wait(self._play.move_random, count, source, to, among, rule)
 
     def move_all(
         self, source: str, to: str, *, where: Callable[[Card], object] | None = None
@@ -314,7 +314,7 @@ class Game:
         """Look at a random card of a pile, leaving it there. ``None`` if there is none."""
         rule = self._allow("pick")
         pile = self._pile(pile)
-        card = self._play.pick(pile, self._play.piles.pack.select(where), rule)
+        card = self._may_wait(self._play.pick, pile, self._play.piles.pack.select(where), rule)
         if card is not None:
             self._had_luck = True
             self._play.record("picked", rule, cards=(card,), from_pile=pile)
@@ -430,7 +430,7 @@ class Game:
             player = self._seated(self.player if player is None else player)
         call = Request(kind=kind, player=player, options=as_options(options), **dice)
         try:
-            made = self._wait(waiting.make, call)
+            made = self._may_wait(waiting.make, self._play, self._action, call)
         except IllegalActionError as error:
             self._failed_makes += 1
             self._make_error = error
@@ -438,10 +438,12 @@ class Game:
         self._had_luck = True
         return made
 
-    def _wait(self, wait: Callable[..., T], *given: object) -> T:
+    def _may_wait(self, function: Callable[..., T], *arguments: object) -> T:
         """Make a call that may suspend the hook. Keep the signal, in case the hook catches it."""
+        if self._signal is not None:
+            raise self._signal
         try:
-            return wait(self._play, self._action, *given)
+            return function(*arguments)
         except BaseException as error:
             self._signal = None if isinstance(error, Exception) else error
             raise
@@ -461,7 +463,7 @@ class Game:
 
     def _throw(self, die_type: DieType, count: int, rule: str) -> Throw:
         self._had_luck = True
-        return self._play.roll_dice(die_type, count, rule)
+        return self._may_wait(self._play.roll_dice, die_type, count, rule)
 
     def _throw_waiting_dice(self) -> None:
         """Throw any dice that this hook has added or rerolled, because it is about to read them."""
@@ -473,7 +475,7 @@ class Game:
         assert isinstance(roll, RollAction)
         is_due = self._open and (roll.unthrown or roll.unthrown_aside)
         if is_due and leaves_a_die(len(roll.pool), roll.cut):
-            roll.throw_waiting_dice(self._play)
+            self._may_wait(roll.throw_waiting_dice, self._play)
 
     def _check_needs(self, name: str) -> None:
         if name not in self._play.declared(self._rule, "needs"):

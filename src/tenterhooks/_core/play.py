@@ -1,7 +1,7 @@
 """``Play``: everything that the steps of an action need from the layers above.
 
 The steps hold no cards, players or random numbers themselves. They ask a ``Play`` for them.
-A live table provides one that uses its seed or typed-in cards and dice. Exact odds provide one
+A live table provides one that uses its seed or real cards and dice. Exact odds provide one
 that tries every possible card and die. That is why a rule written once works in both.
 """
 
@@ -17,9 +17,6 @@ from .dice import Die, DieType, Throw
 
 # Where a value is remembered: the rule, the player (None for the whole table) and the name.
 Key = tuple[str, str | None, str]
-
-# A die waiting to be thrown aside, and the name of the rule that added it.
-Aside = tuple[DieType, str]
 
 
 class Play(Protocol):
@@ -89,8 +86,10 @@ class Play(Protocol):
     def throw(self, dice: tuple[DieType, ...], landed: tuple[Die, ...]) -> tuple[Die, ...]:
         """Throw dice of the pool. Return them with those already landed, lowest first."""
 
-    def throw_aside(self, dice: tuple[Aside, ...], landed: tuple[Die, ...]) -> tuple[Die, ...]:
-        """Throw dice aside. Return them with those already landed, lowest first."""
+    def throw_aside(
+        self, dice: tuple[DieType, ...], landed: tuple[Die, ...], rule: str
+    ) -> tuple[Die, ...]:
+        """Throw one rule's dice aside. Return them with those already landed, lowest first."""
 
     def recall(self, key: Key, default: Any) -> Any:
         """Return a copy of a remembered value."""

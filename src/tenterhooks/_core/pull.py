@@ -138,6 +138,9 @@ class Pull(Result, _PullView):
 
     def to_dict(self) -> PullData:
         """The pull as :ref:`plain JSON data <result-format>`."""
+        return self._data()
+
+    def _data(self) -> PullData:
         # A pull may wait on a prompt before it has a card.
         card, verdict = self._action.card, self._action.verdict and self._action.verdict.value
         return {
@@ -147,5 +150,5 @@ class Pull(Result, _PullView):
             # A waiting result has no verdict yet, so that nobody mistakes it for a final one.
             "verdict": None if self.pending else verdict,
             "provisional": verdict if self.pending else None,
-            **super().to_dict(),
+            **super()._data(),
         }

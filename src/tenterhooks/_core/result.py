@@ -15,6 +15,7 @@ from ..data import ResultData
 from ..errors import IllegalActionError, InputTypeError, PendingError, UnknownKeyError
 from .action import Action
 from .events import Event, event_data, unpack_events
+from .needs import Needs, in_words, needs_data
 from .offer import Offer, offer_data
 
 T = TypeVar("T")
@@ -94,12 +95,17 @@ class Result(ActionView):
 
     @property
     def prompt(self) -> str | None:
-        """What a rule is asking, with :meth:`Game.ask`. Nobody can stand while this is set."""
+        """What a rule is asking, or the table if it :attr:`needs` something. Nobody can stand."""
         return self._action.prompt if self.pending else None
 
     @property
+    def needs(self) -> Needs | None:
+        """The real cards or dice that it waits for, if any. See :attr:`Table.real`."""
+        return self._action.needs if self.pending else None
+
+    @property
     def pending(self) -> bool:
-        """Whether it waits for a choice."""
+        """Whether it waits for a choice, or for real cards or dice."""
         return self._shown_as != "provisional" and bool(self._action.offers)
 
     @property
@@ -135,14 +141,16 @@ class Result(ActionView):
 
     def _check_stands(self) -> None:
         if self.pending:
-            kind = self._action.kind
+            kind, needs = self._action.kind, self.needs
+            awaited = "a choice" if needs is None else in_words(needs)
+            answer = "table.choose() or table.stand()" if needs is None else "table.enter()"
             raise PendingError(
-                f"This {kind} still waits for a choice.",
-                advice=f"Call table.choose() or table.stand(), or read {kind}.provisional.",
+                f"This {kind} still waits for {awaited}.",
+                advice=f"Call {answer}, or read {kind}.provisional.",
                 player=self.player,
             )
 
-    def to_dict(self) -> ResultData:
+    def _data(self) -> ResultData:
         data: ResultData = {
             "number": self.number,
             "tags": sorted(self.tags),
@@ -151,6 +159,7 @@ class Result(ActionView):
             "note": self.note,
             "taken": list(self.taken),
             "prompt": self.prompt,
+            "needs": None if self.needs is None else needs_data(self.needs),
             "offers": list(map(offer_data, self.offers)),
             "events": list(map(event_data, self.events)),
         }
@@ -159,7 +168,7 @@ class Result(ActionView):
         return data
 
     def __str__(self) -> str:
-        return describe(self.to_dict())
+        return describe(self._data())
 
     def __repr__(self) -> str:
         return f"<{self._action.kind.title()} {self.number}: {self}>"

@@ -9,6 +9,7 @@ must decide. Rules can change each of these through hooks.
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import groupby
 from typing import ClassVar, Literal, NamedTuple, cast
 
 import attrs
@@ -33,8 +34,11 @@ from .dice import (
     throwing_order,
     type_of,
 )
-from .play import Aside, Play
+from .play import Play
 from .result import ActionView, Result, required
+
+# A die waiting to be thrown aside, and the name of the rule that added it.
+Aside = tuple[DieType, str]
 
 
 class Ruling(NamedTuple):
@@ -189,9 +193,10 @@ class RollAction(Action):
         if self.unthrown:
             self.dice = play.throw(self.unthrown, self.dice)
             self.unthrown, self.just_thrown = (), True
-        if self.unthrown_aside:
-            self.aside = play.throw_aside(self.unthrown_aside, self.aside)
-            self.unthrown_aside, self.just_thrown = (), True
+        for rule, run in groupby(self.unthrown_aside, key=lambda die: die[1]):
+            dice = tuple(die_type for die_type, _ in run)
+            self.aside = play.throw_aside(dice, self.aside, rule)
+            self.unthrown_aside, self.just_thrown = self.unthrown_aside[len(dice) :], True
 
     def add(self, dice: tuple[DieType, ...]) -> None:
         """Add dice to the pool. New dice cancel the outcome that an earlier offer gave."""
@@ -374,6 +379,9 @@ class Roll(Result, _RollView):
 
     def to_dict(self) -> RollData:
         """The roll as :ref:`plain JSON data <result-format>`."""
+        return self._data()
+
+    def _data(self) -> RollData:
         outcome = None if self._action.outcome is None else OUTCOME_NAMES[self._action.outcome]
         return {
             "kind": "roll",
@@ -388,5 +396,5 @@ class Roll(Result, _RollView):
             "deciding": None if self.deciding is None else die_data(self.deciding),
             "outcome": None if self.pending else outcome,
             "provisional": outcome if self.pending else None,
-            **super().to_dict(),
+            **super()._data(),
         }

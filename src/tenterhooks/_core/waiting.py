@@ -1,4 +1,4 @@
-"""How a hook waits: for someone's answer, or for a pull or a roll that its deed has made.
+"""How a hook waits: for an answer, for its deed's pull or roll, or for real cards or dice.
 
 A Python function cannot be saved half-way through, so a hook waits by being run again. When it asks
 for something that is not known yet, the ``Play`` raises ``Suspend`` through it and keeps what has

@@ -22,8 +22,7 @@ from .._rules.call_options import checked_call
 from .._rules.rules import Rules, as_rules
 from .._table.call import Call, as_call, check_no_real_luck
 from .._table.chance import SeededChance
-from .._table.forks import Undone
-from .._table.history import find_offer
+from .._table.choices import find_offer
 from .._table.position import Position, as_players, bare, due_to_set_up, seating, set_up
 from .._table.table import forbid_real_tables, history_of
 from .._table.turn import Turn, is_hosts_deed
@@ -149,9 +148,6 @@ class Question(NamedTuple):
     # The rules that have still to set up, starting with the first that needs chance.
     pending_set_up: tuple[str, ...]
     policy: ResolvedPolicy
-    # If the table waits in the middle of a hook, the luck with which to repeat what has happened.
-    # It is never used for what is to come, because odds must not give away the next card.
-    past: tuple[str, Undone] = ("", {})
     plan: tuple[PlanItem, ...] = ()
     # If set, how the waiting result is answered: an offer's index, or None to stand.
     first_answer: tuple[int | None] | None = None
@@ -161,11 +157,8 @@ class Question(NamedTuple):
     @staticmethod
     def of(table: object, rules: object, players: object, policy: object) -> Question:
         if rules is None and players is None:
-            history = history_of(table)
-            now, past = history.now, (history.seed, history.undone)
-            return Question(
-                now, due_to_set_up(now), resolve_policy(policy), past if now.replay else ("", {})
-            )
+            now = history_of(table).now
+            return Question(now, due_to_set_up(now), resolve_policy(policy))
         if table is not None:
             raise InputError("Give table=, or rules= and players=: a table has its own.")
         rules, seated = as_rules(rules), as_players(4 if players is None else players)
@@ -233,7 +226,7 @@ class Question(NamedTuple):
             call = Call.roll(pool, cut=cut, player=player, options=options)
             item = PlanItem(call if player is None and options is None else self._checked(call), 1)
             plan = (item,) if now.waiting is None else (PlanItem(None, None), item)
-            return Question(*self[:4], plan)
+            return self._replace(plan=plan)
         if now.waiting is None or now.waiting.kind != "roll":
             raise InputError("Give a pool: no roll is waiting at the table.")
         if as_cut(cut).dice or player is not None or options:

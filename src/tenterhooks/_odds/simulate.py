@@ -8,12 +8,13 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, wait
-from typing import Any
+from typing import Any, cast
 
 import attrs
 
 from .. import _checks as checks
 from .._core.action import Action
+from .._core.deed import innermost
 from .._core.game import NO_ACTION
 from .._ratio import sampled_ratio
 from .._table.history import History
@@ -205,30 +206,23 @@ class _Game:
     def _play(self, item: PlanItem) -> Action | Skipped:
         history = self._history
         if item.call is None:
-            return self._finish()
+            return cast(Action, self._finish())
         if not has_its_player(item.call, history.now.turn):
             return Skipped(UNSEATED, None, item.call.player)
         self._has_chosen = False
         try:
-            return history.play(item.call, self._choose)
+            return cast(Action, history.play(item.call, self._choose).result)
         except (RefusedError, NotOpenError) as refusal:
             if self._has_chosen:  # It is too late to skip the call.
                 raise
             return Skipped(str(refusal), refusal.rule, refusal.player)
 
-    def _finish(self) -> Action:
-        """Finish what waits. Its past is repeated with the table's luck, and the rest has ours."""
-        history, self._has_chosen = self._history, False
-
-        def choose(action: Action, runner: Runner) -> int | None:
-            if not self._has_chosen:
-                runner.switch_seed(self._seed)
-            return self._choose(action, runner)
-
-        history.seed, history.undone = self._question.past
-        action = history.finish(choose)
-        history.seed, history.undone = self._seed, {}
-        return action
+    def _finish(self) -> Action | None:
+        """Finish what waits. A real card or die that is due is left to this game's seed."""
+        history = self._history
+        waiting = innermost(cast(Action, history.now.waiting))
+        index = 0 if waiting.needs else self._question.policy.choose(waiting.result(), self._view)
+        return history.answer(index, chooser=self._choose).result
 
     def _choose(self, action: Action, runner: Runner) -> int | None:
         self._has_chosen = True

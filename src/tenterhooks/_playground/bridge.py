@@ -21,8 +21,9 @@ from .._rules.declaration import class_declaration
 from .._rules.order import add_compatible, is_compatible, with_dependencies
 from .._rules.rule import build
 from .._rules.rules import USUAL_FAIL_ON, Rules, presets
+from .._table.access import latest_results, position_of
 from .._table.call import Call
-from .._table.table import Table, history_of
+from .._table.table import Table
 from .._view.viewer import HOST, Data
 from ..errors import IllegalActionError, InputError, TenterhooksError
 from . import editor, odds, queries, view
@@ -199,7 +200,7 @@ class Request:
     def _roster(self, table: Table) -> list[str]:
         """List the players of the next game: those seated, and those who are out in their seats."""
         roster, before = list(table.players), list(self.settings["players"])
-        places = {it: [*before, it].index(it) for it in history_of(table).now.turn.out}
+        places = {it: [*before, it].index(it) for it in position_of(table).turn.out}
         for player in sorted(places, key=places.__getitem__):
             roster.insert(places[player], player)
         return roster
@@ -210,7 +211,7 @@ def _name(cls: type) -> str:
 
 
 def _has_begun(table: Table) -> bool:
-    return bool(table.pending or history_of(table).log(1))
+    return bool(table.pending or latest_results(table, 1))
 
 
 @functools.lru_cache(maxsize=1)

@@ -12,20 +12,18 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import cast
 
-from .._advice import message_for
-from .._chat.real import moves_for_result
 from .._chat.respond import interpret
 from .._chat.screen import open_deeds_for, screen
 from .._chat.speaker import Speaker
+from .._chat.telling import what_to_move
 from .._core.deck import CORE_PILES, OUT_OF_PLAY
 from .._core.deed import innermost, made_in
 from .._core.offer import Offer
 from .._rules.discovery import Known
 from .._rules.rules import Rules, hooks_of
+from .._table.access import latest_results, log_seen, position_of, rehearsal
 from .._table.call import Call
-from .._table.history import new_events
-from .._table.seen import log_seen
-from .._table.table import Table, history_of
+from .._table.table import Table
 from .._view.values import in_words
 from .._view.viewer import HOST, Data, Viewer
 from .._view.wording import listed_label, sentences
@@ -40,21 +38,18 @@ def send(table: Table, message: str | Call, looking: str | None, known: Known) -
     public = interpret(speaker, message)
     reply = public.private if looking and public.private else public
     has_more = reply.private is not None
-    refusal, is_pressed = speaker.refusal, str(message).startswith("@")
-    # If a button needs a real card or dice, the page asks for them, so nothing is to be typed.
-    if refusal and refusal._remedy == "real-luck" and is_pressed and not has_more:
-        return {"ok": False, "text": message_for(refusal), "wants_real": True}
-    if not reply.changed:
+    change = speaker.change
+    if change is None:
         lines = [reply.text, *["Look as the host to see more."] * has_more]
-    elif reply.result is None:
-        lines = reply.text.splitlines()[:1]  # The rest is what waits, which the table shows.
-    else:  # The table shows a result too, but not the real cards that must be moved for it.
-        lines = moves_for_result(speaker, speaker.viewer if looking else speaker.spectator)
+    else:
+        # The table shows a result and what waits, but not the real cards that must be moved.
+        lines = reply.text.splitlines()[:1] if reply.result is None else []
+        lines += what_to_move(speaker, change, speaker.viewer if looking else speaker.spectator)
     return {"ok": reply.ok, "text": "\n".join(lines)}
 
 
 def view(table: Table, looking: str | None, *, whole_log: bool) -> Data:
-    history, speaker = history_of(table), _speaker(table, looking)
+    speaker = _speaker(table, looking)
     actor, seen = speaker if looking else _speaker(table, HOST), _screen(speaker)
     public = _screen(_speaker(table, None)) if looking else seen
     forms = (seen if looking else _screen(actor))["forms"]
@@ -62,13 +57,13 @@ def view(table: Table, looking: str | None, *, whole_log: bool) -> Data:
         it for it in open_deeds_for(actor) if speaker.viewer.may_see_choice(it.rule, it.player)
     ]
     latest = seen["pending"] or next(reversed(seen["log"]), None)
-    log = log_seen(history, speaker.viewer, len(history.log())) if whole_log else seen["log"]
+    log = log_seen(table, speaker.viewer, None) if whole_log else seen["log"]
     has_secrets = _keeps_secrets(table)
     may_try = looking == HOST or not has_secrets
     facts, public_facts = list(_facts(seen)), list(_facts(public))
     return {
         **{key: seen[key] for key in ("players", "next_player", "danger", "cards", "revision")},
-        "out": history.now.turn.out,
+        "out": position_of(table).turn.out,
         "fail_on": table.rules.fail_on,
         "leads_with": _leads_with(table.rules),
         "has_secrets": has_secrets,
@@ -77,13 +72,14 @@ def view(table: Table, looking: str | None, *, whole_log: bool) -> Data:
         "secrets": [it for it in facts if it not in public_facts],
         "latest": latest,
         "story": _story(latest) if latest else [],
-        "waiting": seen["pending"] and {it: seen["pending"][it] for it in ("prompt", "waits_for")},
+        "waiting": seen["pending"]
+        and {it: seen["pending"][it] for it in ("prompt", "needs", "waits_for")},
         "choices": _choices(actor, speaker.viewer, may_try),
         "forms": {name: forms[name] for name in ("pull", "roll") if name in forms},
         "deeds": _deeds(table, deeds, forms, may_try),
         "can_undo": actor.is_host and table.can_undo,
         "log": [it["text"] for it in log],
-        "log_length": len(history.log()),
+        "log_length": len(latest_results(table)),
         "last_move": next(
             (it["text"] for it in [public["pending"], *public["log"][::-1]] if it), None
         ),
@@ -113,8 +109,7 @@ def _choices(actor: Speaker, viewer: Viewer, may_try: bool) -> list[Data]:
 
 def _keeps_secrets(table: Table) -> bool:
     """Say whether anyone might see more than a spectator does."""
-    history = history_of(table)
-    actions = [*history.log(), *filter(None, [history.now.waiting])]
+    actions = [*latest_results(table), *filter(None, [position_of(table).waiting])]
     return table.rules.visibility.has_secret_rules or any(
         part.call.secret or any(it.kind == "announced" and it.player for it in part.result().events)
         for action in actions
@@ -167,7 +162,11 @@ def _story(result: Data) -> list[str]:
             if event["kind"] != "moved" or event["from_pile"] not in CORE_PILES
         ]
     note = [result["note"]] if result["note"] else []
-    return sentences(result, skip=max(len(inner) - 1, 0)) + note
+    made = [at for at, event in enumerate(result["events"]) if event["kind"] == "made"]
+    if len(made) < 2:
+        return sentences(result) + note
+    earlier: Data = result | {"events": result["events"][: made[-2] + 1], "tags": [], "reports": {}}
+    return sentences(result)[:1] + sentences(result, since=earlier) + note
 
 
 def _deeds(table: Table, deeds: list[Offer], forms: Data, may_try: bool) -> list[Data]:
@@ -188,20 +187,21 @@ def _deeds(table: Table, deeds: list[Offer], forms: Data, may_try: bool) -> list
 
 def _may_unseat(table: Table, call: Call) -> bool:
     """Try a call with other luck than the table's, to see whether it takes anyone out."""
-    trial = history_of(table).rehearsal()
+    trial = rehearsal(table)
     with contextlib.suppress(TenterhooksError):
         trial.play(call)
-    return len(trial.now.turn.players) < len(table.players)
+    return len(trial.players) < len(table.players)
 
 
 def _out_by_standing(table: Table) -> list[str]:
     """List those who are sure to be out if the pull or roll that waits stands as it is."""
-    trial = history_of(table).rehearsal()
-    assert trial.now.waiting is not None
-    waiting = innermost(trial.now.waiting)
-    trial.now = trial.now._replace(waiting=waiting, replay=None)
+    waiting = position_of(table).waiting
+    assert waiting is not None
+    place = len(made_in(waiting)) - 1
     with contextlib.suppress(TenterhooksError):
-        events = new_events(waiting, trial.answer(None))
+        stood = rehearsal(table).stand()
+        stood = stood.results[place] if stood.kind == "deed" else stood
+        events = stood.events[len(innermost(waiting).result().events) :]
         certain = takewhile(lambda it: it.kind not in ("rolled", "picked", "moved"), events)
         return [str(it.value) for it in certain if it.kind == "unseated"]
     return []

@@ -30,7 +30,6 @@ from ..errors import (
     RefusedError,
     RulesError,
     TenterhooksError,
-    WrongDiceError,
 )
 from ..hookspecs import _SPECS, _Spec
 from .declaration import declaration
@@ -153,7 +152,7 @@ def _checked(answer: object, spec: _Spec, game: Game) -> object:
 def _blamed(error: BaseException, game: Game) -> TenterhooksError:
     """Return the error to raise for one that came out of a hook. It names the rule and the hook."""
     name, hook = game._rule, game._hook
-    if isinstance(error, HookError | ConflictError | WrongDiceError | OddsError):
+    if isinstance(error, HookError | ConflictError | OddsError):
         return error
     if isinstance(error, EndlessHook | RecursionError):
         return HookError(

@@ -273,7 +273,8 @@ def _visibility(declared: Mapping[str, Declaration]) -> Visibility:
     hidden = {name: {key for it in reach[name] for key in it.hides} for name in declared}
     piles = {name: {pile for it in reach[name] for pile in it.piles} for name in declared}
     open_rules = {it for it in declared if not hidden[it] and piles[it] <= face_up | {DECK}}
-    return Visibility(face_up, shown, hidden, open_rules)
+    face_down = {pile for rule in declared.values() for pile in rule.piles} - face_up - {DECK}
+    return Visibility(face_up, face_down, shown, hidden, open_rules)
 
 
 def _deeds(rules: Iterable[Declaration]) -> dict[str, str]:

@@ -17,11 +17,9 @@ from .._view.values import as_json, in_words
 from .._view.viewer import HOST, with_text_replaced
 from ..errors import IllegalActionError, InputError, InputTypeError, TenterhooksError
 from .chance import SeededChance
-from .forks import has_dealt_secrets, with_secrets_dealt
-from .history import History
 from .memory import decode, encode
 from .piles import Piles
-from .position import Position, as_players, bare, holds_secrets, set_up
+from .position import Position, as_players, bare, set_up
 
 Corrected = tuple[Position, PackedEvents]
 
@@ -130,40 +128,24 @@ def _has_both_keys(value: object, *keys: str) -> bool:
     return isinstance(value, list | tuple) and any(_has_both_keys(it, *keys) for it in value)
 
 
-def reset(history: History) -> Corrected:
-    now = history.now
+def reset(now: Position, luck: SeededChance) -> Corrected:
     now.turn.named_or_next(None)
-    turn = now.turn._replace(seat=0, earlier_pulls=now.turn.pulls, out=())
+    turn = now.turn._replace(next_seat=0, earlier_pulls=now.turn.pulls, out=())
     cleared = now._replace(turn=turn, memory={}, lobby=None)
-
-    def start_again(luck: SeededChance) -> Corrected:
-        play = cleared.live(luck)
-        for pile in now.piles.contents():
-            if pile != DECK:
-                play.move_random(limits.CARDS, pile, DECK, None, None)
-        return set_up(cleared, play), play.events()
-
-    new, events = start_again(history.set_up_luck())
-    # With no pull since the last set-up, that luck may have been used, and its secrets seen.
-    is_repeat = now.lobby is None and (
-        not now.turn.pulls_since_reset or has_dealt_secrets(now.turn, now.rules.order)
-    )
-    is_untouched = not turn.deeds and (new.piles, new.memory) == (now.piles, now.memory)
-    if is_repeat and holds_secrets(new) and not is_untouched:
-        return start_again(history.set_up_luck(again=True))
-    return new, events
+    play = cleared.live(luck)
+    for pile in now.piles.contents():
+        if pile != DECK:
+            play.move_random(limits.CARDS, pile, DECK, None, None)
+    return set_up(cleared, play), play.events()
 
 
-def change_rules(history: History, new: Rules) -> Corrected:
-    now, old = history.now, history.now.rules
+def change_rules(now: Position, new: Rules, luck: SeededChance) -> Corrected:
+    old = now.rules
     staying = old.by_name.keys() & new.by_name.keys()
     coming = new.by_name.keys() - staying
     memory = {key: text for key, text in now.memory.items() if key[0] in staying}
-    # A secret rule that goes, or comes, must not deal the same again if it is soon set up anew.
-    secret = (it for rules in (old, new) for it in _secret_rules(rules) if it not in staying)
-    turn = now.turn if now.lobby is not None else with_secrets_dealt(now.turn, secret)
-    changed = now._replace(rules=new, turn=turn, piles=Piles(new.pack), memory=memory)
-    play = changed.live(history.set_up_luck(again=has_dealt_secrets(now.turn, coming)))
+    changed = now._replace(rules=new, piles=Piles(new.pack), memory=memory)
+    play = changed.live(luck)
     for name in dict.fromkeys([*old.by_name, *new.by_name]):
         if name not in staying:
             play.record("rule-on" if name in coming else "rule-off", None, value=name)
@@ -189,10 +171,6 @@ def change_rules(history: History, new: Rules) -> Corrected:
         return set_up(changed, play, coming), play.events()
     lobby = tuple(name for name in new.order if name in coming or name in (now.lobby or ()))
     return changed.after(play)._replace(lobby=lobby), play.events()
-
-
-def _secret_rules(rules: Rules) -> list[str]:
-    return [name for name in rules.order if name not in rules.visibility.open_rules]
 
 
 def _sets_up_differently(now: Position, old_rule: object) -> bool:

@@ -1,55 +1,48 @@
-"""``History``: all that a table stores, and the one place where a call changes it.
+"""``History``: all that a table stores, and the one place where it changes.
 
-It holds the seed, the current position, the earlier ones for undo, and the finished
-actions for the log.
+It holds the seed, the current position, the earlier ones for undo, and the finished actions for
+the log. Each method that changes the game returns a ``Change``.
 """
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Mapping
-from typing import Any
+from typing import NamedTuple
 
 import attrs
 
 from .. import _checks as checks
 from .._core.action import Action, Request
 from .._core.cards import Card
-from .._core.deed import DeedAction, every_event, innermost, made_in
+from .._core.deed import DeedAction, innermost, made_in
 from .._core.dice import Die
-from .._core.events import Event, PackedEvents, unpack_events
+from .._core.events import PackedEvents
 from .._core.offer import Offer
-from .._rules.call_options import checked_call
+from .._rules.call_options import checked_call, rules_during
 from .._rules.rules import Rules, assembled
-from ..errors import (
-    IllegalActionError,
-    InputError,
-    InputTypeError,
-    StaleOfferError,
-    WrongDiceError,
-)
+from .._view.viewer import HOST
+from ..data import RealKind
+from ..errors import IllegalActionError
 from .call import Call, each_card
 from .chance import SeededChance, offer_id, other_luck
-from .forks import Undone, still_reachable, with_set_up_undone, with_undone
-from .position import Move, Position, bare, holds_secrets, ready, set_up, set_up_luck
-from .runner import Chooser, Runner, keys_of
+from .change import Change
+from .move import Faces, Move, Played, answer_signature, call_signature, offer_keys
+from .position import Position, bare, open_deeds, ready
+from .runner import Chooser, run_move
 from .turn import Turn
 
 UNDO_DEPTH = 20
-
-# The move of a call with no real cards or dice.
-_SEEDED_CALL = Move()
 
 
 def as_history_limit(limit: object) -> int | None:
     return None if limit is None else checks.whole(limit, "history_limit", 0, 10**9)
 
 
-def first_position(rules: Rules, players: tuple[str, ...], seed: str) -> Position:
-    now = bare(rules, Turn(players))
-    if not players:
-        return now._replace(lobby=rules.order)
-    return set_up(now, now.live(set_up_luck(seed, now.turn, {})))
+class UndoStep(NamedTuple):
+    """An earlier position, and the move that was made from it if it was a call or an answer."""
+
+    position: Position
+    played: Played | None = None
 
 
 @attrs.define(weakref_slot=False, eq=False, repr=False)
@@ -57,17 +50,33 @@ class History:
     seed: str
     now: Position
     history_limit: int | None = 0
-    earlier: list[Position] = attrs.field(factory=list)
+    earlier: list[UndoStep] = attrs.field(factory=list)
+    # The finished actions, oldest first.
     stood: list[Action] = attrs.field(factory=list)
-    # Undo leaves the rest as they are. This is how often a result has waited, for offers' ids.
+    # The undo steps before ``earlier``, as they were saved, if their rules could not be found.
+    unopened: tuple[object, ...] = ()
+
+    # Undo does not take back the rest.
+    real: tuple[RealKind, ...] = ()
+    # How often the table has changed. An undo is a change too, so no number comes twice.
+    revision: int = 0
+    # The salt for a new move, and the moves that have just been undone, the earliest move last.
+    salt: str = ""
+    undone: tuple[Played, ...] = ()
+    # How often a result has waited, for offers' ids.
     waits: int = 0
     # How many offers the latest action made at once. A chat uses it to recognise a late choice.
     recent_offers: int = 0
-    undone: Undone = attrs.field(factory=dict)
-    # The undo steps before ``earlier``, as they were saved, if their rules could not be found.
-    unopened: tuple[object, ...] = ()
-    # How often the table has changed. An undo is a change too, so no number comes twice.
-    revision: int = 0
+    # This one is not saved.
+    last_change: Change | None = None
+
+    @staticmethod
+    def new(rules: Rules, players: tuple[str, ...], seed: str, limit: int | None) -> History:
+        """Set up a game. With no players, it is a lobby, which is set up later."""
+        history = History(seed, bare(rules, Turn(players))._replace(lobby=rules.order), limit)
+        if players:
+            history.now = ready(history.now, history.set_up_luck())
+        return history
 
     def limit_history(self, limit: int | None) -> None:
         self.history_limit = limit
@@ -77,140 +86,92 @@ class History:
 
     def log(self, most: int | None = None) -> list[Action]:
         """Return the finished actions within the history limit, or just the last few."""
-        count = min(it for it in (len(self.stood), self.history_limit, most) if it is not None)
+        bounds = (len(self.stood), self.history_limit, most)
+        count = min(bound for bound in bounds if bound is not None)
         return self.stood[len(self.stood) - count :]
 
-    def set_up_luck(self, *, again: bool = False) -> SeededChance:
-        return set_up_luck(self.seed, self.now.turn, self.undone, again=again)
+    def set_up_luck(self) -> SeededChance:
+        """Give the luck for a set-up now. No earlier set-up has used it."""
+        turn = self.now.turn
+        played = f" {turn.pulls} {turn.rolls}" if turn.pulls or turn.rolls else ""
+        again = f" again at {self.revision}" if turn.set_up_at == turn.pulls + turn.rolls else ""
+        return SeededChance(self.seed, f"set-up{played}{self.salt}{again}")
 
-    def play(self, call: Call, chooser: Chooser | None = None) -> Action:
+    def play(self, call: Call, chooser: Chooser | None = None) -> Change:
         """Make a call. A ``chooser`` answers every offer on the spot, so that it never waits."""
-        now, move = self.now, _SEEDED_CALL
-        if now.lobby is not None:
-            now = ready(now, self.set_up_luck())
-            if call.drew is not None and now.piles != ready(self.now, other_luck()).piles:
-                raise IllegalActionError(
-                    "Setting up moves random cards, so no real deck can match it yet. Reset the "
-                    "table, and lay the cards out as its piles say."
-                )
-        if call.drew is not None or call.rolled is not None:
-            move = Move(drew=each_card(call.drew), rolled=call.rolled)
-        return self._run(now, checked_call(now.rules, call), move, chooser)
+        start = self.now if self.now.lobby is None else self._lobby_set_up_for(call)
+        checked, salt = checked_call(start.rules, call), self.salt
+        if self.undone:
+            salt = self._salt_for(call_signature(checked, _player_of(checked, start)))
+        move = Move(self.seed, salt, self.real, drew=each_card(call.drew), rolled=call.rolled)
+        after, action = run_move(start, move, checked, chooser)
+        return self._record(after, action, move, call_signature(checked, action.player))
 
     def answer(
         self,
         index: int | None,
+        *,
+        entered: tuple[Card, ...] | Faces = (),
         drew: Card | tuple[Card, ...] | None = None,
         rolled: tuple[int | Die, ...] | None = None,
-    ) -> Action:
+        chooser: Chooser | None = None,
+    ) -> Change:
         """Take the waiting offer at an index or, with None, stand."""
         assert self.now.waiting is not None
-        keys = keys_of(self.now.waiting)
-        offered = self.now.replay.offered if self.now.replay else keys
-        choice = None if index is None else offered.index(keys[index])
-        return self._run(self.now, None, Move(offered, choice, each_card(drew), rolled))
+        offer = None if index is None else offer_keys(self.now.waiting)[index]
+        signature = answer_signature(offer, entered)
+        salt = self._salt_for(signature)
+        move = Move(self.seed, salt, self.real, offer, entered, each_card(drew), rolled)
+        return self._record(*run_move(self.now, move, chooser=chooser), move, signature)
 
-    def finish(self, chooser: Chooser) -> Action:
-        """Play what waits to its end, as in ``play``."""
-        return self._run(self.now, None, None, chooser)
-
-    def decline(self, player: str) -> Action:
+    def decline(self, player: str) -> Change:
         """Close one player's offers, and go on waiting for the others."""
         assert self.now.waiting is not None
         others = tuple(offer for offer in self.now.waiting.offers if offer.player != player)
-        action = with_offers(self.now.waiting, others)
-        self.advance(self.now._replace(waiting=action))
-        return action
+        action, signature = with_offers(self.now.waiting, others), f"decline {player!a}"
+        change = Change(self.now, self.now._replace(waiting=action), action)
+        return self._advance(change, Played(signature, self._salt_for(signature)))
 
-    def _run(
-        self, now: Position, call: Request | None, move: Move | None, chooser: Chooser | None = None
-    ) -> Action:
-        """Make a move on a working copy, and keep the copy only if nothing raises."""
-        runner = Runner(now, (move,) if move else (), self.seed, self.undone, chooser)
-        try:
-            action = runner.run(call)
-        except WrongDiceError as error:
-            # On a roll, the faces are first tried on the roll's dice alone, so a host need not type
-            # a rule's own dice. Only if they do not fit that way do a rule's dice take faces too.
-            if not (move and runner.typed and runner.typed.passed_over_rules) or move.for_rules:
-                raise
-            try:
-                return self._run(now, call, move._replace(for_rules=True), chooser)
-            except WrongDiceError as second:
-                raise (error if error.missing else second) from None
-        before, real, paused = now.waiting, now.real, runner.paused
-        if move and (real or move is not _SEEDED_CALL):
-            real = _still_real(real, before, action, move)
-        self.recent_offers = max(self.recent_offers, len(before.offers)) if before else 0
-        if paused is None:
-            turn, piles, memory = runner.turn.after(action), runner.piles, runner.memory
-            after = now.rules, turn, piles, memory, None, now.lobby, real, None
-            self.advance(Position._make(after), action)
-            return action
-        self.recent_offers = max(self.recent_offers, len(action.offers))
-        self.waits += 1
-        ids = (offer_id(self.seed, self.waits, place) for place in itertools.count())
-        action = with_offers(action, tuple(map(action.with_player, action.offers, ids)))
-        self.advance(paused._replace(waiting=action, real=real))
-        return action
+    def reseat(self, position: Position, events: PackedEvents = ()) -> Change:
+        """Go on to a position in which a player has joined or left."""
+        return self._advance(Change(self.now, position, events=events))
 
-    def correct(self, call: Call, position: Position, events: PackedEvents) -> DeedAction:
+    def correct(self, call: Call, position: Position, events: PackedEvents) -> Change:
         turn = position.turn._replace(corrections=position.turn.corrections + 1)
         reports = position.rules.no_reports
         deed = DeedAction(call, None, turn.corrections, reports=reports, events=events)
-        self.advance(position._replace(turn=turn), deed)
-        self._follow(dict(renamed_in(deed)))
-        return deed
-
-    def advance(self, position: Position, stood: Action | None = None) -> None:
-        self.earlier.append(self.now)
-        if self.unopened and len(self.unopened) + len(self.earlier) > UNDO_DEPTH:
-            self.unopened = self.unopened[1:]
-        del self.earlier[:-UNDO_DEPTH]
-        self.now, self.revision = position, self.revision + 1
-        if stood is not None:
-            self.stood.append(stood)
-            if self.history_limit is not None:
-                self.limit_history(self.history_limit)
+        return self._advance(Change(self.now, position._replace(turn=turn), deed))
 
     @property
     def can_undo(self) -> bool:
         return bool(self.earlier or self.now.replay)
 
-    def undo(self) -> None:
-        if not self.earlier and self.unopened:
+    def undo(self) -> Change:
+        later = self.now
+        if self.earlier:
+            self.now, played = self.earlier.pop()
+        elif self.unopened:
             raise IllegalActionError(
                 "Undo would go back to rules that were not found when this game was opened.",
                 advice="Open it again with known=.",
             )
-        if not self.can_undo:
+        elif later.replay is not None:
+            # A deed may have waited more often than undo goes back, but can always be called off.
+            self.now, played = later.replay.start, None
+        else:
             raise IllegalActionError(f"Nothing is left to undo. Undo goes back {UNDO_DEPTH} steps.")
-        later = self.now
-        # A deed may have waited more often than undo goes back, but it can always be called off.
-        self.now = self.earlier.pop() if self.earlier else _start_of(later)
-        # What is taken back is the last result in the log, or one that waits, or a change of seats.
-        action = self.stood.pop() if later.turn.logged > self.now.turn.logged else later.waiting
+        was_logged = later.turn.logged > self.now.turn.logged
+        result = self.stood.pop() if was_logged else later.waiting
         self.revision += 1
-        self._follow({new: old for old, new in renamed_in(action)} if action else {})
-        undone, turn = self.undone, _start_of(self.now).turn
-        is_correction = later.turn.corrections != turn.corrections
-        if action is not None and not is_correction:
-            undone = with_undone(undone, turn, action)
-        has_set_up = later.lobby != self.now.lobby or (
-            is_correction and action is not None and action.call.name in ("reset", "change-rules")
-        )
-        if has_set_up and holds_secrets(later):
-            undone = with_set_up_undone(undone, turn)
-        self.undone = still_reachable(undone, _start_of([*self.earlier, self.now][0]).turn)
+        self.salt = salt_after_undo(self.revision)
+        self.undone = () if played is None else (*self.undone, played)
+        self.last_change = Change(later, self.now, result, is_undo=True)
+        return self.last_change
 
-    def _follow(self, new_names: Mapping[Any, str]) -> None:
-        """Keep undone luck with its player when they are renamed."""
-        self.undone = {slot: tuple(map(new_names.get, it, it)) for slot, it in self.undone.items()}
+    def rehearsal(self) -> History:
+        """Return a copy on which to try something out, with luck that says nothing of the table's.
 
-    def rehearsal(self, seed: str = "") -> History:
-        """Return a copy on which to try something out. It is not traced, and has no log.
-
-        Unless it is given the table's own seed, it says nothing of the luck to come.
+        It is not traced, has no log, and never waits for real cards or dice.
         """
         now, rules = self.now, self.now.rules
         if rules.dispatcher.monitor is not None:
@@ -219,20 +180,62 @@ class History:
                 start=now.replay.start._replace(rules=quiet)
             )
             now = now._replace(rules=quiet, replay=replay)
-        return History(seed, now, undone=self.undone)
+        return History("", now)
 
     def copy(self) -> History:
         return attrs.evolve(self, earlier=list(self.earlier), stood=list(self.stood))
 
+    def _lobby_set_up_for(self, call: Call) -> Position:
+        start = ready(self.now, self.set_up_luck())
+        if call.drew is not None and start.piles != ready(self.now, other_luck()).piles:
+            raise IllegalActionError(
+                "Setting up moves random cards, so no real deck can match it yet. Reset the "
+                "table, and lay the cards out as its piles say."
+            )
+        return start
 
-def _start_of(position: Position) -> Position:
-    return position if position.replay is None else position.replay.start
+    def _salt_for(self, signature: str) -> str:
+        is_made_again = self.undone and self.undone[-1].signature == signature
+        return self.undone[-1].salt if is_made_again else self.salt
+
+    def _record(self, after: Position, action: Action, move: Move, signature: str) -> Change:
+        """Keep the outcome of a move. If it waits, its offers get their ids."""
+        answered = self.now.waiting
+        self.recent_offers = max(self.recent_offers, len(answered.offers)) if answered else 0
+        if after.waiting is not None:
+            self.recent_offers = max(self.recent_offers, len(action.offers))
+            self.waits += 1
+            ids = (offer_id(self.seed, self.waits, place) for place in itertools.count())
+            action = with_offers(action, tuple(map(action.with_player, action.offers, ids)))
+            after = after._replace(waiting=action)
+        change = Change(self.now, after, action, real_cards=move.real_cards)
+        return self._advance(change, Played(signature, move.salt))
+
+    def _advance(self, change: Change, played: Played | None = None) -> Change:
+        self.earlier.append(UndoStep(self.now, played))
+        if self.unopened and len(self.unopened) + len(self.earlier) > UNDO_DEPTH:
+            self.unopened = self.unopened[1:]
+        del self.earlier[:-UNDO_DEPTH]
+        self.undone = self.undone[:-1] if self.undone[-1:] == (played,) else ()
+        self.now, self.last_change = change.after, change
+        self.revision += 1
+        if change.result is not None and change.after.waiting is None:
+            self.stood.append(change.result)
+            self.limit_history(self.history_limit)
+        return change
 
 
-def renamed_in(action: Action) -> list[tuple[str, str]]:
-    """List the old and the new name of any player whom a correction has renamed."""
-    events = unpack_events(action.events) if action.call.name == "rename" else ()
-    return [(str(it.value), str(it.player)) for it in events if it.kind == "renamed"]
+def salt_after_undo(revision: int) -> str:
+    return f"-{revision}"
+
+
+def _player_of(call: Request, start: Position) -> str | None:
+    """Say who would make a call. A deed that names nobody is the host's, unless it is open."""
+    player = start.turn.start(call).player
+    if call.kind != "deed" or call.player is not None:
+        return HOST if call.player == HOST else player
+    during = start._replace(rules=rules_during(start.rules, call))
+    return player if any(deed.name == call.name for deed in open_deeds(during, player)) else HOST
 
 
 def with_offers(waiting: Action, offers: tuple[Offer, ...]) -> Action:
@@ -241,52 +244,3 @@ def with_offers(waiting: Action, offers: tuple[Offer, ...]) -> Action:
         return waiting.copy(offers=offers)
     results = (*made_in(waiting)[:-1], inner.copy(offers=offers))
     return waiting.copy(offers=offers, results=results)
-
-
-def new_events(before: Action | None, after: Action) -> list[Event]:
-    """List what has happened in an action since it last waited."""
-    return every_event(after)[len(every_event(before)) if before else 0 :]
-
-
-def _still_real(
-    real: tuple[str, ...], before: Action | None, after: Action, move: Move
-) -> tuple[str, ...]:
-    """Work out ``Position.real`` after a move."""
-    if not real and not move.drew and move.rolled is None:
-        return ()
-    happened = {event.kind for event in new_events(before, after) if event.rule is None}
-    typed = {"cards": bool(move.drew), "dice": move.rolled is not None}
-    return tuple(
-        kind
-        for kind, event in (("cards", "drew"), ("dice", "rolled"))
-        if (typed[kind] if event in happened else kind in real)
-    )
-
-
-def find_offer(choice: object, offers: tuple[Offer, ...], by: str | None = None) -> int:
-    """Return the index of an offer, given the offer itself, its name or its id.
-
-    If several offers have that name, the one for the player ``by`` is chosen.
-    """
-    if isinstance(choice, Offer):
-        found = [at for at, offer in enumerate(offers) if (offer, offer.id) == (choice, choice.id)]
-    elif isinstance(choice, str):
-        found = [at for at, offer in enumerate(offers) if choice in (offer.name, offer.id)]
-    else:
-        raise InputTypeError(
-            f"A choice must be an Offer, its name or its id, not {checks.show(choice)}."
-        )
-    if by is not None:
-        found = [at for at in found if offers[at].player in (by, None)] or found[:1]
-    if len(found) > 1:
-        raise InputError(
-            f'{len(found)} offers are called "{choice}".', advice="Give the Offer or its id."
-        )
-    if found:
-        return found[0]
-    what = checks.show(choice.name if isinstance(choice, Offer) else choice)
-    what = f"This {what} offer" if isinstance(choice, Offer) else f"The offer {what}"
-    if not offers:
-        raise StaleOfferError(f"{what} is not open: no result is waiting.")
-    names = checks.listed(dict.fromkeys(offer.name for offer in offers), "or")
-    raise StaleOfferError(f"{what} is not open. The result that waits now offers {names}.")

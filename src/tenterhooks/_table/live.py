@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import groupby
+from collections.abc import Sequence
 from typing import Any
 
 from .. import _limits as limits
@@ -10,12 +10,12 @@ from .._core.cards import Card
 from .._core.deck import DECK, CardFilter, empty_deck
 from .._core.dice import Die, DieType, Throw
 from .._core.events import EVENT_FIELDS, PackedEvents
-from .._core.play import Aside, Key
+from .._core.play import Key
 from .._rules.play import PlayWithRules
 from .._rules.rules import Rules
 from ..data import EventKind
 from ..errors import InputError
-from .chance import SeededChance, TypedChance
+from .chance import SeededChance
 from .memory import Memory, decode, encode
 from .piles import Piles
 from .turn import Turn
@@ -36,7 +36,7 @@ class LivePlay(PlayWithRules):
         turn: Turn,
         piles: Piles,
         memory: Memory,
-        chance: SeededChance | TypedChance,
+        chance: SeededChance,
     ) -> None:
         PlayWithRules.__init__(self, rules)
         self._recorded: list[object] = []
@@ -48,11 +48,11 @@ class LivePlay(PlayWithRules):
     def draw(self) -> Card:
         if not self.piles.count(DECK):
             raise empty_deck()
-        return self.chance.draw(self.piles)
+        return self._drawn()
 
     def pick(self, pile: str, among: CardFilter, rule: str) -> Card | None:
         cards = self.piles.cards(pile, among)
-        return self.chance.pick(cards, 1, rule)[0] if cards else None
+        return self._picked(pile, cards, 1, rule)[0] if cards else None
 
     def move(self, card: Card, source: str, to: str) -> None:
         if source != to:
@@ -63,29 +63,29 @@ class LivePlay(PlayWithRules):
     ) -> None:
         cards = self.piles.cards(source, among)
         if count < len(cards):
-            cards = self.chance.pick(cards, count, rule or "")
+            cards = self._picked(source, cards, count, rule or "")
         if cards:
             self.piles = self.piles.moved(cards, to)
             self.record("moved", rule, cards, from_pile=source, to_pile=to)
 
     def roll_dice(self, die_type: DieType, count: int, rule: str) -> Throw:
-        dice = self.chance.throw_own((die_type,) * count, rule)
+        dice = self._thrown_by_rule((die_type,) * count, rule)
         self.record("rolled", rule, (), dice)
         return Throw(dice)
 
     def throw(self, dice: tuple[DieType, ...], landed: tuple[Die, ...]) -> tuple[Die, ...]:
-        thrown = self.chance.throw(dice, None)
+        thrown = self._thrown(dice, None)
         self.record("rolled", None, (), thrown)
         return tuple(sorted(landed + thrown)) if landed else thrown
 
-    def throw_aside(self, dice: tuple[Aside, ...], landed: tuple[Die, ...]) -> tuple[Die, ...]:
-        for rule, own in groupby(dice, key=lambda die: die[1]):
-            thrown = self.chance.throw([die_type for die_type, _ in own], rule)
-            self.record("rolled-aside", rule, (), thrown)
-            landed += thrown
-        if len(landed) > limits.DICE_WITH_RULES:
+    def throw_aside(
+        self, dice: tuple[DieType, ...], landed: tuple[Die, ...], rule: str
+    ) -> tuple[Die, ...]:
+        if len(landed) + len(dice) > limits.DICE_WITH_RULES:
             raise InputError(f"A roll has at most {limits.DICE_WITH_RULES} dice aside.")
-        return tuple(sorted(landed))
+        thrown = self._thrown(dice, rule)
+        self.record("rolled-aside", rule, (), thrown)
+        return tuple(sorted(landed + thrown))
 
     def wait_for_answer(self, action: Any) -> int | None:
         raise NotImplementedError  # Only an action can wait, and a Runner plays those.
@@ -127,3 +127,18 @@ class LivePlay(PlayWithRules):
 
     def events(self) -> PackedEvents:
         return tuple(self._recorded)
+
+    # All luck comes through these four, so that a ``Runner`` can use real cards and dice instead.
+
+    def _drawn(self) -> Card:
+        return self.chance.draw(self.piles)
+
+    def _picked(self, pile: str, cards: Sequence[Card], count: int, rule: str) -> tuple[Card, ...]:
+        return self.chance.pick(cards, count, rule)
+
+    def _thrown(self, dice: tuple[DieType, ...], rule: str | None) -> tuple[Die, ...]:
+        """Throw a roll's dice: those of the pool, or those that a rule has put aside."""
+        return self.chance.throw(dice, rule)
+
+    def _thrown_by_rule(self, dice: tuple[DieType, ...], rule: str) -> tuple[Die, ...]:
+        return self.chance.throw(dice, rule)

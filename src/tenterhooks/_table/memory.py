@@ -39,6 +39,10 @@ def decode(text: str) -> Any:
     return int(text) if text.isdigit() else from_plain(json.loads(text))
 
 
+def decoded(memory: Memory) -> dict[Key, Any]:
+    return {key: decode(text) for key, text in memory.items()}
+
+
 def _plain(value: Any, depth: int) -> object:
     if not depth:
         raise InputError(f"A remembered value is nested over {limits.MEMORY_DEPTH} deep.")

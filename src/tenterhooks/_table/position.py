@@ -9,10 +9,9 @@ from typing import NamedTuple, cast
 from .. import _checks as checks
 from .. import _limits as limits
 from .._core.action import Action
-from .._core.cards import Card, Verdict, Why
+from .._core.cards import Verdict, Why
 from .._core.deck import CORE_PILES, DECK
 from .._core.deed import DeedAction, host_deeds
-from .._core.dice import Die
 from .._core.game import NO_ACTION
 from .._core.offer import Offer
 from .._core.pull import WHY, PullAction, judge_card
@@ -22,9 +21,9 @@ from .._view.viewer import HOST
 from ..errors import InputError, InputTypeError, NoDiceError
 from .call import Call
 from .chance import SeededChance, other_luck
-from .forks import Undone, set_up_fork
 from .live import LivePlay
 from .memory import Memory, decode
+from .move import Move
 from .piles import Piles
 from .turn import Turn
 
@@ -44,9 +43,7 @@ class Position(NamedTuple):
     waiting: Action | None = None
     # While the table is a lobby, the rules that have still to set up. None once play has begun.
     lobby: tuple[str, ...] | None = None
-    # Has "cards" if the latest card was a real one that was typed in, and "dice" likewise.
-    real: tuple[str, ...] = ()
-    # How to go on, if what waits is in the middle of a hook.
+    # How to go on, if what waits is in the middle of a step.
     replay: Replay | None = None
 
     def live(self, chance: SeededChance | None = None) -> LivePlay:
@@ -57,29 +54,14 @@ class Position(NamedTuple):
         return self._replace(piles=play.piles, memory=play.memory)
 
 
-# What an offer is known by in a replay: its rule, its name and its player.
-OfferKey = tuple[str, str, str | None]
-
-
-class Move(NamedTuple):
-    """A call or an answer, with any real cards and dice that were typed in with it."""
-
-    # For an answer, the offers that were open, and the index of the one taken or None to stand.
-    among: tuple[OfferKey, ...] = ()
-    choice: int | None = None
-    drew: tuple[Card, ...] = ()
-    rolled: tuple[int | Die, ...] | None = None
-    # Whether, on a roll, the rules' own dice take typed faces too.
-    for_rules: bool = False
-
-
 class Replay(NamedTuple):
-    """The latest position at which no hook was waiting, and the moves made since."""
+    """The latest position at which no step was waiting, and the moves made since."""
 
     start: Position
-    moves: tuple[Move, ...]
-    # The offers that were made at the present wait, including any that have been declined since.
-    offered: tuple[OfferKey, ...]
+    moves: tuple[Move, ...] = ()
+    # In format 4, a salt belonged to a part of an action and not to a move. These are the ones
+    # that the moves of such a save were made under, by names such as "pull 5 0".
+    old_salts: Mapping[str, str] = {}
 
 
 class Seats(NamedTuple):
@@ -138,6 +120,9 @@ def set_up(now: Position, play: LivePlay, only: Container[str] | None = None) ->
     if ("judge_card" in play.hooks or "place_card" in play.hooks) and position not in _last_tried:
         _try_every_card(position)
         _last_tried[:] = [position]
+    if play.chance.is_used:
+        turn = now.turn._replace(set_up_at=now.turn.pulls + now.turn.rolls)
+        return position._replace(turn=turn)
     return position
 
 
@@ -160,16 +145,6 @@ def ready(now: Position, luck: SeededChance) -> Position:
     due = due_to_set_up(now)
     lobby = None if now.turn.players else tuple(it for it in now.lobby if it not in due)
     return set_up(now._replace(lobby=lobby), now.live(luck), due)
-
-
-def set_up_luck(seed: str, turn: Turn, undone: Undone, *, again: bool = False) -> SeededChance:
-    """Give the luck of a set-up. It changes only with pulls and rolls, so a reset is no reroll.
-
-    With ``again``, it is new luck, for a set-up whose secrets may have been seen.
-    """
-    played = f" {turn.pulls} {turn.rolls}" if turn.pulls or turn.rolls else ""
-    when = f" again {turn.logged}" if again else played
-    return SeededChance(seed, f"set-up{when}{set_up_fork(turn, undone)}")
 
 
 def _next_pull(turn: Turn) -> PullAction:

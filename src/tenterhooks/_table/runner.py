@@ -1,41 +1,65 @@
-"""``Runner``: takes the steps of an action in live play, and lets its hooks wait.
+"""``Runner``: takes the steps of an action in live play, and lets them wait.
 
 A result that waits between steps, on ordinary offers, goes on from where it is. One that waits in
-the middle of a hook is run again from the position where it began, with the same seed and with
-every ``Move`` made since. See ``_core/waiting.py``.
+the middle of a step, for an answer or for real cards or dice, is run again from the position where
+it began, with every ``Move`` made since. See ``_core/waiting.py``.
 """
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Callable
-from typing import NamedTuple, NoReturn, cast
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, NoReturn, ParamSpec, TypeVar, cast
 
 import attrs
 
 from .. import _limits as limits
 from .._core.action import Action, Request, Step
+from .._core.cards import Card
+from .._core.deck import DECK
 from .._core.deed import DeedAction, made_in
-from .._core.dice import DieType, Throw
+from .._core.dice import Die, DieType
 from .._core.events import event_rows
+from .._core.needs import Needs, in_words, kind_needed
+from .._core.offer import Offer, filled_in
 from .._core.roll import RollAction
 from .._core.waiting import Suspend
 from .._rules.call_options import checked_call, rules_during
 from .._view.viewer import HOST
-from ..errors import HookError, IllegalActionError, NoDiceError, TenterhooksError
+from ..errors import HookError, IllegalActionError, NoDiceError, TenterhooksError, WrongDiceError
 from .call import from_request
-from .chance import SeededChance, TypedChance, other_luck
-from .forks import Undone, forked, slot_of
+from .chance import SeededChance, other_luck
 from .live import LivePlay
-from .position import Move, OfferKey, Position, Replay, with_hint
+from .memory import decoded
+from .move import Move, offer_keys
+from .position import Position, Replay, with_hint
+from .typed import TypedIn
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 # Answers an action's offers on the spot, as a simulation does. It is given the working copy.
 Chooser = Callable[[Action, "Runner"], int | None]
+
+# The one offer that is open while the table waits for real cards or dice.
+_LEAVE_TO_THE_SEED = Offer("Leave it to the table", name="random", player=HOST)
 _NO_LUCK_YET = other_luck()
 
 
-class _Abort(BaseException):
-    """Carries an error past a hook that must not catch it, such as the host's typing slip."""
+def run_move(
+    now: Position, move: Move, call: Request | None = None, chooser: Chooser | None = None
+) -> tuple[Position, Action]:
+    """Make a call, or else answer what waits. Return the next position, and the action."""
+    runner = Runner(now, move, chooser)
+    try:
+        return runner.run(call)
+    except WrongDiceError as error:
+        # The faces are first tried on a roll's dice alone, so a host need not type a rule's own.
+        if not runner.has_skipped_rules_dice or move.has_rules_dice:
+            raise
+        try:
+            return Runner(now, move._replace(has_rules_dice=True), chooser).run(call)
+        except WrongDiceError as second:
+            raise (error if error.missing else second) from None
 
 
 class _OuterDeed(NamedTuple):
@@ -43,156 +67,72 @@ class _OuterDeed(NamedTuple):
 
     action: DeedAction
     recorded: list[object]
-    chance: SeededChance
-
-
-def keys_of(action: Action) -> tuple[OfferKey, ...]:
-    return tuple((it.rule, it.name, it.player or action.player) for it in action.offers)
-
-
-def _events_to_repeat(action: Action) -> list[tuple[object, ...]]:
-    """List the events that a rerun must repeat exactly: prompts, cards, dice and their outcomes."""
-    kinds = ("asked", "drew", "rolled", "rolled-aside", "judged")
-    rows = (row for it in (action, *made_in(action)) for row in event_rows(it.events))
-    return [row for row in rows if row[0] in kinds]
-
-
-def _call_behind(action: Action) -> Request:
-    return attrs.evolve(action.call, player=action.player)
 
 
 class Runner(LivePlay):
-    """One run of one call or answer. Nothing is kept unless ``run`` returns."""
+    """One run of one move, on a working copy of the position."""
 
-    __slots__ = (
-        *("_action", "_deed", "_moves", "_moves_used", "_now", "_seed", "_seeded"),
-        *("_start", "_undone", "chooser", "paused", "step", "turn", "typed"),
-    )
-    # The innermost action, its luck, and the latest step that was begun.
+    # The innermost action, and the latest step of it that was begun.
     _action: Action
-    _seeded: SeededChance
     step: Step
+    # The move that is being played.
+    _move: Move
+    # Which luck ``chance`` gives: an action such as "pull 5", a part of it, and the seed and salt.
+    _luck: tuple[str, int, tuple[str, str]]
+    # Why the run stopped early: the position at which it waits, or an error.
+    _stopped_by: Position | Exception
 
-    def __init__(
-        self,
-        now: Position,
-        moves: tuple[Move, ...],
-        seed: str,
-        undone: Undone,
-        chooser: Chooser | None = None,
-    ) -> None:
-        """Prepare to make some moves from a position, after any that its replay repeats."""
-        start = now if now.replay is None else now.replay.start
+    def __init__(self, now: Position, move: Move | None, chooser: Chooser | None = None) -> None:
+        """Prepare to make a move, after any earlier ones that must be repeated to reach ``now``."""
+        self._now, self._past = now, now.replay or Replay(now)
+        start = self._past.start
         LivePlay.__init__(self, start.rules, start.turn, start.piles, start.memory, _NO_LUCK_YET)
-        # _now is what the table shows. _start is where this run begins, before any replay.
-        self._now, self._start, self.turn = now, start, start.turn
-        self._seed, self._undone, self.chooser = seed, undone, chooser
-        self._moves, self._moves_used = moves, 0
-        self.typed: TypedChance | None = None
+        self.turn, self._chooser = start.turn, chooser
+        self._moves = self._past.moves if move is None else (*self._past.moves, move)
+        self._moves_made, self.is_repeating = 0, now.replay is not None
+        self._typed: TypedIn | None = None
+        self.has_skipped_rules_dice = False
         self._deed: _OuterDeed | None = None
-        # The position at which the action waits, once it does.
-        self.paused: Position | None = None
-        if now.replay is not None:
-            self._moves, self.is_repeating = now.replay.moves + moves, True
 
-    def run(self, call: Request | None = None) -> Action:
-        """Play a call, or else go on with what waits. If the action waits, ``paused`` is set."""
-        error = None
+    def run(self, call: Request | None = None) -> tuple[Position, Action]:
+        """Play until the action stands or waits. Return the position then, and the action."""
         try:
-            if self._start.waiting is None:
-                self._next_move()
-                action = self._begin(call or _call_behind(cast(Action, self._now.waiting)))
-                self._play_out(action, type(action).begin)
-            else:
-                action = self._action = self._start.waiting.copy()
-                self.rules = rules_during(self.rules, action.call)
-                self._play_out(action, self._answered(action, self._next_answer(action)))
-            if self.typed is not None:
-                self.typed.finish()
-            action.events += self.events()
+            return self._play(call)
         except Suspend:
-            action = cast(Action, cast(Position, self.paused).waiting)
-        except (_Abort, TenterhooksError) as raised:
-            error = raised.args[0] if isinstance(raised, _Abort) else raised
+            stopped_by = self._stopped_by
+        except TenterhooksError as error:
+            stopped_by = error
         if self.is_repeating:  # The earlier moves did not lead back to the wait that was saved.
             raise self._rule_changed_error()
-        if error is not None:
-            raise with_hint(error) if isinstance(error, NoDiceError) else error
-        return action
+        if isinstance(stopped_by, Exception):
+            raise with_hint(stopped_by) if isinstance(stopped_by, NoDiceError) else stopped_by
+        return stopped_by, cast(Action, stopped_by.waiting)
 
-    def switch_seed(self, seed: str) -> None:
-        """Take all luck from here on from another seed."""
-        self._seed, self._undone = seed, {}
-        self._set_chance(SeededChance(seed, "the rest"))
-        if self._deed is not None:
-            self._deed = self._deed._replace(chance=SeededChance(seed, "the rest of the deed"))
-
-    def roll_dice(self, die_type: DieType, count: int, rule: str) -> Throw:
-        # During a roll, typed faces go to the pool. A rule's own dice take them only if the move
-        # says so, and never before the pool is thrown. At other times they always do.
-        if self.typed is not None:
-            is_asked = self._moves[self._moves_used - 1].for_rules
-            self.typed.for_rules = self._action.kind != "roll" or (
-                is_asked and self.step is not RollAction.begin
-            )
-        return super().roll_dice(die_type, count, rule)
-
-    def wait_for_answer(self, action: Action) -> int | None:
-        """Give the next answer. With none left, raise ``Suspend``, or on an error ``_Abort``."""
-        try:
-            return self._next_answer(action)
-        except Exception as error:
-            raise _Abort(error) from None
-
-    def wait_for_result(self, deed: DeedAction, call: Request) -> Action:
-        """Put a deed aside, play one of its pulls or rolls to the end, and go back to it."""
-        call = from_request(checked_call(self.rules, call))
-        outer = self.rules, self.waits, self._action
-        before, events_before = (self.turn, self.piles, self.memory), len(self._recorded)
-        self.record("made", None, value=call.kind)
-        self._deed, self._recorded = _OuterDeed(deed, self._recorded, self._seeded), []
-        try:
-            action = self._begin(call)
-            self._play_out(action, type(action).begin)
-        except Exception as error:
-            # The hook may catch a refusal or an illegal pull or roll, if nobody has seen it yet.
-            # An error about a card is the host's slip in typing one, which no hook may catch.
-            if not isinstance(error, IllegalActionError) or error.card or self._action.taken:
-                raise _Abort(error) from None
-            self.turn, self.piles, self.memory = before
-            del self._deed.recorded[events_before:]
-            raise
+    def _play(self, call: Request | None) -> tuple[Position, Action]:
+        start = self._past.start
+        if start.waiting is None:
+            self._next_move()
+            action = self._begin(call or _call_behind(cast(Action, self._now.waiting)))
+            self.take_steps(action, type(action).begin)
         else:
-            action.events, self.turn = self.events(), self.turn.after(action, in_deed=True)
-            deed.results += (action,)
-        finally:
-            self.rules, self.waits, self._action = outer
-            self._recorded = self._deed.recorded
-            self._set_chance(self._deed.chance)
-            self._deed = None
-        return action
+            action = self._action = start.waiting.copy()
+            self.rules = rules_during(self.rules, action.call)
+        self._answer_offers(action)
+        self._check_typed_is_used()
+        if self.is_repeating:
+            raise self._rule_changed_error()
+        action.events += self.events()
+        turn = self.turn.after(action)
+        return Position(start.rules, turn, self.piles, self.memory, lobby=start.lobby), action
+
+    # Taking steps.
 
     def _begin(self, call: Request) -> Action:
         action = self._action = self.turn.start(call, self.rules.no_reports)
-        if self._undone:
-            self.turn = forked(self.turn, action, self._undone, self._acting_player(action))
         if call._options:
             self.rules = rules_during(self.rules, call)
-        self._new_luck(action, 0)
+        self._use_luck(self.turn.luck_name(action), 0)
         return action
-
-    def _acting_player(self, action: Action) -> str | None:
-        """Say who will act. A deed's first step may choose the host, so it is tried on a copy."""
-        if action.kind == "deed" and action.call.player in (None, HOST):
-            action = action.copy()
-            action.begin(self._start._replace(rules=rules_during(self.rules, action.call)).live())
-        return action.player
-
-    def _play_out(self, action: Action, step: Step) -> None:
-        """Take an action's steps, and answer its offers, until it stands."""
-        self.take_steps(action, step)
-        while action.offers:
-            self.take_steps(action, self._answered(action, self.wait_for_answer(action)))
 
     def take_steps(self, action: Action, step: Step | None) -> None:
         """Go on until the action stands or has offers. Exact odds override this to take it over."""
@@ -200,68 +140,101 @@ class Runner(LivePlay):
             self.step, self.waits = step, 0
             step = step(action, self)
 
-    def _answered(self, action: Action, index: int | None) -> Step:
-        """Take or decline an ordinary offer. What follows has luck of its own."""
-        if index is not None and len(action.taken) >= limits.OFFERS_TAKEN:
-            rule, kind = action.offers[index].rule, action.kind
-            raise HookError(
-                f'"{rule}" never stops in offer_on_{kind}: {limits.OFFERS_TAKEN} offers were taken '
-                f"in one {kind}. Give the offer a cost, or stop making it once it is in "
-                f"{kind}.taken.",
-                rule=rule,
-            )
-        if index is not None and self._undone:
-            taker = action.offers[index].player or action.player
-            self.turn = forked(self.turn, action, self._undone, taker, len(action.taken) + 1)
-        self._new_luck(action, len(action.taken) + 1)
-        return action.answer(index)
+    def _answer_offers(self, action: Action) -> None:
+        """Take or decline ordinary offers until the action stands. Each answer has its own luck."""
+        while action.offers:
+            index = self.wait_for_answer(action)
+            if index is not None and len(action.taken) >= limits.OFFERS_TAKEN:
+                raise _endless_offers_error(action.offers[index].rule, action.kind)
+            self._use_luck(self.turn.luck_name(action), len(action.taken) + 1)
+            self.take_steps(action, action.answer(index))
+
+    def wait_for_result(self, deed: DeedAction, call: Request) -> Action:
+        """Put a deed aside, play one of its pulls or rolls to the end, and go back to it."""
+        call = from_request(checked_call(self.rules, call))
+        outer = self.rules, self.waits, self._action, self.chance, self._luck
+        before, events_before = (self.turn, self.piles, self.memory), len(self._recorded)
+        self.record("made", None, value=call.kind)
+        self._deed, self._recorded = _OuterDeed(deed, self._recorded), []
+        try:
+            action = self._begin(call)
+            self.take_steps(action, type(action).begin)
+            self._answer_offers(action)
+        except Exception as error:
+            # The hook may catch a refusal or an illegal pull or roll, if nobody has seen it yet.
+            if not isinstance(error, IllegalActionError) or self._action.taken:
+                self._stop(error)
+            self.turn, self.piles, self.memory = before
+            del self._deed.recorded[events_before:]
+            raise
+        else:
+            action.events, self.turn = self.events(), self.turn.after(action, in_deed=True)
+            deed.results += (action,)
+        finally:
+            self.rules, self.waits, self._action, self.chance, self._luck = outer
+            self._recorded, self._deed = self._deed.recorded, None
+            self._follow_salt()
+        return action
+
+    # Waiting.
+
+    def wait_for_answer(self, action: Action) -> int | None:
+        """Answer with the next move: first the earlier ones, then the new one. After that, wait."""
+        return self._unseen_by_hooks(self._next_answer, action)
 
     def _next_answer(self, action: Action) -> int | None:
-        """Answer with the next move: first the replay's, then the new one. After that, wait."""
-        if self.typed is not None:
-            self.typed.finish()
-        if self.is_repeating and self._moves_used == len(cast(Replay, self._now.replay).moves):
-            self._catch_up(action)
-        if self._moves_used == len(self._moves):
-            if self.typed is not None:
-                self.typed, self.chance = None, self._seeded
-            return self.chooser(action, self) if self.chooser else self._suspend(action)
-        if keys_of(action) != self._moves[self._moves_used].among:
+        self._check_typed_is_used()
+        if self.is_repeating and self._moves_made == len(self._past.moves):
+            self._check_repeated(action)
+        if self._moves_made == len(self._moves):
+            return self._chooser(action, self) if self._chooser else self._suspend(action)
+        offer, open_offers = self._next_move().offer, offer_keys(action)
+        if offer is None and action.prompt is None:
+            return None
+        if offer not in open_offers:
             raise self._rule_changed_error()
-        choice = self._next_move().choice
         if action.prompt is not None:
-            self._set_chance(self._seeded)
-        return choice
-
-    def _catch_up(self, action: Action) -> None:
-        """Check that repeating the earlier moves has led to the wait that the table shows."""
-        now, keys = self._now, keys_of(action)
-        assert now.replay is not None
-        assert now.waiting is not None
-        repeated = keys, self.piles, self.memory, _events_to_repeat(self._as_shown(action))
-        if repeated != (now.replay.offered, now.piles, now.memory, _events_to_repeat(now.waiting)):
-            raise self._rule_changed_error()
-        self.is_repeating = False
-        if self._moves_used == len(self._moves):  # Nobody may take an offer that has been declined.
-            is_open = map(keys_of(now.waiting).__contains__, keys)
-            action.offers = tuple(itertools.compress(action.offers, is_open))
+            self._follow_salt()
+        return open_offers.index(offer)
 
     def _next_move(self) -> Move:
-        move, self._moves_used = self._moves[self._moves_used], self._moves_used + 1
-        has_typed = move.drew or move.rolled is not None
-        self.typed = TypedChance(self.piles, move.drew, move.rolled) if has_typed else None
+        move = self._move = self._moves[self._moves_made]
+        self._moves_made += 1
+        if move.drew or move.rolled is not None:
+            self._typed = TypedIn(move.drew, move.rolled or (), self._now.piles)
         return move
 
-    def _new_luck(self, action: Action, part: int) -> None:
-        """Switch to the luck for a part of an action. Part 0 begins it, and each answer adds 1."""
-        kind, number, fork = slot_of(self.turn, action)
-        self._set_chance(SeededChance(self._seed, f"{kind} {number}{fork} {part}"))
+    def _check_typed_is_used(self) -> None:
+        if self._typed is not None:
+            self._typed.check_all_used()
+            self._typed = None
 
-    def _set_chance(self, seeded: SeededChance) -> None:
-        """Take luck from here, except for what was typed in with the latest move."""
-        self.chance = self._seeded = seeded
-        if self.typed is not None:
-            self.chance, self.typed.seeded = self.typed, seeded
+    def _check_repeated(self, action: Action) -> None:
+        """Check that repeating the earlier moves has led to the wait that the table shows."""
+        now, shown = self._now, cast(Action, self._now.waiting)
+        offered, still_open = set(offer_keys(action)), set(offer_keys(shown))
+        # Some players may have declined their offers, but nobody can decline a prompt.
+        has_its_offers = still_open <= offered if shown.prompt is None else still_open == offered
+        repeated = self.piles, decoded(self.memory), _what_was_seen(self._as_shown(action))
+        if not has_its_offers or repeated != (
+            now.piles,
+            decoded(now.memory),
+            _what_was_seen(shown),
+        ):
+            raise self._rule_changed_error()
+        self.is_repeating = False
+
+    def _suspend(self, action: Action) -> NoReturn:
+        is_inside_a_step = self._deed is not None or action.prompt is not None
+        self._stop(
+            self._past.start._replace(
+                turn=self.turn.with_out(self.out),
+                piles=self.piles,
+                memory=self.memory,
+                waiting=self._as_shown(action),
+                replay=self._past._replace(moves=self._moves) if is_inside_a_step else None,
+            )
+        )
 
     def _as_shown(self, action: Action) -> Action:
         """Copy an action that waits, with its events so far. Inside a deed, copy the deed."""
@@ -269,26 +242,130 @@ class Runner(LivePlay):
         shown = action.copy(events=action.events + self.events(), offers=offers)
         if self._deed is None:
             return shown
-        deed, events = self._deed.action, tuple(self._deed.recorded)
-        results = (*deed.results, shown)
-        return deed.copy(results=results, events=events, offers=offers, prompt=shown.prompt)
-
-    def _suspend(self, action: Action) -> NoReturn:
-        is_in_hook = self._deed is not None or action.prompt is not None
-        replay = Replay(self._start, self._moves, keys_of(action)) if is_in_hook else None
-        self.paused = self._start._replace(
-            turn=self.turn.with_out(self.out),
-            piles=self.piles,
-            memory=self.memory,
-            waiting=self._as_shown(action),
-            replay=replay,
+        deed = self._deed.action
+        return deed.copy(
+            results=(*deed.results, shown),
+            events=tuple(self._deed.recorded),
+            offers=offers,
+            prompt=shown.prompt,
+            needs=shown.needs,
         )
+
+    def _stop(self, reason: Position | Exception) -> NoReturn:
+        """End the run, through any hook that is running. No hook can prevent it."""
+        self._stopped_by = reason
         raise Suspend
+
+    def _unseen_by_hooks(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Call a function whose errors are no rule's to catch, such as the host's typing slips."""
+        try:
+            return function(*args, **kwargs)
+        except Exception as error:
+            self._stop(error)
 
     def _rule_changed_error(self) -> IllegalActionError:
         waiting = cast(Action, self._now.waiting)
         return IllegalActionError(
             f"This {waiting.kind} cannot go on, as a rule has changed what it asks or does "
             "since it began. The host can undo it, and it can then be made again.",
-            rule=waiting.offers[0].rule,
+            rule=waiting.offers[0].rule or None,
         )
+
+    # Luck, from the seed or from real cards and dice.
+
+    def _use_luck(self, name: str, part: int) -> None:
+        """Switch to the luck for a part of an action. Part 0 begins it, and each answer adds 1."""
+        seed, salt = self._move.seed, self._move.salt
+        self._luck = name, part, (seed, salt)
+        salt = salt or self._past.old_salts.get(f"{name} {part}", "")
+        self.chance = SeededChance(seed, f"{name}{salt} {part}")
+
+    def _follow_salt(self) -> None:
+        """Switch to fresh luck part of the way through, if there has been an undo meanwhile."""
+        name, part, seed_and_salt = self._luck
+        if seed_and_salt != (self._move.seed, self._move.salt):
+            self._use_luck(name, part)
+
+    def _drawn(self) -> Card:
+        if "cards" in self._move.real or self._move.drew:
+            for card in self._real_cards(Needs(1, self.piles.cards(DECK)), None):
+                return card
+        return super()._drawn()
+
+    def _picked(self, pile: str, cards: Sequence[Card], count: int, rule: str) -> tuple[Card, ...]:
+        is_real = pile == DECK and "cards" in self._move.real
+        if is_real and (real := self._real_cards(Needs(count, tuple(cards)), rule)):
+            return real
+        if self._typed is not None:
+            return self._typed.fitting_pick(self.chance, pile, cards, count, rule)
+        return super()._picked(pile, cards, count, rule)
+
+    def _thrown(self, dice: tuple[DieType, ...], rule: str | None) -> tuple[Die, ...]:
+        is_real = "dice" in self._move.real or self._move.rolled is not None
+        return (is_real and self._real_dice(Needs(dice=dice), None)) or super()._thrown(dice, rule)
+
+    def _thrown_by_rule(self, dice: tuple[DieType, ...], rule: str) -> tuple[Die, ...]:
+        is_real = "dice" in self._move.real
+        if not is_real and self._typed is not None and self._typed.faces:
+            # During a roll, a rule's dice take typed faces only if the move says so, and never
+            # before the pool is thrown. At other times they always do.
+            is_real = self._action.kind != "roll" or (
+                self._move.has_rules_dice and self.step is not RollAction.begin
+            )
+            self.has_skipped_rules_dice |= not is_real
+        real = self._real_dice(Needs(dice=dice), rule) if is_real else ()
+        return real or super()._thrown_by_rule(dice, rule)
+
+    def _real_cards(self, needs: Needs, rule: str | None) -> tuple[Card, ...]:
+        return self._real(needs, rule, lambda typed: typed.take_cards(needs, self.piles))
+
+    def _real_dice(self, needs: Needs, rule: str | None) -> tuple[Die, ...]:
+        return self._real(needs, rule, lambda typed: typed.take_dice(needs))
+
+    def _real(
+        self, needs: Needs, rule: str | None, take: Callable[[TypedIn], tuple[T, ...]]
+    ) -> tuple[T, ...]:
+        """Take real cards or dice that were given early, or else wait for them at a real table.
+
+        It returns none if the host leaves them to the seed.
+        """
+        early, may_wait = self._typed, kind_needed(needs) in self._move.real
+        if early is not None and (early.has_any_for(needs) or not may_wait):
+            return self._unseen_by_hooks(take, early)
+        action = self._action
+        action.needs, action.prompt = needs, _prompt_for(needs, rule)
+        action.offers = (filled_in(_LEAVE_TO_THE_SEED, rule=rule or ""),)
+        self.wait_for_answer(action)
+        action.needs, action.prompt, action.offers = None, None, ()
+        return self._unseen_by_hooks(self._entered, take) if self._move.entered else ()
+
+    def _entered(self, take: Callable[[TypedIn], tuple[T, ...]]) -> tuple[T, ...]:
+        cards = [thing for thing in self._move.entered if isinstance(thing, Card)]
+        typed = TypedIn(cards, () if cards else self._move.entered, self.piles)
+        taken = take(typed)
+        typed.check_all_used()
+        return taken
+
+
+def _prompt_for(needs: Needs, rule: str | None) -> str:
+    verb = "Throw" if needs.dice else "Draw" if rule is None else "Deal"
+    return f"{verb} {in_words(needs)}" + ("." if rule is None else f" ({rule}).")
+
+
+def _what_was_seen(action: Action) -> list[object]:
+    """List what a rerun must repeat exactly: offers, prompts, cards, dice and their outcomes."""
+    kinds = ("offered", "asked", "drew", "rolled", "rolled-aside", "judged")
+    rows = (row for part in (action, *made_in(action)) for row in event_rows(part.events))
+    return [action.needs, *(row for row in rows if row[0] in kinds)]
+
+
+def _call_behind(action: Action) -> Request:
+    return attrs.evolve(action.call, player=action.player)
+
+
+def _endless_offers_error(rule: str, kind: str) -> HookError:
+    return HookError(
+        f'"{rule}" never stops in offer_on_{kind}: {limits.OFFERS_TAKEN} offers were taken in one '
+        f"{kind}. Give the offer a cost, or stop making it once it is in {kind}.taken.",
+        rule=rule,
+    )

@@ -9,6 +9,7 @@ import attrs
 
 from .._core.action import Action
 from .._core.deck import DECK
+from .._core.events import unpack_events
 from .._rules.declaration import plain
 from .._view.values import as_json
 from .._view.viewer import Data, Viewer
@@ -16,7 +17,7 @@ from .._view.wording import describe
 from ..data import CounterData
 from ..errors import TenterhooksError
 from .chance import other_luck
-from .history import History, renamed_in
+from .history import History
 from .memory import decode
 from .position import Position, danger, holds_secrets, ready
 from .view import view_of
@@ -34,8 +35,9 @@ def table_seen(history: History, viewer: Viewer) -> Data:
         "holds_secrets": True,
         "pulls": now.turn.pulls_since_reset,
         "rolls": now.turn.rolls,
-        "pending": now.waiting and now.waiting.result().to_dict(),
+        "pending": now.waiting and now.waiting.result()._data(),
         "can_undo": history.can_undo,
+        "real": list(history.real),
         "rules": now.rules.to_dict(),
     }
     # A table must be shown even if a rule cannot set up or judge. The next pull will say why.
@@ -48,19 +50,25 @@ def table_seen(history: History, viewer: Viewer) -> Data:
 
 
 def result_seen(action: Action, viewer: Viewer) -> Data:
-    return _with_text(viewer.view(action.result().to_dict()))
+    return _with_text(viewer.view(action.result()._data()))
 
 
-def log_seen(history: History, viewer: Viewer, most: int) -> list[Data]:
+def log_seen(history: History, viewer: Viewer, most: int | None) -> list[Data]:
     """Give the last few results. Those from before a player was renamed have their old name."""
     seen = []
     for action in reversed(history.log(most)):
         seen.append(result_seen(action, viewer))
-        for old, new in renamed_in(action):
+        for old, new in _renamed_in(action):
             # Earlier secrets under the old name belong only to whoever has the new one.
             if viewer.player in (old, new):
                 viewer = attrs.evolve(viewer, player=old if viewer.player == new else None)
     return seen[::-1]
+
+
+def _renamed_in(action: Action) -> list[tuple[str, str]]:
+    """List the old and the new name of any player whom a correction has renamed."""
+    events = unpack_events(action.events) if action.call.name == "rename" else ()
+    return [(str(event.value), str(event.player)) for event in events if event.kind == "renamed"]
 
 
 def _with_text(result: Data) -> Data:

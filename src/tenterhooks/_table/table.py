@@ -9,29 +9,32 @@ import functools
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast, get_args
 
 from .. import _checks as checks
+from .. import _limits as limits
 from .._core.action import Action
 from .._core.cards import Card
 from .._core.deck import Deck, Pile, read_deck
-from .._core.deed import Deed, innermost, made_in
+from .._core.deed import Deed, made_in
 from .._core.dice import Cut, Die, Pool
 from .._core.events import Event, unpack_events
+from .._core.needs import in_words
 from .._core.offer import Offer
 from .._core.pull import Pull
 from .._core.roll import Roll
 from .._rules.discovery import as_known
 from .._rules.rules import Rules, as_rules
 from .._view.viewer import HOST, Viewer
-from .._view.wording import quoted_person
-from ..data import TableData
+from ..data import RealKind, TableData
 from ..errors import IllegalActionError, InputError, OddsError, PendingError, StaleOfferError
 from . import corrections
 from . import position as positions
-from .call import Call, Drew, as_call, as_drew, as_rolled
+from .call import Call, Drew, as_call, as_drew, as_rolled, each_card
 from .chance import as_seed
-from .history import History, as_history_limit, find_offer, first_position
+from .change import Change
+from .choices import check_theirs, find_offer, may_stand
+from .history import History, as_history_limit
 from .position import Position, seating
 from .seen import table_seen
 from .view import view_of
@@ -39,6 +42,8 @@ from .view import view_of
 if TYPE_CHECKING:
     from .._ratio import Ratio
 
+
+T = TypeVar("T")
 
 # While odds are calling the user's code, this gives the players of the game being worked out.
 _SIMULATED_PLAYERS: contextvars.ContextVar[Callable[[], tuple[str, ...]] | None] = (
@@ -57,6 +62,7 @@ class Table:
         empty: it is set up for those who have joined by its first pull, roll or deed.
     :param seed: Fixes every card and die, on every platform. By default, 128 random bits.
     :param history_limit: The most results that :attr:`log` keeps. By default, all.
+    :param real: ``"cards"``, ``"dice"`` or a list of both. See :attr:`real`.
     """
 
     __slots__ = ("__weakref__", "_busy", "_history", "_lock", "_made_during")
@@ -68,11 +74,12 @@ class Table:
         players: int | Sequence[str] = 4,
         seed: int | str | None = None,
         history_limit: int | None = None,
+        real: str | Iterable[str] = (),
     ) -> None:
         rules, seed, limit = as_rules(rules), new_seed(seed), as_history_limit(history_limit)
-        self.__setstate__(
-            History(seed, first_position(rules, positions.as_players(players), seed), limit)
-        )
+        history = History.new(rules, positions.as_players(players), seed, limit)
+        history.real = as_real(real)
+        self.__setstate__(history)
 
     @property
     def rules(self) -> Rules:
@@ -155,6 +162,28 @@ class Table:
         self._change(set_limit, waiting=True)
 
     @property
+    def real(self) -> tuple[RealKind, ...]:
+        """Which of ``"cards"`` and ``"dice"`` are real, so that a result waits for :meth:`enter`.
+
+        Set it at any time. It is saved, and undo leaves it alone.
+        """
+        return self._history.real
+
+    @real.setter
+    def real(self, real: str | Iterable[str]) -> None:
+        def set_real(history: History) -> None:
+            history.revision += kinds != history.real
+            history.real = kinds
+
+        kinds = as_real(real)
+        self._change(set_real, waiting=True)
+
+    @property
+    def revision(self) -> int:
+        """A number that rises whenever the table changes, even by an undo. It is saved."""
+        return self._history.revision
+
+    @property
     def can_undo(self) -> bool:
         """Whether there is anything for :meth:`undo` to take back."""
         return self._read().can_undo
@@ -185,7 +214,7 @@ class Table:
     def play(self, call: Call | str) -> Pull | Roll | Deed:
         """Make a :class:`Call`, or one written in the :ref:`notation <notation>`."""
         with self._lock:
-            action = self._change(as_call(call, seating(self._read().now)))
+            action = self._play(as_call(call, seating(self._read().now)))
         return cast(Pull | Roll | Deed, action.result())
 
     def pull(
@@ -202,13 +231,13 @@ class Table:
         :param player: By default, the seat after the last to pull.
         :param drew: The card, if a real one was drawn.
         :param rolled: The faces of any real dice that were thrown for a rule. A later throw that
-            you give no faces for is random.
+            you give no faces for is random, unless the table's dice are :attr:`real`.
         :param options: Values of rules' options, for this pull only. The rule must declare each
             one with ``per``. If two rules use one name, write ``"rule.name"``.
         :param note: One line of up to 200 characters, to keep with the result.
         """
         call = Call.pull(player, drew=drew, rolled=rolled, options=options, note=note)
-        return Pull._of(self._change(call))
+        return Pull._of(self._play(call))
 
     def roll(
         self,
@@ -228,13 +257,14 @@ class Table:
         :param player: Whose roll it is, if anyone's.
         :param rolled: The faces, if real dice were thrown. Give plain six-sided dice first, then
             others by size and label, then those aside, then any that a rule throws afterwards.
-            A rule's own dice may be left to the seed.
+            A rule's own dice may be left to the seed. But if the table's dice are :attr:`real`,
+            give every die in the order that it is thrown, and it waits for any more.
         :param secret: Whether only the host and its player are :ref:`shown <who-sees-what>` it.
         """
         call = Call.roll(
             pool, cut=cut, player=player, rolled=rolled, options=options, note=note, secret=secret
         )
-        return Roll._of(self._change(call))
+        return Roll._of(self._play(call))
 
     def do(
         self,
@@ -257,7 +287,7 @@ class Table:
         call = Call.deed(
             deed, player=player, drew=drew, rolled=rolled, options=options, note=note, secret=secret
         )
-        return Deed._of(self._change(call))
+        return Deed._of(self._play(call))
 
     def choose(
         self,
@@ -279,14 +309,14 @@ class Table:
         :param by: Who is choosing. Another player's offer is then refused.
         """
 
-        def choose(history: History) -> Action:
+        def choose(history: History) -> Change:
             offers = history.now.waiting.offers if history.now.waiting else ()
             chooser = _seated(by, history.now)
             index = find_offer(offer, offers, chooser)
-            _check_theirs(chooser, offers[index].player)
-            return history.answer(index, as_drew(drew), as_rolled(rolled))
+            check_theirs(chooser, offers[index].player)
+            return history.answer(index, drew=as_drew(drew), rolled=as_rolled(rolled))
 
-        return self._change(choose, waiting=True).result()
+        return _action_of(self._change(choose, waiting=True)).result()
 
     def stand(
         self,
@@ -306,45 +336,62 @@ class Table:
         :param rolled: As in :meth:`choose`.
         """
 
-        def stand(history: History) -> Action:
+        def stand(history: History) -> Change:
             waiting, chooser = history.now.waiting, _seated(by, history.now)
             if offer is not None:
                 find_offer(offer, waiting.offers if waiting else (), chooser)
             if waiting is None:
                 raise StaleOfferError("No result is waiting for a choice.")
+            if chooser not in may_stand(waiting, history.now):
+                check_theirs(
+                    chooser, next(filter(None, (it.player for it in waiting.offers)), HOST)
+                )
             if waiting.prompt is not None:
-                answers = checks.listed((it.name for it in waiting.offers), "or")
+                answers = checks.listed((answer.name for answer in waiting.offers), "or")
                 raise IllegalActionError(
                     "This choice cannot be declined.", advice=f"Choose {answers}."
                 )
-            if chooser not in (allowed := may_stand(waiting, history.now)):
-                _check_theirs(chooser, allowed[0] if allowed else HOST)
-            addressed = {it.player for it in waiting.offers}
+            addressed = {offer.player for offer in waiting.offers}
             if chooser is None or chooser not in addressed or len(addressed) == 1:
-                return history.answer(None, as_drew(drew), as_rolled(rolled))
+                return history.answer(None, drew=as_drew(drew), rolled=as_rolled(rolled))
             if drew is not None or rolled is not None:
                 raise InputError("Others still have offers, so no card or dice are needed yet.")
             return history.decline(chooser)
 
-        return self._change(stand, waiting=True).result()
+        return _action_of(self._change(stand, waiting=True)).result()
+
+    def enter(self, *came_up: Card | str | int | Die) -> Any:
+        """Give the real cards, or the faces of the real dice, that the waiting result ``needs``.
+
+        It returns what :meth:`choose` would. If they do not fit, the table goes on waiting.
+        """
+
+        def enter(history: History) -> Change:
+            waiting = history.now.waiting
+            if waiting is None or (needs := waiting.needs) is None:
+                raise StaleOfferError("No result is waiting for real cards or dice.")
+            if not came_up:
+                raise InputError(f"Say what came up: this needs {in_words(needs)}.")
+            cards_or_faces: Any = came_up
+            entered = each_card(as_drew(cards_or_faces)) if needs.cards else as_rolled(came_up)
+            return history.answer(0, entered=entered or ())
+
+        return _action_of(self._change(enter, waiting=True)).result()
 
     def join(self, player: str) -> None:
         """Seat a new player, last. Once play has begun, they are dealt nothing."""
-        self._change(lambda history: history.advance(corrections.join(history.now, player)))
+        self._change(lambda history: history.reseat(corrections.join(history.now, player)))
 
     def leave(self, player: str) -> tuple[Event, ...]:
         """Unseat a player. Their own cards leave play, and the events say which those are."""
-
-        def leave(history: History) -> tuple[Event, ...]:
-            position, events = corrections.leave(history.now, player)
-            history.advance(position)
-            return unpack_events(events)
-
-        return cast(tuple[Event, ...], self._change(leave))
+        change = self._change(
+            lambda history: history.reseat(*corrections.leave(history.now, player))
+        )
+        return unpack_events(change.events)
 
     def move(self, card: Card | str, to: str, *, note: str | None = None) -> Deed:
         """Put a card in any pile, from wherever it is."""
-        return self._correct("move", note, lambda it: corrections.move(it.now, card, to))
+        return self._correct("move", note, lambda history: corrections.move(history.now, card, to))
 
     def set_counter(
         self,
@@ -362,7 +409,7 @@ class Table:
         return self._correct(
             "set-counter",
             note,
-            lambda it: corrections.set_counter(it.now, rule, key, value, player),
+            lambda history: corrections.set_counter(history.now, rule, key, value, player),
         )
 
     def rename(self, player: str, name: str, *, note: str | None = None) -> Deed:
@@ -371,15 +418,19 @@ class Table:
         What rules remember for them stays theirs, and any remembered text that is just their old
         name becomes the new one. Results that are already in the log keep the old name.
         """
-        return self._correct("rename", note, lambda it: corrections.rename(it.now, player, name))
+        return self._correct(
+            "rename", note, lambda history: corrections.rename(history.now, player, name)
+        )
 
     def reset(self, *, note: str | None = None) -> Deed:
         """Set the table up again for those seated now, such as for a new act of the story.
 
         Every card comes back, rules forget and set up again, and pulls are numbered from 1. The
-        log stays, and the new game does not repeat the old one's cards and dice.
+        log stays, and the new game is always dealt afresh.
         """
-        return self._correct("reset", note, corrections.reset)
+        return self._correct(
+            "reset", note, lambda history: corrections.reset(history.now, history.set_up_luck())
+        )
 
     def change_rules(self, rules: Rules, *, note: str | None = None) -> Deed:
         """Play on under other rules.
@@ -390,13 +441,17 @@ class Table:
         If those would change its set-up, the result has an ``awaits-reset`` event.
         """
         checks.instance(rules, Rules, "rules", "a th.Rules(...)")
-        return self._correct("change-rules", note, lambda it: corrections.change_rules(it, rules))
+        return self._correct(
+            "change-rules",
+            note,
+            lambda history: corrections.change_rules(history.now, rules, history.set_up_luck()),
+        )
 
     def undo(self) -> None:
         """Take back the last change to the game, up to 20 times in a row.
 
-        A player who makes the same kind of call again gets the same card or dice. Anyone else gets
-        fresh ones.
+        Making again the very move that was undone gets the same luck. Anything else gets luck that
+        nobody has seen.
         """
         self._change(History.undo, waiting=True)
 
@@ -456,22 +511,20 @@ class Table:
     def _ready(self) -> Position:
         return positions.ready(self._read().now, self._history.set_up_luck())
 
-    def _change(self, change: Call | Callable[[History], Any], waiting: bool = False) -> Any:
+    def _play(self, call: Call) -> Action:
+        return _action_of(self._change(lambda history: history.play(call)))
+
+    def _change(self, change: Callable[[History], T], waiting: bool = False) -> T:
         """Make a change under the lock. Unless ``waiting`` is set, refuse while a result waits."""
         history = self._read()
         with self._lock:
             if self._busy:
                 raise IllegalActionError("A hook cannot call its own table. It acts through game.")
             if (action := history.now.waiting) is not None and not waiting:
-                raise PendingError(
-                    f"A {action.kind} still waits for a choice.",
-                    advice="Call choose()." if action.prompt else "Call choose() or stand().",
-                    remedy="answer",
-                    player=action.player,
-                )
+                raise _still_waiting(action)
             self._busy = True
             try:
-                return history.play(change) if isinstance(change, Call) else change(history)
+                return change(history)
             finally:
                 self._busy = False
 
@@ -479,27 +532,37 @@ class Table:
         self, name: str, note: str | None, correct: Callable[[History], corrections.Corrected]
     ) -> Deed:
         call = Call.deed(name, note=note)
-        return Deed._of(self._change(lambda history: history.correct(call, *correct(history))))
+        change = self._change(lambda history: history.correct(call, *correct(history)))
+        return Deed._of(_action_of(change))
 
 
 def _seated(by: str | None, now: Position) -> str | None:
     return by if by is None or by == HOST else now.turn.seated(by)
 
 
-def _check_theirs(chooser: str | None, owner: str | None) -> None:
-    if chooser not in (None, HOST) and owner not in (None, chooser):
-        raise IllegalActionError(f"That choice is for {quoted_person(str(owner))}.", player=owner)
+def _still_waiting(waiting: Action) -> PendingError:
+    # What it needs may be a secret, so that goes in the advice, which a chat leaves out.
+    advice = "Call choose()." if waiting.prompt else "Call choose() or stand()."
+    if waiting.needs is not None:
+        advice = f"Call enter() with {in_words(waiting.needs)}."
+    fault = f"A {waiting.kind} still waits for an answer."
+    return PendingError(fault, advice=advice, remedy="answer", player=waiting.player)
 
 
-def may_stand(waiting: Action, now: Position) -> tuple[str, ...]:
-    """List who may decline ordinary offers: whoever acts, and anyone who has one."""
-    addressed = [offer.player for offer in waiting.offers]
-    if set(addressed) == {None}:
-        return now.turn.players
-    acting = (
-        None if HOST in addressed else innermost(waiting).player
-    )  # The host answers for itself.
-    return tuple(dict.fromkeys(filter(None, (acting, *addressed))))
+def _action_of(change: Change) -> Action:
+    assert change.result is not None
+    return change.result
+
+
+def as_real(real: object) -> tuple[RealKind, ...]:
+    """Check the setting for real cards and dice, and return it in its standard order."""
+    if isinstance(real, str | set | frozenset):
+        real = [real] if isinstance(real, str) else list(real)
+    given = checks.several(real, 'real, unless it is "cards" or "dice",', limits.OPTION_LENGTH)
+    for kind in given:
+        if kind not in get_args(RealKind):
+            raise InputError(f'Only "cards" and "dice" can be real, not {checks.show(kind)}.')
+    return tuple(kind for kind in get_args(RealKind) if kind in given)
 
 
 def roll(
@@ -507,7 +570,7 @@ def roll(
 ) -> Roll:
     """Roll once without a table, under the standard rules. See :meth:`Table.roll`."""
     call = Call.roll(pool, cut=cut, rolled=rolled)
-    return Roll._of(History(new_seed(None), history_of(None).now).play(call))
+    return Roll._of(_action_of(History(new_seed(None), history_of(None).now).play(call)))
 
 
 def new_seed(seed: object) -> str:

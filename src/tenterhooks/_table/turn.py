@@ -21,7 +21,7 @@ def is_hosts_deed(call: Request) -> bool:
 class Turn(NamedTuple):
     players: tuple[str, ...]
     # The seat after the last to pull. It is not wrapped round, as a newcomer may take that seat.
-    seat: int = 0
+    next_seat: int = 0
     # Random results depend on these counts, so only undo may lower them.
     pulls: int = 0
     rolls: int = 0
@@ -31,15 +31,14 @@ class Turn(NamedTuple):
     earlier_pulls: int = 0
     # The players whom rules have unseated since the last reset, sorted.
     out: tuple[str, ...] = ()
-    # For each kind of call whose luck an undo has forked, a name for the fork. Also, for each rule
-    # that has dealt secrets since the table began, when it did. See ``forks.py``.
-    forks: tuple[tuple[str, str], ...] = ()
+    # How many pulls and rolls came before the latest set-up that took any luck.
+    set_up_at: int | None = None
     # How many of the pulls and rolls were made inside deeds, and so are not in the log themselves.
     in_deeds: int = 0
 
     @property
     def next_player(self) -> str | None:
-        return self.players[self.seat % len(self.players)] if self.players else None
+        return self.players[self.next_seat % len(self.players)] if self.players else None
 
     @property
     def pulls_since_reset(self) -> int:
@@ -80,19 +79,27 @@ class Turn(NamedTuple):
         player = self.named_or_next(None if is_hosts_deed(call) else call.player)
         return DeedAction(call, player, number, reports)
 
+    def luck_name(self, action: Action) -> str:
+        """Name the next action for the seed, such as "pull 5". No other action has that name."""
+        if action.kind == "pull":  # A reset numbers pulls from 1 again, but not their luck.
+            return f"pull {self.earlier_pulls + action.number}"
+        if action.kind == "roll":
+            return f"roll {action.number}"
+        return f"deed {action.call.name} {action.number}"
+
     def after(self, action: Action, in_deed: bool = False) -> Turn:
         """Count an action that stands, and remove the players that it unseated."""
-        players, seat, pulls, rolls, deeds, corrections, earlier_pulls, out, forks, in_deeds = self
         if action.kind == "pull":
-            seat, pulls = players.index(action.player) + 1, pulls + 1
+            turn = self._replace(
+                next_seat=self.players.index(action.player) + 1, pulls=self.pulls + 1
+            )
         elif action.kind == "roll":
-            rolls += 1
+            turn = self._replace(rolls=self.rolls + 1)
         else:
-            deeds = tuple(sorted((dict(deeds) | {action.call.name: action.number}).items()))
-        in_deeds += in_deed
-        turn = Turn._make(
-            (players, seat, pulls, rolls, deeds, corrections, earlier_pulls, out, forks, in_deeds)
-        )
+            deeds = dict(self.deeds) | {action.call.name: action.number}
+            turn = self._replace(deeds=tuple(sorted(deeds.items())))
+        if in_deed:
+            turn = turn._replace(in_deeds=turn.in_deeds + 1)
         return turn.with_out(action.leaving) if action.leaving else turn
 
     def with_out(self, players: Iterable[str]) -> Turn:
@@ -105,5 +112,5 @@ class Turn(NamedTuple):
     def without(self, player: str) -> Turn:
         return self._replace(
             players=tuple(other for other in self.players if other != player),
-            seat=self.seat - (self.players.index(player) < self.seat),
+            next_seat=self.next_seat - (self.players.index(player) < self.next_seat),
         )

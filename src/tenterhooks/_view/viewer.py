@@ -21,7 +21,7 @@ Data = dict[str, Any]
 
 # What others see of a secret roll or deed, in place of each of its keys but the kind and player.
 _BLANK: Data = {
-    **dict.fromkeys(("note", "prompt", "deciding", "outcome", "provisional")),
+    **dict.fromkeys(("note", "prompt", "needs", "deciding", "outcome", "provisional")),
     **dict.fromkeys(("number", "cut", "asked_cut"), 0),
     **{key: [] for key in ("tags", "taken", "offers", "events", "results")},
     **{key: [] for key in ("cut_reasons", "kept", "removed", "aside")},
@@ -35,6 +35,8 @@ class Visibility(NamedTuple):
 
     # The piles that everyone sees, with every player's part of them.
     face_up: Collection[str]
+    # The rules' other piles.
+    face_down: Collection[str]
     # For each rule, the keys that it can write and that everyone sees, and those that are hidden.
     shown: Mapping[str, Collection[str]]
     hidden: Mapping[str, Collection[str]]
@@ -70,7 +72,13 @@ class Viewer:
 
     def may_see_choice(self, rule: str, player: str | None) -> bool:
         """Say whether they see the words of a prompt, an offer or a deed that is for a player."""
-        return rule in self.visibility.open_rules or self.may_see_private(player)
+        is_open = not rule or rule in self.visibility.open_rules  # The core's have no rule.
+        return is_open or self.may_see_private(player)
+
+    @property
+    def may_know_the_deck(self) -> bool:
+        """Whether they may know which cards are in the deck, and so how dangerous it is."""
+        return self.is_host or not self.visibility.has_secret_rules
 
     def pile_name(self, pile: str) -> str:
         return checks.with_owner_called(pile, self.name)
@@ -113,8 +121,11 @@ class Viewer:
 
     def _choices(self, whole: Mapping[str, Any]) -> Data:
         """Give the prompt and offers that they may see, and everyone for whom the result waits."""
+        needs = whole["needs"]
 
         def is_seen(viewer: Viewer, offer: Data) -> bool:
+            if needs and needs["dice"] and offer["rule"]:  # These are a rule's own dice.
+                return viewer.is_host
             # Outsiders to a secret result see only what is put to them by name.
             if whole.get("secret") and not viewer.may_see_private(whole["player"]):
                 return viewer.may_see_private(offer["player"])
@@ -129,8 +140,11 @@ class Viewer:
             for it in offers
             if is_seen(self, it)
         ]
+        if needs and not self.is_host:
+            needs = {key: value for key, value in needs.items() if key != "among"}
         return {
             "offers": seen,
+            "needs": needs if seen else None,
             "prompt": whole["prompt"] if seen else None,
             "waits_for": self._named(list(dict.fromkeys(it["player"] for it in offers))),
             "can_stand": whole["prompt"] is None,

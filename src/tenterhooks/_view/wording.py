@@ -5,7 +5,8 @@ The data is either whole, for ``str(result)``, or one person's view from ``viewe
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from .. import _checks as checks
@@ -83,25 +84,29 @@ def describe_event(event: Data) -> str:
     return text + _credit(event)
 
 
-def describe(result: Data, skip: int = 0) -> str:
+def describe(result: Data, since: Data | None = None, with_choices: bool = True) -> str:
     """Describe a result in one line: its ``sentences``, any choice that waits, and its note."""
-    parts = sentences(result, skip)
-    if is_waiting(result):
+    parts, whole = sentences(result, since), sentences(result)
+    if parts != whole and (result["kind"] == "deed" or not parts):
+        parts.insert(0, whole[0])  # This says what is going on.
+    if is_waiting(result) and with_choices:
         *prompt, waiting = _choices(_innermost(result))
         parts += [*map(_ended, prompt), waiting]
     return " ".join(parts if result["note"] is None else [*parts, "#", result["note"]])
 
 
-def sentences(result: Data, skip: int = 0) -> list[str]:
-    """Tell what has happened in a result, and what followed from it.
+def sentences(result: Data, since: Data | None = None) -> list[str]:
+    """Tell what has happened in a result, in order.
 
-    ``skip`` is how many of a deed's pulls and rolls to leave out, as they have been described.
+    ``since`` is the same result at an earlier wait. What was already true then is left out.
     """
-    parts = [_opening(result), *_story(result, skip)]
-    if not is_waiting(result):
-        events = with_moves_joined(result["events"])
-        parts += filter(None, (_consequence(event, result) for event in events))
-    return list(map(_ended, parts))
+    story = {"pull": _pull_story, "roll": _roll_story, "deed": _deed_story}[result["kind"]]
+    told = [_ended(sentence) for sentence in story(result) if sentence]
+    for earlier in sentences(since) if since else ():
+        if told[:1] != [earlier]:
+            break
+        del told[0]
+    return told
 
 
 def describe_table(table: Data) -> list[str]:
@@ -111,6 +116,8 @@ def describe_table(table: Data) -> list[str]:
     lines = [f"Players: {', '.join(table['players']) or 'nobody'}.{turn}", f"Piles: {sizes}."]
     if table["danger"] is not None:
         lines.append(f"Danger: {table['danger']:.0%}.")
+    if table["real"]:
+        lines.append(f"Real {' and '.join(table['real'])} are on.")
     if counters := table["counters"]:
         between = "; " if any(isinstance(it["value"], list | dict) for it in counters) else ", "
         each = (f"{_whose(it)}{it['name']} {in_words(it['value'])}" for it in counters)
@@ -160,16 +167,16 @@ def cards_of(event: Data) -> str:
     return " ".join(event.get("cards", ()))
 
 
-def with_moves_joined(events: Iterable[Data]) -> list[Data]:
+def with_moves_joined(events: Iterable[Data]) -> list[dict[str, Any]]:
     """Join each run of events in which one rule moves cards between the same two piles."""
-    joined: list[Data] = []
+    joined: list[dict[str, Any]] = []
     for event in events:
         last = joined[-1] if joined else {}
         is_move = event["kind"] == "moved" and "cards" in event and "cards" in last
         if is_move and {**last, "cards": None} == {**event, "cards": None}:
             joined[-1] = {**last, "cards": [*last["cards"], *event["cards"]]}
         else:
-            joined.append(event)
+            joined.append(dict(event))
     return joined
 
 
@@ -177,44 +184,116 @@ def pool_and_cut(dice: int, cut: int) -> str:
     return checks.counted(dice, "die", "dice") + _at_cut(cut)
 
 
-def _opening(result: Data) -> str:
-    """Say who did what, how it came out, and its tags and reports."""
-    if result.get("secret") and not result["number"]:  # The viewer sees only that it was made.
-        done = "rolls" if result["kind"] == "roll" else "does something"
-        return f"{_subject(result['player'] or HOST)} {done} in secret"
-    if own := _own_opening(result):
+def _pull_story(pull: Data) -> list[str | None]:
+    """Draws and spent cards share a sentence, unless something else is told between them."""
+    story: list[str | None] = []
+    clauses: list[str] = []
+    events, draws = with_moves_joined(pull["events"]), 0
+    last = _last_of(events, "drew", "spent", "judged")
+    for event in events[:last]:
+        if event["kind"] == "spent":
+            clauses.append(f"spends {cards_of(event)}")
+        elif event["kind"] == "drew":
+            cards, draws = cards_of(event), draws + 1
+            clauses.append(f"pulls {cards}{_manner(pull)}" if draws == 1 else f"redraws {cards}")
+        elif sentence := _told(event, pull):
+            story += [f"{pull['player']} {', '.join(clauses)}" if clauses else None, sentence]
+            clauses = []
+    done = ", ".join(clauses) or ("has pulled" if draws else f"is about to pull{_manner(pull)}")
+    judgement = _judgement(pull, pull["verdict"] or pull["provisional"])
+    story.append(", ".join([f"{pull['player']} {done}{judgement}", *_tags_and_reports(pull)]))
+    return story + [_told(event, pull) for event in events[last:]]
+
+
+def _roll_story(roll: Data) -> list[str | None]:
+    """One sentence gives the dice as they lie, at the point where they last changed."""
+    events = with_moves_joined(roll["events"])
+    story = [_told(event, roll) for event in events]
+    if _is_hidden(roll):
+        return [f"{_subject(roll['player'] or HOST)} rolls in secret", *story]
+    sentence = ", ".join([_roll(roll), *_tags_and_reports(roll)])
+    story.insert(_last_of(events, "rolled", "spent", "judged"), sentence)
+    return story
+
+
+def _deed_story(deed: Data) -> list[str | None]:
+    events, made = with_moves_joined(deed["events"]), iter(deed["results"])
+    if deed["player"] is None:  # A correction may move every card, so its moves are not listed.
+        waits = (event for event in events if event["kind"] == "awaits-reset")
+        return [f"The host {_correction(deed)}", *(describe_event(it).capitalize() for it in waits)]
+    story: list[str | None] = []
+    for event, following in zip(events, [*events[1:], None], strict=False):
+        if event["kind"] == "made":
+            story += [sentence for inner in islice(made, 1) for sentence in sentences(inner)]
+        elif not (event["kind"] == "answered" and _shows_answer(following, event)):
+            story.append(_told(event, deed))
+    player = _subject(deed["player"])
+    if _is_hidden(deed):
+        return [f"{player} does something in secret", *story]
+    if _opens_its_own_story(deed):
         # The rule's own words replace the options, except for those such as "against Bo", because
         # only we can put in display names.
-        targets = {key: it for key, it in result["options"].items() if key in _PREPOSITIONS}
-        return _narration(own) + _manner({**result, "options": targets}) + _spent(result)
+        targets = {key: value for key, value in deed["options"].items() if key in _PREPOSITIONS}
+        opening = next(_narration(event) for event in events if event["kind"] == "narrated")
+        story[story.index(opening)] = opening + _manner({**deed, "options": targets}) + _spent(deed)
+        return story
+    outcome = [] if is_waiting(deed) else _tags_and_reports(deed)
+    opening = f"{player} does {deed['name']}{_manner(deed)}{_spent(deed)}"
+    if not any(story):
+        return [", ".join([opening, *outcome])]
+    return [opening, *story, f"Result: {', '.join(outcome)}" if outcome else None]
+
+
+def _told(event: Data, result: Data) -> str | None:
+    """Give the sentence for an event, if it has one of its own in a result's story."""
+    kind = event["kind"]
+    if kind == "announced" and event != _headline(result):
+        to = f"To {person(event['player'])}: " if "player" in event else ""
+        return f"{to}{event['value']}"
+    if kind == "narrated":
+        return _narration(event)
+    if kind == "answered":
+        return f"{_subject(event['player'])} chooses: {event['value']}"
+    if kind == "unseated":
+        return f"{event['value']} is out{_credit(event)}"
+    if kind != "moved":
+        return None
+    count = len(event.get("cards", ()))
+    is_bulk = count > _MOST_CARDS_NAMED and {event["from_pile"], event["to_pile"]} <= _CORE_PILES
+    cards = f"{count} cards" if is_bulk else cards_of(event)
+    return f"Moved {cards} to {event['to_pile']}{_credit(event)}"
+
+
+def _last_of(events: Sequence[Data], *kinds: EventKind) -> int:
+    """Find the place just after the last event of these kinds or, with none, after them all."""
+    places = (at + 1 for at, event in enumerate(events) if _is_one_of(event, kinds))
+    return max(places, default=len(events))
+
+
+def _is_one_of(event: Data, kinds: tuple[EventKind, ...]) -> bool:
+    is_rules_own_die = event["kind"] == "rolled" and event["rule"] is not None
+    return event["kind"] in kinds and not is_rules_own_die
+
+
+def _is_hidden(result: Data) -> bool:
+    """Say whether this is an outsider's view of a secret result, which has no number."""
+    return bool(result.get("secret")) and not result["number"]
+
+
+def _tags_and_reports(result: Data) -> list[str]:
     reported = {event["value"] for event in _events(result, "reported")}
     reports = (f"{name} {amount}" for name, amount in result["reports"].items() if name in reported)
-    done = {"pull": _pull, "roll": _roll, "deed": _deed}[result["kind"]](result)
-    return ", ".join([done, *result["tags"], *reports])
+    return [*result["tags"], *reports]
 
 
-def _own_opening(result: Data) -> Data | None:
-    """Find the announcement with which a deed opens its own story, if it does."""
-    story = (it for it in result["events"] if it["kind"] in ("narrated", "asked", "made"))
-    first = next(story, None) if result["kind"] == "deed" else None
-    return first if first and first["kind"] == "narrated" else None
+def _opens_its_own_story(deed: Data) -> bool:
+    """Say whether a deed tells of a player before it asks, pulls or rolls."""
+    kinds = (event["kind"] for event in deed["events"])
+    return next((kind for kind in kinds if kind in ("narrated", "asked", "made")), "") == "narrated"
 
 
 def _narration(event: Data) -> str:
     return f"{_subject(event.get('player', HOST))} {event['value']}"
-
-
-def _pull(pull: Data) -> str:
-    parts: list[str] = []
-    for event in pull["events"]:
-        if event["kind"] == "spent":
-            parts.append(f"spends {cards_of(event)}")
-        elif event["kind"] == "drew" and parts:
-            parts.append(f"redraws {cards_of(event)}")
-        elif event["kind"] == "drew":
-            parts.append(f"pulls {cards_of(event)}{_manner(pull)}")
-    done = ", ".join(parts) or f"is about to pull{_manner(pull)}"
-    return f"{pull['player']} {done}{_judgement(pull, pull['verdict'] or pull['provisional'])}"
 
 
 def _roll(roll: Data) -> str:
@@ -240,13 +319,6 @@ def _roll(roll: Data) -> str:
     return f"{who} {asked}{_manner(roll)}: {shown}{_spent(roll)}{judgement}"
 
 
-def _deed(deed: Data) -> str:
-    if deed["player"] is None:
-        return f"The host {_correction(deed)}"
-    done = f"{_subject(deed['player'])} does {deed['name']}{_manner(deed)}{_spent(deed)}"
-    return done if (headline := _headline(deed)) is None else f"{done}: {headline['value']}"
-
-
 def _correction(deed: Data) -> str:
     events = deed["events"]
     if deed["name"] == "reset":
@@ -257,26 +329,6 @@ def _correction(deed: Data) -> str:
         return f"set {_whose(events[0])}{events[0]['value']} to {events[1]['value']}"
     changes = [it for it in events if it["kind"].startswith("rule-")] or events
     return ", ".join(map(describe_event, changes)) or "changed nothing"
-
-
-def _story(result: Data, skip: int) -> list[str]:
-    """List the announcements, the answers, and a deed's pulls and rolls, in order."""
-    story: list[str] = []
-    made = enumerate(result.get("results", ()), 1)
-    opening, headline, events = _own_opening(result), _headline(result), result["events"]
-    for event, following in zip(events, [*events[1:], None], strict=False):
-        if event["kind"] == "announced" and event != headline:
-            to = f"To {person(event['player'])}: " if "player" in event else ""
-            story.append(f"{to}{event['value']}")
-        elif event["kind"] == "narrated" and event is not opening:
-            story.append(_narration(event))
-        elif event["kind"] == "answered" and not _shows_answer(following, event):
-            story.append(f"{_subject(event['player'])} chooses: {event['value']}")
-        elif event["kind"] == "made":
-            count, inner = next(made, (0, None))
-            # The story starts again after each result that is skipped.
-            story = [*story, *sentences(inner)] if inner and count > skip else []
-    return story
 
 
 def _shows_answer(event: Data | None, answer: Data) -> bool:
@@ -299,17 +351,14 @@ def _choices(result: Data) -> list[str]:
 def _headline(result: Data) -> Data | None:
     """Find the announcement that takes the place of the verdict or outcome, if there is one.
 
-    That is the last that the rule which judged has made since, to everyone. A deed's is its last of
-    all, unless it has waited or told of a player, as its story is then told in order.
+    That is the last that the rule which judged has made since, to everyone.
     """
-    headline, judge, is_deed = None, None, result["kind"] == "deed"
+    headline, judge = None, None
     for event in result["events"]:
         if event["kind"] == "judged":
             headline, judge = None, event["rule"]
-        elif event["kind"] == "announced" and "player" not in event:
-            headline = event if event["rule"] == judge or is_deed else headline
-        elif event["kind"] in ("made", "asked", "narrated") and is_deed:
-            return None
+        elif event["kind"] == "announced" and "player" not in event and event["rule"] == judge:
+            headline = event
     return headline
 
 
@@ -344,20 +393,6 @@ def _rules_involved(result: Data) -> str:
     rules = (it["rule"] for it in events[last_draw:] if it["kind"] in _AFFECTS_RESULT)
     listed = ", ".join(dict.fromkeys(filter(None, rules)))
     return f" ({listed})" if listed else ""
-
-
-def _consequence(event: Data, result: Data) -> str | None:
-    if event["kind"] == "unseated":
-        return f"{event['value']} is out{_credit(event)}"
-    if event["kind"] == "awaits-reset":
-        return describe_event(event).capitalize()
-    # A correction may move every card, so it does not list its moves.
-    if event["kind"] != "moved" or (result["kind"] == "deed" and result["player"] is None):
-        return None
-    count = len(event.get("cards", ()))
-    is_bulk = count > _MOST_CARDS_NAMED and {event["from_pile"], event["to_pile"]} <= _CORE_PILES
-    cards = f"{count} cards" if is_bulk else cards_of(event)
-    return f"Moved {cards} to {event['to_pile']}{_credit(event)}"
 
 
 def _innermost(result: Data) -> Data:

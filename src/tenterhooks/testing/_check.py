@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import difflib
 import functools
 import math
@@ -161,10 +162,13 @@ def _ends(extra: list[Call], rules: Rules) -> None:
 
 def _survives(transcript: Callable[..., Transcript], rules: Rules) -> None:
     def undone(move: Move, table: Table) -> tuple[Snapshot, Table]:
+        # An undo changes the luck of later moves, so the game goes on from the original.
+        redone = copy.copy(table)
         if (moment := _script.make(move, table)).result is None:
             return moment, table
-        table.undo()
-        return _script.make(move, table), table
+        _script.make(move, redone)
+        redone.undo()
+        return _script.make(move, redone), table
 
     def reopened(move: Move, table: Table) -> tuple[Snapshot, Table]:
         moment = _script.make(move, table)

@@ -13,8 +13,9 @@ import attrs
 from .._rules.call_options import checked_call, options_for
 from .._rules.options import values_of
 from .._rules.rules import Rules
+from .._table.access import position_of
 from .._table.call import Call, with_options
-from .._table.table import Table, history_of
+from .._table.table import Table
 from ..errors import IllegalActionError, InputError
 
 Move = Callable[[Table], Any]
@@ -114,7 +115,7 @@ def make(move: Move, table: Table) -> Snapshot:
         for each in (result, *result.get("results", ())):
             each.pop("events", None)
             each["offers"] = sorted(repr(offer | {"id": ""}) for offer in each.get("offers", ()))
-    now = history_of(table).now
+    now = position_of(table)
     return Snapshot(result, now.turn.players, now.piles, dict(now.memory))
 
 

@@ -312,7 +312,7 @@ class MarkovChain:
         needed = self._layout.abstraction.needed
         if "number" in needed:
             return turn
-        return Turn(turn.players, turn.seat, out=turn.out if "out" in needed else ())
+        return Turn(turn.players, turn.next_seat, out=turn.out if "out" in needed else ())
 
     def _nothing_sees_the_last_hooks(self) -> bool:
         """Say whether the hooks after the plan's last action cannot change what is measured."""
@@ -375,7 +375,9 @@ class MarkovChain:
             rules = rules_during(rules, deed.action.call)
         phase = packed(Paused(action, frame), self._choose)
         phase += self._variables["left"].bits(left or UNTRACKED)
-        if self.question.first_answer is not None:
+        if action.needs is not None:  # Nobody chooses a real card or die.
+            phase = self._answered(phase, 0)
+        elif self.question.first_answer is not None:
             phase = self._answered(phase, *self.question.first_answer)
         return context, self._phases[phase]
 

@@ -1,24 +1,27 @@
-"""Starts exact odds from a real table that waits in the middle of a hook.
+"""Starts exact odds from a real table that waits in the middle of a step.
 
-What the hook has done so far really happened, so live play repeats it, with the table's seed. At
-the wait, the hook is handed over to the odds engine. For that it is given stand-ins for the play
+What the step has done so far really happened, so live play repeats it, with the table's seed. At
+the wait, the step is handed over to the odds engine. For that it is given stand-ins for the play
 and the action, which pass everything on first to the live ones and then to the traced ones:
 
 1. The engine resumes a frame whose step is ``_repeat``, which starts a live ``_Handover``.
 2. That replays the moves, giving the stand-ins to each step of the action that waits.
-3. At the wait that has no move, the stand-ins switch to the engine, which gives the reply.
+3. At the wait that has no move, the stand-ins switch to the engine, which gives the reply. If the
+   table waits for a real card or dice, that reply is every way in which they could fall.
 4. The step ends inside the live runner, and ``_StepTaken`` carries its outcome out past that.
 """
 
 from __future__ import annotations
 
+import contextlib
 import functools
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from typing import Any, NamedTuple, cast
 
 from ..._core.action import Action, Step
 from ..._core.deed import innermost, made_in
 from ..._core.waiting import Suspend
+from ..._table.history import with_offers
 from ..._table.runner import Runner
 from ..._table.turn import Turn
 from ..question import Question
@@ -47,8 +50,9 @@ def present_of(question: Question) -> Present:
     now = question.now
     if now.replay is None:
         return Present([Paused(cast(Action, now.waiting).copy(), None)], now.turn)
-    runner = Runner(now, (), *question.past)
-    waiting = runner.run()
+    runner = Runner(now, None)
+    # This leaves out any offer that has been declined.
+    waiting = with_offers(runner.run()[1], cast(Action, now.waiting).offers)
     paused = []
     if (inner := innermost(waiting)) is not waiting:
         deed = waiting.copy(results=made_in(waiting)[:-1], offers=(), prompt=None)
@@ -66,7 +70,7 @@ def _frame(question: Question, kind: str, stage: int) -> Frame:
 
 def _repeat(question: Question, kind: str, action: Action, play: Any) -> Any:
     """Repeat the live moves, and finish in the engine the step of this kind that is waiting."""
-    runner = _Handover(question.now, (), *question.past)
+    runner = _Handover(question.now, None)
     runner.kind, runner.traced = kind, (action, play)
     try:
         runner.run()
@@ -106,11 +110,17 @@ class _Handover(Runner):
         raise _StepTaken(outcome)
 
 
+# The methods of a play that can wait for real cards or dice.
+_TAKE_LUCK = ("draw", "pick", "move_random", "roll_dice", "throw", "throw_aside")
+
+
 class _PlayStandIn:
     def __init__(self, action: Action, live: _Handover) -> None:
         vars(self).update(action=action, target=live)
 
     def __getattr__(self, name: str) -> Any:
+        if name in _TAKE_LUCK:
+            return functools.partial(self._take_luck, name)
         return getattr(self.target, name)
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -127,14 +137,27 @@ class _PlayStandIn:
         return self._wait("wait_for_result", call)
 
     def _wait(self, method: str, *given: object) -> Any:
-        try:
+        with self._handing_over_at_a_wait():
             return getattr(self.target, method)(self.action, *given)
+        return getattr(self.target, method)(self.action, *given)
+
+    def _take_luck(self, method: str, *given: object) -> Any:
+        with self._handing_over_at_a_wait():
+            return getattr(self.target, method)(*given)
+        self.target.wait_for_answer(self.action)  # The engine, too, must get past its frame's wait.
+        self.action.prompt, self.action.offers = None, ()
+        return getattr(self.target, method)(*given)
+
+    @contextlib.contextmanager
+    def _handing_over_at_a_wait(self) -> Iterator[None]:
+        """If live play has to wait inside the block, switch to the engine and go on after it."""
+        try:
+            yield
         except Suspend:
             if not isinstance(live := self.target, _Handover):
                 raise
-        vars(self).update(action=live.traced[0], target=live.traced[1])
-        self.waits = live.waits
-        return self._wait(method, *given)
+            vars(self).update(action=live.traced[0], target=live.traced[1])
+            self.waits = live.waits
 
 
 def _forwarded_field(name: str) -> property:

@@ -18,7 +18,7 @@ from ..._core.action import Action
 from ..._core.cards import Card
 from ..._core.deck import DECK, CardFilter
 from ..._core.dice import Die, DieType, Throw, faces_of
-from ..._core.play import Aside, Key
+from ..._core.play import Key
 from ..._core.waiting import Suspend
 from ..._rules.dispatch import Answer
 from ..._rules.play import PlayWithRules
@@ -199,8 +199,8 @@ class TracedPlay(PlayWithRules):
             self.trace.budget.explore(_WORK_OF_A_KNOWN_DIE * (len(landed) + len(dice)))
         return self._shared.throws[landed, dice]
 
-    def throw_aside(self, dice: tuple[Aside, ...], landed: Any) -> Any:
-        return self.throw(tuple(die_type for die_type, _ in dice), landed)
+    def throw_aside(self, dice: tuple[DieType, ...], landed: Any, rule: str) -> Any:
+        return self.throw(dice, landed)
 
     def recall(self, key: Key, default: Any) -> Any:
         text = self.trace.read(self.trace.layout.memory[key])
@@ -445,6 +445,7 @@ def _attach(action: Any, play: TracedPlay) -> None:
 
 def stand_ins(field: Callable[[str], property], **members: object) -> dict[type[Action], Any]:
     """Give each class of action a subclass, in which ``field`` makes a property of each field."""
+    members["needs"] = None  # No card or die is real here.
     return {
         cls: type(cls.__name__, (cls,), {it: field(it) for it in (*names, "events")} | members)
         for cls, names in ACTION_FIELDS.items()

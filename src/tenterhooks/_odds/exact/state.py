@@ -51,7 +51,7 @@ _NEVER_DROPPED = (
 )
 _ACTION_CLASSES: list[Any] = [Action, *ACTIONS.values()]
 ACTION_FIELDS: dict[type[Action], tuple[str, ...]] = {
-    cls: tuple(field.name for field in attrs.fields(cls) if field.name != "events")
+    cls: tuple(field.name for field in attrs.fields(cls) if field.name not in ("events", "needs"))
     for cls in _ACTION_CLASSES
 }
 _VARIABLES = tuple(dict.fromkeys(chain(_NEVER_DROPPED, *ACTION_FIELDS.values())))

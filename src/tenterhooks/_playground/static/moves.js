@@ -13,7 +13,6 @@ const isRare = (name) => !isCommon(name) && name !== "player";
 export function movesPanel(state, actions, { guard, send, reply, ask }) {
   const first = h("div.moves", { role: "group", "aria-label": "Moves" });
   const others = h("div");
-  const realLuck = h("input", { type: "text", placeholder: "drew 9s, or rolled 3 5, or random" });
   const roller = rollForm((fields) => press({ kind: "roll", arguments: [], fields }));
   const dice = folded("Roll dice", roller.element);
   const details = folded("With real cards, or a note");
@@ -38,9 +37,7 @@ export function movesPanel(state, actions, { guard, send, reply, ask }) {
 
     if (view.waiting) {
       refill(first, choices(view, looking));
-      const [summary] = details.children;
-      fill(details, summary, field("Real cards or dice for this choice", realLuck));
-      return refill(others, h("div.buttons", {}, undo), !isPlayer(looking) && details);
+      return refill(others, h("div.buttons", {}, undo));
     }
     const pull = view.forms.pull && { kind: "pull", label: "Pull a card", form: view.forms.pull };
     const deeds = view.deeds.filter((it) => [actor, HOST].includes(it.player));
@@ -107,30 +104,20 @@ export function movesPanel(state, actions, { guard, send, reply, ask }) {
       );
     return [
       h("p.title", {}, h("small", {}, `A choice for ${people.join(" or ")}`), waiting.prompt),
+      waiting.needs && open.length > 0 && whatCameUp(),
       h(
         "div.buttons",
         {},
-        open.map((it, at) => button(it.label, () => choose(it), style(it, at))),
+        open.map((it, at) => button(it.label, () => press(it.message), style(it, at))),
         peekers.map(look),
       ),
     ];
   }
 
-  async function choose({ message }) {
-    const answer = await guard(() => send(`${message} ${realLuck.value}`.trim()));
-    if (!answer.wants_real) return reply.show(answer);
+  function whatCameUp() {
     const typed = h("input", { type: "text", placeholder: "9s, or 3 5", autocapitalize: "off" });
-    const hint = h("small", {}, "Leave it empty, and the table will draw or roll for you.");
-    const submit = async () => {
-      const next = await send(`${message} ${typed.value.trim() || "random"}`);
-      return next.ok ? reply.show(next) : next;
-    };
-    ask({
-      title: answer.text,
-      content: [field("What came up", typed), hint],
-      confirm: "Go on",
-      submit,
-    });
+    const submit = h("button.primary", { type: "submit" }, "Go on");
+    return form("form", () => press(typed.value), field("What came up", typed), submit);
   }
 
   // A move is made at once, unless it has options or may take a player out.
@@ -163,7 +150,6 @@ export function movesPanel(state, actions, { guard, send, reply, ask }) {
 
   state.watch(["view", "looking"], ({ view, looking }) => {
     actor = isPlayer(looking) ? looking : view.next_player;
-    realLuck.value = "";
     if (lead !== view.leads_with) dice.open = view.leads_with === "none";
     lead = view.leads_with;
     draw();

@@ -4,7 +4,8 @@
 
 ``docs/formats.md`` gives a save's main fields and its checksum. Its bookkeeping is::
 
-    undone          Whose luck an undo has shown: [kind of call, its number, fork, players].
+    salt            What a new move's luck is salted with. It is empty until the first undo.
+    undone          The moves that have just been undone, each as [signature, salt].
     waits           How often a result has waited. It keeps the ids of offers unique.
     recent_offers   How many offers the latest action made, so a chat can recognise a late choice.
 
@@ -16,24 +17,23 @@ A position has these fields::
     earlier_pulls   How many pulls came before the last reset.
     in_deeds        How many of the pulls and rolls were made by deeds.
     out             The players whom rules have taken out since the last reset.
-    forks           For each kind of call whose luck an undo has changed, the text added to its key.
-                    Also, for "set-up" and a rule, how many pulls and rolls preceded its last deal.
+    set_up_at       How many pulls and rolls came before the latest set-up that took any luck.
     lobby           The rules that have still to set up, or null once play has begun.
-    real            Has "cards" if the latest card was typed in, and "dice" likewise.
     piles           The cards of each pile that has any.
     memory          A list of rule, player, key and json, which is the value as JSON text. A type
                     that JSON lacks is an object with one key that names it: card, rank, suit,
                     verdict, outcome, tuple or dict.
     pending         The waiting result, or null.
-    replay          Only if that waits inside a hook: the position to start from, the moves since,
-                    and the rule, name and player of each offer that was offered. A move is
-                    [offers, index of the choice, cards, dice, whether rules' dice were typed].
+    replay          Only if that waits inside a step: the fields of a ``Replay``. Each move has the
+                    fields of a ``Move`` that are not at their defaults, without the seed.
+    played          Only in an undo step: the move made from it, as in ``undone``, or null.
 
 A result has its call in the notation, and leaves out any empty field. A plain d6 is its face, and
 any other die is [face, sides, label]. An event is [kind, rule, cards, dice, from_pile, to_pile,
 value, player]. A waiting result also has::
 
-    offers, prompt  The open offers, and what a rule is asking.
+    offers, prompt  The open offers, and what is being asked.
+    needs           The real cards or dice that it waits for: [cards, among, dice].
     leaving         The players who will be out once the result is final.
     pool            A roll's pool, after the rules' changes.
     unthrown, unthrown_aside    The dice that have not been thrown yet.

@@ -21,8 +21,8 @@ from ..._rules.rules import Rules
 from ...errors import InputError, RulesError, SaveError, TenterhooksError
 from .. import memory
 from ..chance import as_seed
-from ..forks import Slot
-from ..history import UNDO_DEPTH, History, as_history_limit
+from ..history import UNDO_DEPTH, History, UndoStep, as_history_limit
+from ..move import Played
 from ..piles import Piles
 from ..position import Position, distinct_names
 from ..turn import Turn
@@ -43,25 +43,33 @@ from .fields import (
     slug,
     within,
 )
+from .format_4 import fill_in_moves
 from .upgrade import fill_in_from_log, upgrade
 
-FORMAT = 4
+FORMAT = 5
+# Earlier formats worked out their checksums in other ways.
+_FIRST_WITH_THIS_CHECKSUM = 4
 
 
 def dump(history: History) -> str:
-    steps = [_write_position(*pair) for pair in pairwise([*history.earlier, history.now])]
+    steps = [
+        _write_position(step.position, later.position) | {"played": step.played}
+        for step, later in pairwise([*history.earlier, UndoStep(history.now)])
+    ]
     now = _write_position(history.now, None)
     save = {
         "format": FORMAT,
         "rules": now.pop("rules"),
         "seed": history.seed,
         "revision": history.revision,
+        "real": history.real,
+        "salt": history.salt,
         "waits": history.waits,
         "recent_offers": history.recent_offers,
         "history_limit": history.history_limit,
         "now": now,
         "undo": [*history.unopened, *steps],
-        "undone": [(*slot, players) for slot, players in history.undone.items()],
+        "undone": history.undone,
         "history": list(map(results.write, history.stood)),
     }
     return text.written(save)
@@ -89,8 +97,10 @@ def load(given: object, rules: Rules | None, known: Known) -> History:
         raise SaveError(f"This save is damaged: {error}") from None
     if version < 3:
         fill_in_from_log(history)
+    if version < 5:
+        fill_in_moves(history)
     # The checksum is tested last, because the checks above give more useful errors.
-    if version == FORMAT and has_checksum and checksum != text.checksum(save):
+    if version >= _FIRST_WITH_THIS_CHECKSUM and has_checksum and checksum != text.checksum(save):
         raise SaveError(
             "This save is damaged: something has changed a value, so it does not match its "
             'checksum. If it was edited on purpose, delete its "checksum" field.'
@@ -128,43 +138,55 @@ def _read_history(save: dict[str, Any], rules: Rules, known: Known) -> History:
     readers = dict.fromkeys(("format", "rules", "now"), anything) | {
         "seed": _read_seed,
         "revision": number(0),
+        "real": results.REAL.read,
+        "salt": any_text,
         "waits": number(0),
         "recent_offers": number(0),
         "history_limit": as_history_limit,
         "undo": each(an_object, UNDO_DEPTH),
-        "undone": each(_read_undone, text.LARGEST_SAVE),
+        "undone": each(_read_played, UNDO_DEPTH),
         "history": each(results.read_result, text.LARGEST_SAVE),
     }
     read = fields(save, readers)
-    positions = [within("now", functools.partial(_read_position, rules, None), read["now"])]
-    unopened = list(read["undo"])
+    seed, unopened = read["seed"], list(read["undo"])
+    now = within("now", functools.partial(_read_position, seed, rules, None), read["now"])
+    steps = [UndoStep(now)]
     while unopened:
-        data, later = dict(unopened[-1]), positions[0]
-        earlier = functools.partial(_read_position, later.rules, later)
+        data, later = dict(unopened[-1]), steps[0].position
+        earlier = functools.partial(_read_step, seed, later.rules, later)
         if "rules" in data:  # This step is from before a change of rules, and is written in full.
             try:
                 earlier_rules = _read_rules(data.pop("rules"), rules, known)
             except SaveError:
                 break  # Play can go on without those rules. Only undo needs them.
-            earlier = functools.partial(_read_position, earlier_rules, None)
+            earlier = functools.partial(_read_step, seed, earlier_rules, None)
         unopened.pop()
-        positions.insert(0, within(f"undo[{len(unopened)}]", earlier, data))
-    stood = [position.turn.logged for position in positions]
+        steps.insert(0, within(f"undo[{len(unopened)}]", earlier, data))
+    stood = [step.position.turn.logged for step in steps]
     if any(later - earlier not in (0, 1) for earlier, later in pairwise(stood)):
         raise InputError("Its undo steps do not lead to the present.")
     if not stood[-1] - stood[0] <= len(read["history"]) <= stood[-1]:
         raise InputError("Its history does not match its count of results.")
-    *undo, now = positions
-    rest = read["waits"], read["recent_offers"], dict(read["undone"]), tuple(unopened)
-    history = History(read["seed"], now, None, undo, list(read["history"]), *rest, read["revision"])
+    as_read = ("real", "revision", "salt", "undone", "waits", "recent_offers")
+    history = History(
+        seed,
+        now,
+        earlier=steps[:-1],
+        stood=list(read["history"]),
+        unopened=tuple(unopened),
+        **{name: read[name] for name in as_read},
+    )
     history.limit_history(read["history_limit"])
     return history
 
 
-def _read_undone(data: object) -> tuple[Slot, tuple[str | None, ...]]:
-    read = row(any_text, number(1), any_text, each(optional(line), text.LARGEST_SAVE))
-    kind, count, fork, players = read(data)
-    return (kind, count, fork), players
+def _read_step(seed: str, rules: Rules, later: Position | None, data: dict[str, Any]) -> UndoStep:
+    played = within("played", optional(_read_played), data.pop("played", None))
+    return UndoStep(_read_position(seed, rules, later, data), played)
+
+
+def _read_played(data: object) -> Played:
+    return Played(*row(any_text, any_text)(data))
 
 
 def _read_seed(data: object) -> str:
@@ -175,11 +197,11 @@ def _read_seed(data: object) -> str:
 
 def _write_position(position: Position, later: Position | None) -> dict[str, Any]:
     """An undo step holds only what differs from the position after it, if their rules agree."""
-    rules, _, piles, remembered, waiting = position[:5]
+    rules, piles, remembered = position.rules, position.piles, position.memory
     later = later if later and (later.rules is rules or later.rules == rules) else None
     known = _simple_fields(later)
     save: dict[str, Any] = {
-        name: dict(value) if name in ("deeds", "forks") else value
+        name: dict(value) if name == "deeds" else value
         for name, value in _simple_fields(position).items()
         if later is None or value != known[name]
     }
@@ -192,8 +214,8 @@ def _write_position(position: Position, later: Position | None) -> dict[str, Any
             {"rule": rule, "player": player, "key": key, "json": value}
             for (rule, player, key), value in sorted(remembered.items(), key=repr)
         ]
-    if later is None or waiting is not None:
-        save["pending"] = waiting and results.write(waiting)
+    if later is None or position.waiting is not None:
+        save["pending"] = position.waiting and results.write(position.waiting)
     if replay := position.replay:
         save["replay"] = results.write_replay(replay, _write_position(replay.start, position))
     return save
@@ -208,17 +230,16 @@ def _pairs(key: Reader[str], value: Reader[object]) -> Reader[tuple[tuple[str, o
     return lambda data: tuple(sorted((key(k), value(v)) for k, v in an_object(data).items()))
 
 
-# Turn's fields, and then the last of Position's, in order.
+# The fields of a Turn, and the lobby.
 _SIMPLE: dict[str, Reader[Any]] = {
     "players": _read_players,
     **dict.fromkeys(("next_seat", "pulls", "rolls"), number(0)),
     "deeds": _pairs(slug, number(1)),
     **dict.fromkeys(("corrections", "earlier_pulls"), number(0)),
     "out": each(line, text.LARGEST_SAVE),
-    "forks": _pairs(any_text, line),
+    "set_up_at": optional(number(0)),
     "in_deeds": number(0),
     "lobby": optional(each(slug, limits.RULES)),
-    "real": each(one_of({it: it for it in ("cards", "dice")}), 2),
 }
 _POSITION = _SIMPLE | dict.fromkeys(("piles", "memory", "pending", "replay"), anything)
 
@@ -226,16 +247,16 @@ _POSITION = _SIMPLE | dict.fromkeys(("piles", "memory", "pending", "replay"), an
 def _simple_fields(position: Position | None) -> dict[str, Any]:
     if position is None:
         return {}
-    return dict(zip(_SIMPLE, (*position.turn, position.lobby, position.real), strict=True))
+    return position.turn._asdict() | {"lobby": position.lobby}
 
 
-def _read_position(rules: Rules, later: Position | None, data: object) -> Position:
+def _read_position(seed: str, rules: Rules, later: Position | None, data: object) -> Position:
     read = fields(
         data, _POSITION, [*_SIMPLE, "piles", "memory", "pending"] if later is None else ()
     )
-    *of_turn, lobby, real = map((_simple_fields(later) | read).__getitem__, _SIMPLE)
-    turn = Turn._make(of_turn)
-    within("next_seat", number(0, len(turn.players)), turn.seat)
+    simple = _simple_fields(later) | read
+    turn = Turn(**{name: simple[name] for name in Turn._fields})
+    within("next_seat", number(0, len(turn.players)), turn.next_seat)
     within("earlier_pulls", number(0, turn.pulls), turn.earlier_pulls)
     piles, remembered = (later.piles, later.memory) if later else (None, {})
     if "piles" in read:
@@ -248,20 +269,22 @@ def _read_position(rules: Rules, later: Position | None, data: object) -> Positi
     if later is not None and turn.players != later.turn.players:
         for pile in piles.contents():
             rules.pack.pile(pile, turn.players)
-    position, replay = Position(rules, turn, piles, remembered, None, lobby, real), None
+    position, replay = Position(rules, turn, piles, remembered, lobby=simple["lobby"]), None
     if (pending := read.get("pending")) is None:
         return position
     if "replay" in read:
-        start = functools.partial(_read_start, position)
-        replay = within("replay", functools.partial(results.read_replay, start), read["replay"])
+        start = functools.partial(_read_start, seed, position)
+        replay = within(
+            "replay", functools.partial(results.read_replay, seed, start), read["replay"]
+        )
     pending = within("pending", lambda it: results.read_waiting(it, rules, turn, replay), pending)
     return position._replace(waiting=pending, replay=replay)
 
 
-def _read_start(later: Position, data: object) -> Position:
+def _read_start(seed: str, later: Position, data: object) -> Position:
     if "replay" in an_object(data):
         raise InputError("A replay cannot start in the middle of another.")
-    start = _read_position(later.rules, later, data)
+    start = _read_position(seed, later.rules, later, data)
     if start.turn.logged != later.turn.logged:
         raise InputError("It does not lead to the present.")
     return start

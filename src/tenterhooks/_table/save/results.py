@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import attrs
 
@@ -25,20 +25,23 @@ from ..._core.dice import (
     type_of,
 )
 from ..._core.events import EVENT_FIELDS, PackedEvents, event_rows
+from ..._core.needs import Needs
 from ..._core.offer import Offer, filled_in, offer_data
 from ..._core.roll import RollAction, Ruling
 from ..._rules.call_options import checked_call
 from ..._rules.rules import Rules
 from ..._view.wording import KINDS
+from ...data import RealKind
 from ...errors import InputError, TenterhooksError
 from ..call import Call
-from ..position import ACTIONS, Move, Position, Replay, bare
-from ..runner import keys_of
+from ..move import Move
+from ..position import ACTIONS, Position, Replay, bare
 from ..turn import Turn
 from .fields import (
     Damage,
     Reader,
     an_object,
+    any_text,
     anything,
     cached,
     damage_at,
@@ -54,6 +57,9 @@ from .fields import (
 )
 
 _MOST_EVENTS = (limits.EVENTS + 2 * limits.OFFERS_AT_ONCE) * limits.OFFERS_TAKEN
+
+# The table's own prompt may name each die of a throw.
+_LONGEST_PROMPT = 2 * limits.NAME_LENGTH * limits.DICE_WITH_RULES
 
 
 class Codec(NamedTuple):
@@ -76,6 +82,9 @@ def _row(*parts: Codec, make: Callable[..., object] = lambda *items: items) -> C
 
 
 _WORD, _LINE, _SIGNED = Codec(cached(slug)), Codec(cached(line)), Codec(number(-(2**53)))
+# The offer to leave a real card or die to the seed may be no rule's.
+_RULE = Codec(lambda data: data if data == "" else _WORD.read(data))
+REAL = _list_of(Codec(one_of({kind: kind for kind in get_args(RealKind)})), 2)
 _CARD = Codec(cached(Card.parse), str)
 _SHAPE = _row(Codec(anything), Codec(anything), make=DieType.checked)
 _OUTCOME = Codec(one_of({name: it for it, name in OUTCOME_NAMES.items()}), OUTCOME_NAMES.get)
@@ -137,10 +146,15 @@ def _write_events(events: PackedEvents) -> object:
 
 def _read_offer(data: object) -> Offer:
     becomes = optional(lambda name: _VERDICTS.get(str(name)) or _OUTCOME.read(name))
-    readers: dict[str, Reader[Any]] = {"label": line, "name": line, "rule": slug, "id": line}
+    readers: dict[str, Reader[Any]] = {"label": line, "name": line, "rule": _RULE.read, "id": line}
     readers |= {"player": optional(line), "spend": optional(_pile), "becomes": becomes}
     read = fields(data, readers | {"redraw": bool})
     return filled_in(Offer(""), **read)
+
+
+_NEEDS = _row(
+    Codec(number(0, limits.CARDS)), _CARDS, _list_of(_SHAPE, limits.DICE_WITH_RULES), make=Needs
+)
 
 
 def _write_call(call: Request) -> str:
@@ -158,7 +172,8 @@ _CODECS = {
     "number": Codec(number(1)),
     "tags": Codec(lambda data: frozenset(_read_tags(data)), sorted),
     "taken": _list_of(_LINE, limits.OFFERS_TAKEN * limits.WAITS),
-    "prompt": Codec(_read_text),
+    "prompt": Codec(lambda data: checks.line(data, "It", _LONGEST_PROMPT)),
+    "needs": Codec(_NEEDS.read, lambda needs: _NEEDS.write(attrs.astuple(needs, recurse=False))),
     "results": _list_of(Codec(lambda data: _read_inner(data), lambda it: write(it)), limits.WAITS),
     "reports": _list_of(_row(_WORD, _SIGNED), _MOST_EVENTS),
     "events": Codec(lambda data: tuple(chain.from_iterable(_read_events(data))), _write_events),
@@ -177,20 +192,24 @@ _CODECS = {
     "at_best": _RULING,
     "becomes": _RULING,
 }
-_OFFER_KEYS = _list_of(_row(_WORD, _LINE, Codec(optional(line))), _MOST_EVENTS)
 _FACE = Codec(
     lambda data: number(1, limits.SIDES)(data) if type(data) is int else _read_die(data),
     lambda face: [face.face, face.sides, face.label] if isinstance(face, Die) else face,
 )
-_FACES = _list_of(_FACE, limits.EVENTS)
-_MOVE = _row(
-    _OFFER_KEYS,
-    Codec(optional(number(0))),
-    _list_of(_CARD, limits.WAITS),
-    Codec(optional(_FACES.read), lambda faces: faces and _FACES.write(faces)),
-    Codec(bool),
-    make=Move,
+_CARD_OR_FACE = Codec(
+    lambda data: (_CARD if isinstance(data, str) else _FACE).read(data),
+    lambda thing: (_CARD if isinstance(thing, Card) else _FACE).write(thing),
 )
+# By the name of the move's field. Its seed is the save's.
+_MOVE_CODECS = {
+    "salt": Codec(any_text),
+    "real": REAL,
+    "offer": _row(_RULE, _LINE, Codec(optional(line))),
+    "entered": _list_of(_CARD_OR_FACE, limits.DICE_WITH_RULES),
+    "drew": _list_of(_CARD, limits.WAITS),
+    "rolled": _list_of(_FACE, limits.EVENTS),
+    "has_rules_dice": Codec(bool),
+}
 _REQUIRED = {"pull": ("player", "card", "verdict"), "roll": ("outcome",), "deed": ()}
 
 
@@ -242,17 +261,31 @@ def _read_inner(data: object) -> Action:
     return read_result(data, waits="offers" in an_object(data))
 
 
-def read_replay(read_start: Reader[Position], data: object) -> Replay:
-    readers: dict[str, Reader[Any]] = {"start": read_start, "offered": _OFFER_KEYS.read}
-    replay = Replay(**fields(data, readers | {"moves": each(_MOVE.read, _MOST_EVENTS)}))
-    if not replay.moves or any((it.choice or 0) >= max(len(it.among), 1) for it in replay.moves):
-        raise InputError("Its moves do not fit the offers that were open.")
+def read_replay(seed: str, read_start: Reader[Position], data: object) -> Replay:
+    def read_move(data: object) -> Move:
+        readers = {name: codec.read for name, codec in _MOVE_CODECS.items()}
+        return Move(seed, **fields(data, readers, needed=()))
+
+    def read_salts(data: object) -> dict[str, str]:
+        return {name: any_text(salt) for name, salt in an_object(data).items()}
+
+    readers: dict[str, Reader[Any]] = {"start": read_start, "old_salts": read_salts}
+    replay = Replay(**fields(data, readers | {"moves": each(read_move, _MOST_EVENTS)}))
+    if not replay.moves:
+        raise InputError("It has no moves.")
     return replay
 
 
 def write_replay(replay: Replay, start: object) -> object:
-    moves = list(map(_MOVE.write, replay.moves))
-    return {"start": start, "moves": moves, "offered": replay.offered}
+    moves = [
+        {
+            name: codec.write(getattr(move, name))
+            for name, codec in _MOVE_CODECS.items()
+            if getattr(move, name) != Move._field_defaults[name]
+        }
+        for move in replay.moves
+    ]
+    return {"start": start, "moves": moves, "old_salts": replay.old_salts}
 
 
 def read_waiting(data: object, rules: Rules, turn: Turn, replay: Replay | None) -> Action:
@@ -260,11 +293,9 @@ def read_waiting(data: object, rules: Rules, turn: Turn, replay: Replay | None) 
     action = read_result(data, waits=True)
     checked_call(rules, action.call, converted=True)
     if replay is not None:
-        if not set(keys_of(action)) <= set(replay.offered):
-            raise InputError("Its offers are not those of its replay.")
         return action
-    if action.prompt is not None or action.becomes_type is None:
-        raise InputError("It waits in the middle of a hook, and has no replay.")
+    if action.prompt is not None or action.needs is not None or action.becomes_type is None:
+        raise InputError("It waits in the middle of a step, and has no replay.")
     for player in (action.player, *action.leaving):
         if player not in (None, *turn.players):
             raise InputError(f"{checks.show(player)} is not at the table.")

@@ -9,8 +9,9 @@ from ..._core.dice import Cut, Pool
 from ..._core.events import unpack_events
 from ...errors import InputError
 from ..call import Call
-from ..history import History
+from ..history import History, UndoStep
 from .fields import an_object, anything, each, fields, optional, within
+from .format_4 import from_4
 
 Save = dict[str, Any]
 
@@ -113,7 +114,7 @@ def _result_of_3(data: object) -> Save:
     return an_object(data) | {"events": within("events", events, an_object(data).get("events", []))}
 
 
-_UPGRADES = {1: _from_1, 2: _from_2, 3: _from_3}
+_UPGRADES = {1: _from_1, 2: _from_2, 3: _from_3, 4: from_4}
 
 
 def upgrade(save: Save) -> Save:
@@ -125,7 +126,7 @@ def upgrade(save: Save) -> Save:
 def fill_in_from_log(history: History) -> None:
     """Work out who is out, and the latest offers, for a save that is too old to say."""
     out: set[str] = set()
-    positions = [*history.earlier, history.now]
+    positions = [*(step.position for step in history.earlier), history.now]
     first = history.now.turn.logged - len(history.stood)
     done = 0
     for at, position in enumerate(positions):
@@ -136,4 +137,4 @@ def fill_in_from_log(history: History) -> None:
             history.recent_offers = sum(it.kind == "offered" for it in events)
         out -= set(position.turn.players)
         positions[at] = position._replace(turn=position.turn._replace(out=tuple(sorted(out))))
-    *history.earlier, history.now = positions
+    history.earlier, history.now = list(map(UndoStep, positions[:-1])), positions[-1]

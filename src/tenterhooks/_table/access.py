@@ -1,0 +1,68 @@
+"""What a front end may ask of a table, besides its public methods."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterable, Iterator
+
+from .._core.action import Action
+from .._view.viewer import Data, Viewer
+from ..data import RealKind
+from . import seen
+from .change import Change
+from .position import Position
+from .table import Table, as_real, history_of
+
+
+@contextlib.contextmanager
+def transaction(table: Table) -> Iterator[None]:
+    """Keep other threads from changing a table, so that a reply tells of one state of it."""
+    with table._lock:
+        yield
+
+
+@contextlib.contextmanager
+def real_unless_refused(table: Table, kinds: Iterable[RealKind]) -> Iterator[None]:
+    """Switch on real cards or dice as part of the change that the block makes, if it succeeds."""
+    history = history_of(table)
+    before, history.real = history.real, as_real([*history.real, *kinds])
+    try:
+        yield
+    except BaseException:
+        history.real = before
+        raise
+
+
+def position_of(table: Table) -> Position:
+    return history_of(table).now
+
+
+def last_change(table: Table) -> Change:
+    """Return the change that has just been made."""
+    change = history_of(table).last_change
+    assert change is not None
+    return change
+
+
+def latest_results(table: Table, most: int | None = None) -> list[Action]:
+    return history_of(table).log(most)
+
+
+def recent_offers(table: Table) -> int:
+    """Say how many offers the latest action made at once."""
+    return history_of(table).recent_offers
+
+
+def rehearsal(table: Table) -> Table:
+    """Copy a table to try something out, with luck that says nothing of its own."""
+    copy = Table.__new__(Table)
+    copy.__setstate__(history_of(table).rehearsal())
+    return copy
+
+
+def table_seen(table: Table, viewer: Viewer) -> Data:
+    return seen.table_seen(history_of(table), viewer)
+
+
+def log_seen(table: Table, viewer: Viewer, most: int | None) -> list[Data]:
+    return seen.log_seen(history_of(table), viewer, most)

@@ -1,0 +1,164 @@
+"""Converts a save of format 4 to format 5.
+
+Format 4 had another way to give fresh luck after an undo. It listed who had seen the luck of each
+*slot*, such as the fifth pull, and anyone else who reached that slot started a *fork*. A result
+that waits inside a step must be replayed with the luck that it had, so its forks are worked out
+here, and kept as the replay's ``old_salts``.
+"""
+
+from __future__ import annotations
+
+import functools
+from hashlib import blake2b
+from itertools import pairwise
+from typing import Any
+
+from ..._core.action import Action
+from ..._core.deed import innermost, made_in
+from ..._core.events import unpack_events
+from ...errors import InputError
+from ..history import History, UndoStep, salt_after_undo
+from ..move import Played, answer_signature, call_signature, offer_keys
+from .fields import an_object, any_text, anything, each, fields, line, number, optional, row, within
+from .results import read_result
+
+Save = dict[str, Any]
+# For each kind of call, its number and its fork, the players who have seen that luck, in order.
+Seen = dict[tuple[str, int, str], tuple[str | None, ...]]
+
+_ANY_NUMBER = 10**9
+_read_list = each(anything, _ANY_NUMBER)
+_read_seen = each(
+    row(any_text, number(1), any_text, each(optional(line), _ANY_NUMBER)), _ANY_NUMBER
+)
+
+
+def from_4(save: Save) -> Save:
+    if "salt" in save:
+        raise InputError('Its "format" is too low for its fields.')
+    seen = {
+        (kind, count, fork): who for kind, count, fork, who in _field(save, "undone", _read_seen)
+    }
+    old = [*_field(save, "undo", each(an_object, _ANY_NUMBER)), _field(save, "now", an_object)]
+    # An undo step leaves out whatever is the same in the position after it.
+    positions: list[Save] = []
+    whole: Save = {}
+    has_forked = False
+    for at, position in reversed(list(enumerate(old))):
+        whole = whole | position
+        place = "now" if at == len(old) - 1 else f"undo[{at}]"
+        positions.insert(0, within(place, functools.partial(_position, whole, seen), position))
+        has_forked |= any(not kind.startswith("set-up") for kind in _forks(whole))
+    *undo, now = positions
+    revision = _field(save, "revision", number(0))
+    return save | {
+        "format": 5,
+        "now": now | {"set_up_at": within("now", functools.partial(_set_up_at, save), now)},
+        "undo": undo,
+        "real": [],
+        "salt": salt_after_undo(revision) if seen or has_forked else "",
+        "undone": [],
+    }
+
+
+def _field(data: Save, name: str, read: Any) -> Any:
+    return within(name, read, data.get(name))
+
+
+def _forks(position: Save) -> dict[str, str]:
+    return {kind: line(fork) for kind, fork in _field(position, "forks", an_object).items()}
+
+
+def _set_up_at(save: Save, now: Save) -> int | None:
+    """Assume that a set-up has used the present luck, unless the log ends with a pull or roll."""
+    last = [read_result(result) for result in _read_list(save.get("history"))[-1:]]
+    if now.get("lobby") is not None or any(it.kind != "deed" or made_in(it) for it in last):
+        return None
+    return int(_field(now, "pulls", number(0)) + _field(now, "rolls", number(0)))
+
+
+def _position(whole: Save, seen: Seen, position: Save) -> Save:
+    new = {name: value for name, value in position.items() if name not in ("forks", "real")}
+    if "rules" in position:  # It is written in full.
+        new["set_up_at"] = None
+    if "replay" in position:
+        waiting = _field(position, "pending", functools.partial(read_result, waits=True))
+        new["replay"] = _field(position, "replay", functools.partial(_replay, whole, seen, waiting))
+    return new
+
+
+def _replay(whole: Save, seen: Seen, waiting: Action, data: object) -> Save:
+    old = fields(data, {"start": an_object, "moves": each(_move, _ANY_NUMBER), "offered": anything})
+    start = whole | {"pending": None} | old["start"]
+    return {
+        "start": {name: it for name, it in old["start"].items() if name not in ("forks", "real")},
+        "moves": list(old["moves"]),
+        "old_salts": _old_salts(start, seen, waiting),
+    }
+
+
+def _move(data: object) -> Save:
+    read = row(_read_list, optional(number(0)), anything, anything, anything)
+    offers, choice, drew, rolled, has_rules_dice = read(data)
+    if choice is not None and choice >= len(offers):
+        raise InputError("Its choice is not one of the offers that were open.")
+    offer = None if choice is None else offers[choice]
+    move = {"offer": offer, "drew": drew, "rolled": rolled, "has_rules_dice": has_rules_dice}
+    return {name: value for name, value in move.items() if value is not None}
+
+
+def _old_salts(start: Save, seen: Seen, waiting: Action) -> dict[str, str]:
+    """Find the fork for each part of each action that is played after the start of a replay."""
+    forks, salts = _forks(start), {}
+    earlier_pulls = _field(start, "earlier_pulls", number(0))
+    begun = _field(start, "pending", optional(functools.partial(read_result, waits=True)))
+    for action in (waiting, *made_in(waiting)):
+        kind = f"deed {action.call.name}" if action.kind == "deed" else action.kind
+        count = action.number + (earlier_pulls if action.kind == "pull" else 0)
+        takers = _players_by_part(action)
+        for part in range(len(begun.taken) + 1 if begun else 0, len(action.taken) + 2):
+            fork, suffix = forks.get(kind, ""), f"/{part}" if part else ""
+            players = seen.get((f"{kind}{suffix}", count, fork), ())
+            # The first player to have seen a slot's luck kept it. Each other had a fork of it.
+            if part in takers and (order := [*players, takers[part]].index(takers[part])):
+                name = f"{count}{fork} {order}{suffix}"
+                forks[kind] = f"-{blake2b(name.encode(), digest_size=6).hexdigest()}"
+            if forks.get(kind):
+                salts[f"{kind} {count} {part}"] = forks[kind]
+    return salts
+
+
+def _players_by_part(action: Action) -> dict[int, str | None]:
+    """Say who made an action, which is part 0, and who took each of its offers."""
+    events = unpack_events(action.events) if action.kind != "deed" else ()
+    choices = (event for event in events if event.kind in ("answered", "chose"))
+    return {0: action.player} | {
+        part: event.player or action.player
+        for part, event in enumerate(choices, 1)
+        if event.kind == "chose"
+    }
+
+
+def fill_in_moves(history: History) -> None:
+    """Work out the move made from each undo step, so that it keeps its luck if it is undone.
+
+    In a game that has had an undo already, that luck is not known.
+    """
+    first = history.now.turn.logged - len(history.stood)
+    pairs = pairwise([*(step.position for step in history.earlier), history.now])
+    for at, (before, after) in enumerate(() if history.salt else pairs):
+        logged = history.stood[before.turn.logged - first : after.turn.logged - first]
+        result = after.waiting or next(iter(logged), None)
+        is_correction = after.turn.corrections > before.turn.corrections
+        if result is not None and not is_correction:
+            history.earlier[at] = UndoStep(before, Played(_signature(before.waiting, result), ""))
+
+
+def _signature(waiting: Action | None, result: Action) -> str:
+    if waiting is None:
+        return call_signature(result.call, result.player)
+    asked = innermost(waiting)
+    place = 0 if asked is waiting else len(made_in(waiting))
+    answered = (result, *made_in(result))[place : place + 1]
+    taken = [name for action in answered for name in action.taken[len(asked.taken) :]]
+    return answer_signature(next((key for key in offer_keys(waiting) if key[1] in taken), None))
