@@ -41,7 +41,8 @@ class AceRedraw:
         aces = len(players) if self.aces is None else self.aces
         if aces > len(SET_ASIDE_ORDER):
             raise th.RulesError(
-                f"There are 8 Aces and Kings for {aces} players. Set its option aces."
+                f"There are only 8 Aces and Kings for {aces} players. Say how many to set aside "
+                "with its option aces, such as aces=8."
             )
         for dealt, card in enumerate(SET_ASIDE_ORDER[:aces]):
             owner = players[dealt % len(players)] if self.personal else None

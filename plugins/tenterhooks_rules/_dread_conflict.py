@@ -12,7 +12,7 @@ class DreadConflict:
     """
 
     against: str | None = th.option(
-        default=None, per="deed", names_player=True, doc="The other player."
+        default=None, per="deed", names_player=True, doc="The other player. Unset, it asks."
     )
 
     @th.hookimpl
@@ -23,10 +23,11 @@ class DreadConflict:
     def do_deed(self, game: th.Game, player: str) -> None:
         if self.against == player:
             game.refuse("Nobody can start a conflict against themselves. Name another player.")
-        if self.against is None or self.against not in game.players:
+        others = [other for other in game.players if other != player]
+        if self.against not in (None, *others):
             game.refuse("Name another player at the table to be against.")
         game.announce("starts a conflict", about=player)
-        turn, other = player, self.against
+        turn, other = player, self.against or game.ask("Against whom?", others)
         while turn in game.players:
             if game.ask("Pull, or yield?", ["pull", "yield"], player=turn) == "yield":
                 game.announce("yields", about=turn)

@@ -3,7 +3,9 @@ import tenterhooks as th
 
 @th.rule("sacrifice")
 class Sacrifice:
-    """Any player may give up their character, and every discard returns to the deck.
+    """Any player may give up their character, who succeeds at what they were doing.
+
+    Every discard then returns to the deck.
 
     :Our rulings: It is a deed and not a failed pull, so Restack does not count it.
     :Source: Adapted from toppling the tower on purpose in *Dread*.
@@ -15,6 +17,8 @@ class Sacrifice:
 
     @th.hookimpl
     def do_deed(self, game: th.Game, player: str) -> None:
-        game.announce("sacrifices their character", about=player)
+        game.announce(
+            "sacrifices their character, who succeeds at what they were doing", about=player
+        )
         game.unseat(player)
         game.move_all(th.DISCARDS, th.DECK)

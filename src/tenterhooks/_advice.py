@@ -8,7 +8,7 @@ from .errors import TenterhooksError, _Remedy
 Remedies = Mapping[_Remedy, str]
 
 # This advice says what to type, so it holds as it is wherever commands are typed.
-TO_TYPE: Remedies = {"real-luck": "{advice}", "usage": "{advice}"}
+TO_TYPE: Remedies = {"usage": "{advice}"}
 E = TypeVar("E", bound=TenterhooksError)
 
 

@@ -11,6 +11,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from . import _limits as limits
+from ._player import Player
 from .errors import InputError, InputTypeError
 
 T = TypeVar("T")
@@ -113,6 +114,12 @@ def line(value: object, what: str, longest: int = limits.NAME_LENGTH) -> str:
     return str.__str__(text)
 
 
+def label(value: object, what: str) -> str:
+    """Check text as ``line`` does, but let a player stay a player."""
+    text = line(value, what)
+    return value if type(value) is Player else text
+
+
 def is_blank(text: str) -> bool:
     return all(char.isspace() or unicodedata.category(char) == "Cf" for char in text)
 
@@ -147,6 +154,26 @@ def several(values: object, what: str, most: int) -> tuple[Any, ...]:
     if len(items) > most:
         raise InputError(f"{what} must be a list of at most {most:,}.")
     return items
+
+
+def small(value: T, what: str, deepest: int, most_items: int) -> T:
+    """Refuse a value that is too deep or has too many parts, before anything walks through it."""
+    level: list[Any] = [value]
+    for _ in range(deepest):
+        inner: list[Any] = []
+        for part in level:
+            if isinstance(part, dict | list | tuple | set | frozenset):
+                inner += part.values() if isinstance(part, dict) else part
+                if len(inner) > most_items:
+                    raise InputError(f"{what} has too many parts.")
+        if not inner:
+            return value
+        level, most_items = inner, most_items - len(inner)
+    raise InputError(f"{what} is nested over {deepest} deep.")
+
+
+def small_option(value: T) -> T:
+    return small(value, "An option", limits.OPTION_DEPTH, limits.OPTION_ITEMS)
 
 
 def seat_of(name: str, players: tuple[str, ...]) -> str | None:

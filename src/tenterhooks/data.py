@@ -308,6 +308,8 @@ class ButtonData(TypedDict):
     kind: ButtonKind
     label: str
     message: str
+    name: str | None
+    player: str | None
 
 
 class ScreenData(TableData):

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 # The kinds of advice that an error can give.
 _Remedy = Literal[
-    "answer", "add-rule", "budget", "drop-rule", "give-rules", "simulate", "real-luck", "usage"
+    "answer", "add-rule", "budget", "drop-rule", "give-rules", "simulate", "undo", "usage"
 ]
 
 
@@ -83,6 +83,10 @@ class RefusedError(IllegalActionError):
 
 class NotOpenError(IllegalActionError):
     """The deed is not open to that player now."""
+
+
+class PlayerOutError(IllegalActionError):
+    """A rule has turned to a player who is out."""
 
 
 class StaleOfferError(IllegalActionError):

@@ -22,6 +22,8 @@ from ._core.game import Game
 from ._core.offer import Offer, filled_in
 from ._core.pull import PullInPlay
 from ._core.roll import RollInPlay
+from ._player import Player
+from ._view.viewer import HOST
 from .errors import InputError
 
 _F = TypeVar("_F", bound=Callable[..., object])
@@ -105,6 +107,8 @@ def _check_offers(answer: object, game: Game) -> list[Offer]:
     for made in _one_or_more(answer, Offer, limits.OFFERS_AT_ONCE):
         offer = filled_in(made, name=made.name or game._rule, rule=game._rule, id="")
         game._action.check_offer(offer, game._play)
+        if offer.player not in (None, HOST):
+            offer = filled_in(offer, player=Player(offer.player))
         if any((other.name, other.player) == (offer.name, offer.player) for other in offers):
             raise InputError(f'Two of its offers are called "{offer.name}". Give each a name=.')
         offers.append(offer)

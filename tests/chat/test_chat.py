@@ -13,7 +13,7 @@ from assist import Assist
 from shell import run
 from stress import Push, Stress
 from support import DATA, house, only, refused, table_of
-from tenterhooks_rules import AceRedraw, Elimination, Reseed, Sacrifice
+from tenterhooks_rules import AceRedraw, DreadConflict, Elimination, Reseed, Sacrifice
 from thorns import Thorns
 
 
@@ -137,7 +137,9 @@ def test_join_refuses_what_is_not_one_name_unless_it_is_quoted(typed):
 
 def test_two_players_with_one_display_name_are_told_apart():
     table, names = table_of(players=["1", "2"]), {"1": "Sam", "2": "Sam"}
-    assert as_host(table, "pull Sam", names=names).text == '"Sam" could be "Sam (1)" or "Sam (2)".'
+    assert as_host(table, "pull Sam", names=names).text.startswith(
+        '"Sam" could be "Sam (1)" or "Sam (2)".'
+    )
     assert as_host(table, "pull sam (2)", names=names).text.startswith("Sam (2) pulls")
     assert th.respond(table, "pull Sam", by="1", names=names).text.startswith("Sam (1) pulls")
 
@@ -163,9 +165,6 @@ LOOSE = {
     "pull drew an ace of spades": "pull drew As",
     "pull O’Dell": "pull O'Dell",
     "roll 2 # \u200fשלום\u200e": "roll 2 # שלום",
-    "roll 3d6 climb the mast": "roll 3 # climb the mast",
-    "3d6 c1 climb out of the pit": "roll 3 cut 1 # climb out of the pit",
-    "pull Ann open the door": "pull Ann # open the door",
 }
 
 
@@ -187,12 +186,14 @@ def test_chat_reads_plain_speech_and_the_strict_notation_does_not(typed):
     [
         *("climb 2 floors", "thorn", "psuh hard", "cutt", "climb then cut", "push the door"),
         *("kh", "adv", "+ luck", "Bob", "twice", "three times", "climb with thorns"),
+        *("blind", "to gm", "for Bo", "plus one", "climb the mast", "steal the keys secretly"),
     ],
 )
-def test_trailing_words_that_could_be_notation_are_refused_with_the_form_of_a_note(rest):
+def test_words_with_no_mark_are_no_note_and_are_refused_with_the_usage(rest):
     reply = th.respond(table_of(Stress(), Push(), Thorns()), f"roll 3d6 {rest}", by="Ann")
     assert not reply.ok
-    assert re.search(r"If it is a note, type: roll 3d6 .*# \S", reply.text)
+    assert (reply.private or reply).text.endswith(" [secretly] [rolled FACES] [# NOTE]")
+    assert "3d6" not in (reply.private or reply).text
 
 
 @pytest.mark.parametrize(
@@ -277,12 +278,6 @@ def test_over_takes_a_plan_as_text():
     sixes = th.total(lambda roll: roll.count(lambda die: die.face == 6))
     assert th.odds(sixes, over="roll 3; 3x roll 1").mean == 1
     assert th.odds(sixes, over="roll 6 # up; down").mean == 1
-
-
-@pytest.mark.parametrize("message", ["pull Ann three times", "roll 4 twice", "3#4d6", "2 # d6"])
-def test_a_request_for_several_calls_is_not_taken_for_one_with_a_note(message):
-    reply = as_host(table_of(), message)
-    assert (reply.changed, "at a time" in reply.text) == (False, True)
 
 
 def test_a_name_after_a_deed_or_a_roll_says_whose_it_is():
@@ -419,3 +414,87 @@ def test_an_empty_table_lists_only_the_deeds_that_are_open_however_it_is_set_up(
     table = table_of(rule, players=[])
     table.join("Ann")
     assert th.respond(table, "deeds", by="Ann").text == "do rest: rest"
+
+
+def conflict_of(message, players):
+    reply = as_host(table_of(DreadConflict(), players=players), message)
+    return (reply.result.player, reply.result.options) if reply.ok else reply.text
+
+
+def test_a_bare_name_after_a_conflict_is_whom_it_is_against():
+    assert conflict_of("conflict Cy by Bo", ["Ann", "Bo", "Cy"]) == ("Bo", {"against": "Cy"})
+    assert conflict_of("conflict 102", ["101", "102"]) == ("101", {"against": "102"})
+    assert 'Put "by" before whoever does it' in conflict_of("conflict Ann Bo", ["Ann", "Bo", "Cy"])
+    assert 'Did you mean "Bo"?' in conflict_of("conflict Bob", ["Ann", "Bo"])
+
+
+def test_a_number_that_could_be_a_player_too_is_refused():
+    @th.rule("bet")
+    class Bet:
+        stake: int = th.option(default=1, per="deed")
+        on: str | None = th.option(default=None, per="deed", names_player=True)
+        offer_deed = th.hookimpl(lambda self: th.Offer("Bet"))
+
+    table = table_of(Bet(), players=["1", "2"])
+    assert 'That could be for "stake" or "on"' in as_host(table, "bet 2").text
+    assert as_host(table, "bet stake 2 1").result.options == {"stake": 2, "on": "1"}
+
+
+def test_the_button_for_a_conflict_asks_whom():
+    table, names = table_of(DreadConflict(), players=["1", "2", "3"]), {"2": "Bo", "3": "Cy"}
+    (button,) = [it for it in th.screen(table, by="1")["buttons"] if it["kind"] == "deed"]
+    assert (button["name"], button["player"]) == ("conflict", "1")
+    asked = th.respond(table, button["message"], by="1", names=names)
+    assert [button.label for button in asked.buttons] == ["Bo", "Cy"]
+    assert th.respond(table, "cy", by="1", names=names).result.prompt == "Pull, or yield?"
+    assert table.choose("yield").events[-2].player == "3"
+
+
+def test_a_deed_that_turns_to_a_player_who_is_out_says_so_and_that_the_host_can_undo():
+    def deed(game):
+        game.ask("Ready?", ["yes", "no"])
+        game.ask("And you?", ["yes", "no"], player="Bo")
+
+    table = table_of(Sacrifice(), house(offer_deed=lambda: th.Offer("Go"), do_deed=deed))
+    table.do("sacrifice", player="Bo")
+    table.do("house")
+    assert th.respond(table, "yes", by="Ann").text.splitlines()[0] == (
+        '"house" cannot go on: "Bo" is out. The host can undo.'
+    )
+
+
+def test_a_latecomer_is_told_when_they_have_no_cards():
+    assert as_host(table_of(AceRedraw()), "join Ed").text == "Ed joins."
+    assert as_host(table_of(AceRedraw(personal=True), players=[]), "join Ed").text == "Ed joins."
+    assert as_host(table_of(AceRedraw(personal=True)), "join Ed").text == (
+        "Ed joins, and has no cards until the next reset."
+    )
+
+
+def test_nine_players_under_the_standard_rules_are_told_what_to_do():
+    table = th.Table(players=[])
+    for number in range(9):
+        table.join(f"P{number}")
+    refusal = as_host(table, "pull").text
+    assert ("failed" in refusal, refusal.endswith("such as aces=8.")) == (False, True)
+    assert all(as_host(table, message).ok for message in ("rules on ace-redraw aces=8", "pull"))
+
+
+def test_a_result_is_told_in_the_order_that_it_happened():
+    def deed(game):
+        game.announce("First")
+        game.move("9s", th.DISCARDS)
+        game.report("n")
+        game.announce("Last")
+
+    def brace(game):
+        game.ask("Brace?", ["brace", "run"])
+
+    table = table_of(
+        house(reports="n", offer_deed=lambda: th.Offer("Go"), do_deed=deed, before_roll=brace)
+    )
+    assert str(table.do("house")) == (
+        "Ann does house. First. Moved 9♠ to discards (house). Last. Result: n 1."
+    )
+    table.roll(1, player="Bo")
+    assert str(table.choose("run", rolled=[6])) == "Bo chooses: Run. Bo rolls 1 die: [6]: Victory."

@@ -108,7 +108,7 @@ def test_an_evening_on_discord(server):
     assert [server.say(name, "join") for name in ("Ann", "Bo")] == ["Ann joins.", "Bo joins."]
     server.say("Gem", "rules on elimination")
     server.say("Gem", "reset")
-    assert server.command("Ann", "roll", dice="4 climb")[0]["content"].startswith(
+    assert server.command("Ann", "roll", dice="4 # climb")[0]["content"].startswith(
         "Ann rolls 4 dice"
     )
 

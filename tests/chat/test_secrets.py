@@ -73,10 +73,11 @@ def test_a_rules_own_dice_and_the_cards_it_looks_at_are_the_hosts():
 
 
 @pytest.mark.parametrize("message", ["piles", "odds 2", "odds roll 2", "pull drew Kc"])
-def test_what_the_host_asks_is_private_only_while_there_are_secrets(message):
+def test_what_the_host_asks_is_private_if_the_rules_keep_secrets(message):
+    assert th.respond(table_of(), message, host=True).private is None
     table = deal("Kc")
-    assert th.respond(copy.copy(table), message, host=True).private is None
-    table.do("deed")
+    if "drew" in message:
+        table.do("deed")
     reply = th.respond(table, message, host=True)
     assert reply.text in ("Only the host sees the answer.", "Nothing was done.")
     assert reply.private.text != reply.text
@@ -93,7 +94,7 @@ def test_an_announcement_reaches_only_its_player_and_the_host():
 
 
 @pytest.mark.parametrize(
-    "typed", ["roll 3 secretly", "roll 3 in secret", "r 3 in secret bribe the duke"]
+    "typed", ["roll 3 secretly", "roll 3 in secret", "r 3 in secret # bribe the duke"]
 )
 def test_others_see_only_that_a_secret_roll_was_made_and_by_whom(typed):
     table = table_of()
@@ -109,7 +110,7 @@ def test_others_see_only_that_a_secret_roll_was_made_and_by_whom(typed):
 
 
 @pytest.mark.parametrize(
-    "typed", ["roll 3 secretely", "roll 3 hide in secret", "roll 3 privately", "roll 3 hidden"]
+    "typed", ["roll 3 secretely", "roll 3 hide in secret", "roll 3 steal the keys secretly"]
 )
 def test_a_slip_in_asking_for_a_secret_is_not_played_in_the_open(typed):
     reply = th.respond(table_of(), typed, by="Ann")
@@ -180,12 +181,9 @@ def test_the_clock_recipe_is_the_hosts_alone_until_it_is_revealed():
     assert "doom 3" in own(table, "status")
     table = th.Table.from_json(table.to_json(), known=[Clock])
     (reveal,) = [it for it in th.screen(table, host=True)["buttons"] if it["kind"] == "deed"]
-    assert (
-        th.respond(copy.copy(table), reveal["message"], by="Ann").text
-        == "That button is for the host."
-    )
+    assert own(table, reveal["message"], "Ann") == "That button is for the host."
     th.respond(table, reveal["message"], host=True)
-    assert "Danger: 23%.\nCounters: revealed 3." in th.respond(table, "status").text
+    assert "0.\nCounters: revealed 3." in th.respond(table, "status").text
 
 
 @pytest.mark.parametrize("call", ["do deed", th.Call.deed("deed", player=th.HOST)])
@@ -293,14 +291,20 @@ def test_the_host_corrects_a_counter():
 
 def test_a_counter_is_shown_in_words_and_by_display_name():
     def set_up(game):
-        game.remember("order", ["2", "1"]), game.remember("none", None), game.remember("on", True)
+        game.remember("order", game.players[::-1])
+        game.remember("none", None)
+        game.remember("on", True)
 
     table = table_of(house(set_up=set_up, shows=["order", "none", "on"]), players=["1", "2"])
     assert "Counters: on yes; order Cy, Ann." in own(table, "status", names={"1": "Ann", "2": "Cy"})
 
 
 def test_a_renamed_player_keeps_everything_and_the_old_name_keeps_nothing():
-    rival = house(set_up=lambda game: game.remember("rivals", {"Tom": ["Tom"]}, player="Tom"))
+    def set_up(game):
+        tom = game.players[1]
+        game.remember("rivals", {tom: [tom]}, player=tom)
+
+    rival = house(set_up=set_up)
     table = table_of(Hand(), rival, players=["Ann", "Tom", "Bo"])
     table.pull(drew=next(card for card in table.deck if card.rank == 9))
     secret, hand = table.roll(2, player="Tom", secret=True), spelt(table.piles["hand:Tom"])
@@ -370,6 +374,7 @@ STEPS = [
     lambda game, secret: game.move_all("hand:Ann", "vault"),
     lambda game, secret: game.move_all("vault", "deck"),
     lambda game, secret: game.remember("doom", secret),
+    lambda game, secret: game.remember("doom", 1) if secret else None,
     lambda game, secret: game.remember("doom", [secret] * secret, player="Ann"),
     lambda game, secret: game.remember(f"note {secret}", 1),
     lambda game, secret: game.announce(f"Psst {secret}", to="Ann"),
@@ -382,6 +387,7 @@ MOVES = [
     *["do deed by Ann", "do deed by Bo", "1", "2", "1", "stand", "undo", "save"] * 2,
     *("roll {n} by Ann secretly # {n}", "roll {n} secretly", "do deed by Ann secretly"),
     *("set doom {n}", "move {card} to hand:Ann", "rename Cy to Di", "leave Cy", "roll 2 by Bo"),
+    *("real cards", "real dice", "random", "random", "set doom none", "betray"),
 ]
 PROBES = [
     *("status", "history 50", "deeds", "deeds Ann", "rules", "help", "piles", "odds", "advise"),
@@ -405,10 +411,16 @@ def table_with(secret, program, offers):
     return table_of(deed(do_deed, **declared), players=["Ann", "Bo", "Cy"])
 
 
+def waits_for(table):
+    """Whom the table waits for. A rule's own real die holds it up for the host, too."""
+    offers = table.pending.offers if table.pending else ()
+    return frozenset((offer.player, offer.name == "random" and offer.rule) for offer in offers)
+
+
 def all_seen_by(table, viewer):
     replies = [th.respond(copy.copy(table), it, by=viewer) for it in PROBES]
     shown = [(it, it.private) for it in replies if not it.changed]
-    said = [it and (it.text, it.ok, it.buttons) for pair in shown for it in pair]
+    said = [it and (it.text, it.ok, it.buttons, it.moves) for pair in shown for it in pair]
     return th.screen(table, by=viewer), table.to_dict(), said
 
 
@@ -430,10 +442,130 @@ def test_tables_that_differ_only_in_secrets_look_the_same(program, offers, moves
             th.respond(it, move.format(n=1 + at, card=SPARE[at][0]), host=True)
             for at, it in enumerate(tables)
         ]
-        first, second = ((it.text, it.buttons) for it in replies)
+        if len({waits_for(table) for table in tables}) > 1:
+            return  # Everyone can see whom a table waits for.
+        first, second = ((it.text, it.buttons, it.moves) for it in replies)
         assert first == second
         for viewer in ("Bo", "Stranger"):
             assert all_seen_by(tables[0], viewer) == all_seen_by(tables[1], viewer)
+
+
+def roll_and_maybe_again(game, secret):
+    for _ in range(1 + secret):
+        game.make_roll(2)
+
+
+def ask_or_offer(game, secret):
+    game.ask("Well?", ["yes", "no"]) if secret else game.make_roll(7)
+
+
+def pull_in_the_open(game, secret):
+    game.make_pull("Bo" if "Bo" in game.players else None)
+
+
+SECRET_STEPS = [
+    *(roll_and_maybe_again, ask_or_offer, pull_in_the_open),
+    lambda game, secret: game.ask(f"Plan {secret}?", ["a", "b", "c"][: 2 + secret]),
+    lambda game, secret: game.announce(f"Plan {secret}"),
+    lambda game, secret: game.report("loot", secret),
+    lambda game, secret: game.roll_dice(1 + secret),
+    lambda game, secret: game.unseat("Cy") if "Cy" in game.players else None,
+]
+
+
+@examples(150)
+@given(
+    st.lists(st.sampled_from(SECRET_STEPS), min_size=1, max_size=3),
+    st.lists(st.sampled_from(["1", "1", "1", "undo", "save", "rest by Bo", "roll 0"]), max_size=7),
+    st.integers(0, 20),
+)
+def test_tables_that_differ_only_in_what_a_secret_deed_does_look_the_same(program, moves, seed):
+    def do_deed(game, offer):
+        for step in program if game.player == "Ann" else ():
+            step(game, int(offer.name == "steal"))
+
+    rule = house(
+        deeds=["rest", "steal"],
+        reports="loot",
+        offer_deed=lambda: [th.Offer("Rest", name="rest"), th.Offer("Steal", name="steal")],
+        do_deed=do_deed,
+        offer_on_roll=lambda roll: th.Offer("Keep") if roll.size == 7 and not roll.taken else None,
+    )
+    tables = [
+        table_of(rule, *th.Rules.standard(), players=["Ann", "Bo", "Cy"], seed=seed) for _ in "ab"
+    ]
+    first_moves = [f"{name} by Ann secretly" for name in ("rest", "steal")]
+    for typed in [first_moves, *([move, move] for move in moves)]:
+        if typed[0] == "save":
+            tables = [th.Table.from_json(it.to_json(), rules=it.rules) for it in tables]
+            continue
+        typed = ["choose 1" if move == "1" else move for move in typed]
+        replies = [th.respond(*pair, host=True) for pair in zip(tables, typed, strict=True)]
+        first, second = ((reply.text, reply.buttons, reply.moves) for reply in replies)
+        assert first == second
+        for viewer in ("Bo", "Stranger"):
+            assert all_seen_by(tables[0], viewer) == all_seen_by(tables[1], viewer)
+
+
+def test_a_hidden_key_that_may_be_set_keeps_the_danger_from_players_all_along():
+    table = table_of(house(hides="infected"))
+    assert ("Danger" in own(table, "status", "Ann"), "Danger" in own(table, "status")) == (
+        False,
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda game: list(game.pile("hand:Ann")),
+        lambda game: "6c" in game.pile("hand:Ann"),
+        lambda game: game.pile("hand:Ann").count(lambda card: card.rank > 9),
+        lambda game: game.pick("hand:Ann"),
+    ],
+)
+def test_a_rule_reads_a_face_down_pile_only_if_it_needs_its_rule(read):
+    def pass_a_card(game):
+        assert len(game.pile("hand:Ann")) == 2
+        read(game)
+        game.ask("Pass which?", ["6♣", "K♣"])
+
+    table = table_of(Hand(), deed(pass_a_card, after="hand"))
+    with refused(table, th.HookError, '"hand" is face down.*needs='):
+        table.do("deed")
+    with pytest.raises(th.HookError, match="face down"):
+        th.odds(th.total(lambda result: 1), over="do deed", table=table)
+    reply = th.respond(table_of(Hand(), deed(pass_a_card, needs="hand")), "deed", by="Ann")
+    assert ("6♣" in reply.text, "6♣" in reply.private.text) == (False, True)
+
+
+@pytest.mark.parametrize("by", ["Bo", "Stranger"])
+def test_an_early_answer_in_a_sealed_vote_is_not_repeated_in_public(by):
+    def vote(game):
+        for player in game.players:
+            game.remember(
+                "vote", game.ask("Vote?", ["trust", "betray"], player=player), player=player
+            )
+
+    table = table_of(deed(vote, hides="vote"))
+    table.do("deed")
+    reply = th.respond(table, "betray", by=by)
+    assert ("betray" in reply.text, "betray" in reply.private.text) == (False, True)
+
+
+def test_a_pull_is_never_secret_and_neither_is_going_out():
+    table = th.Table(th.Rules.preset("dread"), players=["Ann", "Bo", "Cy", "Di", "Ed"])
+    table.play("do conflict against Bo by Ann secretly")
+    table.choose("pull", drew="9s")
+    table.choose("pull", drew="2s")
+    assert [button.label for button in th.respond(table, "status").buttons] == [
+        "Spend an Ace to redraw",
+        "Stand",
+    ]
+    assert th.respond(table, "stand", by="Bo").ok
+    assert own(table, "history", "Bo").startswith(
+        "Ann does something in secret. Ann pulls 9♠: success. Bo pulls 2♠: failure. Bo is out"
+    )
 
 
 @pytest.mark.parametrize("is_forbidden", [False, True])

@@ -80,9 +80,10 @@ def test_in_a_conflict_whoever_fails_is_the_one_who_is_out(answers, tag, out):
 
 def test_a_conflict_needs_another_player_and_has_exact_odds():
     table = table_of(DreadConflict(), only("2s 9s 8s"))
-    for options in ({}, {"against": "Ann"}, {"against": "Zed"}):
-        with refused(table, th.RefusedError, "another player"):
-            table.do("conflict", options=options)
+    with refused(table, th.RefusedError, "another player"):
+        table.do("conflict", options={"against": "Ann"})
+    with refused(table, th.InputError, 'No player is called "Zed"'):
+        table.do("conflict", options={"against": "Zed"})
     won = th.total(lambda conflict: "won" in conflict.tags)
     # Ann must succeed, and then Bo fail, for otherwise only the 2 is left for her.
     assert th.odds(won, over="do conflict against Bo", table=table)[1] == Fraction(2, 3) / 2

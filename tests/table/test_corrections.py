@@ -304,7 +304,7 @@ def test_a_counter_that_is_set_to_invisible_text_is_saved(blank):
 def test_renaming_a_player_leaves_a_declared_key_that_is_spelt_like_them():
     def remember(game):
         game.remember("mood", "calm")
-        game.remember("Bo", 1)
+        game.remember(game.players[1], 1)
 
     table = table_of(house(shows="mood", set_up=remember), players=["mood", "Bo"])
     table.rename("mood", "Ann")

@@ -14,6 +14,7 @@ import attrs
 from .. import _checks as checks
 from .._core.events import event_data
 from .._core.offer import Offer
+from .._player import Player
 from .._rules import discovery
 from .._rules.call_options import options_for
 from .._rules.catalogue import rule_data
@@ -21,12 +22,11 @@ from .._rules.declaration import Option, class_declaration, declaration
 from .._rules.discovery import Known
 from .._rules.rules import Rules, switched
 from .._table import call as calls
-from .._table.access import last_change, latest_results, log_seen, position_of, table_seen
+from .._table.access import last_change, latest_results, log_seen, table_seen
 from .._table.call import Call
 from .._table.change import Change
-from .._table.corrections import counter_keys
+from .._table.corrections import counter_keys, misses_a_deal
 from .._table.notation import USAGE, Reader, Vocabulary, folded
-from .._table.position import holds_secrets
 from .._view.viewer import HOST, Data, Viewer
 from .._view.wording import (
     cards_of,
@@ -102,8 +102,8 @@ def _tell_result(speaker: Speaker) -> Said:
 
 
 def _for_the_host(speaker: Speaker, *lines: str) -> Said:
-    """Say something that takes every card into account. While there are secrets, it is private."""
-    if holds_secrets(position_of(speaker.table)) or speaker.knows_more():
+    """Say something that takes every card into account. It is private if anything may be secret."""
+    if speaker.table.rules.visibility.keeps_secrets or speaker.knows_more():
         return [lambda viewer: lines if viewer.is_host else ["Only the host sees the answer."]]
     return lines
 
@@ -129,11 +129,11 @@ def _host_deeds(speaker: Speaker) -> dict[str, Offer]:
     return {it.name: it for it in speaker.open_deeds(HOST)} if speaker.is_host else {}
 
 
-def read_call(speaker: Speaker, text: str, *, notes: bool = True) -> Call:
+def read_call(speaker: Speaker, text: str) -> Call:
     if re.match(r"(?i)(roll\s*)?\d+\s*#\s*\d*d\d", text):  # Other rollers repeat with 3#4d6.
         raise InputError("Make one roll at a time, as in: roll 4")
     text = re.sub(r"(?i)^(roll\s*)?(?:an?\s+)?(?=d6\b)", "roll 1", text)
-    return calls.read(ChatReader(text, speaker, notes=notes))
+    return calls.read(ChatReader(text, speaker))
 
 
 @_command(USAGE["pull"], "pull [OPTIONS] [# NOTE]", "Pull a card.")
@@ -286,8 +286,8 @@ def _join(speaker: Speaker, words: str) -> Said:
     if checks.seat_of(player, speaker.table.players) is not None:
         raise IllegalActionError(f"{speaker.name(player)} is at the table already.")
     speaker.table.join(player)
-    _changed(speaker)
-    return [f"{speaker.name(player)} joins."]
+    is_short = misses_a_deal(_changed(speaker).after, speaker.table.players[-1])
+    return [f"{speaker.name(player)} joins{', and has no cards until the next reset' * is_short}."]
 
 
 def _newcomer(speaker: Speaker, words: str) -> str:
@@ -444,7 +444,10 @@ def _set(speaker: Speaker, words: str) -> Said:
         raise InputError(f"No counter is called {checks.show(typed)}. {hint}")
     player = reader.seated() if reader.take(r"(?:for\s)?(?=\s*[^\s#]+\s+[^\s#])") else None
     reader.take(r"to\s|=")
-    value, note = reader.value(), _note(reader)
+    holds_a_player = (
+        type(speaker.table.memory(found[0][0], player=player).get(found[0][1])) is Player
+    )
+    value, note = (holds_a_player and reader.seated()) or reader.value(), _note(reader)
     speaker.table.set_counter(*found[0], value, player=player, note=note)
     return _tell_result(speaker)
 
@@ -501,7 +504,7 @@ def _odds(speaker: Speaker, words: str) -> Said:
         return _for_the_host(
             speaker, Columns(to_the_first_failure(pull_odds(pulls, **asked), **asked))
         )
-    call = read_call(speaker, words, notes=False)
+    call = read_call(speaker, words)
     calls.check_no_real_luck(call)
     odds = roll_odds(call.pool, cut=call.cut, player=call.player, options=call.options, **asked)
     return _for_the_host(speaker, Columns(odds))

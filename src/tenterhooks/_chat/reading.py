@@ -1,19 +1,18 @@
 """``ChatReader``: the notation as people really type it in a chat.
 
-It accepts filler words and takes trailing words as a note, but never guesses at anything that
-could change a roll. ``Call.parse`` stays strict.
+It accepts filler words, and a name, number or card without the keyword before it. Any other words
+are refused, unless a mark makes them a note. ``Call.parse`` stays strict.
 """
 
 from __future__ import annotations
 
 import contextlib
-import difflib
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from .._advice import message_for
+from .. import _checks as checks
 from .._core.cards import Card
 from .._core.dice import Die
 from .._rules.call_options import options_for
@@ -22,23 +21,10 @@ from .._view.viewer import Data
 from ..errors import InputError, TenterhooksError
 from .speaker import Speaker
 
-_KEYWORDS = ("by", "cut", "drew", "rolled")
-# Other dice rollers' words, which would change a roll there.
-_FOREIGN = ("adv", "advantage", "dh", "dis", "disadvantage", "dl", "explode", "kh", "kl", "reroll")
 _NUMBERS = (int, float, int | None, float | None)
-# Words that ask for several calls.
-_REPEATS = ("twice", "thrice", "times", "each", "everyone", "two", "three", "four", "five", "six")
 _ARTICLE = r"the\s|an?\s(?=\S+\s+of\s|\d)"
 # What may follow the number or the name of an offer.
 AFTER_A_CHOICE = r"(\s*#.*|\s+(drew|rolled)\b.*)?"
-# How alike, by difflib, a word must be to an option, a name or a keyword to count as a slip for it.
-_LIKE_AN_OPTION, _LIKE_A_KEYWORD = 0.75, 0.8
-
-
-def asks_for_secrecy(words: str) -> bool:
-    """Say whether some words look like a wish that others should not see a call."""
-    wish = r"(?i)\b(secr\w*y|privately|in\s+(secret|private))\b|\b(secret|private|hidden)\W*(#|$)"
-    return bool(re.search(wish, words))
 
 
 def is_a_card(typed: str) -> bool:
@@ -88,15 +74,15 @@ def with_offer_id(choice: str, offers: Iterable[Data]) -> str:
 
 
 class ChatReader(Reader):
-    def __init__(
-        self, text: str, speaker: Speaker, usage: str = "", *, notes: bool = False
-    ) -> None:
-        """``notes`` says whether trailing words may be a note with no mark before them."""
+    def __init__(self, text: str, speaker: Speaker, usage: str = "") -> None:
         super().__init__(text, speaker.vocabulary(), usage)
-        self._options = [option.name for option in speaker.table.rules.call_options]
-        self._rules, self._takes_notes = speaker.table.rules, notes
-        # Where the latest option ended, if it was a bare word such as "push".
-        self._flag_end = -1
+        self._rules = speaker.table.rules
+
+    def player(self, typed: str) -> str:
+        try:
+            return super().player(typed)
+        except InputError as fault:
+            raise self._with_usage(str(fault)) from None
 
     def card(self) -> Card:
         self.take(_ARTICLE)
@@ -140,96 +126,56 @@ class ChatReader(Reader):
         return super()._value(word if depth else r"[^\s#]*[^\s#,]", depth)
 
     def other_clause(self, parts: dict[str, Any]) -> None:
-        start = self._at
+        kind, start = parts["kind"], self._at
         # Our own sentences say "4 dice at Cut 2 with thorns 1, push".
-        options = "|".join(map(re.escape, ["cut", *self._options]))
-        if self.take(rf"(?:,|at\s|with\s|and\s)\s*(?=c\d|(?:{options})\b)"):
+        names = ["cut", *(option.name for option in self._rules.call_options)]
+        if self.take(rf"(?:,|at\s|with\s|and\s)\s*(?=c\d|(?:{'|'.join(map(re.escape, names))})\b)"):
             return
-        if parts["kind"] in ("roll", "deed") and self.take(
-            r"in\s+secret(?![^\s#])|secret(?=\s*(?:#|$))"
-        ):
+        if kind in ("roll", "deed") and self.take(r"in\s+secret(?![^\s#])|secret(?=\s*(?:#|$))"):
             parts["secret"] = True
-            return
-        if parts["kind"] == "pull" and (card := self._card_of_this_game()):
+        elif kind == "pull" and (card := self._card_of_this_game()):
             self._once(parts, "drew", card)
-            return
-        if parts["kind"] == "deed" and self._bare_value(parts):
-            return
-        try:
-            super().other_clause(parts)
-        except InputError as fault:
-            self._at = start
-            if parts["kind"] in ("roll", "deed") and "player" not in parts and self._named(parts):
-                return
-            # An error with a rule is about a real option, so these words are no note.
-            if not self._takes_notes or fault.rule is not None or not self._may_end(parts):
-                raise
-            parts["note"] = self._trailing_note(fault)
-        else:
-            self._flag_end = self._at if self._text[start : self._at].strip().isalpha() else -1
+        elif kind != "deed" or not self._bare_value(parts):
+            try:
+                super().other_clause(parts)
+            except InputError as fault:
+                self._at = start
+                # An error with a rule is about a real option, so that word is no name.
+                if kind not in ("roll", "deed") or not self._bare_name(parts, fault.rule is None):
+                    raise
 
     def _bare_value(self, parts: dict[str, Any]) -> bool:
         """Read a number or a name as the one option of the deed's that takes such a thing."""
         start, given = self._at, parts.get("options", {})
         options = options_for(self._rules, "deed", parts["name"])
-        value: object
+        options = [option for option in options if option.name not in given]
+        readings: list[tuple[str, object, int]] = []
         if number := self.take(r"-?\d{1,9}(\.\d{1,9})?(?![^\s#,])"):
             value = float(number[0]) if number[1] else int(number[0])
-            options = [it for it in options if it.annotation in _NUMBERS]
-        else:
-            value = self.seated()
-            options = [it for it in options if it.names_player]
-        if value is None or len(options) != 1 or options[0].name in given:
-            self._at = start
+            readings += [(it.name, value, self._at) for it in options if it.annotation in _NUMBERS]
+        self._at = start
+        if (player := self.seated()) is not None:
+            readings += [(it.name, player, self._at) for it in options if it.names_player]
+        self._at = start
+        if len(readings) > 1:
+            meant = checks.listed((name for name, _, _ in readings), "or")
+            raise self._with_usage(f"That could be for {meant}. Put the option's name before it.")
+        for name, read, end in readings:
+            parts["options"], self._at = given | {name: read}, end
+        return bool(readings)
+
+    def _bare_name(self, parts: dict[str, Any], may_be_misspelt: bool) -> bool:
+        """Read a name with no ``by`` before it as whoever acts, if it can mean nothing else."""
+        options = options_for(self._rules, "deed", parts["name"]) if "name" in parts else []
+        naming = [option.name for option in options if option.names_player]
+        player = self.seated()
+        if player is None and naming and may_be_misspelt:
+            self.player(self.need(r"([^\s#]+)")[1])  # This raises, and suggests a player.
+        if player is None or "player" in parts:
             return False
-        parts["options"] = given | {options[0].name: value}
-        return True
-
-    def _named(self, parts: dict[str, Any]) -> bool:
-        """Read a player's name that has no ``by`` before it. After a deed, it can only be that."""
-        start = self._at
-        if (player := self.seated()) is None and parts["kind"] == "deed":
-            word = self.take(r"[^\s#\d][^\s#]*")
-            if word and not self._could_be_notation(word[0].strip().casefold()):
-                player = self.player(word[0].strip())
-        if player is None:
-            self._at = start
-            return False
-        # "Bo climbs" could be a name and a note, or all a note.
-        parts["player"], self._takes_notes = player, False
-        return True
-
-    def _may_end(self, parts: dict[str, Any]) -> bool:
-        """After ``pull`` alone, unknown words are more likely a misspelt name than a note."""
-        return parts["kind"] != "pull" or len(parts) > 1
-
-    def _trailing_note(self, fault: InputError) -> str:
-        before, rest = self._text[: self._at], self._text[self._at :].strip()
-        unmarked = rest.partition("#")[0]
-        words = re.findall(r"[^\W\d_]+", unmarked.casefold())
-        if not set(words).isdisjoint(_REPEATS):
-            raise InputError(f"Make one call at a time. If it is a note, type: {before} # {rest}")
-        if (
-            self._flag_end == self._at  # "push the door" may not mean the option push.
-            or not re.match(r"[^\W\d]", rest)
-            or any(map(str.isnumeric, unmarked))
-            or asks_for_secrecy(unmarked)
-            or any(map(self._could_be_notation, words))
-            or any(
-                difflib.get_close_matches(
-                    folded(unmarked), self._folded_names(), 1, _LIKE_A_KEYWORD
-                )
+        if naming:
+            raise self._with_usage(
+                f'Put "by" before whoever does it, and "{naming[0]}" before the other.'
             )
-        ):
-            advice = f"If it is a note, type: {before} # {rest}"
-            raise InputError(f"{message_for(fault)} {advice}") from None
-        self._at = len(self._text)
-        return rest
-
-    def _could_be_notation(self, word: str) -> bool:
-        return word in _FOREIGN or any(
-            sorted(word) == sorted(known)  # Two letters may have been swapped.
-            or difflib.SequenceMatcher(None, word, known).ratio() >= likeness
-            for names, likeness in ((self._options, _LIKE_AN_OPTION), (_KEYWORDS, _LIKE_A_KEYWORD))
-            for known in map(str.casefold, names)
-        )
+        parts["player"] = player
+        return True

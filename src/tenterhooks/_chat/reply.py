@@ -41,6 +41,8 @@ class Button:
     kind: ButtonKind
     #: The player that it is for, or ``None`` for anyone. The host may press it for them.
     player: str | None = None
+    #: The name of its deed or offer, or ``None`` if it has neither.
+    name: str | None = None
 
 
 class Columns(str):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterable, Mapping
 from typing import cast
@@ -10,9 +11,8 @@ import attrs
 
 from .. import _checks as checks
 from .._advice import TO_TYPE, Remedies, message_for
-from .._table.access import latest_results, position_of, recent_offers, transaction
+from .._table.access import position_of, recent_offers, transaction
 from .._table.call import Call
-from .._table.position import holds_secrets
 from .._table.table import Table
 from .._view.viewer import Data, Viewer
 from .._view.wording import describe_waiting
@@ -20,7 +20,6 @@ from ..errors import (
     ConflictError,
     HookError,
     InputError,
-    RefusedError,
     StaleOfferError,
     TenterhooksError,
 )
@@ -29,7 +28,6 @@ from .commands import COMMANDS, read_call
 from .reading import (
     AFTER_A_CHOICE,
     as_card,
-    asks_for_secrecy,
     is_a_card,
     with_luck_marked,
     with_offer_id,
@@ -46,6 +44,7 @@ _REMEDIES: Remedies = {
     "drop-rule": "Type: rules off {rule}",
     "budget": "Ask about less.",
     "simulate": "Ask about less.",
+    "undo": "The host can undo.",
 }
 
 
@@ -91,24 +90,28 @@ def interpret(
                 said = commands.play(speaker, speaker.with_ids(message))
             else:
                 said = obey(speaker, message)
+            said_in_public, is_ok = said, True
         except TenterhooksError as error:
-            speaker.refusal, said = error, _refusal(speaker, error, message, for_authors)
+            reminder = functools.partial(_reminder, speaker)
+            said, is_ok = [_reason(speaker, error, for_authors), reminder], False
+            is_private = _may_concern_a_secret(speaker, message)
+            said_in_public = ["Nothing was done.", reminder] if is_private else said
 
-        def reply_for(viewer: Viewer) -> Reply:
-            blocks = [line for it in said for line in ([it] if isinstance(it, str) else it(viewer))]
+        def reply_for(viewer: Viewer, said: commands.Said) -> Reply:
+            blocks = [[part] if isinstance(part, str) else part(viewer) for part in said]
             deeds = map(speaker.deed_button, commands.deeds_seen(speaker, viewer))
             change = speaker.change
             made = change.result if change and not change.is_undo else None
             return make_reply(
-                blocks,
-                ok=speaker.refusal is None,
+                [line for block in blocks for line in block],
+                ok=is_ok,
                 changed=speaker.table.revision != revision,
                 buttons=tuple(speaker.choice_buttons(viewer) or deeds),
                 moves=tuple(real.moves_seen(change, viewer)) if change else (),
                 result=made and made.result(),
             )
 
-        public, own = reply_for(speaker.spectator), reply_for(speaker.viewer)
+        public, own = reply_for(speaker.spectator, said_in_public), reply_for(speaker.viewer, said)
         return public if own == public else attrs.evolve(public, private=own)
 
 
@@ -117,39 +120,33 @@ def _check_current(speaker: Speaker, seen: int | None) -> None:
         raise StaleOfferError("The table has changed since you saw it, so nothing was done.")
 
 
-def _refusal(
-    speaker: Speaker, error: TenterhooksError, message: str | Call, for_authors: bool
-) -> commands.Said:
-    """Say why a message was refused. If the reason could tell a secret, only its sender is told."""
-    fault, has_secrets = message_for(error, _REMEDIES), holds_secrets(position_of(speaker.table))
+def _reason(speaker: Speaker, error: TenterhooksError, for_authors: bool) -> str:
+    """Tell the sender why their message was refused."""
     # A conflict between rules names the card that would have been drawn.
-    is_broken = isinstance(error, HookError) or (
-        isinstance(error, ConflictError) and has_secrets and not speaker.is_host
+    is_broken = (isinstance(error, HookError) and error._remedy is None) or (
+        isinstance(error, ConflictError) and not speaker.viewer.may_know_the_deck
     )
-    if is_broken:
-        fault = f'The rule "{error.rule}" has a fault, so nothing was done.'
-        fault = str(error) if for_authors else fault
-    is_private = (
-        # A host's error may say where a card is, or repeat a value that was meant to be hidden.
-        (speaker.is_host and (has_secrets or any(speaker.viewer.visibility.hidden.values())))
-        # A rule's reason may depend on a secret, and a hint may list choices that are private.
-        or (has_secrets and isinstance(error, RefusedError))
-        or speaker.knows_more()
-        or asks_for_secrecy(str(message))
+    if not is_broken:
+        return message_for(error, _REMEDIES)
+    fault = f'The rule "{error.rule}" has a fault, so nothing was done.'
+    way_out = " If no answer works, the host can undo." * bool(speaker.table.pending)
+    return (str(error) if for_authors else fault) + way_out
+
+
+def _may_concern_a_secret(speaker: Speaker, message: str | Call) -> bool:
+    """Say whether a refusal must be private, as its reason may repeat or depend on a secret."""
+    waiting = position_of(speaker.table).waiting
+    return (
+        speaker.table.rules.visibility.keeps_secrets
+        or (waiting is not None and waiting.call.secret)
+        or "secret" in str(message).lower()
     )
 
-    def reason(viewer: Viewer) -> list[str]:
-        is_sender = viewer == speaker.viewer
-        return [fault if is_sender or not is_private else "Nothing was done."]
 
-    def reminder(viewer: Viewer) -> list[str]:
-        if (waiting := speaker.waiting(viewer)) is None:
-            return []
-        return (
-            telling.what_next(speaker, viewer) if waiting["needs"] else [describe_waiting(waiting)]
-        )
-
-    return [reason, reminder]
+def _reminder(speaker: Speaker, viewer: Viewer) -> list[str]:
+    if (waiting := speaker.waiting(viewer)) is None:
+        return []
+    return telling.what_next(speaker, viewer) if waiting["needs"] else [describe_waiting(waiting)]
 
 
 def obey(speaker: Speaker, message: str) -> commands.Said:
@@ -174,13 +171,12 @@ def obey(speaker: Speaker, message: str) -> commands.Said:
         return COMMANDS[name].run(speaker, words)
     if waiting and waiting["needs"]:
         return commands.enter(speaker, text, waiting["needs"])
-    if text.isdecimal() and _may_be_a_late_choice(speaker.table, int(text)):
+    if text.isdecimal() and 0 < int(text) <= recent_offers(speaker.table):
         raise InputError(f"That choice is not open now. To roll, type: roll {text}")
     if is_a_card(text) and not re.fullmatch(r"(?i)\d+\s*d|d6", text):  # Those are dice.
         raise InputError(f"No card is due now, so {as_card(text)} was not entered.")
-    if dice := re.match(r"(?i)d6\b|\d+(\s*d)?", text):
-        # A bare number followed by words is more likely chatter than a roll with a note.
-        return commands.play(speaker, read_call(speaker, text, notes=not dice[0].isdecimal()))
+    if re.match(r"(?i)d6\b|\d", text):
+        return commands.play(speaker, read_call(speaker, text))
     raise InputError(_no_such_command(speaker, text.split()[0]))
 
 
@@ -200,14 +196,6 @@ def _is_a_choice(waiting: Data, text: str) -> bool:
         return True
     numbered = re.fullmatch(rf"(?i)\d+{AFTER_A_CHOICE}", with_luck_marked(as_card(text)))
     return bool(numbered) and not waiting["needs"]
-
-
-def _may_be_a_late_choice(table: Table, number: int) -> bool:
-    """Say whether a bare number could be meant for the offers that have just closed."""
-    was_secret = any(action.call.secret for action in latest_results(table, 1))
-    if was_secret or table.rules.visibility.has_secret_rules:
-        return number > 0 and recent_offers(table) > 0  # How many there were may be a secret.
-    return 0 < number <= recent_offers(table)
 
 
 def _no_such_command(speaker: Speaker, typed: str) -> str:

@@ -13,12 +13,12 @@ import attrs
 from .. import _limits as limits
 from .._core.cards import Card
 from .._core.offer import Offer
+from .._player import as_plain_text
 from .._rules.call_options import options_for
 from .._rules.declaration import plain
 from .._rules.schema import Schema, object_schema, option_schema
-from .._table.access import log_seen, position_of, rehearsal, table_seen, transaction
+from .._table.access import log_seen, rehearsal, table_seen, transaction
 from .._table.call import Call
-from .._table.position import holds_secrets
 from .._table.table import Table
 from .._view.values import as_json
 from .._view.viewer import HOST, Data
@@ -49,11 +49,11 @@ def screen(
         deeds = open_deeds_for(speaker)
         data["cards"] = _cards(data)
         data["buttons"] = [
-            {"kind": button.kind, "label": button.label, "message": button.message}
+            attrs.asdict(button) | {"player": button.player and str(speaker.name(button.player))}
             for button in _buttons(speaker, deeds)
         ]
         data["forms"] = _forms(speaker, deeds)
-    return cast(ScreenData, data)
+    return cast(ScreenData, as_plain_text(data))
 
 
 def _cards(view: Data) -> dict[str, CardData]:
@@ -92,7 +92,7 @@ def _buttons(speaker: Speaker, deeds: list[Offer]) -> list[Button]:
     """List the buttons that the speaker may press. Calls are tried, as a rule may refuse them."""
     table = speaker.table
     # Whether a rule would refuse may depend on a secret, so then only the host's calls are tried.
-    may_try = speaker.is_host or not holds_secrets(position_of(table))
+    may_try = speaker.is_host or not table.rules.visibility.keeps_secrets
 
     def make(call: Call) -> None:
         call = attrs.evolve(call, player=speaker.acting_as(call.player))

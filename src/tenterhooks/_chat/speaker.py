@@ -29,7 +29,7 @@ from .._table.table import Table
 from .._view.viewer import HOST, Data, Viewer
 from .._view.wording import offer_label
 from ..data import ButtonKind, RealKind
-from ..errors import IllegalActionError, InputTypeError, TenterhooksError
+from ..errors import IllegalActionError, InputTypeError
 from .reply import Button
 
 _CHAT_BUDGET = 2_000
@@ -48,7 +48,6 @@ class Speaker:
     # What the command being carried out has produced, besides its text.
     change: Change | None = attrs.field(default=None, init=False)
     switched_on: tuple[RealKind, ...] = attrs.field(default=(), init=False)
-    refusal: TenterhooksError | None = attrs.field(default=None, init=False)
     deeds: Sequence[Offer] = attrs.field(default=(), init=False)
     # The players who have each display name, and the turn at which that was worked out.
     _namesakes: dict[str, set[str]] = attrs.field(factory=dict, init=False)
@@ -203,10 +202,15 @@ class Speaker:
             yield
 
     def button(
-        self, label: str, message: str, kind: ButtonKind, player: str | None = None
+        self,
+        label: str,
+        message: str,
+        kind: ButtonKind,
+        player: str | None = None,
+        name: str | None = None,
     ) -> Button:
         """Make a button that works only until the table next changes."""
-        return Button(label, f"@{self.table.revision} {message}", kind, player)
+        return Button(label, f"@{self.table.revision} {message}", kind, player, name)
 
     def choice_buttons(self, viewer: Viewer) -> list[Button]:
         """Make a button for standing and for each offer that a viewer sees, whoever it is for."""
@@ -215,8 +219,14 @@ class Speaker:
             return []
         players = {offer.id: offer.player for offer in now.waiting.offers}
         buttons = [
-            self.button(offer_label(it, seen), f"choose {it['id']}", "choose", players[it["id"]])
-            for it in seen["offers"]
+            self.button(
+                offer_label(offer, seen),
+                f"choose {offer['id']}",
+                "choose",
+                players[offer["id"]],
+                offer["name"],
+            )
+            for offer in seen["offers"]
         ]
         if not seen["can_stand"]:
             return buttons
@@ -236,7 +246,7 @@ class Speaker:
     def deed_button(self, deed: Offer) -> Button:
         player = cast(str, deed.player)
         label = deed.label if player in (self.seat, HOST) else f"{self.name(player)}: {deed.label}"
-        return self.button(label, f"do {deed_id(deed.name, player)}", "deed", player)
+        return self.button(label, f"do {deed_id(deed.name, player)}", "deed", player, deed.name)
 
 
 def deed_id(deed: str, player: str) -> str:

@@ -77,7 +77,7 @@ def as_options(options: object) -> Options:
         return ()
     if not isinstance(options, Mapping) or not all(isinstance(key, str) for key in options):
         raise InputTypeError(f"options must be a dict keyed by name, not {checks.show(options)}.")
-    return tuple((key, _frozen(options[key])) for key in sorted(options))
+    return tuple((key, _frozen(checks.small_option(options[key]))) for key in sorted(options))
 
 
 def _frozen(value: object) -> object:

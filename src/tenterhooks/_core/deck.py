@@ -101,6 +101,35 @@ class HasPiles(Protocol):
     def piles(self) -> PileContents: ...
 
 
+def face_down(pile: str) -> InputError:
+    return InputError(
+        f'The pile "{shared_name(pile)}" is face down. To read its cards, list its rule in '
+        "@th.rule(..., needs=[...])."
+    )
+
+
+class SizesOnly:
+    """Stands in for the piles, for a rule that may count a face-down one but not read it."""
+
+    def __init__(self, holder: HasPiles, pile: str) -> None:
+        self._holder, self._pile, self.pack = holder, pile, holder.piles.pack
+
+    @property
+    def piles(self) -> PileContents:
+        return self
+
+    def count(self, pile: str, among: CardFilter = None) -> int:
+        if among is not None:
+            raise face_down(pile)
+        return self._holder.piles.count(pile)
+
+    def cards(self, pile: str, among: CardFilter = None) -> tuple[Card, ...]:
+        raise face_down(pile)
+
+    def locate(self, card: Card) -> str:
+        raise face_down(self._pile)
+
+
 class Pile(Set[Card]):
     """A read-only set of cards, with ``len()``, iteration and ``in`` (a card or its spelling).
 

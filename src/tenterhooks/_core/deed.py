@@ -11,6 +11,7 @@ from typing import ClassVar, Literal
 import attrs
 
 from .. import _checks as checks
+from .._player import as_plain_text
 from .._view.viewer import HOST
 from ..data import DeedData
 from ..errors import InputTypeError, NotOpenError
@@ -98,7 +99,7 @@ class Deed(Result):
 
     def to_dict(self) -> DeedData:
         """The deed as :ref:`plain JSON data <result-format>`."""
-        return self._data()
+        return as_plain_text(self._data())
 
     def _data(self) -> DeedData:
         return {

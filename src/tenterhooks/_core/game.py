@@ -12,11 +12,11 @@ from typing import Any, NoReturn, TypeVar
 from .. import _checks as checks
 from .. import _limits as limits
 from .._view.viewer import HOST
-from ..errors import IllegalActionError, InputError, RefusedError
+from ..errors import IllegalActionError, InputError, PlayerOutError, RefusedError
 from . import waiting
 from .action import Action, Kind, Request, as_options
 from .cards import Card, Verdict, Why
-from .deck import Deck, Pile, read_deck, read_pile
+from .deck import Deck, Pile, SizesOnly, face_down, read_deck, read_pile
 from .dice import Cut, Die, DieType, Pool, Throw, as_cut, as_pool, as_test, leaves_a_die
 from .play import Key, Play, checked_pile
 from .pull import DEFAULT_PILE, WHY, Pull, PullAction, PullInPlay, judge_card
@@ -113,8 +113,13 @@ class Game:
         return read_deck(self._play)
 
     def pile(self, name: str) -> Pile:
-        """A pile: one of the core's, one that a rule declares, or an :func:`own_pile`."""
-        return read_pile(self._play, self._pile(name))
+        """A pile: one of the core's, one that a rule declares, or an :func:`own_pile`.
+
+        If another rule has it face down, only ``len()`` works, unless this rule ``needs`` that one.
+        """
+        name = self._pile(name)
+        may_read = self._play.may_read(self._rule, name)
+        return read_pile(self._play if may_read else SizesOnly(self._play, name), name)
 
     def rule(self, name: str) -> Any:
         """Another rule, to read its options as they are for this call.
@@ -313,7 +318,8 @@ class Game:
     def pick(self, pile: str, *, where: Callable[[Card], object] | None = None) -> Card | None:
         """Look at a random card of a pile, leaving it there. ``None`` if there is none."""
         rule = self._allow("pick")
-        pile = self._pile(pile)
+        if not self._play.may_read(rule, pile := self._pile(pile)):
+            raise face_down(pile)
         card = self._may_wait(self._play.pick, pile, self._play.piles.pack.select(where), rule)
         if card is not None:
             self._had_luck = True
@@ -451,7 +457,7 @@ class Game:
     def _seated(self, player: object) -> str:
         """Return a player's name as it is spelt at the table. They must not have been taken out."""
         if player not in self._play.players and player in self._play.out:
-            raise IllegalActionError(f"{checks.person(str(player))} is out.", player=str(player))
+            raise PlayerOutError(f"{checks.person(str(player))} is out.", player=str(player))
         return checks.seated(player, self._play.players)
 
     def _supposed(self) -> Action:
@@ -499,7 +505,7 @@ class Game:
         if player is not None:
             seated = self._play.players
             player = checks.seated(player, seated if player in seated else seated + self._play.out)
-        key, own = checks.line(key, "A key"), self._rule
+        key, own = checks.label(key, "A key"), self._rule
         if rule is None or rule == own:
             return own, player, key
         self._check_needs(rule)

@@ -66,6 +66,9 @@ class Play(Protocol):
     def declared(self, rule: str, keyword: str) -> tuple[str, ...]:
         """Return the names that a rule lists under a keyword of ``@th.rule``, such as ``tags``."""
 
+    def may_read(self, rule: str, pile: str) -> bool:
+        """Say whether a rule may know a pile's cards."""
+
     def draw(self) -> Card:
         """Choose a random card of the deck, without moving it. An empty deck is an error."""
 

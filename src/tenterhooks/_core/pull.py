@@ -11,6 +11,7 @@ from typing import ClassVar, Literal
 
 import attrs
 
+from .._player import as_plain_text
 from ..data import PullData
 from .action import SPENT_PILE, Action, Step
 from .cards import Card, Verdict, Why
@@ -128,7 +129,7 @@ class Pull(Result, _PullView):
     @property
     def player(self) -> str:
         """Who pulled."""
-        return str(self._action.player)
+        return required(self._action.player, "The player")
 
     @property
     def verdict(self) -> Verdict:
@@ -138,7 +139,7 @@ class Pull(Result, _PullView):
 
     def to_dict(self) -> PullData:
         """The pull as :ref:`plain JSON data <result-format>`."""
-        return self._data()
+        return as_plain_text(self._data())
 
     def _data(self) -> PullData:
         # A pull may wait on a prompt before it has a card.

@@ -16,6 +16,7 @@ import attrs
 
 from .. import _checks as checks
 from .. import _limits as limits
+from .._player import as_plain_text
 from ..data import RollData
 from ..errors import InputError, NoDiceError
 from .action import Action, Step
@@ -379,7 +380,7 @@ class Roll(Result, _RollView):
 
     def to_dict(self) -> RollData:
         """The roll as :ref:`plain JSON data <result-format>`."""
-        return self._data()
+        return as_plain_text(self._data())
 
     def _data(self) -> RollData:
         outcome = None if self._action.outcome is None else OUTCOME_NAMES[self._action.outcome]

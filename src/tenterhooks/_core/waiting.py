@@ -14,6 +14,7 @@ from collections.abc import Mapping
 
 from .. import _checks as checks
 from .. import _limits as limits
+from .._player import Player
 from ..errors import InputError
 from .action import Action, Request
 from .offer import Offer, filled_in
@@ -35,8 +36,8 @@ def labelled(answers: object) -> dict[str, str]:
     for name in checks.several(list(given) or answers or (), "The answers", limits.OFFERS_AT_ONCE):
         if checks.line(name, "An answer") in labels:
             raise InputError(f"Two answers are called {checks.show(name)}.")
-        usual = name.capitalize() if name.islower() else name
-        labels[name] = checks.line(given.get(name, usual), "An answer's label")
+        usual = name.capitalize() if name.islower() and type(name) is not Player else name
+        labels[name] = checks.label(given.get(name, usual), "An answer's label")
     if not labels:
         raise InputError("It asks a question that has no answers. Give at least one.")
     return labels

@@ -19,6 +19,7 @@ from .._core.dice import Cut, Pool, as_cut
 from .._core.game import NO_ACTION
 from .._core.offer import Offer
 from .._rules.call_options import checked_call
+from .._rules.named_players import check_named_players
 from .._rules.rules import Rules, as_rules
 from .._table.call import Call, as_call, check_no_real_luck
 from .._table.chance import SeededChance
@@ -236,7 +237,7 @@ class Question(NamedTuple):
     def _checked(self, given: object) -> Call:
         call = as_call(given, seating(self.now))
         check_no_real_luck(call)
-        checked_call(self.rules, call)
+        checked_call(self.rules, call, seating(self.now).players)
         if call.player is not None and not is_hosts_deed(call):
             self.now.turn.seated(call.player)
         return call
@@ -308,6 +309,7 @@ class _NoChance(SeededChance):
 def set_up_until_chance(rules: Rules, players: tuple[str, ...]) -> tuple[Position, tuple[str, ...]]:
     """Play set-up for real until a rule needs chance. Return the position and the rules left."""
     position, names = bare(rules, Turn(players)), rules.order
+    check_named_players(rules, players)
     check_purity = PurityCheck(rules)
     for at, name in enumerate(names):
         play = position.live(luck := _NoChance("", ""))

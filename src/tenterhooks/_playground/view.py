@@ -110,7 +110,7 @@ def _choices(actor: Speaker, viewer: Viewer, may_try: bool) -> list[Data]:
 def _keeps_secrets(table: Table) -> bool:
     """Say whether anyone might see more than a spectator does."""
     actions = [*latest_results(table), *filter(None, [position_of(table).waiting])]
-    return table.rules.visibility.has_secret_rules or any(
+    return table.rules.visibility.keeps_secrets or any(
         part.call.secret or any(it.kind == "announced" and it.player for it in part.result().events)
         for action in actions
         for part in (action, *made_in(action))

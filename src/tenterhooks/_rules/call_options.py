@@ -10,6 +10,7 @@ import attrs
 
 from .. import _checks as checks
 from .._core.action import Request
+from .._player import with_players_replaced
 from ..errors import InputError
 from .declaration import Option, find_option, plain
 from .options import Converted
@@ -17,9 +18,12 @@ from .rule import changed
 from .rules import Rules
 
 
-def checked_call(rules: Rules, call: Request, *, converted: bool = False) -> Request:
+def checked_call(
+    rules: Rules, call: Request, players: tuple[str, ...] | None = None, *, converted: bool = False
+) -> Request:
     """Check a call's deed and options, and put the options in the form that saves hold.
 
+    If ``players`` are given, an option that names a player must name one of them.
     ``converted`` says that the options have been through their converters already.
     """
     if call.name and call.name not in rules.deeds:
@@ -36,6 +40,8 @@ def checked_call(rules: Rules, call: Request, *, converted: bool = False) -> Req
         )
         for key, option in options.items()
     }
+    if players is not None:
+        canonical = with_players_replaced(canonical, lambda name: checks.seated(name, players))
     return attrs.evolve(call, options=tuple(sorted(canonical.items())))
 
 

@@ -27,6 +27,7 @@ from ..errors import (
     HookError,
     InputTypeError,
     OddsError,
+    PlayerOutError,
     RefusedError,
     RulesError,
     TenterhooksError,
@@ -166,7 +167,13 @@ def _blamed(error: BaseException, game: Game) -> TenterhooksError:
     if isinstance(error, RefusedError) and hook in MAY_REFUSE:
         error.rule, error.player = name, game.player
         return error
+    if isinstance(error, PlayerOutError):
+        advice = f"Undo, and have its {hook} check game.players first."
+        fault = f'"{name}" cannot go on: {error}'
+        return HookError(fault, rule=name, player=error.player, advice=advice, remedy="undo")
     where = f'"{name}" failed in {hook}: '
+    if isinstance(error, RulesError) and hook == "set_up":  # That is how a rule refuses a table.
+        where = f'"{name}" does not fit this table: '
     if isinstance(error, TenterhooksError):
         return reworded(
             error, RulesError if isinstance(error, RulesError) else HookError, where, name

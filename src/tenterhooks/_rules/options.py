@@ -18,6 +18,7 @@ import attrs
 from .. import _checks as checks
 from .. import _limits as limits
 from .._core.cards import RANK_SPELLINGS, SUIT_SPELLINGS, Card, Rank, Suit
+from .._player import Player, with_text_replaced
 from .._view.values import as_json
 from ..errors import InputError, InputTypeError, RulesError
 from .declaration import RESERVED, Option, declaration, plain
@@ -45,7 +46,7 @@ def option(
 
     With ``per``, a host may also set it for one pull, roll or deed, and the rule then finds that
     value on ``self``. If the rule has several deeds, ``deeds`` says which of them use the option.
-    With ``names_player``, the notation reads its value as a player's name.
+    With ``names_player``, its value must be a player, who is typed and shown by their display name.
 
     >>> @th.rule("slow-start")
     ... class SlowStart:
@@ -84,7 +85,9 @@ def declare(rule: str, field: attrs.Attribute[Any], annotation: object) -> Optio
 
     def checked(given: Any) -> Any:
         try:
-            value = read(given, what)
+            value = read(checks.small_option(given), what)
+            if field.metadata.get("names_player"):
+                value = with_text_replaced(value, lambda text: Player(text) if text else text)
             if value is not None and low is not None and value < low:
                 raise InputError(f"{what} must be at least {low}, not {value}.")
             if value is not None and high is not None and value > high:

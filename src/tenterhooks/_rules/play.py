@@ -6,6 +6,7 @@ from collections.abc import Container
 from typing import Any
 
 from .._core.action import Action
+from .._core.deck import shared_name
 from .._core.play import Play
 from ..errors import ConflictError
 from .dispatch import Answer
@@ -48,6 +49,9 @@ class PlayWithRules(Play):
     def declared(self, rule: str, keyword: str) -> tuple[str, ...]:
         names: tuple[str, ...] = getattr(self.rules.declared[rule], keyword)
         return names
+
+    def may_read(self, rule: str, pile: str) -> bool:
+        return shared_name(pile) not in self.rules.visibility.closed_to[rule]
 
     def _call(
         self, hook: str, action: Action, only: Container[str] | None, arguments: dict[str, object]

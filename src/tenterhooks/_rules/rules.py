@@ -274,7 +274,9 @@ def _visibility(declared: Mapping[str, Declaration]) -> Visibility:
     piles = {name: {pile for it in reach[name] for pile in it.piles} for name in declared}
     open_rules = {it for it in declared if not hidden[it] and piles[it] <= face_up | {DECK}}
     face_down = {pile for rule in declared.values() for pile in rule.piles} - face_up - {DECK}
-    return Visibility(face_up, face_down, shown, hidden, open_rules)
+    closed_to = {name: face_down - piles[name] for name in declared}
+    keeps_secrets = len(open_rules) < len(declared)
+    return Visibility(face_up, face_down, closed_to, shown, hidden, open_rules, keeps_secrets)
 
 
 def _deeds(rules: Iterable[Declaration]) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from typing import Any
 
 from .. import _checks as checks
@@ -11,10 +12,12 @@ from .._core.cards import Card
 from .._core.deck import CORE_PILES, DECK, own_pile, shared_name
 from .._core.events import PackedEvents
 from .._core.game import NO_ACTION
+from .._player import Player, as_plain_text, players_in, with_players_replaced, with_text_replaced
 from .._rules.declaration import Declaration, declaration, plain
+from .._rules.named_players import check_named_players, named_by, with_players_renamed
 from .._rules.rules import Rules, assembled, named
 from .._view.values import as_json, in_words
-from .._view.viewer import HOST, with_text_replaced
+from .._view.viewer import HOST
 from ..errors import IllegalActionError, InputError, InputTypeError, TenterhooksError
 from .chance import SeededChance
 from .memory import decode, encode
@@ -32,6 +35,17 @@ def join(now: Position, player: object) -> Position:
     name = checks.seat_of(name, tuple(key[1] for key in now.memory if key[1])) or name
     out = tuple(other for other in now.turn.out if checks.seat_of(other, (name,)) is None)
     return now._replace(turn=now.turn._replace(players=(*players, name), out=out))
+
+
+def misses_a_deal(now: Position, newcomer: str) -> bool:
+    """Say whether a set-up would have given cards to someone who has joined too late for it."""
+    if now.lobby is not None:
+        return False
+    start = bare(assembled(now.rules.by_name, now.rules.fail_on), now.turn)
+    with contextlib.suppress(TenterhooksError):
+        dealt = set_up(start, start.live()).piles
+        return any(dealt.count(own_pile(pile, newcomer)) for pile in now.rules.pack.rule_piles)
+    return False
 
 
 def leave(now: Position, name: str) -> Corrected:
@@ -63,11 +77,21 @@ def set_counter(now: Position, rule: str, key: str, value: object, name: str | N
     if value is None:
         play.memory = {at: it for at, it in now.memory.items() if at != (rule, player, key)}
     else:
-        _check_fits(rule, key, value, player, kept)
+        checks.small(value, "A counter", limits.MEMORY_DEPTH, limits.MEMORY_LENGTH)
+        if players_in(list(kept.values())):  # A counter that holds players goes on holding them.
+            known = (*now.turn.players, *now.turn.out)
+            value = with_text_replaced(value, lambda text: checks.seat_of(text, known) or text)
+        _check_fits(
+            rule,
+            key,
+            as_plain_text(value),
+            player,
+            {whose: as_plain_text(held) for whose, held in kept.items()},
+        )
         play.remember((rule, player, key), value)
     shown = checks.printable(in_words(as_json(plain(value))))[: limits.NOTE_LENGTH].strip()
     told: str | int = "none" if checks.is_blank(shown) else shown
-    if type(value) is int and abs(value) <= limits.REPORT:
+    if type(value) is Player or (type(value) is int and abs(value) <= limits.REPORT):
         told = value
     audience = (player or HOST) if key in declared.hides else None
     play.record("remembered", rule, value=key, player=player)
@@ -105,21 +129,19 @@ def rename(now: Position, name: str, new_name: object) -> Corrected:
         fault = f"The table already knows the name {checks.show(new)}."
         raise IllegalActionError(fault, player=new)
 
+    def new_name_of(player: str) -> str:
+        return new if player == old else player
+
     def renamed(value: Any) -> Any:
-        return with_text_replaced(value, lambda text: new if text == old else text)
+        return with_players_replaced(value, new_name_of)
 
     for pile in now.rules.pack.rule_piles:
         play.piles = play.piles.moved(play.piles.cards(own_pile(pile, old)), own_pile(pile, new))
-    memory = {}
-    for (rule, player, key), text in now.memory.items():
-        # A key may be a player's name, but one that the rule declares only looks like it.
-        declared = now.rules.declared[rule]
-        key = key if key in (*counter_keys(declared), *declared.shares) else renamed(key)
-        memory[rule, renamed(player), key] = encode(renamed(decode(text)))
-    play.memory = memory
+    play.memory = {renamed(key): encode(renamed(decode(text))) for key, text in now.memory.items()}
     play.record("renamed", None, value=old, player=new)
     turn = turn._replace(players=renamed(turn.players))
-    return now.after(play)._replace(turn=turn), play.events()
+    rules = with_players_renamed(now.rules, new_name_of)
+    return now.after(play)._replace(rules=rules, turn=turn), play.events()
 
 
 def _has_both_keys(value: object, *keys: str) -> bool:
@@ -130,6 +152,7 @@ def _has_both_keys(value: object, *keys: str) -> bool:
 
 def reset(now: Position, luck: SeededChance) -> Corrected:
     now.turn.named_or_next(None)
+    check_named_players((now.rules.by_name[name] for name in now.lobby or ()), now.turn.players)
     turn = now.turn._replace(next_seat=0, earlier_pulls=now.turn.pulls, out=())
     cleared = now._replace(turn=turn, memory={}, lobby=None)
     play = cleared.live(luck)
@@ -168,6 +191,9 @@ def change_rules(now: Position, new: Rules, luck: SeededChance) -> Corrected:
     if added := tuple(card for card in new.pack.cards if card not in old.pack.index_of):
         play.record("added", None, added, to_pile=DECK)
     if now.lobby is None and now.turn.players:
+        # An option may go on naming someone who has left since it was set.
+        named_before = players_in([named_by(rule) for rule in old])
+        check_named_players(new, now.turn.players, besides=named_before)
         return set_up(changed, play, coming), play.events()
     lobby = tuple(name for name in new.order if name in coming or name in (now.lobby or ()))
     return changed.after(play)._replace(lobby=lobby), play.events()

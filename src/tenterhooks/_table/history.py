@@ -12,6 +12,7 @@ from typing import NamedTuple
 import attrs
 
 from .. import _checks as checks
+from .. import _limits as limits
 from .._core.action import Action, Request
 from .._core.cards import Card
 from .._core.deed import DeedAction, innermost, made_in
@@ -65,7 +66,8 @@ class History:
     undone: tuple[Played, ...] = ()
     # How often a result has waited, for offers' ids.
     waits: int = 0
-    # How many offers the latest action made at once. A chat uses it to recognise a late choice.
+    # How many offers the latest action made at once or, if that may be a secret, could have made.
+    # A chat uses it to recognise a late choice.
     recent_offers: int = 0
     # This one is not saved.
     last_change: Change | None = None
@@ -100,7 +102,8 @@ class History:
     def play(self, call: Call, chooser: Chooser | None = None) -> Change:
         """Make a call. A ``chooser`` answers every offer on the spot, so that it never waits."""
         start = self.now if self.now.lobby is None else self._lobby_set_up_for(call)
-        checked, salt = checked_call(start.rules, call), self.salt
+        checked = checked_call(start.rules, call, start.turn.players + start.turn.out)
+        salt = self.salt
         if self.undone:
             salt = self._salt_for(call_signature(checked, _player_of(checked, start)))
         move = Move(self.seed, salt, self.real, drew=each_card(call.drew), rolled=call.rolled)
@@ -200,10 +203,12 @@ class History:
 
     def _record(self, after: Position, action: Action, move: Move, signature: str) -> Change:
         """Keep the outcome of a move. If it waits, its offers get their ids."""
-        answered = self.now.waiting
-        self.recent_offers = max(self.recent_offers, len(answered.offers)) if answered else 0
+        if self.now.waiting is None:
+            self.recent_offers = 0
         if after.waiting is not None:
-            self.recent_offers = max(self.recent_offers, len(action.offers))
+            may_be_secret = action.call.secret or after.rules.visibility.keeps_secrets
+            offered = limits.OFFERS_AT_ONCE if may_be_secret else len(action.offers)
+            self.recent_offers = max(self.recent_offers, offered)
             self.waits += 1
             ids = (offer_id(self.seed, self.waits, place) for place in itertools.count())
             action = with_offers(action, tuple(map(action.with_player, action.offers, ids)))

@@ -13,6 +13,7 @@ from .. import _limits as limits
 from .._core.cards import Card, Rank, Suit, Verdict
 from .._core.dice import Outcome
 from .._core.play import Key
+from .._player import Player, as_plain_text
 from ..errors import InputError, InputTypeError
 
 Memory = Mapping[Key, str]
@@ -21,6 +22,9 @@ _ENUMS = {kind.__name__.lower(): kind for kind in (Rank, Suit, Verdict, Outcome)
 _READERS: dict[str, Callable[[Any], object]] = {
     "card": Card.parse,
     "tuple": lambda items: tuple(map(from_plain, items)),
+    "player": Player,
+    # A dict that has a player among its keys.
+    "pairs": lambda pairs: {from_plain(key): from_plain(item) for key, item in pairs},
     "dict": lambda items: {key: from_plain(item) for key, item in items.items()},
     **{name: kind.__members__.__getitem__ for name, kind in _ENUMS.items()},
 }
@@ -29,8 +33,10 @@ _READERS: dict[str, Callable[[Any], object]] = {
 def encode(value: object) -> str:
     if type(value) is int and 0 <= value < 2**63:
         return str(value)
-    text = json.dumps(_plain(value, limits.MEMORY_DEPTH), sort_keys=True)
-    if len(text) > limits.MEMORY_LENGTH:
+    checks.small(value, "A remembered value", limits.MEMORY_DEPTH, limits.MEMORY_LENGTH)
+    text = _json(value)
+    # Marking a player as one does not count towards the limit.
+    if len(text) > limits.MEMORY_LENGTH and len(_json(as_plain_text(value))) > limits.MEMORY_LENGTH:
         raise InputError(f"A remembered value is over {limits.MEMORY_LENGTH:,} characters as JSON.")
     return text
 
@@ -43,23 +49,29 @@ def decoded(memory: Memory) -> dict[Key, Any]:
     return {key: decode(text) for key, text in memory.items()}
 
 
-def _plain(value: Any, depth: int) -> object:
-    if not depth:
-        raise InputError(f"A remembered value is nested over {limits.MEMORY_DEPTH} deep.")
+def _json(value: object) -> str:
+    return json.dumps(_plain(value), sort_keys=True)
+
+
+def _plain(value: Any) -> object:
     kind = type(value)
     if value is None or kind in (bool, str) or (kind is float and math.isfinite(value)):
         return value
     if kind is int:
         return checks.whole(value, "A remembered number", -(2**63), 2**63)
+    if kind is Player:
+        return {"player": value}
     if kind is Card:
         return {"card": str(value)}
     if kind in _ENUMS.values():
         return {kind.__name__.lower(): value.name}
     if kind in (list, tuple):
-        items = [_plain(item, depth - 1) for item in value]
+        items = list(map(_plain, value))
         return items if kind is list else {"tuple": items}
     if kind is dict and all(type(key) is str for key in value):
-        return {"dict": {key: _plain(item, depth - 1) for key, item in value.items()}}
+        return {"dict": {key: _plain(item) for key, item in value.items()}}
+    if kind is dict and all(type(key) in (str, Player) for key in value):
+        return {"pairs": [[_plain(key), _plain(value[key])] for key in sorted(value)]}
     raise InputTypeError(
         f"{checks.show(value)} cannot be remembered. Use None, a bool, a number, text, a Card, "
         "Rank, Suit, Verdict or Outcome, or a list, tuple or text-keyed dict of those."

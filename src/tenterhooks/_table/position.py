@@ -16,13 +16,15 @@ from .._core.game import NO_ACTION
 from .._core.offer import Offer
 from .._core.pull import WHY, PullAction, judge_card
 from .._core.roll import RollAction
+from .._player import Player
+from .._rules.named_players import check_named_players
 from .._rules.rules import Rules, hooks_of
 from .._view.viewer import HOST
 from ..errors import InputError, InputTypeError, NoDiceError
 from .call import Call
 from .chance import SeededChance, other_luck
 from .live import LivePlay
-from .memory import Memory, decode
+from .memory import Memory
 from .move import Move
 from .piles import Piles
 from .turn import Turn
@@ -95,7 +97,7 @@ def as_players(players: object) -> tuple[str, ...]:
 
 def distinct_names(players: object) -> tuple[str, ...]:
     given = checks.several(players, "players", limits.PLAYERS)
-    names = tuple(checks.line(name, "A player's name") for name in given)
+    names = tuple(Player(checks.line(name, "A player's name")) for name in given)
     spellings = list(map(checks.composed, names))
     for seat, name in enumerate(spellings):
         if name in spellings[:seat]:
@@ -103,7 +105,7 @@ def distinct_names(players: object) -> tuple[str, ...]:
     return names
 
 
-_NUMBERED = tuple(f"Player {seat}" for seat in range(1, limits.PLAYERS + 1))
+_NUMBERED = tuple(Player(f"Player {seat}") for seat in range(1, limits.PLAYERS + 1))
 
 
 def bare(rules: Rules, turn: Turn) -> Position:
@@ -143,6 +145,7 @@ def ready(now: Position, luck: SeededChance) -> Position:
     if now.lobby is None:
         return now
     due = due_to_set_up(now)
+    check_named_players((now.rules.by_name[name] for name in due), now.turn.players)
     lobby = None if now.turn.players else tuple(it for it in now.lobby if it not in due)
     return set_up(now._replace(lobby=lobby), now.live(luck), due)
 
@@ -174,17 +177,6 @@ def danger(position: Position) -> Fraction:
             trial.card = card
         failures += judge_card(play, trial, card)[0] is not Verdict.SUCCESS
     return Fraction(failures, len(cards)) if cards else Fraction(1)
-
-
-def holds_secrets(position: Position) -> bool:
-    """Say whether a card is face down, or a hidden key is set."""
-    visibility = position.rules.visibility
-    return not all(
-        it == DECK or visibility.is_face_up(it) for it in position.piles.contents()
-    ) or any(
-        key in visibility.hidden[rule] and decode(text) is not None
-        for (rule, _, key), text in position.memory.items()
-    )
 
 
 def open_deeds(position: Position, player: str | None) -> tuple[Offer, ...]:

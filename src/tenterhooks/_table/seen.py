@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections import Counter
 from typing import Any
 
 import attrs
@@ -19,7 +20,8 @@ from ..errors import TenterhooksError
 from .chance import other_luck
 from .history import History
 from .memory import decode
-from .position import Position, danger, holds_secrets, ready
+from .position import Position, danger, ready
+from .turn import Turn, done_in_secret
 from .view import view_of
 
 
@@ -32,7 +34,6 @@ def table_seen(history: History, viewer: Viewer) -> Data:
         "cards": {name: list(map(str, pile)) for name, pile in piles.items() if name != DECK},
         "counters": _counters(now),
         "danger": None,
-        "holds_secrets": True,
         "pulls": now.turn.pulls_since_reset,
         "rolls": now.turn.rolls,
         "pending": now.waiting and now.waiting.result()._data(),
@@ -44,9 +45,13 @@ def table_seen(history: History, viewer: Viewer) -> Data:
     with contextlib.suppress(TenterhooksError):
         to_play = ready(history.rehearsal().now, luck := other_luck())
         if not luck.is_used:  # Nobody knows the danger before a random set-up has been played.
-            whole |= {"danger": float(danger(to_play)), "holds_secrets": holds_secrets(to_play)}
+            whole["danger"] = float(danger(to_play))
     table = viewer.view(whole)
-    return table | {"pending": table["pending"] and _with_text(table["pending"])}
+    unseen = _unseen_by(viewer, now.turn)
+    if now.waiting is not None:
+        table["pending"] = _with_text(_renumbered(table["pending"], unseen))
+        unseen += Counter() if viewer.is_host else done_in_secret(now.waiting)
+    return table | {"rolls": now.turn.rolls - unseen["roll"]}
 
 
 def result_seen(action: Action, viewer: Viewer) -> Data:
@@ -55,14 +60,29 @@ def result_seen(action: Action, viewer: Viewer) -> Data:
 
 def log_seen(history: History, viewer: Viewer, most: int | None) -> list[Data]:
     """Give the last few results. Those from before a player was renamed have their old name."""
-    seen = []
+    seen, unseen = [], _unseen_by(viewer, history.now.turn)
     for action in reversed(history.log(most)):
-        seen.append(result_seen(action, viewer))
+        unseen -= done_in_secret(action)
+        seen.append(_renumbered(result_seen(action, viewer), unseen))
         for old, new in _renamed_in(action):
             # Earlier secrets under the old name belong only to whoever has the new one.
             if viewer.player in (old, new):
                 viewer = attrs.evolve(viewer, player=old if viewer.player == new else None)
     return seen[::-1]
+
+
+def _unseen_by(viewer: Viewer, turn: Turn) -> Counter[str]:
+    return Counter({} if viewer.is_host else dict(turn.in_secret))
+
+
+def _renumbered(result: Data, unseen: Counter[str]) -> Data:
+    """Number a view's rolls and deeds as if those done in secret deeds had never been."""
+    if result["number"]:
+        name = f"deed {result['name']}" if result["kind"] == "deed" else result["kind"]
+        result["number"] -= unseen[name] if result["player"] or name == "roll" else 0
+    for made in result.get("results", ()):
+        _renumbered(made, unseen)
+    return result
 
 
 def _renamed_in(action: Action) -> list[tuple[str, str]]:

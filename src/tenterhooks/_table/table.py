@@ -415,8 +415,8 @@ class Table:
     def rename(self, player: str, name: str, *, note: str | None = None) -> Deed:
         """Give a player a new name. They keep their seat, their turn and their cards.
 
-        What rules remember for them stays theirs, and any remembered text that is just their old
-        name becomes the new one. Results that are already in the log keep the old name.
+        What rules remember for them stays theirs, and wherever a rule remembers them or an option
+        names them, that follows. Results that are already in the log keep the old name.
         """
         return self._correct(
             "rename", note, lambda history: corrections.rename(history.now, player, name)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from .. import _checks as checks
 from .._core.action import Action, Reports, Request
-from .._core.deed import DeedAction
+from .._core.deed import DeedAction, made_in
 from .._core.pull import PullAction
 from .._core.roll import RollAction
 from .._view.viewer import HOST
@@ -16,6 +17,14 @@ from ..errors import IllegalActionError, InputError
 
 def is_hosts_deed(call: Request) -> bool:
     return call.kind == "deed" and call.player == HOST
+
+
+def done_in_secret(action: Action) -> Counter[str]:
+    """Count a secret deed under a name such as "deed rest", and its finished rolls under "roll"."""
+    if action.kind != "deed" or not action.call.secret:
+        return Counter()
+    rolls = sum(made.kind == "roll" and not made.offers for made in made_in(action))
+    return +Counter({f"deed {action.call.name}": 1, "roll": rolls})
 
 
 class Turn(NamedTuple):
@@ -35,6 +44,8 @@ class Turn(NamedTuple):
     set_up_at: int | None = None
     # How many of the pulls and rolls were made inside deeds, and so are not in the log themselves.
     in_deeds: int = 0
+    # What others must not be able to count, as ``done_in_secret`` gives it, added up and sorted.
+    in_secret: tuple[tuple[str, int], ...] = ()
 
     @property
     def next_player(self) -> str | None:
@@ -98,6 +109,9 @@ class Turn(NamedTuple):
         else:
             deeds = dict(self.deeds) | {action.call.name: action.number}
             turn = self._replace(deeds=tuple(sorted(deeds.items())))
+            if action.call.secret:
+                in_secret = Counter(dict(self.in_secret)) + done_in_secret(action)
+                turn = turn._replace(in_secret=tuple(sorted(in_secret.items())))
         if in_deed:
             turn = turn._replace(in_deeds=turn.in_deeds + 1)
         return turn.with_out(action.leaving) if action.leaving else turn

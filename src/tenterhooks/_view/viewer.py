@@ -8,15 +8,17 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple, TypeVar
 
 import attrs
 
 from .. import _checks as checks
+from .._player import as_plain_text, with_players_replaced
 
 # Stands for the host wherever a player may be named. No player can have this name.
 HOST: Final = "<host>"
 
+T = TypeVar("T")
 Data = dict[str, Any]
 
 # What others see of a secret roll or deed, in place of each of its keys but the kind and player.
@@ -37,15 +39,16 @@ class Visibility(NamedTuple):
     face_up: Collection[str]
     # The rules' other piles.
     face_down: Collection[str]
+    # For each rule, the face-down piles whose cards it may not read.
+    closed_to: Mapping[str, Collection[str]]
     # For each rule, the keys that it can write and that everyone sees, and those that are hidden.
     shown: Mapping[str, Collection[str]]
     hidden: Mapping[str, Collection[str]]
     # The rules that keep no secret. Any other may have put one into the words of a choice.
     open_rules: Collection[str]
-
-    @property
-    def has_secret_rules(self) -> bool:
-        return len(self.open_rules) < len(self.shown)  # ``shown`` has an entry for every rule.
+    # Whether any rule declares a face-down pile or a hidden key. What people are told depends on
+    # this, and never on whether anything is hidden just now, as that could itself be a secret.
+    keeps_secrets: bool
 
     def is_face_up(self, pile: str) -> bool:
         return pile.partition(":")[0] in self.face_up
@@ -56,12 +59,12 @@ class Viewer:
     visibility: Visibility
     player: str | None = None
     is_host: bool = False
-    # Maps a seated name to the one that people see, and leaves any other text as it is.
+    # Maps a player to the name that people see.
     name: Callable[[str], str] = str
 
     def view(self, whole: Mapping[str, Any]) -> Data:
         """Turn the whole data of a table or a result into what this viewer may see of it."""
-        return self._result(whole) if "kind" in whole else self._table(whole)
+        return self._with_names(self._result(whole) if "kind" in whole else self._table(whole))
 
     def may_see_pile(self, pile: str) -> bool:
         return self.visibility.is_face_up(pile) or self.may_see_private(pile.partition(":")[2])
@@ -78,77 +81,97 @@ class Viewer:
     @property
     def may_know_the_deck(self) -> bool:
         """Whether they may know which cards are in the deck, and so how dangerous it is."""
-        return self.is_host or not self.visibility.has_secret_rules
+        return self.is_host or not self.visibility.keeps_secrets
 
     def pile_name(self, pile: str) -> str:
         return checks.with_owner_called(pile, self.name)
 
     def events(self, events: Iterable[Mapping[str, Any]]) -> list[Data]:
-        return [self._named_event(seen) for it in events if (seen := self._event(it))]
+        return self._with_names(self._events(events))
+
+    def _with_names(self, data: T) -> T:
+        return with_players_replaced(data, lambda player: str(self.name(player)))
+
+    def _events(self, events: Iterable[Mapping[str, Any]]) -> list[Data]:
+        return [
+            seen | {end: self.pile_name(seen[end]) for end in _ENDS if end in seen}
+            for seen in filter(None, map(self._event, events))
+        ]
 
     def _table(self, whole: Mapping[str, Any]) -> Data:
         table = dict(whole)
-        counters = (it for it in whole["counters"] if self._may_see_key(it, it["name"]))
-        has_secrets, cards = table.pop("holds_secrets"), table.pop("cards")
+        cards = table.pop("cards")
         return table | {
-            "players": self._named(whole["players"]),
-            "next_player": self._named(whole["next_player"]),
             "piles": {self.pile_name(pile): size for pile, size in whole["piles"].items()},
-            "face_up": {self.pile_name(it): cards[it] for it in cards if self.may_see_pile(it)},
-            "counters": [self._with_names(it, "player", "value") for it in counters],
-            "danger": None if has_secrets and not self.is_host else whole["danger"],
+            "face_up": {
+                self.pile_name(pile): cards[pile] for pile in cards if self.may_see_pile(pile)
+            },
+            "counters": [
+                counter
+                for counter in whole["counters"]
+                if self._may_see_key(counter, counter["name"])
+            ],
+            "danger": whole["danger"] if self.may_know_the_deck else None,
             "pending": whole["pending"] and self._result(whole["pending"]),
         }
 
     def _result(self, whole: Mapping[str, Any]) -> Data:
-        result, player = dict(whole), whole["player"]
-        if whole.get("secret") and not self.may_see_private(player):
-            result |= {key: copy.copy(it) for key, it in _BLANK.items() if key in whole}
+        result = dict(whole)
+        if self._is_outsider_to(whole):
+            result |= {key: copy.copy(blank) for key, blank in _BLANK.items() if key in whole}
+            result["events"] = self._events(_never_secret(whole))
+            made = [inner for inner in whole.get("results", ()) if inner["kind"] == "pull"]
         else:
-            result["events"] = self.events(
-                it for it in whole["events"] if not self._names_a_secret_offer(whole, it)
+            result["events"] = self._events(
+                event for event in whole["events"] if not self._names_a_secret_offer(whole, event)
             )
-            result["taken"] = self._taken(whole)
-            if whole["kind"] == "deed":
-                result["results"] = list(map(self._result, whole["results"]))
-                # A deed's options are its player's choices, such as which card to pass.
-                rule = next((it["rule"] for it in whole["events"] if it["kind"] == "chose"), "")
-                result["options"] = whole["options"] if self.may_see_choice(rule, player) else {}
-        if whole["offers"]:
-            result |= self._choices(whole)
-        options = {key: self._named(value) for key, value in result["options"].items()}
-        return self._with_names(result, "player") | {"options": options}
+            result["taken"] = as_plain_text(self._taken(whole))
+            made = whole.get("results", ())
+        if whole["kind"] == "deed":
+            result["results"] = list(map(self._result, made))
+            # A deed's options are its player's choices, such as which card to pass.
+            chosen = (event["rule"] for event in whole["events"] if event["kind"] == "chose")
+            if not self.may_see_choice(next(chosen, ""), whole["player"]):
+                result["options"] = {}
+        return result | self._choices(whole) if whole["offers"] else result
+
+    def _is_outsider_to(self, result: Mapping[str, Any]) -> bool:
+        return bool(result.get("secret")) and not self.may_see_private(result["player"])
 
     def _choices(self, whole: Mapping[str, Any]) -> Data:
-        """Give the prompt and offers that they may see, and everyone for whom the result waits."""
-        needs = whole["needs"]
-
-        def is_seen(viewer: Viewer, offer: Data) -> bool:
-            if needs and needs["dice"] and offer["rule"]:  # These are a rule's own dice.
-                return viewer.is_host
-            # Outsiders to a secret result see only what is put to them by name.
-            if whole.get("secret") and not viewer.may_see_private(whole["player"]):
-                return viewer.may_see_private(offer["player"])
-            return viewer.may_see_choice(offer["rule"], offer["player"])
-
-        # Those that everyone sees come first, so that they have the same numbers for everyone.
+        """Give what they may see of a wait. Everyone sees whom it is for."""
+        # Offers that everyone sees come first, so that they have the same numbers for everyone.
         spectator = Viewer(self.visibility)
-        offers = sorted(whole["offers"], key=lambda it: not is_seen(spectator, it))
-        named = ("player",) if whole["prompt"] is None else ("player", "label")
+        offers = sorted(whole["offers"], key=lambda offer: not spectator._sees_offer(whole, offer))
         seen = [
-            self._with_names(it, *named) | {"spend": it["spend"] and self.pile_name(it["spend"])}
-            for it in offers
-            if is_seen(self, it)
+            offer
+            | {
+                "name": str(offer["name"]),
+                "spend": offer["spend"] and self.pile_name(offer["spend"]),
+            }
+            for offer in offers
+            if self._sees_offer(whole, offer)
         ]
+        needs = whole["needs"]
         if needs and not self.is_host:
             needs = {key: value for key, value in needs.items() if key != "among"}
         return {
             "offers": seen,
-            "needs": needs if seen else None,
             "prompt": whole["prompt"] if seen else None,
-            "waits_for": self._named(list(dict.fromkeys(it["player"] for it in offers))),
-            "can_stand": whole["prompt"] is None,
+            "needs": needs if seen else None,
+            "waits_for": list(dict.fromkeys(offer["player"] for offer in offers)),
+            "can_stand": bool(seen) and whole["prompt"] is None,
         }
+
+    def _sees_offer(self, waiting: Mapping[str, Any], offer: Data) -> bool:
+        if waiting["needs"] and waiting["needs"]["dice"] and offer["rule"]:  # A rule's own dice.
+            return self.is_host
+        is_on_a_pull = any(
+            made["kind"] == "pull" and made["offers"] for made in waiting.get("results", ())
+        )
+        if self._is_outsider_to(waiting) and not is_on_a_pull:
+            return self.may_see_private(offer["player"])  # They see only what is put to them.
+        return self.may_see_choice(offer["rule"], offer["player"])
 
     def _taken(self, whole: Mapping[str, Any]) -> list[str]:
         kinds = ("answered",) if whole["kind"] == "deed" else ("answered", "chose")
@@ -180,7 +203,7 @@ class Viewer:
         elif kind == "remembered":
             is_seen = self._may_see_key(event, event["value"])
         elif kind == "forbade":  # It names an offer, which may be any rule's.
-            is_seen = not self.visibility.has_secret_rules
+            is_seen = not self.visibility.keeps_secrets
         elif kind in ("asked", "answered", "offered"):
             is_seen = self.may_see_choice(rule, player)
         else:
@@ -196,26 +219,17 @@ class Viewer:
             return self.may_see_private(entry.get("player"))
         return key in self.visibility.shown.get(entry["rule"], ())
 
-    def _named_event(self, event: Data) -> Data:
-        named = ("player", "value") if event["kind"] in _NAMES_A_PLAYER else ("player",)
-        piles = {it: self.pile_name(event[it]) for it in _ENDS if it in event}
-        return self._with_names(event, *named) | piles
-
-    def _with_names(self, data: Mapping[str, Any], *keys: str) -> Data:
-        return {**data, **{key: self._named(data[key]) for key in keys if key in data}}
-
-    def _named(self, value: Any) -> Any:
-        return with_text_replaced(value, lambda text: text if text == HOST else self.name(text))
-
 
 _ENDS = ("from_pile", "to_pile")
-_NAMES_A_PLAYER = ("unseated", "answered", "counter-set")
 
 
-def with_text_replaced(value: Any, replace: Callable[[str], str]) -> Any:
-    """Copy a value, with each whole piece of text in it replaced. That includes a dict's keys."""
-    if isinstance(value, dict):
-        return {replace(key): with_text_replaced(it, replace) for key, it in value.items()}
-    if isinstance(value, list | tuple):
-        return type(value)(with_text_replaced(it, replace) for it in value)
-    return replace(value) if type(value) is str else value
+def _never_secret(result: Mapping[str, Any]) -> list[Data]:
+    """List the events of a secret result that everyone sees: each pull, and anyone's going out."""
+    events: list[Data] = []
+    made = iter(result.get("results", ()))
+    for event in result["events"]:
+        if event["kind"] == "made" and (inner := next(made, None)):
+            events += [event] if inner["kind"] == "pull" else _never_secret(inner)
+        elif event["kind"] == "unseated":
+            events.append(event)
+    return events

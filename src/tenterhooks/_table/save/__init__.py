@@ -16,13 +16,14 @@ A position has these fields::
     pulls, rolls, deeds, corrections    How many have been finished. Deeds are counted by name.
     earlier_pulls   How many pulls came before the last reset.
     in_deeds        How many of the pulls and rolls were made by deeds.
+    in_secret       How many of each deed were secret, and how many rolls those made.
     out             The players whom rules have taken out since the last reset.
     set_up_at       How many pulls and rolls came before the latest set-up that took any luck.
     lobby           The rules that have still to set up, or null once play has begun.
     piles           The cards of each pile that has any.
     memory          A list of rule, player, key and json, which is the value as JSON text. A type
                     that JSON lacks is an object with one key that names it: card, rank, suit,
-                    verdict, outcome, tuple or dict.
+                    verdict, outcome, player, tuple, dict, or pairs for a dict keyed by players.
     pending         The waiting result, or null.
     replay          Only if that waits inside a step: the fields of a ``Replay``. Each move has the
                     fields of a ``Move`` that are not at their defaults, without the seed.
@@ -30,7 +31,8 @@ A position has these fields::
 
 A result has its call in the notation, and leaves out any empty field. A plain d6 is its face, and
 any other die is [face, sides, label]. An event is [kind, rule, cards, dice, from_pile, to_pile,
-value, player]. A waiting result also has::
+value, player]. Where text may or may not be a player, a player is {"player": name}. A call whose
+options name players is [notation, those options' keys]. A waiting result also has::
 
     offers, prompt  The open offers, and what is being asked.
     needs           The real cards or dice that it waits for: [cards, among, dice].

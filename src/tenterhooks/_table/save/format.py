@@ -35,7 +35,6 @@ from .fields import (
     anything,
     each,
     fields,
-    line,
     number,
     one_of,
     optional,
@@ -43,7 +42,7 @@ from .fields import (
     slug,
     within,
 )
-from .format_4 import fill_in_moves
+from .format_4 import fill_in_moves, mark_players
 from .upgrade import fill_in_from_log, upgrade
 
 FORMAT = 5
@@ -99,6 +98,7 @@ def load(given: object, rules: Rules | None, known: Known) -> History:
         fill_in_from_log(history)
     if version < 5:
         fill_in_moves(history)
+        mark_players(history)
     # The checksum is tested last, because the checks above give more useful errors.
     if version >= _FIRST_WITH_THIS_CHECKSUM and has_checksum and checksum != text.checksum(save):
         raise SaveError(
@@ -201,7 +201,7 @@ def _write_position(position: Position, later: Position | None) -> dict[str, Any
     later = later if later and (later.rules is rules or later.rules == rules) else None
     known = _simple_fields(later)
     save: dict[str, Any] = {
-        name: dict(value) if name == "deeds" else value
+        name: dict(value) if name in ("deeds", "in_secret") else value
         for name, value in _simple_fields(position).items()
         if later is None or value != known[name]
     }
@@ -211,7 +211,7 @@ def _write_position(position: Position, later: Position | None) -> dict[str, Any
         save["piles"] = {pile: list(map(str, cards)) for pile, cards in changed.items()}
     if later is None or remembered != later.memory:
         save["memory"] = [
-            {"rule": rule, "player": player, "key": key, "json": value}
+            {"rule": rule, "player": player, "key": results.LABEL.write(key), "json": value}
             for (rule, player, key), value in sorted(remembered.items(), key=repr)
         ]
     if later is None or position.waiting is not None:
@@ -236,9 +236,10 @@ _SIMPLE: dict[str, Reader[Any]] = {
     **dict.fromkeys(("next_seat", "pulls", "rolls"), number(0)),
     "deeds": _pairs(slug, number(1)),
     **dict.fromkeys(("corrections", "earlier_pulls"), number(0)),
-    "out": each(line, text.LARGEST_SAVE),
+    "out": each(results.read_player, text.LARGEST_SAVE),
     "set_up_at": optional(number(0)),
     "in_deeds": number(0),
+    "in_secret": _pairs(any_text, number(1)),
     "lobby": optional(each(slug, limits.RULES)),
 }
 _POSITION = _SIMPLE | dict.fromkeys(("piles", "memory", "pending", "replay"), anything)
@@ -307,9 +308,8 @@ def _read_piles(pack: Pack, players: tuple[str, ...], later: Piles | None, data:
 
 
 def _read_remembered(rules: Rules, data: object) -> tuple[Key, str]:
-    read = fields(
-        data, {"rule": anything, "player": optional(line), "key": line, "json": _read_value}
-    )
+    readers = {"rule": anything, "player": optional(results.read_player), "key": results.LABEL.read}
+    read = fields(data, readers | {"json": _read_value})
     within("rule", one_of(rules.by_name), read["rule"])
     return (read["rule"], read["player"], read["key"]), read["json"]
 

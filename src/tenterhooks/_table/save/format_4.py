@@ -10,23 +10,31 @@ from __future__ import annotations
 
 import functools
 from hashlib import blake2b
-from itertools import pairwise
-from typing import Any
+from itertools import chain, pairwise
+from typing import Any, TypeVar
+
+import attrs
 
 from ..._core.action import Action
 from ..._core.deed import innermost, made_in
-from ..._core.events import unpack_events
+from ..._core.events import event_rows, unpack_events
+from ..._core.offer import filled_in
+from ..._player import Player, with_text_replaced
 from ...errors import InputError
 from ..history import History, UndoStep, salt_after_undo
+from ..memory import decoded, encode
 from ..move import Played, answer_signature, call_signature, offer_keys
+from ..position import Position
 from .fields import an_object, any_text, anything, each, fields, line, number, optional, row, within
 from .results import read_result
 
+T = TypeVar("T")
 Save = dict[str, Any]
 # For each kind of call, its number and its fork, the players who have seen that luck, in order.
 Seen = dict[tuple[str, int, str], tuple[str | None, ...]]
 
 _ANY_NUMBER = 10**9
+_MAY_NAME_A_PLAYER = ("answered", "counter-set", "unseated")
 _read_list = each(anything, _ANY_NUMBER)
 _read_seen = each(
     row(any_text, number(1), any_text, each(optional(line), _ANY_NUMBER)), _ANY_NUMBER
@@ -53,7 +61,8 @@ def from_4(save: Save) -> Save:
     revision = _field(save, "revision", number(0))
     return save | {
         "format": 5,
-        "now": now | {"set_up_at": within("now", functools.partial(_set_up_at, save), now)},
+        "now": now
+        | {"in_secret": {}, "set_up_at": within("now", functools.partial(_set_up_at, save), now)},
         "undo": undo,
         "real": [],
         "salt": salt_after_undo(revision) if seen or has_forked else "",
@@ -80,7 +89,7 @@ def _set_up_at(save: Save, now: Save) -> int | None:
 def _position(whole: Save, seen: Seen, position: Save) -> Save:
     new = {name: value for name, value in position.items() if name not in ("forks", "real")}
     if "rules" in position:  # It is written in full.
-        new["set_up_at"] = None
+        new |= {"in_secret": {}, "set_up_at": None}
     if "replay" in position:
         waiting = _field(position, "pending", functools.partial(read_result, waits=True))
         new["replay"] = _field(position, "replay", functools.partial(_replay, whole, seen, waiting))
@@ -162,3 +171,55 @@ def _signature(waiting: Action | None, result: Action) -> str:
     answered = (result, *made_in(result))[place : place + 1]
     taken = [name for action in answered for name in action.taken[len(asked.taken) :]]
     return answer_signature(next((key for key in offer_keys(waiting) if key[1] in taken), None))
+
+
+def mark_players(history: History) -> None:
+    """An older save cannot say which text is a player, so take any that equals a player's name."""
+    positions = [*(step.position for step in history.earlier), history.now]
+    names = {action.player for action in history.stood}
+    for position in positions:
+        names |= {*position.turn.players, *position.turn.out, *(key[1] for key in position.memory)}
+    marker = _Marker(names)
+    history.now = marker.position(history.now)
+    history.earlier = [UndoStep(marker.position(at), played) for at, played in history.earlier]
+    history.stood = list(map(marker.action, history.stood))
+
+
+@attrs.frozen
+class _Marker:
+    names: set[str | None]
+
+    def value(self, value: T) -> T:
+        return with_text_replaced(value, lambda text: Player(text) if text in self.names else text)
+
+    def position(self, position: Position) -> Position:
+        memory = {}
+        for (rule, player, key), value in decoded(position.memory).items():
+            declared = position.rules.declared[rule]
+            is_declared = key in (*declared.shows, *declared.hides, *declared.shares)
+            memory[rule, player, key if is_declared else self.value(key)] = encode(
+                self.value(value)
+            )
+        waiting, replay = position.waiting, position.replay
+        return position._replace(
+            memory=memory,
+            waiting=waiting and self.action(waiting),
+            replay=replay and replay._replace(start=self.position(replay.start)),
+        )
+
+    def action(self, action: Action) -> Action:
+        rows = (
+            (kind, *middle, self.value(value) if kind in _MAY_NAME_A_PLAYER else value, player)
+            for kind, *middle, value, player in event_rows(action.events)
+        )
+        marked = action.copy(events=tuple(chain.from_iterable(rows)))
+        if options := action.call._options:
+            options = tuple((key, self.value(value)) for key, value in options)
+            marked.call = attrs.evolve(action.call, options=options)
+        if action.prompt is not None:
+            marked.offers = tuple(
+                filled_in(offer, label=self.value(offer.label)) for offer in action.offers
+            )
+        if made_in(action):
+            return marked.copy(results=tuple(map(self.action, made_in(action))))
+        return marked

@@ -28,12 +28,14 @@ from ..._core.events import EVENT_FIELDS, PackedEvents, event_rows
 from ..._core.needs import Needs
 from ..._core.offer import Offer, filled_in, offer_data
 from ..._core.roll import RollAction, Ruling
+from ..._player import Player, players_in, with_text_replaced
 from ..._rules.call_options import checked_call
 from ..._rules.rules import Rules
+from ..._view.viewer import HOST
 from ..._view.wording import KINDS
 from ...data import RealKind
 from ...errors import InputError, TenterhooksError
-from ..call import Call
+from ..call import Call, with_options
 from ..move import Move
 from ..position import ACTIONS, Position, Replay, bare
 from ..turn import Turn
@@ -85,6 +87,25 @@ _WORD, _LINE, _SIGNED = Codec(cached(slug)), Codec(cached(line)), Codec(number(-
 # The offer to leave a real card or die to the seed may be no rule's.
 _RULE = Codec(lambda data: data if data == "" else _WORD.read(data))
 REAL = _list_of(Codec(one_of({kind: kind for kind in get_args(RealKind)})), 2)
+
+
+def read_player(data: object) -> str:
+    return HOST if data == HOST else Player(line(data))
+
+
+def _text_or_player(read_text: Reader[Any]) -> Codec:
+    """Make the codec for a value that may be a player, which is written as {"player": name}."""
+    return Codec(
+        lambda data: (
+            fields(data, {"player": read_player})["player"]
+            if isinstance(data, dict)
+            else read_text(data)
+        ),
+        lambda value: {"player": value} if type(value) is Player else value,
+    )
+
+
+_PLAYER, LABEL = Codec(cached(read_player)), _text_or_player(_LINE.read)
 _CARD = Codec(cached(Card.parse), str)
 _SHAPE = _row(Codec(anything), Codec(anything), make=DieType.checked)
 _OUTCOME = Codec(one_of({name: it for it, name in OUTCOME_NAMES.items()}), OUTCOME_NAMES.get)
@@ -118,6 +139,7 @@ def _pile(data: object) -> str:
 
 
 _read_text = cached(lambda data: checks.line(data, "It", limits.NOTE_LENGTH))
+_VALUE = _text_or_player(lambda data: (_read_text if type(data) is str else _SIGNED.read)(data))
 _read_kind = one_of({kind: kind for kind in KINDS})
 
 
@@ -132,23 +154,32 @@ def _read_event(data: object) -> tuple[object, ...]:
         () if dice == [] else _DICE.read(dice),
         source if source is None else _pile(source),
         to if to is None else _pile(to),
-        value if value is None else (_read_text if type(value) is str else _SIGNED.read)(value),
-        player if player is None else _LINE.read(player),
+        value if value is None else _VALUE.read(value),
+        player if player is None else _PLAYER.read(player),
     )
 
 
 def _write_events(events: PackedEvents) -> object:
     return [
-        (kind, rule, cards and list(map(str, cards)), dice and list(map(_write_die, dice)), *rest)
-        for kind, rule, cards, dice, *rest in event_rows(events)
+        (
+            kind,
+            rule,
+            cards and list(map(str, cards)),
+            dice and list(map(_write_die, dice)),
+            source,
+            to,
+            _VALUE.write(value),
+            player,
+        )
+        for kind, rule, cards, dice, source, to, value, player in event_rows(events)
     ]
 
 
 def _read_offer(data: object) -> Offer:
     becomes = optional(lambda name: _VERDICTS.get(str(name)) or _OUTCOME.read(name))
-    readers: dict[str, Reader[Any]] = {"label": line, "name": line, "rule": _RULE.read, "id": line}
-    readers |= {"player": optional(line), "spend": optional(_pile), "becomes": becomes}
-    read = fields(data, readers | {"redraw": bool})
+    readers: dict[str, Reader[Any]] = {"label": LABEL.read, "name": LABEL.read, "rule": _RULE.read}
+    readers |= {"player": optional(read_player), "spend": optional(_pile), "becomes": becomes}
+    read = fields(data, readers | {"redraw": bool, "id": line})
     return filled_in(Offer(""), **read)
 
 
@@ -157,28 +188,53 @@ _NEEDS = _row(
 )
 
 
-def _write_call(call: Request) -> str:
-    # Options of 1, 1.0 and True are equal, so a cache would write one for another.
-    return str(bare_request(call)) if call.options else _write_plain_call(call)
+def _write_offer(offer: Offer) -> object:
+    return {**offer_data(offer), "label": LABEL.write(offer.label), "name": LABEL.write(offer.name)}
 
+
+def _write_call(call: Request) -> object:
+    """Write its notation. If some options name players, write a list of that and their keys."""
+    if not call.options:
+        return _write_plain_call(call)
+    # Options of 1, 1.0 and True are equal, so a cache would write one for another.
+    text = str(bare_request(call))
+    naming = [key for key, value in call.options.items() if players_in(value)]
+    return [text, naming] if naming else text
+
+
+def _read_call(data: object) -> Call:
+    if not isinstance(data, list):
+        return _read_plain_call(data)
+    call, naming = row(_read_plain_call, each(line, limits.OPTION_LENGTH))(data)
+    options = call.options.items()
+    return with_options(
+        call,
+        {
+            key: with_text_replaced(value, Player) if key in naming else value
+            for key, value in options
+        },
+    )
+
+
+_read_plain_call = cached(Call.parse)
 
 _write_plain_call = functools.lru_cache(maxsize=1024)(lambda call: str(bare_request(call)))
 _read_events, _read_tags = each(_read_event, _MOST_EVENTS), each(_WORD.read, limits.EVENTS)
 
 # By the name of the action's field. One that is at its default is left out.
 _CODECS = {
-    "call": Codec(cached(Call.parse), _write_call),
-    "player": _LINE,
+    "call": Codec(_read_call, _write_call),
+    "player": _PLAYER,
     "number": Codec(number(1)),
     "tags": Codec(lambda data: frozenset(_read_tags(data)), sorted),
-    "taken": _list_of(_LINE, limits.OFFERS_TAKEN * limits.WAITS),
+    "taken": _list_of(LABEL, limits.OFFERS_TAKEN * limits.WAITS),
     "prompt": Codec(lambda data: checks.line(data, "It", _LONGEST_PROMPT)),
     "needs": Codec(_NEEDS.read, lambda needs: _NEEDS.write(attrs.astuple(needs, recurse=False))),
     "results": _list_of(Codec(lambda data: _read_inner(data), lambda it: write(it)), limits.WAITS),
     "reports": _list_of(_row(_WORD, _SIGNED), _MOST_EVENTS),
     "events": Codec(lambda data: tuple(chain.from_iterable(_read_events(data))), _write_events),
-    "offers": _list_of(Codec(_read_offer, offer_data), _MOST_EVENTS),
-    "leaving": _list_of(_LINE, limits.PLAYERS),
+    "offers": _list_of(Codec(_read_offer, _write_offer), _MOST_EVENTS),
+    "leaving": _list_of(_PLAYER, limits.PLAYERS),
     "card": _CARD,
     "verdict": Codec(one_of(_VERDICTS), str),
     "dice": _DICE,
