@@ -20,21 +20,30 @@ class Ratio(Fraction):
     """A :class:`~fractions.Fraction` that prints at any size, and has error bars.
 
     It also takes a float's formats, as in ``f"{1 - odds.success:.1%}"``. Arithmetic on it gives
-    a Ratio again, but one with no error bars.
+    a Ratio again, but one with no error bars. If some games were left unfinished, it prints as
+    "about" a number, and so does whatever is worked out from it.
     """
 
-    __slots__ = ("_bars",)
+    __slots__ = ("_bars", "_is_about")
     _bars: tuple[float, float]
+    _is_about: bool
 
     @property
     def low(self) -> float | Fraction:
-        """The low end of a simulated figure's 95% interval. An exact figure is its own."""
-        return getattr(self, "_bars", (self, self))[0]
+        """The low end of a simulated figure's 95% interval. An exact figure is its own.
+
+        If games were left unfinished, a chance is at least this. A mean then has no bound.
+        """
+        return self._interval()[0]
 
     @property
     def high(self) -> float | Fraction:
-        """The high end of a simulated figure's 95% interval. An exact figure is its own."""
-        return getattr(self, "_bars", (self, self))[1]
+        """The high end, as in :attr:`low`."""
+        return self._interval()[1]
+
+    def _interval(self) -> tuple[float | Fraction, float | Fraction]:
+        usual = (-math.inf, math.inf) if hasattr(self, "_is_about") else (self, self)
+        return getattr(self, "_bars", usual)
 
     def __str__(self) -> str:
         return format(self, "")
@@ -42,6 +51,8 @@ class Ratio(Fraction):
     def __repr__(self) -> str:
         if hasattr(self, "_bars"):
             return f"<Ratio about {self:.4g}, from {self.low:.4g} to {self.high:.4g}>"
+        if hasattr(self, "_is_about"):
+            return f"<Ratio {self}>"
         if max(abs(self.numerator), self.denominator) > 10**20:
             return f"<Ratio {Decimal(self.numerator) / self.denominator:.6g}...>"
         return f"Ratio({self.numerator}, {self.denominator})"
@@ -50,6 +61,8 @@ class Ratio(Fraction):
         if not (parts := _NO_TYPE.fullmatch(spec.removesuffix("s"))):
             return format(float(self), spec)
         fill, align, sign, zero, width, group = parts.groups()
+        if hasattr(self, "_is_about"):
+            return format(f"about {self:{sign}.4g}", f"{fill or ' '}{align or '>'}{width}")
         # Decimal has no limit on the digits that it prints, and int has.
         digits = [Decimal(abs(self.numerator)), Decimal(self.denominator)][
             : 1 + (self.denominator > 1)
@@ -62,8 +75,8 @@ class Ratio(Fraction):
         return format(sign + text, f"{fill}{align}{width}")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        bars = {"_bars": self._bars} if hasattr(self, "_bars") else {}
-        return Ratio, (self.numerator, self.denominator), (None, bars)
+        marks = {name: getattr(self, name) for name in Ratio.__slots__ if hasattr(self, name)}
+        return Ratio, (self.numerator, self.denominator), (None, marks)
 
     def __copy__(self) -> Self:
         return self
@@ -76,7 +89,12 @@ class Ratio(Fraction):
         def _closed(name: str) -> Callable[..., object]:
             def operate(*numbers: object) -> object:
                 result = getattr(Fraction, name)(*numbers)
-                return Ratio(result) if type(result) is Fraction else result
+                if type(result) is not Fraction:
+                    return result
+                ratio = Ratio(result)
+                if any(hasattr(number, "_is_about") for number in numbers):
+                    ratio._is_about = True
+                return ratio
 
             return operate
 
@@ -108,6 +126,8 @@ class RawRatio(NamedTuple):
     bars: tuple[float, float] | None = None
     # If known, a small number that has every prime factor of the denominator.
     primes: int = 0
+    # Whether it leaves out some games, which were not followed to their end.
+    is_about: bool = False
 
     def __float__(self) -> float:
         return self.numerator / self.denominator
@@ -119,7 +139,22 @@ class RawRatio(NamedTuple):
         ratio = Ratio(_InLowestTerms(top, bottom)) if common == 1 else Ratio(top, bottom)  # type: ignore[call-overload]
         if self.bars is not None:
             ratio._bars = self.bars
+        if self.is_about:
+            ratio._is_about = True
         return ratio
+
+
+def as_chance(share: RawRatio, unfinished: RawRatio) -> Ratio:
+    """Convert a chance. Any games that are unfinished could only add to it."""
+    if not unfinished.numerator:
+        return share.ratio()
+    bars = float(share), float(share) + float(unfinished)
+    return share._replace(bars=bars, is_about=True).ratio()
+
+
+def as_mean(mean: RawRatio, unfinished: RawRatio) -> Ratio:
+    """Convert a mean. Games that are unfinished could have any value, so it gets no bounds."""
+    return mean._replace(is_about=bool(unfinished.numerator)).ratio()
 
 
 def sampled_ratio(hits: int, tries: int) -> RawRatio:
@@ -153,7 +188,7 @@ def mean(parts: Iterable[tuple[Any, RawRatio]], games: int | None) -> RawRatio:
 def weighted(parts: Iterable[tuple[int | Fraction, RawRatio]]) -> RawRatio:
     """Add up fractions, each times a number. It is quickest if their denominators are similar."""
     hits, tries, primes = 0, 1, 1
-    for times, (top, bottom, _, own) in parts:
+    for times, (top, bottom, _, own, _) in parts:
         primes = math.lcm(primes, own, times.denominator)
         top, bottom = top * times.numerator, bottom * times.denominator
         if bottom != tries:

@@ -44,7 +44,7 @@ USAGE = {
 
 def test_a_usage_die_lasts_nine_uses():
     odds = th.odds(GONE, **USAGE)
-    assert odds.mean.low < 8 / 2 + 6 / 2 + 4 / 2 < odds.mean.high < odds.mean.low + 1e-6
+    assert abs(odds.mean - 9) < 1e-6
     assert 0 < odds.unfinished < 1e-9
     assert float(odds[3]) == pytest.approx(2 / 8 * 2 / 6 * 2 / 4, abs=1e-15)
     assert str(odds).splitlines()[-2] == "mean: about 9.00"
@@ -260,3 +260,42 @@ def test_advice_to_use_roll_dice_is_only_for_a_rule_that_does_not():
     with pytest.raises(th.BudgetError, match="many times in one step") as refusal:
         th.roll_odds(1, rules=th.Rules(house(after_roll=explode)), budget=300)
     assert "roll_dice" not in str(refusal.value)
+
+
+def rolls_until_a_six():
+    return th.odds(th.until(lambda roll: not roll.trouble), over=th.repeat("roll 1"))
+
+
+def test_a_figure_with_games_unfinished_says_about_and_has_only_true_bounds():
+    odds = rolls_until_a_six()
+    assert (str(odds.mean), repr(odds.mean), f"{2 * odds.mean}") == (
+        "about 6",
+        "<Ratio about 6>",
+        "about 12",
+    )
+    assert odds.mean.low < 6 < odds.mean.high == float("inf")
+    late = odds.at_least(50)
+    assert late.low <= Fraction(5, 6) ** 49 <= late.high * (1 + 1e-12) < late.low + 1e-9
+    assert odds.quantile(1) is None
+
+
+def test_a_condition_rescales_the_unfinished_games_and_is_refused_if_too_many_are_left():
+    odds = rolls_until_a_six()
+    late = odds.given(lambda rolls: rolls > 10)
+    assert float(late.mean) == pytest.approx(16, abs=1e-5)
+    assert late.unfinished == pytest.approx(odds.unfinished / Fraction(5, 6) ** 10)
+    for rare in (lambda rolls: rolls > 110, lambda rolls: rolls > 1_000):
+        with pytest.raises(th.OddsError, match="left unfinished could change them"):
+            odds.given(rare)
+
+
+def test_a_call_for_a_player_who_is_already_out_is_skipped():
+    table = table_of(Elimination())
+    table.pull("Ann", drew="2s")
+    for ask in (th.odds, th.simulate):
+        odds = ask(CALLS, over=["pull Ann", "roll 1 by Bo"], table=table)
+        assert (dict(odds), odds.skipped) == ({1: 1}, 1)
+
+
+def test_what_until_counts_is_named_in_the_table():
+    assert str(rolls_until_a_six()).splitlines()[1].split() == ["rolls", "chance"]

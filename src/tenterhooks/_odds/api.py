@@ -124,7 +124,7 @@ def advise(
 
         found = solve(question._replace(first_answer=(place,)), measure, size, part, "simulate")
         parts = [(measure.as_number(value, found.places), it) for value, it in found.masses.items()]
-        means[offer] = ratio.mean(parts, None).ratio()
+        means[offer] = ratio.as_mean(ratio.mean(parts, None), found.unfinished)
     return means
 
 
@@ -254,7 +254,8 @@ def _distribution(
     question: Question, measure: Measure, games: int | None, found: Findings
 ) -> Distribution:
     never = measure.never(found.places)
-    return Distribution(question.about_plan, games, found, measure.title, never)
+    label = measure.title or question.name_of_calls()
+    return Distribution(question.about_plan, games, found, label, never)
 
 
 def _closed_form(question: Question) -> dict[RollResult, int] | None:

@@ -46,6 +46,7 @@ def _facts(code: CodeType, nonlocals: frozenset[str], parameters: frozenset[str]
     found = {field: set[object]() for field in Facts._fields}
     found["names"].update(code.co_names)
     stack: list[Path | None] = []
+    outer = nonlocals.difference(code.co_cellvars)
     for op in dis.get_instructions(code):
         name, top = op.opname, None
         # Some instructions do two things at once, such as to load two variables.
@@ -62,7 +63,8 @@ def _facts(code: CodeType, nonlocals: frozenset[str], parameters: frozenset[str]
             found["globals"].add(variable)
             top = (variable,)
         elif "LOAD_FAST" in name or name == "LOAD_DEREF":
-            top = (variable,) if variable in nonlocals | parameters else None
+            known = nonlocals | parameters if name == "LOAD_DEREF" else parameters
+            top = (variable,) if variable in known else None
         elif name in ("LOAD_ATTR", "LOAD_METHOD") and stack[-1]:
             found["read"].add(top := (*stack[-1], variable))
         elif (name == "BINARY_SUBSCR" or (name, op.argrepr) == ("BINARY_OP", ITEM)) and stack[-2]:
@@ -70,7 +72,8 @@ def _facts(code: CodeType, nonlocals: frozenset[str], parameters: frozenset[str]
         elif name in _WRITES_INTO and (path := stack[-_WRITES_INTO[name]]):
             found["written"].add((*path, variable) if name.endswith("ATTR") else path)
         elif name.startswith(("STORE_", "DELETE_")) and name not in _WRITES_INTO:
-            if name.endswith("GLOBAL") or variable in nonlocals:
+            # Since Python 3.12 a comprehension is inlined, and its variable may hide a nonlocal.
+            if name.endswith("GLOBAL") or (name.endswith("DEREF") and variable in outer):
                 found["assigned"].add(variable)
             parameters -= {variable}
         effect = dis.stack_effect(op.opcode, op.arg, jump=False)

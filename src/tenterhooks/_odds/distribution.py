@@ -21,6 +21,9 @@ from ..errors import InputError, InputTypeError, OddsError
 from . import plots, render
 from .measures import Findings, Masses
 
+# The largest share of games that may be unfinished, once a condition has been applied.
+_MOST_UNFINISHED = Fraction(1, 10**6)
+
 
 class Distribution(render.PlanOdds, Mapping[Any, Ratio]):
     """A mapping from each possible value to its chance, exact or simulated.
@@ -55,7 +58,9 @@ class Distribution(render.PlanOdds, Mapping[Any, Ratio]):
         self._never: int | None = never
 
     def __getitem__(self, value: Hashable) -> Ratio:
-        return self._ratio(self._shares.get(value) or ratio.sum_of_chances([], self.games))
+        return ratio.as_chance(
+            self._shares.get(value) or ratio.sum_of_chances([], self.games), self._unfinished
+        )
 
     def __array__(self, dtype: Any = None, copy: object = None) -> Any:
         return render.as_array(map(float, self._shares.values()), dtype)
@@ -85,8 +90,7 @@ class Distribution(render.PlanOdds, Mapping[Any, Ratio]):
     def mean(self) -> Ratio | None:
         """The average. It is ``None`` unless every possible value is a number."""
         mean = self._mean()
-        # Games that are unfinished last longer than any that were followed.
-        return None if mean is None else self._ratio(mean, 2 * max(map(abs, self)))
+        return None if mean is None else ratio.as_mean(mean, self._unfinished)
 
     @property
     def sd(self) -> float | None:
@@ -110,44 +114,57 @@ class Distribution(render.PlanOdds, Mapping[Any, Ratio]):
             values = sorted(value for value in self if value is not None)
         except TypeError:
             return None
-        weights = self._weights()
-        needed, so_far = (
-            wanted * sum(weights.values()),
-            accumulate(map(weights.__getitem__, values)),
-        )
+        weights, unfinished = self._weights()
+        needed = wanted * (sum(weights.values()) + unfinished)
+        so_far = accumulate(map(weights.__getitem__, values))
         return next((value for value, it in zip(values, so_far, strict=True) if it >= needed), None)
 
     def given(self, test: Callable[[Any], object]) -> Distribution:
         """The distribution among only the games whose value passes a test.
 
-        :raises OddsError: If no value passes.
+        :raises OddsError: If no value passes, or if the games that are :attr:`unfinished` could be
+            over a millionth of those that do.
         """
-        weights = {value: it for value, it in self._weights().items() if _applied(test, value)}
+        weights, unfinished = self._weights()
+        weights = {value: weight for value, weight in weights.items() if _applied(test, value)}
+        if unfinished > _MOST_UNFINISHED * (sum(weights.values()) + unfinished):
+            raise OddsError(
+                "There are no odds given that condition, because it is so rare that the games "
+                "which were left unfinished could change them. Ask about a fixed number of calls."
+            )
         if not weights:
             seen = "is impossible" if self.games is None else "came up in no simulated game"
             raise OddsError(f"There are no odds given that condition, because it {seen}.")
-        return self._from_weights(weights, ", given a condition", self._label)
+        return self._from_weights(weights, unfinished, ", given a condition", self._label)
 
     def map(self, function: Callable[[Any], Hashable]) -> Distribution:
         """The distribution of a function of the value, such as one item of a tuple."""
         weights: Counter[Any] = Counter()
-        for value, weight in self._weights().items():
+        unmapped, unfinished = self._weights()
+        for value, weight in unmapped.items():
             if not isinstance(mapped := _applied(function, value), Hashable):
                 raise InputTypeError(f"map needs hashable values, not {checks.show(mapped)}.")
             weights[mapped] += weight
-        return self._from_weights(weights, "", "value")
+        return self._from_weights(weights, unfinished, "", "value")
 
-    def _weights(self) -> dict[Any, int]:
-        """Return whole-number weights. For a simulation, they are the numbers of games."""
+    def _weights(self) -> tuple[dict[Any, int], int]:
+        """Return whole-number weights for the values, and for the games that are unfinished.
+
+        For a simulation, they are the numbers of games.
+        """
         if self.games is not None:
-            return {value: share.numerator for value, share in self._shares.items()}
-        return dict(zip(self, ratio.whole_weights(self._shares.values()), strict=True))
+            return {value: share.numerator for value, share in self._shares.items()}, 0
+        *weights, unfinished = ratio.whole_weights([*self._shares.values(), self._unfinished])
+        return dict(zip(self, weights, strict=True)), unfinished
 
-    def _from_weights(self, weights: Mapping[Any, int], more: str, label: str) -> Distribution:
-        total, make = sum(weights.values()), RawRatio if self.games is None else ratio.sampled_ratio
+    def _from_weights(
+        self, weights: Mapping[Any, int], unfinished: int, more: str, label: str
+    ) -> Distribution:
+        total = sum(weights.values()) + unfinished
+        make = RawRatio if self.games is None else ratio.sampled_ratio
         masses = {value: make(weight, total) for value, weight in weights.items()}
+        found = Findings(masses, 0, self._skipped, RawRatio(unfinished, total))
         games = self.games and total
-        found = Findings(masses, 0, self._skipped, self._unfinished)
         return Distribution(lambda: self._about() + more, games, found, label, self._never)
 
     def rows(self) -> list[dict[str, Any]]:
@@ -200,15 +217,7 @@ class Distribution(render.PlanOdds, Mapping[Any, Ratio]):
             shares = [share for value, share in self._shares.items() if test(value)]
         except TypeError as error:
             raise InputTypeError(f"That cannot be compared with these values: {error}.") from None
-        return self._ratio(ratio.sum_of_chances(shares, self.games))
-
-    def _ratio(self, figure: RawRatio, scale: float = 1) -> Ratio:
-        """Convert a figure. If games are unfinished, its error bars show what they could add."""
-        if self._unfinished.numerator:
-            missing = float(scale * float(self._unfinished))
-            low, high = float(figure) - missing, float(figure) + missing
-            figure = figure._replace(bars=(max(low, 0) if figure.numerator >= 0 else low, high))
-        return figure.ratio()
+        return ratio.as_chance(ratio.sum_of_chances(shares, self.games), self._unfinished)
 
     def _written(self, mean: RawRatio, places: int = 2) -> str:
         return "about " * bool(self._unfinished.numerator) + render.number(mean, places)

@@ -69,7 +69,8 @@ class Measure:
 
     # Whether the value is the sum of the scores, so that best play need not know it so far.
     adds_up: ClassVar[bool] = False
-    title: ClassVar[str] = "value"
+    # What to call its value. None if that is a number of calls.
+    title: ClassVar[str | None] = "value"
 
     function: Callable[[Any], object]
     start: Hashable = attrs.field(default=0, kw_only=True)
@@ -140,7 +141,7 @@ class _Total(Measure):
 
 @attrs.frozen
 class _Until(Measure):
-    title = "place"
+    title = None
 
     reaches: int
 

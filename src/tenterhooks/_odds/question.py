@@ -239,8 +239,13 @@ class Question(NamedTuple):
         check_no_real_luck(call)
         checked_call(self.rules, call, seating(self.now).players)
         if call.player is not None and not is_hosts_deed(call):
-            self.now.turn.seated(call.player)
+            checks.seated(call.player, seating(self.now).players)  # If they are out, it is skipped.
         return call
+
+    def name_of_calls(self) -> str:
+        """Say what the plan is made of: pulls, rolls, deeds or, if it mixes those, calls."""
+        kinds = {item.call.kind for item in self.plan if item.call is not None}
+        return f"{kinds.pop()}s" if len(kinds) == 1 else "calls"
 
     def about_table(self) -> str:
         pulls = self.now.turn.pulls_since_reset

@@ -78,7 +78,9 @@ def reachable_from(root: object) -> Iterator[Reached]:
 def code_facts(thing: Any) -> Facts | None:
     """Describe the code of a Python function or method."""
     function = thing.__func__ if isinstance(thing, MethodType) else thing
-    return facts_of(function.__code__) if isinstance(function, FunctionType) else None
+    # On PyPy, a built-in method is a function too, but has no real code object.
+    has_code = isinstance(function, FunctionType) and isinstance(function.__code__, CodeType)
+    return facts_of(function.__code__) if has_code else None
 
 
 def variables_of(thing: Any) -> dict[str, object]:
