@@ -6,7 +6,7 @@ It shares nothing with the odds layer. It only takes the seed's place.
 import contextlib
 import copy
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from fractions import Fraction
 from itertools import combinations
 from math import prod
@@ -14,6 +14,8 @@ from math import prod
 import tenterhooks as th
 from tenterhooks._table import history, runner
 from tenterhooks._table.chance import SeededChance
+from tenterhooks._table.seen import result_seen
+from tenterhooks._view.viewer import Viewer
 
 
 class Past:
@@ -158,31 +160,51 @@ def distribution(starts, plan, policy, score, value):
     return dict(chances)
 
 
+def seen_by_a_spectator(table, result):
+    viewer = Viewer(table.rules.visibility)
+    seen = None if result is None else result_seen(result._action, viewer)
+    counters = table.to_dict()["counters"]
+    return re.sub("'id': '\\w+'", "", repr((seen, counters)))
+
+
 def best_mean(table, plan, score, value, best):
-    """The mean of the value when every choice is tried, and the best is taken."""
+    """The mean of the value under the best choices that a spectator could make.
+
+    A choice is made once for all the games that have looked the same so far.
+    """
     steps, known = places(table, plan), {}
 
-    def after_call(table, begin, done, scores):
+    def after_move(games, move, done, scores):
+        alike = defaultdict(list)
+        for chance, table in games:
+            for way, result, after in every_way(table, move):
+                alike[seen_by_a_spectator(after, result)].append((chance * way, result, after))
         mean = 0
-        for chance, result, after in every_way(table, begin):
+        for ways in alike.values():
+            games, result = [(chance, after) for chance, _, after in ways], ways[0][1]
             if result is not None and result.pending:
-                answers = [lambda t, offer=offer: t.choose(offer) for offer in result.offers]
+                answers = [
+                    lambda table, at=at: table.choose(table.pending.offers[at])
+                    for at in range(len(result.offers))
+                ]
                 answers += [th.Table.stand] * (result.prompt is None)
-                values = best(after_call(after, it, done, scores) for it in answers)
+                mean += best(after_move(games, answer, done, scores) for answer in answers)
             else:
                 more = () if result is None else ((steps[done][0], score(result)),)
-                values = between_calls(after, done + 1, scores + more)
-            mean += chance * values
+                mean += between_calls(games, done + 1, scores + more)
         return mean
 
-    def between_calls(table, done, scores):
+    def between_calls(games, done, scores):
         if done == len(steps):
-            return value(scores, table)
-        if (key := (position(table), done, scores)) not in known:
-            known[key] = after_call(table, steps[done][1], done, scores)
-        return known[key]
+            return sum(chance * value(scores, table) for chance, table in games)
+        total, shares = sum(chance for chance, _ in games), Counter()
+        for chance, table in games:
+            shares[position(table)] += chance / total
+        if (key := (frozenset(shares.items()), done, scores)) not in known:
+            known[key] = after_move(games, steps[done][1], done, scores) / total
+        return known[key] * total
 
-    return between_calls(table, 0, ())
+    return between_calls([(Fraction(1), table)], 0, ())
 
 
 def pull_curves(table, pulls, policy=on_failure):

@@ -21,6 +21,20 @@ def ask_and_catch_everything(game, notes):
         return count_up(game, notes)
 
 
+def guess(game, notes):
+    """The prompt tells nothing of what the hook has seen, and the right answer depends on it."""
+    is_right = (game.ask("Odd or even?", ["odd", "even"]) == "odd") == notes["seen"] % 2
+    game.report("seen", 3 * is_right)
+
+
+def roll_then_guess(game, notes):
+    """What is read of the dice is read only after the prompt."""
+    if game.players:
+        made = game.make_roll(2, player=game.players[0])
+        is_odd = game.ask("Odd or even?", ["odd", "even"]) == "odd"
+        game.report("seen", 2 * (is_odd == made.count(lambda die: die.face > 4) % 2))
+
+
 def ask_the_host(game, notes):
     return int(game.ask(f"After {notes['seen']}?", ["2", "0", "1"], player=th.HOST))
 
@@ -43,6 +57,10 @@ def keep_a_card(game, notes):
 def keep_dice(game, notes):
     throw = game.roll_dice(2, sides=2)
     notes["later"] = lambda: throw.count(lambda die: die.face == 2)
+
+
+def toss_a_coin(game, notes):
+    return game.roll_die(2)
 
 
 def read_the_action(game, notes):
@@ -80,7 +98,7 @@ def roll(game, notes):
 ANYWHERE = [
     *(ask, ask_the_host, count_up, return_a_discard, keep_a_card, keep_dice, read_the_action),
     *(ask_and_catch_everything, unseat_someone),
-    lambda game, notes: game.roll_die(2),
+    toss_a_coin,
     lambda game, notes: len(game.deck),
     lambda game, notes: notes["later"](),
     lambda game, notes: game.report("seen", notes["seen"]),
@@ -96,22 +114,28 @@ def hook_that_runs(hook, program):
             notes["seen"] += int(instruction(game, notes) or 0)
         game.report("seen", notes["seen"])
 
+    run.is_lucky = not {toss_a_coin, keep_a_card, keep_dice}.isdisjoint(program)
     return run
+
+
+def has_own_luck(rules):
+    hooks = (getattr(rule, hook, None) for rule in rules for hook in ("do_deed", *HOOKS))
+    return any(getattr(hook, "is_lucky", False) for hook in hooks)
 
 
 @st.composite
 def programs(draw, waits):
     before, after = (st.lists(st.sampled_from(ANYWHERE), max_size=most) for most in (1, 2))
-    middle = st.lists(st.sampled_from(waits), min_size=1, max_size=len(waits) - 1)
+    middle = st.lists(st.sampled_from(waits), min_size=1, max_size=1 + (pull in waits))
     return (*draw(before), *draw(middle), *draw(after))
 
 
 @st.composite
 def waiting_rules(draw):
-    doing = hook_that_runs("do_deed", draw(programs([ask, pull, roll])))
+    doing = hook_that_runs("do_deed", draw(programs([ask, pull, roll, guess, roll_then_guess])))
     rules = [house("deed", reports="seen", offer_deed=lambda: th.Offer("Do"), do_deed=doing)]
     if hook := draw(st.none() | st.sampled_from(HOOKS)):
-        run = hook_that_runs(hook, draw(programs([ask, ask_the_host])))
+        run = hook_that_runs(hook, draw(programs([ask, ask_the_host, guess])))
         rules.append(house("asker", reports="seen", needs="ace-redraw", **{hook: run}))
     extras = [Elimination(), Reseed(cards=1, every=2), ZeroDiceFail()]
     rules += draw(st.lists(st.sampled_from(extras), max_size=2, unique=True))

@@ -152,9 +152,9 @@ def as_chance(share: RawRatio, unfinished: RawRatio) -> Ratio:
     return share._replace(bars=bars, is_about=True).ratio()
 
 
-def as_mean(mean: RawRatio, unfinished: RawRatio) -> Ratio:
-    """Convert a mean. Games that are unfinished could have any value, so it gets no bounds."""
-    return mean._replace(is_about=bool(unfinished.numerator)).ratio()
+def as_estimate(figure: RawRatio, unfinished: RawRatio) -> Ratio:
+    """Convert a figure such as a mean, for which any games that are unfinished give no bounds."""
+    return figure._replace(is_about=bool(unfinished.numerator)).ratio()
 
 
 def sampled_ratio(hits: int, tries: int) -> RawRatio:

@@ -40,8 +40,14 @@ def explode_its_own(game, roll):
         dice = 2 * game.roll_dice(dice).count(lambda die: die.face > 4)
 
 
+def count_eight_times(game, roll):
+    dice = game.roll_dice(20, sides=10)
+    for face in range(1, 9):
+        dice.count(lambda die, face=face: die.face == face)
+
+
 def questions():
-    for function in (reroll_by_listing, explode_the_pool, explode_its_own):
+    for function in (reroll_by_listing, explode_the_pool, explode_its_own, count_eight_times):
         hooks = {"after_throw": staticmethod(th.hookimpl(function))}
         rules = th.Rules(th.rule("house")(type("House", (), hooks))())
         yield function.__name__, partial(th.roll_odds, 10, rules=rules)

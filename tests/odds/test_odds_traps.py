@@ -150,26 +150,6 @@ def test_1_and_true_stay_apart():
     assert failure(mixed, pull=2) == Fraction(1, 6)
 
 
-def explode(game):
-    while game.roll_die() == 6:
-        pass
-
-
-def explode_in_the_pool(game, roll):
-    added = 0
-    while added < [die.face for die in roll.dice].count(6):
-        game.add_dice()
-        added += 1
-
-
-@pytest.mark.parametrize("hook", [explode, explode_in_the_pool])
-def test_exploding_dice_are_refused_but_can_be_simulated(hook):
-    table = table_of(house("boom", after_throw=hook))
-    with pytest.raises(th.OddsError, match='"boom"'):
-        th.roll_odds(1, table=table)
-    assert th.simulate_rolls(1, table=table, games=50, seed=1).games == 50
-
-
 def test_free_redraws_are_refused_unless_the_policy_declines_them():
     free = house("free", offer_on_pull=lambda: th.Offer("Again", redraw=True))
     with pytest.raises(th.OddsError, match='"free" can be taken over 100 times'):

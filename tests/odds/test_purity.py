@@ -23,7 +23,7 @@ import tenterhooks as th
 from support import FAILURE, SUCCESS, house, table_of
 from tenterhooks._odds.purity import Outside
 from tenterhooks._rules.discovery import BUNDLED, bundled
-from tenterhooks._rules.methods import bound_hooks
+from tenterhooks._rules.methods import hook_methods
 from tenterhooks.testing import RuleCheckError, check_rule
 
 LAST = {}
@@ -379,13 +379,15 @@ def test_check_rule_warns_of_a_hook_that_it_never_reached():
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_the_bundled_rules_are_pure_as_the_odds_take_them_to_be(name):
-    assert {Outside(hook).fault() for hook in bound_hooks(bundled(name)())} == {None}
+    rule = bundled(name)()
+    hooks = [getattr(rule, method.attribute) for method in hook_methods(rule)]
+    assert {Outside(hook).fault() for hook in hooks} == {None}
 
 
 def test_a_comprehension_may_reuse_the_name_of_a_closures_variable():
     card = th.Card.parse("2s")
 
     def is_a_spade(pull):
-        return pull.card == card or any([card.suit == "spades" for card in [pull.card]])
+        return pull.card == card or "spades" in [card.suit for card in [pull.card]]
 
     assert th.odds(th.total(is_a_spade), over=1, rules=th.Rules()).mean == Fraction(1, 4)

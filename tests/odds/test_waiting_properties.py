@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import brute_force
 import tenterhooks as th
 from support import examples
-from waiting_rules import CALLS, waiting_tables
+from waiting_rules import CALLS, has_own_luck, waiting_tables
 
 
 def inner(result):
@@ -61,11 +61,19 @@ def test_a_distribution_equals_an_enumeration_of_live_play(table, call, score, p
 
 @examples(120)
 @given(waiting_tables(), CALLS, SCORES, st.sampled_from([min, max]))
-def test_best_play_and_advice_equal_a_brute_force(table, call, score, best):
+def test_best_play_and_advice_equal_a_spectators_brute_force(table, call, score, best):
     plan = plan_for(table, call)[: 0 if table.pending else 1]
     asked = {"over": plan, "table": table, "policy": "lowest" if best is min else "highest"}
     expected = brute_force.best_mean(table, plan, score, total, best)
-    assert th.odds(th.total(score), budget=10**6, **asked).mean == expected
+    try:
+        mean = th.odds(th.total(score), budget=10**6, **asked).mean
+    except th.OddsError as error:
+        mean = error
+    if isinstance(mean, th.OddsError):  # It may refuse, but only for a rule's own luck.
+        assert "what the players cannot see" in str(mean)
+        assert has_own_luck(table.rules)
+        return
+    assert mean == expected
     if table.pending:
         advice = th.advise(th.total(score), budget=10**6, **asked)
         assert list(advice) == [*table.pending.offers, *[None] * (not table.pending.prompt)]

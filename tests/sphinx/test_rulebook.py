@@ -53,7 +53,7 @@ class Boom:
 
     @th.hookimpl
     def after_throw(self, game):
-        while game.roll_die(self.sides) == self.sides:
+        if sum(game.roll_die(self.sides) for _ in range(9)) > 30:
             game.tag("loud")
 '''
 

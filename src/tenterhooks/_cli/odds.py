@@ -120,7 +120,10 @@ def _rolls(given: argparse.Namespace, sides: dict[str, _Side]) -> str:
             for table in tables.values()
         ]
         return _json(given, sides, [{"rolls": each} for each in rows])
-    how = render.method(given.simulate)
+    unfinished = max(
+        (odds.unfinished for table in tables.values() for odds in table.values() if odds), default=0
+    )
+    how = render.method(given.simulate, float(unfinished))
     title = "\n".join(f"{name}{name and ': '}{side.rules} ({how})" for name, side in sides.items())
     return outcomes.rolls_side_by_side(title, tables).text()
 
@@ -167,10 +170,15 @@ def _advice(measure: Measure, over: Any, given: argparse.Namespace, sides: dict[
     ask = _method(given, api.advise, None, 1)
     means = ask(measure, over=over, **sides[""].start)
     if given.json:
-        advice = [{"offer": it and it.name, "mean": float(mean)} for it, mean in means.items()]
+        advice = [
+            {"offer": offer and offer.name, "mean": float(mean)} for offer, mean in means.items()
+        ]
         return _json(given, sides, [{"advice": advice}])
-    rows = [(it.label if it else "Stand", render.number(mean, 4)) for it, mean in means.items()]
-    title = f"The mean after each choice, with policy {given.policy} from then on (exact)"
+    rows = [
+        (offer.label if offer else "Stand", render.number(mean, 4)) for offer, mean in means.items()
+    ]
+    how = "exact" if all(mean.low == mean.high for mean in means.values()) else "about"
+    title = f"The mean after each choice, with policy {given.policy} from then on ({how})"
     return render.TextTable(title, ("choice", "mean"), rows).text()
 
 

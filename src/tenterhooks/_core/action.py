@@ -1,7 +1,8 @@
 """What a pull, a roll and a deed have in common: offers, their cost, and unseating players.
 
 An action is a small state machine. Its fields are all that it knows, and its methods are its
-steps. Each step returns the next one, or None when the result waits for a choice or stands.
+steps. Each step returns the next one, or None when the result waits for a choice or stands. Exact
+odds merge equal games between steps, so where none could merge, a step just calls the next.
 """
 
 from __future__ import annotations

@@ -90,7 +90,7 @@ class RollAction(Action):
         if self.cut and "cut_before_roll" in play.hooks:
             self._cut_early(play)
         self.unthrown = self.pool
-        return RollAction.throw
+        return self.throw(play)
 
     def _cut_early(self, play: Play) -> None:
         """2. A rule may apply some Cut before the throw. Dice with more sides go first."""
@@ -125,7 +125,7 @@ class RollAction(Action):
         self.cut, self.at_best = answer.cut, Ruling(answer.at_best, rule)
         return RollAction.throw
 
-    def judge(self, play: Play) -> Step:
+    def judge(self, play: Play) -> Step | None:
         """Steps 4 to 6 turn the dice into an outcome."""
         # 4. Rules may reroll dice or add more.
         if self.just_thrown and "after_throw" in play.hooks:
@@ -144,7 +144,7 @@ class RollAction(Action):
         if "judge_roll" in play.hooks:
             outcome, self.judged_by = play.query("judge_roll", self, die=die)
         self.outcome = outcome or outcome_of(die.face)
-        return RollAction.shift if "shift_outcome" in play.hooks else RollAction.offer
+        return RollAction.shift if "shift_outcome" in play.hooks else self.offer(play)
 
     def _chosen_die(self, play: Play) -> Die | None:
         die, rule = play.query("choose_die", self)

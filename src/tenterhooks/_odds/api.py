@@ -21,7 +21,6 @@ from ..hookspecs import _SPECS
 from .curves import FailureCount, PullOdds
 from .distribution import Distribution
 from .exact.budget import USUAL_BUDGET, as_budget
-from .exact.dice import binomial_ways
 from .exact.solve import solve
 from .measures import Findings, Measure, as_measure, failures_in, until
 from .outcomes import OutcomeAndTags, RollOdds, RollResult, roll_weights
@@ -124,7 +123,7 @@ def advise(
 
         found = solve(question._replace(first_answer=(place,)), measure, size, part, "simulate")
         parts = [(measure.as_number(value, found.places), it) for value, it in found.masses.items()]
-        means[offer] = ratio.as_mean(ratio.mean(parts, None), found.unfinished)
+        means[offer] = ratio.as_estimate(ratio.mean(parts, None), found.unfinished)
     return means
 
 
@@ -202,17 +201,16 @@ def roll_odds(
         pool, cut, player, options
     )
     size, report = as_budget(budget), as_progress(progress)
-    ways = _closed_form(question)
+    ways, unfinished = _closed_form(question), 0
     if ways is None or question.pending_set_up:
         # Set-up cannot change a closed form, but it may raise, so it is tried if it is affordable.
         with contextlib.suppress(BudgetError) if ways else contextlib.nullcontext():
-            ways = roll_weights(
-                solve(question, OutcomeAndTags(), size, report, "simulate_rolls").masses
-            )
+            found = solve(question, OutcomeAndTags(), size, report, "simulate_rolls")
+            ways, unfinished = roll_weights(found)
     elif report is not None:
         report(1, 1)
     assert ways is not None
-    return RollOdds(question.about_roll, None, question.rules.tags, ways)
+    return RollOdds(question.about_roll, None, question.rules.tags, ways, unfinished)
 
 
 def simulate_rolls(
@@ -236,7 +234,7 @@ def simulate_rolls(
     )
     games = checks.whole(games, "games", 1, 10**8)
     found = simulated(question, OutcomeAndTags(), games, seed, as_progress(progress), executor)
-    return RollOdds(question.about_roll, games, question.rules.tags, roll_weights(found.masses))
+    return RollOdds(question.about_roll, games, question.rules.tags, *roll_weights(found))
 
 
 def _without_best_play(table: object, rules: object, players: object, policy: object) -> Question:
@@ -270,6 +268,6 @@ def _closed_form(question: Question) -> dict[RollResult, int] | None:
     for outcome, face in _HIGHEST_FACE.items():
         # The deciding die is at most this face if Cut removes every die that is higher.
         higher = D6.sides - face
-        up_to = sum(binomial_ways(size, higher, face, cut)) if higher else face**size
+        up_to = sum(math.comb(size, n) * higher**n * face ** (size - n) for n in range(cut + 1))
         ways[outcome, _NO_TAGS], so_far = up_to - so_far, up_to
     return ways

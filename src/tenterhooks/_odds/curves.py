@@ -44,9 +44,10 @@ class Curve(Mapping[int, Any]):
     """A mapping from each pull, counted from 1, to a :class:`Ratio`."""
 
     __match_args__ = ("name",)
-    __slots__ = ("_name", "_reduced", "_shares")
+    __slots__ = ("_name", "_reduced", "_shares", "_unfinished")
 
-    def __init__(self, name: str, shares: Sequence[RawRatio | None]) -> None:
+    def __init__(self, name: str, shares: Sequence[RawRatio | None], unfinished: RawRatio) -> None:
+        self._unfinished: RawRatio = unfinished
         self._name: str = name
         self._shares: Sequence[RawRatio | None] = shares
         self._reduced: dict[int, Ratio] = {}
@@ -61,7 +62,7 @@ class Curve(Mapping[int, Any]):
             fault = f"These odds are for pulls 1 to {len(self)}, not {checks.show(pull)}."
             raise UnknownKeyError(fault)
         if pull not in self._reduced and (share := self._shares[int(pull) - 1]):
-            self._reduced[pull] = share.ratio()
+            self._reduced[pull] = ratio.as_estimate(share, self._unfinished)
         return self._reduced.get(pull)
 
     def __iter__(self) -> Iterator[int]:
@@ -124,7 +125,9 @@ class PullOdds(render.PlanOdds):
             shares[0].append(ratio.sum_of_chances(first + later, games))
             shares[1].append(ratio.sum_of_chances(first, games))
             shares[2].append(_among(shares[1][-1], unbroken, games))
-        self._curves: list[Curve] = list(map(Curve, MEANINGS, shares))
+        self._curves: list[Curve] = [
+            Curve(*named, found.unfinished) for named in zip(MEANINGS, shares, strict=True)
+        ]
         # How many of a simulated game's pulls failed.
         self._failures: Masses = {key: it for key, it in masses.items() if isinstance(key, int)}
 
@@ -149,12 +152,12 @@ class PullOdds(render.PlanOdds):
     @property
     def no_failure(self) -> Ratio:
         """The chance that none of these pulls fails."""
-        return self._unbroken[-1].ratio()
+        return ratio.as_estimate(self._unbroken[-1], self._unfinished)
 
     @property
     def expected_failures(self) -> Ratio:
         """How many of these pulls fail, on average."""
-        return self._expected().ratio()
+        return ratio.as_estimate(self._expected(), self._unfinished)
 
     @property
     def mean_first_failure(self) -> Ratio | None:
@@ -164,7 +167,7 @@ class PullOdds(render.PlanOdds):
     @property
     def mean_first_failure_at_least(self) -> Ratio:
         """A lower bound for that average, close to it when :attr:`no_failure` is small."""
-        return self._mean_first_floor().ratio()
+        return ratio.as_estimate(self._mean_first_floor(), self._unfinished)
 
     @property
     def median_first_failure(self) -> int | None:

@@ -58,9 +58,7 @@ class Distribution(render.PlanOdds, Mapping[Any, Ratio]):
         self._never: int | None = never
 
     def __getitem__(self, value: Hashable) -> Ratio:
-        return ratio.as_chance(
-            self._shares.get(value) or ratio.sum_of_chances([], self.games), self._unfinished
-        )
+        return self._chance(self._shares.get(value) or ratio.sum_of_chances([], self.games))
 
     def __array__(self, dtype: Any = None, copy: object = None) -> Any:
         return render.as_array(map(float, self._shares.values()), dtype)
@@ -80,17 +78,19 @@ class Distribution(render.PlanOdds, Mapping[Any, Ratio]):
 
     def at_least(self, value: Any) -> Ratio:
         """The chance of this value or more. A ``None`` from :func:`until` counts as more."""
-        return self._chance(lambda own: self._never is not None if own is None else own >= value)
+        return self._chance_that(
+            lambda own: self._never is not None if own is None else own >= value
+        )
 
     def at_most(self, value: Any) -> Ratio:
         """The chance of this value or less. A value of ``None`` is never included."""
-        return self._chance(lambda own: own is not None and own <= value)
+        return self._chance_that(lambda own: own is not None and own <= value)
 
     @property
     def mean(self) -> Ratio | None:
         """The average. It is ``None`` unless every possible value is a number."""
         mean = self._mean()
-        return None if mean is None else ratio.as_mean(mean, self._unfinished)
+        return None if mean is None else ratio.as_estimate(mean, self._unfinished)
 
     @property
     def sd(self) -> float | None:
@@ -212,12 +212,12 @@ class Distribution(render.PlanOdds, Mapping[Any, Ratio]):
         ax.set_xlabel(self._label + never)
         return ax
 
-    def _chance(self, test: Callable[[Any], bool]) -> Ratio:
+    def _chance_that(self, test: Callable[[Any], bool]) -> Ratio:
         try:
             shares = [share for value, share in self._shares.items() if test(value)]
         except TypeError as error:
             raise InputTypeError(f"That cannot be compared with these values: {error}.") from None
-        return ratio.as_chance(ratio.sum_of_chances(shares, self.games), self._unfinished)
+        return self._chance(ratio.sum_of_chances(shares, self.games))
 
     def _written(self, mean: RawRatio, places: int = 2) -> str:
         return "about " * bool(self._unfinished.numerator) + render.number(mean, places)

@@ -33,6 +33,10 @@ class Skipped(NamedTuple):
     kind: type[IllegalActionError] = RefusedError
 
 
+# Takes the place of a score in a game that is left unfinished, as its luck had not yet ended.
+CUT_OFF: Any = Skipped("", None, None)
+
+
 class Findings(NamedTuple):
     """What exact odds or a simulation found out."""
 

@@ -14,7 +14,7 @@ from .._core.dice import Outcome
 from .._ratio import Ratio, RawRatio
 from ..errors import InputError, NoDiceError, OddsError, RefusedError, UnknownKeyError
 from . import plots, render
-from .measures import NOTHING, Measure, Skipped
+from .measures import NOTHING, Findings, Measure, Skipped
 
 # A roll's outcome and its tags.
 RollResult = tuple[Outcome, frozenset[str]]
@@ -41,16 +41,21 @@ class OutcomeAndTags(Measure):
         return score
 
 
-def roll_weights(masses: Mapping[Any, RawRatio]) -> dict[RollResult, int]:
-    """Convert masses to whole-number weights. A roll that may be refused is an error."""
-    refusals = [value for value in masses if isinstance(value, Skipped)]
+def roll_weights(found: Findings) -> tuple[dict[RollResult, int], int]:
+    """Give whole-number weights for each result, and for the rolls that are unfinished.
+
+    A roll that may be refused is an error.
+    """
+    refusals = [value for value in found.masses if isinstance(value, Skipped)]
     if refusals:
         raise OddsError(
             f"This roll may be refused: {refusals[0].reason}",
             advice="th.odds() can count such a roll as skipped.",
             rule=refusals[0].rule,
         )
-    return {result: share.numerator for result, share in masses.items()}
+    weights = {result: share.numerator for result, share in found.masses.items()}
+    total = next(iter(found.masses.values())).denominator
+    return weights, total - sum(weights.values())
 
 
 class RollOdds(render.OddsResult, Mapping[Outcome, Ratio]):
@@ -67,20 +72,24 @@ class RollOdds(render.OddsResult, Mapping[Outcome, Ratio]):
         games: int | None,
         tags: frozenset[str],
         roll_weights: Mapping[RollResult, int],
+        unfinished: int = 0,
     ) -> None:
-        super().__init__(about, games)
+        """``unfinished`` is the weight of the rolls that were not followed to their end."""
+        self._total: int = sum(roll_weights.values()) + unfinished
+        super().__init__(about, games, RawRatio(unfinished, self._total))
         self._tags: frozenset[str] = tags
         self._weights: Mapping[RollResult, int] = roll_weights
         self._ways: dict[Outcome, int] = dict.fromkeys(_OUTCOMES, 0)
         for (outcome, _), ways in roll_weights.items():
             self._ways[outcome] += ways
-        self._total: int = sum(roll_weights.values())
 
     def __getitem__(self, outcome: Outcome) -> Ratio:
         if not isinstance(outcome, Outcome):
             raise UnknownKeyError(f"Roll odds are keyed by th.Outcome, not {checks.show(outcome)}.")
         ways = self._ways[outcome]
-        return Ratio(ways, self._total) if self._games is None else self._share(ways).ratio()
+        if self._games is None and not self._unfinished.numerator:
+            return Ratio(ways, self._total)
+        return self._chance(self._share(ways))
 
     def __array__(self, dtype: Any = None, copy: object = None) -> Any:
         return render.as_array(map(float, self.values()), dtype)
@@ -94,12 +103,12 @@ class RollOdds(render.OddsResult, Mapping[Outcome, Ratio]):
     @property
     def success(self) -> Ratio:
         """The chance of a Victory or a Struggle."""
-        return figures(self)["success"].ratio()
+        return self._chance(figures(self)["success"])
 
     @property
     def trouble(self) -> Ratio:
         """The chance of a Struggle or a Disaster."""
-        return figures(self)["trouble"].ratio()
+        return self._chance(figures(self)["trouble"])
 
     @property
     def tags(self) -> dict[str, Ratio]:
@@ -111,7 +120,7 @@ class RollOdds(render.OddsResult, Mapping[Outcome, Ratio]):
         if checks.instance(tag, str, "A tag", "text") not in self._tags:
             hint = checks.nearest(tag, self._tags)
             raise InputError(f"No rule that is on has the tag {checks.show(tag)}. {hint}")
-        return figures(self)[f"tag {tag}"].ratio()
+        return self._chance(figures(self)[f"tag {tag}"])
 
     def rows(self) -> list[dict[str, Any]]:
         """One dict of plain data for each outcome, ready for CSV, JSON or a data frame."""

@@ -13,11 +13,11 @@ import functools
 import io
 import random
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from types import ModuleType
 from typing import Any
 
-from .._rules.methods import bound_hooks
+from .._rules.methods import hook_methods
 from .._rules.rules import Rules
 from ..errors import OddsError
 from .bytecode import ITEM, Facts
@@ -101,12 +101,20 @@ class Outside:
 class PurityCheck:
     """Raises ``OddsError`` for code that is not pure: at once, and whenever it is called."""
 
-    def __init__(self, rules: Rules, policy: object = None, measures: Iterable[object] = ()):
+    def __init__(
+        self,
+        rules: Rules,
+        policy: object = None,
+        measures: Iterable[object] = (),
+        hooks: Container[str] | None = None,
+    ) -> None:
+        """It checks all the rules' hooks, or only those named."""
         owned: list[tuple[str, str | None, object]] = [
-            (f'"{name}"', name, hook)
+            (f'"{name}"', name, getattr(rule, method.attribute))
             for name, rule in rules.by_name.items()
             if package_of(type(rule)) != _BUNDLED
-            for hook in bound_hooks(rule)
+            for method in hook_methods(rule)
+            if hooks is None or method.spec.name in hooks
         ]
         owned += [("the policy", None, policy), *(("the measure", None, it) for it in measures)]
         self._code = [(owner, rule, Outside(it, owner)) for owner, rule, it in owned if it]

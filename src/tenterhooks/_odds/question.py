@@ -315,7 +315,7 @@ def set_up_until_chance(rules: Rules, players: tuple[str, ...]) -> tuple[Positio
     """Play set-up for real until a rule needs chance. Return the position and the rules left."""
     position, names = bare(rules, Turn(players)), rules.order
     check_named_players(rules, players)
-    check_purity = PurityCheck(rules)
+    check_purity = PurityCheck(rules, hooks=("set_up", "judge_card", "place_card"))
     for at, name in enumerate(names):
         play = position.live(luck := _NoChance("", ""))
         with contextlib.suppress(_NeedsChance), forbid_real_tables(lambda: players):

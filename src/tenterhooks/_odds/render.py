@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from .._ratio import Ratio, RawRatio
+from .._ratio import Ratio, RawRatio, as_chance
 from .measures import Findings
 
 MOST_ROWS = 40
@@ -57,23 +57,36 @@ class TextTable(NamedTuple):
 class OddsResult:
     """The base of every kind of odds: what was asked, how it was answered, and a table to print."""
 
-    __slots__ = ("_about", "_games")
+    __slots__ = ("_about", "_games", "_unfinished")
 
-    def __init__(self, about: Callable[[], str], games: int | None) -> None:
+    def __init__(self, about: Callable[[], str], games: int | None, unfinished: RawRatio) -> None:
         # The description is built on demand, because it takes longer than many odds do.
         self._about: Callable[[], str] = about
         self._games: int | None = games
+        self._unfinished: RawRatio = unfinished
 
     @property
     def games(self) -> int | None:
         """How many games were simulated, or ``None`` if the odds were worked out."""
         return self._games
 
+    @property
+    def unfinished(self) -> Ratio:
+        """The chance of the games that were not followed to their end. It is under 1e-9.
+
+        It is 0 unless a plan that repeats, or a rule's luck, can go on for ever. Then figures are
+        not exact.
+        """
+        return self._unfinished.ratio()
+
+    def _chance(self, share: RawRatio) -> Ratio:
+        return as_chance(share, self._unfinished)
+
     def _table(self) -> TextTable:
         raise NotImplementedError
 
     def _title(self) -> str:
-        return f"{self._about()} ({method(self._games)})"
+        return f"{self._about()} ({method(self._games, float(self._unfinished))})"
 
     def _figures(self, name: str, share: RawRatio | None) -> dict[str, float | None]:
         """Convert a figure to the columns of a row: its value and, if simulated, its interval."""
@@ -97,30 +110,16 @@ class OddsResult:
 class PlanOdds(OddsResult):
     """Odds over a plan, some of whose calls may be skipped, and which may have no end."""
 
-    __slots__ = ("_skipped", "_unfinished")
+    __slots__ = ("_skipped",)
 
     def __init__(self, about: Callable[[], str], games: int | None, found: Findings) -> None:
-        super().__init__(about, games)
+        super().__init__(about, games, found.unfinished)
         self._skipped: RawRatio = found.skipped
-        self._unfinished: RawRatio = found.unfinished
 
     @property
     def skipped(self) -> Ratio:
         """The chance that some call of the plan was skipped, because it could not be made."""
         return self._skipped.ratio()
-
-    @property
-    def unfinished(self) -> Ratio:
-        """The chance of the games that were not followed to their end. It is under 1e-9.
-
-        It is 0 unless the plan repeats and a game can go on for ever. Then figures are not exact.
-        """
-        return self._unfinished.ratio()
-
-    def _title(self) -> str:
-        if not self._unfinished.numerator:
-            return super()._title()
-        return f"{self._about()} (about: {float(self._unfinished):.0e} of games are unfinished)"
 
     def _skip_notes(self, side: str = "") -> list[str]:
         whose = f" ({side})" if side else ""
@@ -172,5 +171,7 @@ def shown_pulls(count: int, most: int = MOST_ROWS) -> list[int]:
     return sorted({1, *range(every, count + 1, every), count})
 
 
-def method(games: int | None) -> str:
+def method(games: int | None, unfinished: float = 0) -> str:
+    if unfinished:
+        return f"about: {unfinished:.0e} of games are unfinished"
     return "exact" if games is None else f"{games:,} simulated games, with 95% intervals"

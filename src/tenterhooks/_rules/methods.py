@@ -44,10 +44,6 @@ def hook_methods(rule: object) -> list[HookMethod]:
     return methods
 
 
-def bound_hooks(rule: object) -> list[object]:
-    return [getattr(rule, method.attribute) for method in hook_methods(rule)]
-
-
 def _checked_methods(rule: object) -> Iterator[HookMethod]:
     for attribute, member in sorted(members(type(rule)).items()):
         if (flags := hookimpl_flags(member)) is None:

@@ -153,7 +153,7 @@ def _has_both_keys(value: object, *keys: str) -> bool:
 def reset(now: Position, luck: SeededChance) -> Corrected:
     now.turn.named_or_next(None)
     check_named_players((now.rules.by_name[name] for name in now.lobby or ()), now.turn.players)
-    turn = now.turn._replace(next_seat=0, earlier_pulls=now.turn.pulls, out=())
+    turn = now.turn._replace(next_seat=0, earlier_pulls=now.turn.pulls, out=(), had_own_luck=())
     cleared = now._replace(turn=turn, memory={}, lobby=None)
     play = cleared.live(luck)
     for pile in now.piles.contents():

@@ -20,11 +20,14 @@ from .memory import Memory, decode, encode
 from .piles import Piles
 from .turn import Turn
 
+# With a rule, these are the events for a card or dice of its own, which only the host sees.
+OWN_LUCK = ("picked", "rolled")
+
 
 class LivePlay(PlayWithRules):
     """It replaces its piles and memory instead of changing them, so a failed call has no effect."""
 
-    __slots__ = ("_recorded", "chance", "memory", "out", "piles", "players")
+    __slots__ = ("_recorded", "chance", "had_own_luck", "memory", "out", "piles", "players")
 
     piles: Piles
     players: tuple[str, ...]
@@ -44,6 +47,8 @@ class LivePlay(PlayWithRules):
         self.piles = piles
         self.memory = memory
         self.chance = chance
+        # The rules that have looked at a card, or thrown dice, of their own.
+        self.had_own_luck: set[str] = set()
 
     def draw(self) -> Card:
         if not self.piles.count(DECK):
@@ -120,6 +125,8 @@ class LivePlay(PlayWithRules):
         value: str | int | None = None,
         player: str | None = None,
     ) -> None:
+        if rule is not None and kind in OWN_LUCK:
+            self.had_own_luck.add(rule)
         self._recorded += (kind, rule, cards, dice, from_pile, to_pile, value, player)
 
     def count_events(self) -> int:

@@ -124,7 +124,7 @@ def set_up(now: Position, play: LivePlay, only: Container[str] | None = None) ->
         _last_tried[:] = [position]
     if play.chance.is_used:
         turn = now.turn._replace(set_up_at=now.turn.pulls + now.turn.rolls)
-        return position._replace(turn=turn)
+        return position._replace(turn=turn.with_own_luck(play.had_own_luck))
     return position
 
 

@@ -122,7 +122,7 @@ class Runner(LivePlay):
         if self.is_repeating:
             raise self._rule_changed_error()
         action.events += self.events()
-        turn = self.turn.after(action)
+        turn = self.turn.after(action).with_own_luck(self.had_own_luck)
         return Position(start.rules, turn, self.piles, self.memory, lobby=start.lobby), action
 
     # Taking steps.
@@ -228,7 +228,7 @@ class Runner(LivePlay):
         is_inside_a_step = self._deed is not None or action.prompt is not None
         self._stop(
             self._past.start._replace(
-                turn=self.turn.with_out(self.out),
+                turn=self.turn.with_out(self.out).with_own_luck(self.had_own_luck),
                 piles=self.piles,
                 memory=self.memory,
                 waiting=self._as_shown(action),

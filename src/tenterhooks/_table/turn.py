@@ -46,6 +46,9 @@ class Turn(NamedTuple):
     in_deeds: int = 0
     # What others must not be able to count, as ``done_in_secret`` gives it, added up and sorted.
     in_secret: tuple[tuple[str, int], ...] = ()
+    # The rules that have had a card or a die of their own since the last reset, sorted. What they
+    # remember may depend on it, so best play must not read that unless it is shown.
+    had_own_luck: tuple[str, ...] = ()
 
     @property
     def next_player(self) -> str | None:
@@ -115,6 +118,11 @@ class Turn(NamedTuple):
         if in_deed:
             turn = turn._replace(in_deeds=turn.in_deeds + 1)
         return turn.with_out(action.leaving) if action.leaving else turn
+
+    def with_own_luck(self, rules: set[str]) -> Turn:
+        if rules.issubset(self.had_own_luck):
+            return self
+        return self._replace(had_own_luck=tuple(sorted({*self.had_own_luck, *rules})))
 
     def with_out(self, players: Iterable[str]) -> Turn:
         """Take out whichever of these players are still seated."""

@@ -1,26 +1,32 @@
-"""The exact odds engine: a Markov chain with lumped states and memoised transitions.
+"""The exact odds engine: a Markov chain with lumped states, and a decision tree for each step.
 
 A game is a Markov chain, and we find exact odds by pushing probability through it, one call of the
 plan at a time, as whole-number weights over one denominator (``solve``). An action is a series of
-steps, such as "draw a card" (see ``_core/pull.py``). To learn where a state leads, we run its next
-step with the real rules (``play``), once for every way that chance could fall (``steps``).
+steps, such as "draw a card" (see ``_core/pull.py``). Three ideas keep the work small.
 
-Single cards would give far too many states, so cards that no rule has told apart form an
-equivalence class, and a state only counts how many of each class are in each pile (``piles``).
-Likewise, a state holds only what has been observed of the dice (``dice``). If a rule turns out to
-need more detail than that, we split the class or keep the missing value, and start again, which is
-partition refinement (``state``).
+**A step is learnt once.** We run it with the real rules (``play``), and record what it reads of
+the state and what it asks of chance (``tracing``). The runs form a decision tree (``trees``), so
+most states only walk a tree and never run a rule (``steps``). A run is given answers and never
+sees a probability, so one tree serves pools of every size. A hook that waits ends at a leaf, and
+goes on from there (``waiting``). Trees last for one question, as a rule's constants may change.
 
-While a step runs we record which parts of the state it reads (``tracing``), and memoise its
-transitions under just those parts, so most states never run a rule at all (``transitions``). The
-transitions of several steps are then composed into one row of the transition matrix (``chain``).
-For best play, we first store the whole graph and choose each offer by backward induction
-(``best_play``). A game is refused if it needs too much work (``budget``).
+**Cards are only counted.** Cards that no rule has told apart form an equivalence class, and a state
+holds how many of each class are in each pile (``piles``). If a rule turns out to need more detail,
+we split the class or keep the missing value, and start again: partition refinement (``state``).
+
+**Dice are in the weight.** A state does not say how the dice fell. Its weight is a sum over the
+ways in which they could have (``dice``), which a rule's questions split (``throws``). So states
+that differ only in their dice merge.
+
+The transitions of a call's steps are composed (``transitions``) into one row of the transition
+matrix (``chain``). For best play, we first store the whole graph and choose each offer by backward
+induction (``best_play``), and check that a spectator could choose as well (``secrets``). A game is
+refused if it needs too much work (``budget``).
 
 A state is packed into one int. From the lowest bits to the highest, it holds::
 
     the phase       How far the current action has got. There are 24 bits for each variable, such
-                    as its next step, verdict, card, dice or offers. They index a list of values.
+                    as its next step, verdict, card or offers. They index a list of values.
     the position    For each pile, a count of each class of card. For each remembered key, 24
                     bits that index its value. These get their bits when they are first used.
 
@@ -31,7 +37,7 @@ These words are used throughout::
 
     turn            Who is seated, who is next, and how many actions have been made.
     context         The turn or, once a deed has made a pull or a roll, an ``InDeed`` around it.
-    run             One execution of one step, with one result for each chance node in it.
+    run             One execution of one step, with given answers to what it asks of chance.
     checkpoint      A step before which equal states are merged. A row leads from one to the next.
     place           The number of a call in the plan, from 1. It is None if it is not measured.
     score           What the measure gives for one result.

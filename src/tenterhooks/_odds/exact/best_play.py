@@ -14,9 +14,10 @@ from typing import Any
 
 from ... import _limits as limits
 from ..._table.turn import Turn
-from ..measures import NOTHING, Measure
+from ..measures import CUT_OFF, NOTHING, Measure
 from .chain import BestChoices, Context, MarkovChain, Row
-from .play import uses_a_secret
+from .play import Shared
+from .secrets import Spectator
 from .transitions import endless_offer
 
 # The whole graph is kept, so each position in it costs memory as well as time.
@@ -44,18 +45,21 @@ class _StateGroup:
         self.edges: dict[int, tuple[_StateGroup, int]] = {}
 
 
-def best_choices(chain: MarkovChain) -> BestChoices:
+def best_choices(chain: MarkovChain, shared: Shared) -> BestChoices:
     groups = _build_graph(chain)
     chosen: dict[Any, dict[int, int]] = defaultdict(dict)
-    good_for_all: dict[Hashable, set[int]] = {}
+    spectator = Spectator(chain, shared.have_own_luck)
     while groups:
         group = groups.pop()
         if group.choices is None:
             _take_average(group)
         else:
             chosen[group.key] |= _take_best(group, group.choices, chain.question.policy.aim)
-            _refuse_if_best_needs_hidden_luck(chain, group, group.choices, good_for_all)
+            if spectator.misses_something:
+                _note_best_choices(spectator, group, group.choices)
         group.edges, group.rows = {}, []  # This frees the graph as the pass goes.
+    for key, position, choice in spectator.agreed_choices():
+        chosen[key][position] = choice
     if chain.measure.adds_up:  # The best choice is then the same whatever the total so far.
         return lambda index, tally, context, phase: chosen[
             index, chain.measure.start, context, phase
@@ -63,20 +67,12 @@ def best_choices(chain: MarkovChain) -> BestChoices:
     return lambda *key: chosen[key]
 
 
-def _refuse_if_best_needs_hidden_luck(
-    chain: MarkovChain, group: _StateGroup, choices: list[int], good: dict[Hashable, set[int]]
-) -> None:
-    """Refuse if no one choice is best in all the states that differ only in a hook's own luck."""
+def _note_best_choices(spectator: Spectator, group: _StateGroup, choices: list[int]) -> None:
     assert group.key is not None
-    if (seen := chain.as_seen(group.key[-1])) is None:
-        return
     next_values = _next_values(group)[1]
     for position, value in group.values.items():
-        best = {at for at, it in enumerate(choices) if next_values[it][position] == value}
-        common = good.setdefault((group.key[:-1], seen, position), best)
-        common.intersection_update(best)
-        if not common:
-            raise uses_a_secret("a card or a die that a rule has not told them of")
+        best = {at for at, choice in enumerate(choices) if next_values[choice][position] == value}
+        spectator.note(group.key, position, choices, best)
 
 
 def _build_graph(chain: MarkovChain) -> list[_StateGroup]:
@@ -151,6 +147,8 @@ def _next_phases(group: _StateGroup) -> dict[int, int]:
 
 def _apply_score(measure: Measure, tally: Any, score: object, place: int | None) -> tuple[Any, Any]:
     """Return the next running total, and the reward that is earned now."""
+    if score is CUT_OFF:
+        return NOTHING, 0
     if place is None:
         return tally, 0
     later: Any

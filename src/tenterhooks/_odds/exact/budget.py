@@ -53,7 +53,7 @@ class Budget:
         self._states: Callable[[], list[int]] = list
         self._too_long = False
         # Something else that makes the game large, if the steps have noticed anything.
-        self.cause, self.lists_dice = "", False
+        self.cause, self.lists_dice, self.counts_dice = "", False, False
 
     def explore(self, work: float) -> None:
         """Count some work of exploring."""
@@ -116,7 +116,10 @@ class Budget:
             share = f"{100 * self.unfinished:.3g}%"
             where = f" at call {self._calls_done + 1:,}, when {share} of games have not ended"
         size = f", with {len(states):,} states" if len(states) > 1 else ""
-        causes = [*filter(None, [self.cause]), *_causes(layout, states, self.lists_dice)]
+        causes = [
+            *filter(None, [self.cause]),
+            *_causes(layout, states, self.lists_dice, self.counts_dice),
+        ]
         if self._groups > 10:
             causes.insert(0, f"the measure so far and who is seated ({self._groups:,} ways)")
         if self._too_long and len(states) < 2_000:
@@ -140,7 +143,9 @@ def _work(bits: float) -> float:
     return 0.15 + bits / 15_000
 
 
-def _causes(layout: Layout, states: Collection[int], lists_dice: bool) -> list[str]:
+def _causes(
+    layout: Layout, states: Collection[int], lists_dice: bool, counts_dice: bool
+) -> list[str]:
     """List the parts of the state that vary most, and then whatever refined the abstraction."""
     masks: dict[str, int] = {}
     for pile, counts in layout.piles.items():
@@ -157,8 +162,6 @@ def _causes(layout: Layout, states: Collection[int], lists_dice: bool) -> list[s
         causes.append(f"{len(layout.members)} kinds of card that the rules tell apart")
     if lists_dice:
         causes.append("a rule that goes through dice one by one (try count, or reroll with where=)")
-    elif "dice" in layout.abstraction.needed:
-        causes.append("dice that are counted in many ways, or again after a later step")
-    if "aside" in layout.abstraction.needed:
-        causes.append("dice aside that must be kept track of")
+    elif counts_dice:
+        causes.append("dice that are counted in many ways")
     return [*causes, *layout.abstraction.causes[:3]]

@@ -23,6 +23,7 @@ from ..._core.action import Action, Request, Step
 from ..._core.deed import DeedAction
 from ..._core.game import NO_ACTION
 from ..._core.play import Play
+from ..._core.pull import PullAction
 from ..._rules.call_options import checked_call, rules_during
 from ..._rules.rules import Rules
 from ..._table.call import Call
@@ -30,14 +31,15 @@ from ..._table.position import ACTIONS, with_hint
 from ..._table.turn import Turn
 from ..._table.view import TableView
 from ...errors import IllegalActionError, NoDiceError, NotOpenError, OddsError
-from ..measures import NOTHING, Measure, Skipped
+from ..measures import CUT_OFF, NOTHING, Measure, Skipped
 from ..purity import PurityCheck
 from ..question import UNSEATED, PlanItem, Question, has_its_player
 from .handover import Paused, Present, present_of
-from .play import DICE_VARIABLES, Shared
+from .play import Shared
 from .state import (
     ACTION_FIELDS,
     CONSTANTS,
+    DICE_VARIABLES,
     IN_PLAY,
     ONCE_IT_STANDS,
     PHASE_BITS,
@@ -47,8 +49,9 @@ from .state import (
     Layout,
     LazyDict,
 )
-from .steps import FINAL_MOVES, MAKE, RESUME, EngineStep, StepExplorer
-from .transitions import Composer, ReadSetMemo
+from .steps import StepExplorer
+from .transitions import Composer
+from .trees import FINAL_MOVES, MAKE, RESUME, EngineStep, Learner
 from .waiting import Made
 
 # One row of the matrix: its total weight, then for each next phase the next positions with their
@@ -114,7 +117,7 @@ class MarkovChain:
         shared: Shared,
         purity: PurityCheck,
     ) -> None:
-        self.question, self.measure, self._layout = question, measure, layout
+        self.question, self.measure, self.layout = question, measure, layout
         self.budget = shared.budget
         self._variables, needed = layout.variables, layout.abstraction.needed
         self._step, self._constants = layout.variables["step"], layout.mask(CONSTANTS)
@@ -125,29 +128,29 @@ class MarkovChain:
         self._score_table = EngineStep(
             lambda _, play: self._score(play, measure.score_table(self._view(play))), WHEN_MEASURED
         )
-        self._explorer = StepExplorer(layout, shared, purity, self._choose)
         self._stand_steps = {cls.stand for cls in ACTIONS.values()}
         self._unmeasured = layout.unread_from(WHEN_MEASURED)
-        checkpoints: dict[Any, int] = dict.fromkeys((None, FINAL_MOVES), self._unmeasured)
+        drops: dict[Any, int] = dict.fromkeys((None, FINAL_MOVES), self._unmeasured)
+        drops |= dict.fromkeys(self._stand_steps, layout.unread_from(ONCE_IT_STANDS))
+        checkpoints: set[Any] = {None, FINAL_MOVES, MAKE}
+        if question.policy.aim:
+            checkpoints.add(self._choose)
         # Merging states once a result stands saves running the last hooks for each of them. If
         # those hooks need the dice, hardly any states would merge.
         if all(needed.get(name, IN_PLAY) == IN_PLAY for name in DICE_VARIABLES):
-            checkpoints |= dict.fromkeys(self._stand_steps, layout.unread_from(ONCE_IT_STANDS))
-        checkpoints |= dict.fromkeys([MAKE, self._choose] if question.policy.aim else [MAKE], 0)
+            checkpoints |= self._stand_steps
+        else:
+            checkpoints.add(PullAction.stand)
         # Whole groups take these steps at once, where the position makes no difference to them.
         self._shared_steps = {RESUME, self._choose}.difference(checkpoints)
-        self._composer = Composer(self._explorer.step, checkpoints, layout, self.budget)
+        self._learner = Learner(layout, shared, purity, self._choose)
+        self._explorer = StepExplorer(self._learner, layout, shared, checkpoints, drops)
+        dropped_at = {step: drops.get(step, 0) for step in checkpoints}
+        self._composer = Composer(self._explorer.step, dropped_at, layout, self.budget)
         self._phases, self.positions = _Ids(), _Ids()
         self.start = self.positions[layout.start]
         self.choices = functools.cache(self._choices)
-        # A relative row holds the amounts to add to a position, instead of the next positions, so
-        # many positions can share it. For each phase, these are memoised by read set. Each is
-        # stored with the ordinary rows that have been made from it, by position.
-        self._relative: dict[int, ReadSetMemo[tuple[Row, dict[int, Row]]]] = defaultdict(
-            ReadSetMemo
-        )
-        self._rows_made_from: dict[Row, dict[int, Row]] = defaultdict(dict)
-        # A quicker way to the same rows, by phase and by the constants that the phase has read.
+        # The rows found so far, by phase, by the constants that it has read, and by position.
         self._rows: dict[tuple[int, int, int], dict[int, Row]] = defaultdict(dict)
         self._constants_read: dict[int, int] = defaultdict(int)
         self._known_by_call: dict[int, _CallCache] = {}
@@ -166,7 +169,7 @@ class MarkovChain:
             self._item, self._is_last = item, count == length
             # What is known about a call holds for the next one too, if that is the same.
             last, alike = alike, (id(item.call), item.place is None, self._is_last)
-            if alike != last or "number" in self._layout.abstraction.needed:
+            if alike != last or "number" in self.layout.abstraction.needed:
                 known: _CallCache = LazyDict(self._start), {}
                 if self.question.policy.aim:  # Best play goes through the plan twice.
                     known = self._known_by_call.setdefault(count, known)
@@ -182,7 +185,7 @@ class MarkovChain:
 
     def players(self) -> Any:
         """Return who is seated in the state that the user's code is being run on."""
-        return self._explorer.play.players
+        return self._learner.play.players
 
     def _choices(self, phase: int) -> list[int] | None:
         """If best play chooses here, list the phase after each option. Standing is first."""
@@ -195,13 +198,8 @@ class MarkovChain:
             for it in (*standing, *range(len(self.offers(phase))))
         ]
 
-    def as_seen(self, phase: int) -> Hashable | None:
-        """If a hook waits here after luck of its own, return what the players know of the phase."""
-        packed, variable = self._phases.packed[phase], self._variables["frame"]
-        frame = variable.get(packed)
-        if frame is UNTRACKED or not any(it.luck for it in frame.stretches):
-            return None
-        return packed & ~variable.mask, *((it.reply, it.announced) for it in frame.stretches)
+    def packed_phase(self, phase: int) -> int:
+        return self._phases.packed[phase]
 
     def offers(self, phase: int) -> Any:
         return self._variables["offers"].get(self._phases.packed[phase])
@@ -245,8 +243,7 @@ class MarkovChain:
             + self.positions.packed[position]
         )
         state += self._variables["players"].bits(turn.players)
-        (change,) = self._explorer.step(state)[1].changes
-        return self._variables["score"].get(state + change)
+        return self._variables["score"].get(self._explorer.after_certain_step(state))
 
     def count_arithmetic(self, groups: Collection[Collection[int]], sums: float, bits: int) -> None:
         def states() -> list[int]:
@@ -267,7 +264,7 @@ class MarkovChain:
         turn = context.turn if isinstance(context, InDeed) else context
         # A call that could not be made is skipped or, inside a deed, is raised in its hook.
         if (skipped := variables["skipped"].get(phase)) is not UNTRACKED:
-            if is_inner:
+            if is_inner and skipped is not CUT_OFF:
                 return self._back_in_deed(cast(InDeed, context), turn, skipped, position)
             return Successor(None, turn, skipped)
         # A deed has called for a pull or a roll, so put the deed aside and start that.
@@ -296,11 +293,11 @@ class MarkovChain:
             action.leaving = variables["leaving"].get(phase)
             turn = self._simplified(turn.after(action))
         if is_inner:
-            returned = self._layout.abstraction.returned.intersection(ACTION_FIELDS[type(action)])
+            returned = self.layout.abstraction.returned.intersection(ACTION_FIELDS[type(action)])
             fields = tuple((it, variables[it].get(phase + constants)) for it in sorted(returned))
-            return self._back_in_deed(
-                cast(InDeed, context), turn, Made(type(action), fields), position
-            )
+            dice = variables["frozen"].get(phase) if returned.intersection(DICE_VARIABLES) else ""
+            made = Made(type(action), fields, "" if dice is UNTRACKED else dice)
+            return self._back_in_deed(cast(InDeed, context), turn, made, position)
         return Successor(None, turn, variables["score"].get(phase) if is_measured else NOTHING)
 
     def _back_in_deed(self, inner: InDeed, turn: Turn, reply: Any, position: int) -> Successor:
@@ -309,14 +306,14 @@ class MarkovChain:
 
     def _simplified(self, turn: Turn) -> Turn:
         """Leave out of a turn whatever nothing reads, so that more groups merge."""
-        needed = self._layout.abstraction.needed
+        needed = self.layout.abstraction.needed
         if "number" in needed:
             return turn
         return Turn(turn.players, turn.next_seat, out=turn.out if "out" in needed else ())
 
     def _nothing_sees_the_last_hooks(self) -> bool:
         """Say whether the hooks after the plan's last action cannot change what is measured."""
-        stages = map(self._layout.abstraction.needed.get, ("tags", "reports", "taken"))
+        stages = map(self.layout.abstraction.needed.get, ("tags", "reports", "taken"))
         return self._is_last and not self.measure.reads_table and WHEN_MEASURED not in stages
 
     def _step_if_same_for_group(self, phase: int, rest: int) -> int:
@@ -347,9 +344,9 @@ class MarkovChain:
         if isinstance(context, InDeed) and context.making is not None:
             rules = rules_during(rules, action.call)
             action = turn.start(context.making, rules.no_reports)
-        bits = self._layout.pack_action(action)
+        bits = self.layout.pack_action(action)
         phase = (bits & ~self._constants) + self._code(action, step or type(action).begin, rules)
-        seats = (self._layout.pack_value(it, getattr(turn, it)) for it in ("players", "out"))
+        seats = (self.layout.pack_value(it, getattr(turn, it)) for it in ("players", "out"))
         return _Start(action, (bits & self._constants) + sum(seats), self._phases[phase])
 
     @functools.cached_property
@@ -363,7 +360,7 @@ class MarkovChain:
         context, rules = cast(Context, turn), self.question.rules
 
         def packed(paused: Paused, step: EngineStep) -> int:
-            bits = self._layout.pack_action(paused.action) & ~self._constants
+            bits = self.layout.pack_action(paused.action) & ~self._constants
             bits += self._variables["frame"].bits(paused.frame or UNTRACKED)
             return bits + self._code(paused.action, step, rules)
 
@@ -388,41 +385,24 @@ class MarkovChain:
 
     def _answered(self, phase: int, index: int | None) -> int:
         """Return the phase after taking the offer at an index, or after standing."""
-        phase = self._step.set(phase, _answer_step(index))
-        (change,) = self._explorer.step(phase)[1].changes
-        return phase + change
+        return self._explorer.after_certain_step(self._step.set(phase, _answer_step(index)))
 
     def _row(self, position: int, phase: int, constants: int) -> tuple[int, Row]:
-        packed, memo, ids = self.positions.packed[position], self._relative[phase], self.positions
-        state = packed + self._phases.packed[phase] + constants
-        reads, (relative, rows) = memo.find(state) or memo.add(state, *self._relative_row(state))
-        self.budget.explore(1)
-        if position not in rows:
-            total, by_phase, size = relative
-            self.budget.explore(2 + size)
-            made = [(to, tuple([(ids[packed + by], n) for by, n in it])) for to, it in by_phase]
-            rows[position] = total, tuple(made), size
-        return reads, rows[position]
-
-    def _relative_row(self, state: int) -> tuple[int, tuple[Row, dict[int, Row]]]:
+        """Return the mask of what is read on the way to the next checkpoint, and the row."""
+        state = self.positions.packed[position] + self._phases.packed[phase]
         try:
-            reads, certain, (total, changes) = self._composer.to_next_checkpoint(state)
+            reads, certain, (total, changes) = self._composer.to_next_checkpoint(state + constants)
         except RecursionError:
             fault = "Exact odds cannot follow so many random steps in one action."
             raise OddsError(fault, advice="Simulate instead.") from None
-        certain += state & PHASE_MASK & ~self._constants
+        self.budget.explore(4 + 1.5 * len(changes))
         by_phase: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for change, weight in changes.items():
-            phase = (end := certain + change) & PHASE_MASK
-            by_phase[phase].append((end - phase, weight))
+            next_phase = (end := state + certain + change) & PHASE_MASK
+            by_phase[next_phase].append((self.positions[end - next_phase], weight))
         self._check_refusal_is_certain(by_phase)
-        self.budget.explore(4 + len(changes) / 2)
-        row = (
-            total,
-            tuple([(self._phases[to], tuple(it)) for to, it in by_phase.items()]),
-            len(changes),
-        )
-        return reads, (row, self._rows_made_from[row])
+        targets = tuple([(self._phases[to], tuple(moves)) for to, moves in by_phase.items()])
+        return reads, (total, targets, len(changes))
 
     def _row_if_illegal(
         self, context: Context, phase: int, position: int, error: IllegalActionError
@@ -449,7 +429,7 @@ class MarkovChain:
 
     def _check_refusal_is_certain(self, phases: Collection[int]) -> None:
         """A refused call would get the same luck again, which the chain has no way to remember."""
-        skips = set(map(self._variables["skipped"].get, phases))
+        skips = set(map(self._variables["skipped"].get, phases)) - {CUT_OFF}
         if UNTRACKED in skips and len(skips) > 1:
             rule = min(it.rule or "" for it in skips - {UNTRACKED})
             raise OddsError(

@@ -1,272 +1,351 @@
-"""Dice that have been thrown, but that are known only as far as something has looked at them.
+"""Dice as a part of a state's weight: a signed sum of products of independent dice.
 
-Listing every throw is hopeless for many dice, and rules seldom need it. So a throw is kept as a
-``PartialThrow``: groups of dice, each known to show one of some faces. A question about it, such
-as which die is second highest or how many show a 6, is a chance node with one branch for each
-answer, and the answer splits the groups binomially. Later questions start from those finer groups,
-so all the answers about one throw agree. Only iterating over the dice lists every throw.
+Listing every throw is hopeless for many dice, and rules seldom need it. Instead each die has a
+weight for each of its faces, and a *term* is a product of such dice. A question, such as how many
+show a 6, splits each term binomially by its answer. Later questions start from those finer terms,
+so all the answers about one throw agree. Two states that differ only in their dice merge by adding
+their sums, and terms may be negative, so that what a question split often cancels out again.
+
+Nothing here knows of rules or steps. Dice lie in *slots*, such as a roll's pool or its dice aside.
 """
 
 from __future__ import annotations
 
 import functools
-import operator
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from itertools import chain, combinations_with_replacement, groupby, product
-from math import comb, factorial, gcd, prod
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from math import comb, gcd, lcm, prod
+from typing import Any, NamedTuple
 
 from ..._core.dice import Die, DieType, faces_of, type_of
 from .budget import Budget
 
-# Some dice of one type, each equally likely to show any of some faces: the type, the faces as a
-# bit mask with face 1 as the lowest bit, and how many dice.
-DiceGroup = tuple[DieType, int, int]
-# The ways in which the dice can be split into groups, each with its multinomial coefficient.
-Groupings = list[tuple[tuple[DiceGroup, ...], int]]
-# An answer, what is known of the dice afterwards, and the number of ways to get that answer.
-Branch = tuple[tuple[Any, Any], int]
-# For each type of die in a throw, the mask of the faces that pass some test.
-Passing = tuple[tuple[DieType, int], ...]
+# A kind of die: its slot, its type, and a weight for each face, in lowest terms.
+Kind = tuple[str, DieType, tuple[int, ...]]
+# Some dice, as how many there are of each kind. A term has them sorted, with each kind once.
+Groups = tuple[tuple[Kind, int], ...]
+# Some faces of each type of die, as a bit mask with face 1 as the lowest bit.
+Faces = tuple[tuple[DieType, int], ...]
+# The ways that a question can go for some dice: each answer, the dice then, and a coefficient.
+Parts = list[tuple[Any, Groups, int]]
+# The terms of a weight, up to a constant factor. This is how a state holds dice while it waits.
+Frozen = frozenset[tuple[Groups, int]]
 
+# What it costs the budget to make one term, and to list one throw.
+_WORK_OF_A_TERM = 3
 _WORK_OF_A_THROW = 40
+# If a weight has more terms than this, a refusal blames the dice.
+_MANY_TERMS = 50
 
 
-class PartialThrow:
-    """What is known of some dice. Each caches its answers, so they are shared between runs."""
+class Weight(NamedTuple):
+    """Each term has a whole-number coefficient, over one denominator."""
 
-    def __init__(
-        self,
-        size: int,
-        types: tuple[DieType, ...],
-        groupings: Callable[[], Groupings],
-        budget: Budget,
-    ) -> None:
-        self.size, self.types, self._budget = size, types, budget
-        self._make_groupings = groupings
-        self._answers: dict[Hashable, list[Branch]] = {}
+    denominator: int
+    terms: dict[Groups, int]
 
-    @functools.cached_property
-    def groupings(self) -> Groupings:
-        # This is computed on demand, because most throws are asked only one question.
-        return self._make_groupings()
+    @property
+    def ways(self) -> int:
+        """The numerator of the chance, however the dice fall."""
+        total = 0
+        for term, ways in self.terms.items():
+            for kind, count in term:
+                ways *= sum(kind[2]) ** count
+            total += ways
+        return total
 
-    def die_at(self, index: int) -> list[Branch]:
-        """Find which die is at an index of the sorted dice."""
-        if index not in self._answers:
-            self._answers[index] = self._die_at(index)
-        return self._answers[index]
+    def times(self, ways: int, total: int) -> Weight:
+        terms = {term: coefficient * ways for term, coefficient in self.terms.items()}
+        return Weight(self.denominator * total, terms)
 
-    def count(self, passing: Passing, kept: int) -> list[Branch]:
-        """Find how many of the lowest ``kept`` dice pass a test."""
-        if (passing, kept) not in self._answers:
-            self._answers[passing, kept] = self._count(passing, kept)
-        return self._answers[passing, kept]
 
-    def take_out(self, passing: Passing, remainders: dict[Hashable, PartialThrow]) -> list[Branch]:
-        """Find how many dice of each type pass a test, and what is known of the others.
+CERTAIN = Weight(1, {(): 1})
 
-        Each answer has one die for each that passes, of the right type but with any face.
-        ``remainders`` interns what is left, so that equal remainders are one object.
-        """
-        if passing in self._answers:
-            return self._answers[passing]
-        passes = dict(passing).__getitem__
-        by_answer: dict[tuple[Die, ...], Counter[Any]] = defaultdict(Counter)
-        for groups, ways in self._split(self.groupings, passes):
-            gone = [group for group in groups if group[1] & passes(group[0])]
-            answer = sorted(faces_of(it)[0] for it, _, count in gone for _ in range(count))
-            rest = _merged(group for group in groups if group not in gone)
-            by_answer[tuple(answer)][rest] += _total_ways([(tuple(gone), ways)])
-            self._budget.explore(self.size)
-        self._answers[passing] = [
-            ((answer, self._remainder(rests, remainders)), _total_ways(list(rests.items())))
-            for answer, rests in by_answer.items()
+
+def added(weights: Sequence[Weight]) -> Weight:
+    if len(weights) == 1:
+        return weights[0]
+    denominator = lcm(*[weight.denominator for weight in weights])
+    total: dict[Groups, int] = defaultdict(int)
+    for own_denominator, terms in weights:
+        scale = denominator // own_denominator
+        for term, coefficient in terms.items():
+            total[term] += coefficient * scale
+    return Weight(denominator, {term: value for term, value in total.items() if value})
+
+
+def frozen(weight: Weight) -> Frozen:
+    common = gcd(*weight.terms.values())
+    return frozenset((term, coefficient // common) for term, coefficient in weight.terms.items())
+
+
+def thawed(dice: Frozen) -> Weight:
+    """Turn frozen dice back into a weight, whose chance is 1."""
+    terms = dict(dice)
+    return Weight(Weight(1, terms).ways, terms)
+
+
+# Changes. Each takes a weight, and returns one with other dice but the same chance.
+
+
+def with_thrown(weight: Weight, slot: str, types: tuple[DieType, ...]) -> Weight:
+    counts = Counter(types).items()
+    fresh = tuple(((slot, die_type, (1,) * die_type.sides), count) for die_type, count in counts)
+    return _product(weight, Weight(prod([die_type.sides for die_type in types]), {fresh: 1}))
+
+
+def with_known(weight: Weight, slot: str, dice: tuple[Die, ...]) -> Weight:
+    return _product(weight, Weight(1, {tuple((_showing(slot, die), 1) for die in dice): 1}))
+
+
+def with_frozen(weight: Weight, prefix: str, dice: Frozen) -> Weight:
+    """Add some other dice, with a prefix before the names of their slots."""
+    moved = (
+        (tuple(((prefix + slot, *die), count) for (slot, *die), count in term), coefficient)
+        for term, coefficient in dice
+    )
+    return _product(weight, thawed(frozenset(moved)))  # type: ignore[arg-type]
+
+
+def without(weight: Weight, prefix: str) -> Weight:
+    """Forget the dice of each slot whose name begins with a prefix."""
+    terms: dict[Groups, int] = {}
+    for term, coefficient in weight.terms.items():
+        kept: Groups = ()
+        for kind, count in term:
+            if kind[0].startswith(prefix):
+                coefficient *= sum(kind[2]) ** count
+            else:
+                kept += ((kind, count),)
+        if total := terms.pop(kept, 0) + coefficient:
+            terms[kept] = total
+    return Weight(weight.denominator, terms)
+
+
+def _product(first: Weight, second: Weight) -> Weight:
+    terms = {
+        _term(one + other): ways * more_ways
+        for one, ways in first.terms.items()
+        for other, more_ways in second.terms.items()
+    }
+    return Weight(first.denominator * second.denominator, terms)
+
+
+# Questions. Each function takes the dice of one slot. It returns a divisor for the coefficients,
+# and the parts.
+
+
+class DiceQuestion(NamedTuple):
+    ask: Callable[..., tuple[int, Parts]]
+    slot: str
+    arguments: tuple[Any, ...] = ()
+
+
+class Splitter:
+    """Splits weights by the answers to questions. It remembers how each term was split."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._known: dict[DiceQuestion, dict[Groups, tuple[int, Parts]]] = defaultdict(dict)
+
+    def split(self, weight: Weight, question: DiceQuestion) -> list[tuple[Hashable, Weight]]:
+        """List each possible answer, with the part of the weight that gives it."""
+        known = self._known[question]
+        self._budget.counts_dice |= len(weight.terms) > _MANY_TERMS
+        splits = [known.get(term) or self._split(term, question) for term in weight.terms]
+        scale = lcm(*[divisor for divisor, _ in splits])
+        by_answer: dict[Hashable, dict[Groups, int]] = defaultdict(dict)
+        for coefficient, (divisor, parts) in zip(weight.terms.values(), splits, strict=True):
+            coefficient *= scale // divisor
+            self._budget.explore(len(parts))
+            for answer, term, ways in parts:
+                terms = by_answer[answer]
+                if total := terms.pop(term, 0) + coefficient * ways:
+                    terms[term] = total
+        denominator = weight.denominator * scale
+        answers = [(answer, Weight(denominator, terms)) for answer, terms in by_answer.items()]
+        return [(answer, part) for answer, part in answers if len(part.terms) == 1 or part.ways]
+
+    def _split(self, term: Groups, question: DiceQuestion) -> tuple[int, Parts]:
+        own = tuple([group for group in term if group[0][0] == question.slot])
+        others = tuple([group for group in term if group[0][0] != question.slot])
+        if question.ask is every_throw:
+            throws = prod(comb(count + sum(map(bool, kind[2])) - 1, count) for kind, count in own)
+            self._budget.check_affordable(throws * _WORK_OF_A_THROW)
+        divisor, found = question.ask(own, self._budget, *question.arguments)
+        self._budget.explore(_WORK_OF_A_TERM * (1 + len(found)) * (1 + len(term) / 2))
+        parts = [(answer, _term(others + groups), ways) for answer, groups, ways in found]
+        self._known[question][term] = divisor, parts
+        return divisor, parts
+
+
+def highest_kept(groups: Groups, budget: Budget, cut: int) -> tuple[int, Parts]:
+    """Which is the highest die that a Cut keeps?"""
+    # It is at most some die if the Cut removes all above that one. Each answer is a difference.
+    parts: Parts = []
+    at_most_previous: list[tuple[Groups, int]] = []
+    for die in _possible(groups):
+        splits = _splits(groups, _above(die), budget, most=cut)
+        at_most = [(above + rest, ways) for _, above, rest, ways in splits]
+        parts += [(die, dice, ways) for dice, ways in at_most]
+        parts += [(die, dice, -ways) for dice, ways in at_most_previous]
+        at_most_previous = at_most
+    return 1, parts
+
+
+def count_kept(groups: Groups, budget: Budget, faces: Faces, cut: int) -> tuple[int, Parts]:
+    """How many of the dice that a Cut keeps show one of some faces?"""
+    passing = dict(faces).__getitem__
+    if not cut or _are_the_highest(faces):  # Then any that are cut are the first to pass.
+        splits = _splits(groups, passing, budget)
+        return 1, [(max(count - cut, 0), yes + no, ways) for count, yes, no, ways in splits]
+    if cut >= sum(count for _, count in groups):
+        return 1, [(0, groups, 1)]
+    return 1, [
+        (count + ties * (passing(type_of(die)) >> die.face - 1 & 1), top + yes + no, ways * more)
+        for die, ties, top, below, ways in _by_highest_kept(groups, budget, cut)
+        for count, yes, no, more in _splits(below, passing, budget)
+    ]
+
+
+def rerolled(groups: Groups, budget: Budget, faces: Faces) -> tuple[int, Parts]:
+    """Reroll the dice that show one of some faces. Did any?"""
+    passing, after, ways, divisor = dict(faces).__getitem__, [], 1, 1
+    for (slot, die_type, weights), count in groups:
+        stays = _masked(weights, ~passing(die_type))
+        again = sum(weights) - sum(stays)
+        kind, factor = _kind(slot, die_type, [again + weight * die_type.sides for weight in stays])
+        after.append((kind, count))
+        ways, divisor = ways * factor**count, divisor * die_type.sides**count
+    parts: Parts = [(True, tuple(after), ways)]
+    for _, _, none_pass, their_ways in _splits(groups, passing, budget, most=0):
+        parts += [
+            (False, none_pass, their_ways * divisor),
+            (True, none_pass, -their_ways * divisor),
         ]
-        return self._answers[passing]
+    return divisor, parts
 
-    def _remainder(self, rests: Counter[Any], remainders: dict[Hashable, PartialThrow]) -> Any:
-        groups, *others = rests
-        if not others and all(faces.bit_count() == 1 for _, faces, _ in groups):
-            return tuple(sorted(die for group in groups for die in next(_throws_of(group))[0]))
-        common = gcd(*rests.values())
-        groupings = sorted((groups, ways // common) for groups, ways in rests.items())
-        size, types = sum(it[2] for it in groups), tuple(sorted({it[0] for it in groups}))
-        throw = PartialThrow(size, types, groupings.copy, self._budget)
-        return remainders.setdefault(tuple(groupings), throw)
 
-    def plus(self, dice: Iterable[DieType]) -> PartialThrow:
-        """Add dice that have just been thrown."""
-        new = tuple((die, (1 << die.sides) - 1, count) for die, count in Counter(dice).items())
-        size = self.size + sum(count for *_, count in new)
-        types = tuple(sorted({*self.types, *(die_type for die_type, _, _ in new)}))
-        return PartialThrow(
-            size, types, lambda: [(old + new, n) for old, n in self.groupings], self._budget
+def every_throw(groups: Groups, budget: Budget) -> tuple[int, Parts]:
+    """What do all the dice show, lowest first?"""
+    found: list[tuple[tuple[Die, ...], Groups, Groups, int]] = [((), (), groups, 1)]
+    for die in reversed(_possible(groups)):
+        shows_it = _above(die, or_equal=True)
+        found = [
+            ((die,) * count + dice, listed + equal, lower, ways * more)
+            for dice, listed, left, ways in found
+            for count, equal, lower, more in _splits(left, shows_it, budget)
+        ]
+    return 1, [(dice, listed, ways) for dice, listed, _, ways in found]
+
+
+def _by_highest_kept(
+    groups: Groups, budget: Budget, cut: int
+) -> Iterator[tuple[Die, int, Groups, Groups, int]]:
+    """Yield that die, how many like it are kept, the dice not below it, the rest, and the ways."""
+    for die in _possible(groups):
+        for higher, above, rest, ways in _splits(groups, _above(die), budget, most=cut):
+            for ties, equal, below, more in _splits(rest, _above(die, or_equal=True), budget):
+                if higher + ties > cut:
+                    yield die, higher + ties - cut, above + equal, below, ways * more
+
+
+# A way to split some dice by their faces: how many show those faces, those dice, the rest, and
+# the number of ways.
+_Split = tuple[int, Groups, Groups, int]
+
+
+def _splits(
+    groups: Groups, faces: Callable[[DieType], int], budget: Budget, most: int = 10**9
+) -> Sequence[_Split]:
+    """List each way for up to ``most`` dice to show some faces."""
+    found: Sequence[_Split] = ()
+    for kind, count in groups:
+        own = _binomial(kind, count, faces(kind[1]), min(count, most))
+        budget.explore(1 + len(found) * len(own))
+        if not own:
+            return ()
+        found = (
+            own
+            if not found
+            else [
+                (passed + more_passed, yes + more_yes, no + more_no, ways * more_ways)
+                for passed, yes, no, ways in found
+                for more_passed, more_yes, more_no, more_ways in own
+                if passed + more_passed <= most
+            ]
         )
+        if not found:
+            return ()
+    return found or [(0, (), (), 1)]
 
-    def every_throw(self) -> Iterator[Branch]:
-        """List every throw that fits what is known, with its dice lowest first."""
-        self._budget.explore(sum(len(groups) for groups, _ in self.groupings))
-        throws = sum(
-            prod(comb(count + faces.bit_count() - 1, count) for _, faces, count in groups)
-            for groups, _ in self.groupings
+
+@functools.lru_cache(maxsize=2048)
+def _binomial(kind: Kind, count: int, faces: int, most: int) -> tuple[_Split, ...]:
+    slot, die_type, weights = kind
+    yes, yes_factor = _kind(slot, die_type, _masked(weights, faces))
+    no, no_factor = _kind(slot, die_type, _masked(weights, ~faces))
+    return tuple(
+        (
+            passed,
+            ((yes, passed),) if passed else (),
+            ((no, count - passed),) if passed < count else (),
+            ways,
         )
-        self._budget.check_affordable(throws * _WORK_OF_A_THROW)
-        for groups, ways in self.groupings:
-            for parts in product(*map(_throws_of, groups)):
-                dice = tuple(sorted(chain.from_iterable(part for part, _ in parts), key=_order))
-                yield (dice, dice), ways * prod(orders for _, orders in parts)
-
-    def _die_at(self, index: int) -> list[Branch]:
-        # sorted_dice[index] <= die exactly when at most size - 1 - index dice are higher than die.
-        # That gives cumulative weights, and their differences are the weight of each die.
-        branches, ways_so_far = [], 0
-        for die in sorted(chain.from_iterable(map(faces_of, self.types)), key=_order):
-            self._budget.explore(sum(1 + len(groups) for groups, _ in self.groupings))
-            ways = sum(
-                weight * ways_with_few_above(groups, die, self.size - 1 - index)
-                for groups, weight in self.groupings
-            )
-            if ways > ways_so_far:
-                known = self._child(functools.partial(self._given_die_at, index, die))
-                branches.append(((die, known), ways - ways_so_far))
-                known._answers[index] = branches[-1:]  # Asking again can give only this answer.
-            ways_so_far = ways
-        return branches
-
-    def _given_die_at(self, index: int, die: Die) -> Groupings:
-        """Split the groups into those below, equal to and above the die at an index."""
-        above, equal = functools.partial(_above, die), functools.partial(_equal, die)
-        few_above = [
-            it
-            for it in self._split(self.groupings, above)
-            if _within(it[0], above) < self.size - index
-        ]
-        return [
-            (groups, ways)
-            for groups, ways in self._split(few_above, equal)
-            if _within(groups, above) + _within(groups, equal) >= self.size - index
-        ]
-
-    def _count(self, passing: Passing, kept: int) -> list[Branch]:
-        passes = dict(passing).__getitem__
-        by_count: dict[int, Groupings] = defaultdict(list)
-        if kept == self.size:
-            for groups, ways in self._split(self.groupings, passes):
-                by_count[_within(groups, passes)].append((groups, ways))
-        else:
-            # Branch on the highest kept die. Every die below it is kept, and so are as many of the
-            # dice that tie with it as it takes to reach the number kept.
-            for (die, known), _ in self.die_at(kept - 1):
-                below = functools.partial(_below, die)
-                tie_passes = bool(passes(type_of(die)) & _equal(die, type_of(die)))
-                counted = {
-                    die_type: faces & below(die_type) for die_type, faces in passing
-                }.__getitem__
-                for groups, ways in self._split(known.groupings, counted):
-                    ties = kept - _within(groups, below)
-                    by_count[_within(groups, counted) + ties * tie_passes].append((groups, ways))
-        return [
-            ((count, self._child(groupings.copy)), _total_ways(groupings))
-            for count, groupings in sorted(by_count.items())
-        ]
-
-    def _split(self, groupings: Groupings, faces: Callable[[DieType], int]) -> Groupings:
-        """Split every group in two: the dice that show one of these faces, and the rest."""
-        result: Groupings = []
-        for groups, ways in groupings:
-            choices = [_binomial(group, faces(group[0])) for group in groups]
-            self._budget.explore(prod(map(len, choices)) * (1 + len(groups)))
-            for parts in product(*choices):
-                split = tuple(chain.from_iterable(part for part, _ in parts))
-                result.append((split, ways * prod(count for _, count in parts)))
-        return result
-
-    def _child(self, groupings: Callable[[], Groupings]) -> PartialThrow:
-        return PartialThrow(self.size, self.types, groupings, self._budget)
-
-
-def known_throw(dice: tuple[Die, ...], budget: Budget) -> PartialThrow:
-    """Describe dice whose faces are all known."""
-    groups = tuple((type_of(die), 1 << die.face - 1, 1) for die in dice)
-    return PartialThrow(len(dice), tuple(set(map(type_of, dice))), lambda: [(groups, 1)], budget)
-
-
-def ways_with_few_above(groups: Iterable[DiceGroup], die: Die, most: int) -> int:
-    """Count the ways for at most ``most`` of these dice to be higher than a die."""
-    ways: list[int] = []  # By how many dice are higher, among the groups so far.
-    for die_type, faces, count in groups:
-        high = (faces & _above(die, die_type)).bit_count()
-        own = binomial_ways(count, high, faces.bit_count() - high, most)
-        ways = _convolved(ways, own)[: most + 1] if ways else own
-    return sum(ways)
-
-
-def binomial_ways(dice: int, high: int, low: int, most: int) -> list[int]:
-    """List the ways for exactly 0, 1 and so on up to ``most`` of some dice to show a high face."""
-    return [comb(dice, k) * high**k * low ** (dice - k) for k in range(min(dice, most) + 1)]
-
-
-def _convolved(first: list[int], second: list[int]) -> list[int]:
-    ways = [0] * (len(first) + len(second) - 1)
-    for (i, a), (j, b) in product(enumerate(first), enumerate(second)):
-        ways[i + j] += a * b
-    return ways
-
-
-def _above(die: Die, die_type: DieType) -> int:
-    """Return the mask of a type's faces that sort higher than a die."""
-    # Dice sort by face and then by type, so an equal face is higher if its type sorts later.
-    return -1 << (die.face - (die_type > (die.sides, die.label)))
-
-
-def _equal(die: Die, die_type: DieType) -> int:
-    return 1 << die.face - 1 if die_type == (die.sides, die.label) else 0
-
-
-def _below(die: Die, die_type: DieType) -> int:
-    return ~(_above(die, die_type) | _equal(die, die_type))
-
-
-def _total_ways(groupings: Groupings) -> int:
-    return sum(
-        ways * prod(faces.bit_count() ** count for _, faces, count in groups)
-        for groups, ways in groupings
+        for passed in range(most + 1)
+        if (ways := comb(count, passed) * yes_factor**passed * no_factor ** (count - passed))
     )
 
 
-def _merged(groups: Iterable[DiceGroup]) -> tuple[DiceGroup, ...]:
-    """Put groups in a standard order, and join those whose dice are alike."""
-    counts: Counter[tuple[DieType, int]] = Counter()
-    for die_type, faces, count in groups:
-        counts[die_type, faces] += count
-    return tuple(sorted((*alike, count) for alike, count in counts.items()))
+def _masked(weights: tuple[int, ...], faces: int) -> list[int]:
+    return [weight if faces >> at & 1 else 0 for at, weight in enumerate(weights)]
 
 
-def _within(groups: Iterable[DiceGroup], faces: Callable[[DieType], int]) -> int:
-    """Count the dice that show one of these faces. The groups must have been split by them."""
-    return sum(count for die_type, own, count in groups if own & faces(die_type))
+def _kind(slot: str, die_type: DieType, weights: list[int]) -> tuple[Kind, int]:
+    """Return a kind of die, and the factor that was taken out of its weights."""
+    factor = gcd(*weights)
+    return (slot, die_type, tuple([weight // (factor or 1) for weight in weights])), factor
 
 
-def _binomial(group: DiceGroup, faces: int) -> Groupings:
-    die_type, own, count = group
-    if own & faces in (0, own):
-        return [((group,), 1)]
-    pairs = (
-        ((die_type, own & faces, k), (die_type, own & ~faces, count - k)) for k in range(count + 1)
+def _showing(slot: str, die: Die) -> Kind:
+    return slot, type_of(die), tuple(int(face == die.face) for face in range(1, die.sides + 1))
+
+
+def _term(groups: Groups) -> Groups:
+    if len(groups) < 2:
+        return groups
+    counts = dict(groups)
+    if len(counts) < len(groups):
+        counts = dict.fromkeys(counts, 0)
+        for kind, count in groups:
+            counts[kind] += count
+    return tuple(sorted(counts.items()))
+
+
+def _possible(groups: Iterable[tuple[Kind, int]]) -> list[Die]:
+    """List every die that some of these may show, lowest first."""
+    shown = {
+        (face, die_type)
+        for (_, die_type, weights), _ in groups
+        for face, weight in enumerate(weights)
+        if weight
+    }
+    return [faces_of(die_type)[face] for face, die_type in sorted(shown)]
+
+
+def _above(die: Die, or_equal: bool = False) -> Callable[[DieType], int]:
+    """Give the faces of each type that sort higher than a die. Dice sort by face, then by type."""
+    face, own = die.face, (die.sides, die.label)
+    return lambda other: -1 << face - (other >= own if or_equal else other > own)
+
+
+@functools.lru_cache(maxsize=256)
+def _are_the_highest(faces: Faces) -> bool:
+    """Say whether every die that shows one of these faces sorts above every die that does not."""
+    dice = sorted(
+        (face, die_type, mask >> face & 1)
+        for die_type, mask in faces
+        for face in range(die_type[0])
     )
-    return [(tuple(it for it in pair if it[2]), comb(count, pair[0][2])) for pair in pairs]
-
-
-def _throws_of(group: DiceGroup) -> Iterator[tuple[tuple[Die, ...], int]]:
-    """Yield each sorted throw of a group, with the number of orders in which it can land."""
-    die_type, faces, count = group
-    possible = [die for die in faces_of(die_type) if faces >> die.face - 1 & 1]
-    for dice in combinations_with_replacement(possible, count):
-        ties = prod(factorial(len(list(tied))) for _, tied in groupby(map(_order, dice)))
-        yield dice, factorial(count) // ties
-
-
-# The order of dice, as a key that is quicker than comparing them.
-_order = operator.attrgetter("face", "sides", "label")
+    passes = [passes for _, _, passes in dice]
+    return passes == sorted(passes)

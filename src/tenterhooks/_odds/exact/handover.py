@@ -27,7 +27,7 @@ from ..._table.turn import Turn
 from ..question import Question
 from .play import stand_ins
 from .state import IN_PLAY, ONCE_IT_STANDS
-from .waiting import Frame, Stretch
+from .waiting import Frame
 
 
 class Paused(NamedTuple):
@@ -65,7 +65,7 @@ def present_of(question: Question) -> Present:
 
 def _frame(question: Question, kind: str, stage: int) -> Frame:
     # To the engine this is a step that reads nothing, and waits at once.
-    return Frame(functools.partial(_repeat, question, kind), stage, (Stretch(0, 0, ()),))
+    return Frame(functools.partial(_repeat, question, kind), stage, starts=(0,))
 
 
 def _repeat(question: Question, kind: str, action: Action, play: Any) -> Any:

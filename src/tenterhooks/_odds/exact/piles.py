@@ -44,7 +44,7 @@ class _CardGroup(NamedTuple):
 class CountedPiles:
     """The piles as one run of a step sees them. It reads and changes the trace's state."""
 
-    __slots__ = ("_drawn", "_seen", "_trace", "deferred", "looks", "pack")
+    __slots__ = ("_drawn", "_seen", "_trace", "deferred", "pack")
 
     def __init__(self, trace: Trace) -> None:
         self.pack = trace.layout.pack
@@ -52,8 +52,6 @@ class CountedPiles:
         # The cards that this run has shown to a rule, and the pile that each is in.
         self._seen: dict[Card, str] = {}
         self._drawn: Card | None = None
-        # How often the piles or the pull's card have been looked at.
-        self.looks = 0
         # Random moves are put off until the piles are next read. A step that never reads them
         # then needs one memo entry, instead of one for every content of the piles.
         self.deferred: tuple[RandomMove, ...] = ()
@@ -73,7 +71,6 @@ class CountedPiles:
         return tuple(sorted(found))
 
     def locate(self, card: Card) -> str:
-        self.looks += 1
         self.make_deferred_moves()
         if card not in self._seen:
             trace = self._trace
@@ -100,7 +97,6 @@ class CountedPiles:
 
     def drawn(self) -> Card | None:
         """Return the pull's card, choosing one from its class if nothing has looked at it yet."""
-        self.looks += 1
         if self._drawn is None and (
             drawn := self._trace.read(self._trace.layout.variables["card"])
         ):
@@ -114,15 +110,15 @@ class CountedPiles:
         if not groups:
             return None
         sizes = [group.size for group in groups]
-        class_index, _, card = groups[self._trace.chance(("pick", pile), lambda: enumerate(sizes))]
+        index = self._trace.chance(("pick", pile), lambda: enumerate(sizes)) if sizes[1:] else 0
+        class_index, _, card = groups[index]
         return (
             self.drawn() if isinstance(card, DrawnCard) else card or self._reveal(class_index, pile)
         )
 
     def reveal_again(self, class_index: int) -> Card:
         """Choose a card of a class that was drawn earlier, and may be anywhere by now."""
-        card: Card = self._trace.any_card(class_index, ())
-        return card
+        return self._trace.any_card(class_index, ())
 
     def after_wait(self) -> None:
         """Forget where the cards that have been seen are, as a state holds only the pull's own."""
@@ -139,7 +135,9 @@ class CountedPiles:
         groups = self._groups(move.source, move.among)
         sizes = [group.size for group in groups]
         taken: Iterable[tuple[int, int]] = enumerate(sizes)
-        if move.how_many < sum(sizes):
+        if len(sizes) == 1:
+            taken = [(0, min(move.how_many, sizes[0]))]
+        elif move.how_many < sum(sizes):
 
             def branches() -> Iterator[tuple[Selection, int]]:
                 if len(sizes) > _FEW_GROUPS:  # Check the budget before listing the selections.
@@ -147,13 +145,12 @@ class CountedPiles:
                     self._trace.budget.check_affordable(work)
                 return _selections(sizes, move.how_many)
 
-            taken = self._trace.chance((move, *sizes), branches)
+            taken = self._trace.chance(move, branches)
         for index, count in taken:
             self._transfer(groups[index], count, move.source, move.to)
 
     def _counts(self, pile: str, among: CardFilter) -> list[int]:
         """Count a pile's cards of each class. A class outside ``among`` counts as 0."""
-        self.looks += 1
         if self.deferred:
             self.make_deferred_moves()
         trace = self._trace
@@ -192,7 +189,7 @@ class CountedPiles:
         return None if self._drawn is not None or drawn is UNTRACKED else drawn
 
     def _reveal(self, class_index: int, pile: str) -> Card:
-        card: Card = self._trace.any_card(class_index, self._seen)
+        card = self._trace.any_card(class_index, self._seen)
         self._seen[card] = pile
         return card
 

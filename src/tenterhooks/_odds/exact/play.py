@@ -2,24 +2,19 @@
 
 Steps reach cards, dice and memory only through a ``Play``. In this one, every field of the action,
 every pile and every remembered value is read from the packed state through a ``Trace``, and every
-random result is a chance node.
+random result is a question that the trace answers.
 """
 
 from __future__ import annotations
 
-import functools
-import sys
-from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable
-from types import FunctionType
-from typing import Any, NamedTuple, NoReturn, cast
+from typing import Any, NoReturn
 
 from ..._core.action import Action
 from ..._core.cards import Card
 from ..._core.deck import DECK, CardFilter
-from ..._core.dice import Die, DieType, Throw, faces_of
+from ..._core.dice import Die, DieType, Throw, faces_of, type_of
 from ..._core.play import Key
-from ..._core.waiting import Suspend
 from ..._rules.dispatch import Answer
 from ..._rules.play import PlayWithRules
 from ..._rules.rules import Rules
@@ -27,31 +22,17 @@ from ..._table.memory import decode, encode
 from ..._view.viewer import HOST
 from ...data import EventKind
 from ...errors import OddsError
-from ..purity import Outside
+from . import dice
 from .budget import Budget
-from .dice import Branch, PartialThrow, Passing, known_throw
+from .dice import DiceQuestion, Faces
 from .piles import CountedPiles, RandomMove
-from .state import ACTION_FIELDS, APPEND_ONLY, JUST_DRAWN, UNTRACKED, LazyDict
+from .state import ACTION_FIELDS, APPEND_ONLY, DICE_VARIABLES, JUST_DRAWN, UNTRACKED
+from .throws import IN_HAND, LazyDice, Thrown
 from .tracing import Trace
-from .transitions import ReadSetMemo
 
-DICE_VARIABLES = ("dice", "aside")
-
-_WORK_OF_A_KNOWN_DIE = 4
-
-
-class _Visible(NamedTuple):
-    """Marks dice that the players could see when best play made a choice.
-
-    If anything examines them later, they might have affected that choice. So the calculation starts
-    again, and this time lists them before choosing.
-    """
-
-    throw: PartialThrow
-
-
-def _partial_throw(known: PartialThrow | _Visible) -> PartialThrow:
-    return known.throw if isinstance(known, _Visible) else known
+_IN_HAND = type_of(IN_HAND)
+# The events that tell everyone something which a state may not keep.
+_TELLS = ("narrated", "announced", "asked", "answered")
 
 
 def uses_a_secret(secret: str) -> OddsError:
@@ -61,59 +42,53 @@ def uses_a_secret(secret: str) -> OddsError:
     )
 
 
+def may_be_untold(key: Key, rules: Rules, had_own_luck: Iterable[str]) -> bool:
+    """Say whether a key that is not shown may depend on a card or a die of some rule's own."""
+    rule, _, name = key
+    if name in rules.declared[rule].shows:
+        return False
+    # Luck can pass between rules through any key that one shares and does not show.
+    linked = {rule}
+    for _ in rules.declared:
+        for declared in rules.declared.values():
+            for needed in map(rules.declared.__getitem__, declared.needs):
+                is_link = not set(needed.shares) <= set(needed.shows)
+                if is_link and linked & {declared.name, needed.name}:
+                    linked |= {declared.name, needed.name}
+    return not linked.isdisjoint(had_own_luck)
+
+
 class Shared:
     """What all the runs of one calculation share."""
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
-        # A cache from the dice thrown so far, and the dice added, to the combined throw.
-        self.throws: dict[Any, PartialThrow] = LazyDict(functools.partial(_throw, budget))
-        # What is left of throws after some dice are picked up, so that equal ones are one object.
-        self.remainders: dict[Hashable, PartialThrow] = {}
-        # Which faces pass each test that depends on nothing but the die.
-        self.passing: dict[Any, Passing | None] = {}
-        # The answers to questions about a card.
-        self.answers: dict[Any, ReadSetMemo[Any]] = defaultdict(ReadSetMemo)
-
-    def forget_layout(self) -> None:
-        """Prepare for a refinement. Only the answers that read none of the state stay valid."""
-        for memo in self.answers.values():
-            for reads in memo.keys() - {0}:
-                del memo[reads]
-
-
-def _throw(budget: Budget, key: tuple[Any, tuple[DieType, ...]]) -> PartialThrow:
-    landed, dice = key
-    return cast(
-        PartialThrow, known_throw(landed, budget) if type(landed) is tuple else landed
-    ).plus(dice)
+        self.splitter = dice.Splitter(budget)
+        self.known_faces: dict[Any, Faces | None] = {}
+        # The rules that have looked at a card, or thrown dice, of their own.
+        self.have_own_luck: set[str] = set()
 
 
 class TracedPlay(PlayWithRules):
-    __slots__ = (
-        "_events",
-        "_examined",
-        "_own_dice",
-        "_shared",
-        "announced",
-        "called",
-        "piles",
-        "single_dice",
-        "trace",
-    )
+    __slots__ = ("__dict__", "piles")
 
     piles: CountedPiles
+    # How many events this run has caused, how many throws of a rule's own, and of one die.
+    _events = _own_throws = single_dice = 0
+    # For best play: whether a rule has had a card or a die of its own, and what everyone was told.
+    has_own_luck = False
+    told: tuple[Hashable, ...] = ()
 
     def __init__(self, rules: Rules, trace: Trace, shared: Shared) -> None:
         super().__init__(rules)
         self.trace, self.piles, self._shared = trace, CountedPiles(trace), shared
+        self._is_best_play = trace.layout.abstraction.best_play
         # The name of the rule behind each hook call of this run.
         self.called: list[str] = []
-        self._own_dice: dict[str, Any] = {}
-        # The names of the dice that this run has counted or listed.
-        self._examined: tuple[str, ...] = ()
-        self._events = self.single_dice = 0
-        self.announced: tuple[str, ...] = ()
+        self.listed: dict[str, tuple[Die, ...]] = {}
+        self.known_faces = shared.known_faces
+        # The dice of the rolls that this step's deed has made, if anything reads them.
+        self.made_dice: list[LazyDice] = []
 
     @property
     def players(self) -> Any:
@@ -132,25 +107,6 @@ class TracedPlay(PlayWithRules):
     def write(self, name: str, value: Any) -> None:
         self.trace.write(self.trace.layout.variables[name], value)
 
-    def query(self, hook: str, action: Action, **arguments: object) -> Any:
-        """Memoise questions about a card, since one step may ask them of every card in the game."""
-        if hook not in self.hooks or "card" not in arguments:
-            return super().query(hook, action, **arguments)
-        trace, piles = self.trace, self.piles
-        memo = self._shared.answers[self.rules, action.kind, hook, *arguments.values()]
-        if found := memo.find(trace.state):
-            trace.reads |= found[0]
-            return found[1]
-        earlier, trace.reads, before = trace.reads, 0, (trace.state, trace.depth, piles.looks)
-        try:
-            answer = super().query(hook, action, **arguments)
-        finally:
-            reads, trace.reads = trace.reads, trace.reads | earlier
-        # An answer that depends on chance, or on which cards this run has seen, cannot be reused.
-        if before == (trace.state, trace.depth, piles.looks) and trace.signal is None:
-            memo.add(trace.state, reads, answer)
-        return answer
-
     def draw(self) -> Any:
         return JUST_DRAWN
 
@@ -168,41 +124,87 @@ class TracedPlay(PlayWithRules):
 
     def roll_dice(self, die_type: DieType, count: int, rule: str) -> Throw:
         self._events += 1
-        self.trace.budget.explore(2)
+        self._had_own_luck(rule)
         if count == 1:  # There is nothing to gain from putting off one die.
-            faces, self.single_dice = faces_of(die_type), self.single_dice + 1
-            return Throw((self.trace.chance(die_type, lambda: ((die, 1) for die in faces)),))
-        # A rule's own dice do not outlive the hook, so they are kept here and not in the state.
-        return self.own_dice(self._shared.throws[(), (die_type,) * count])
-
-    def own_dice(self, known: PartialThrow | _Visible) -> LazyDice:
-        name = f"own dice {len(self._own_dice)}"
-        self._own_dice[name] = known
-        return LazyDice(self, name, range(_partial_throw(known).size))
-
-    def show_dice(self, names: Iterable[str]) -> None:
-        """Before a choice, let best play see the dice with these names."""
-        abstraction = self.trace.layout.abstraction
-        for name in names if abstraction.best_play else ():
-            if isinstance(known := self._known(name), PartialThrow):
-                if name in abstraction.needed:
-                    self.list_dice(name)
-                else:
-                    self._set_known(name, _Visible(known))
+            self.single_dice += 1
+            die = self.trace.chance(die_type, lambda: ((die, 1) for die in faces_of(die_type)))
+            return Throw((die,))
+        self._own_throws += 1
+        slot = f"own {self._own_throws}"
+        self.trace.change_dice(dice.with_thrown, slot, (die_type,) * count)
+        return LazyDice(self, slot, (die_type,), count)
 
     def throw(self, dice: tuple[DieType, ...], landed: Any) -> Any:
-        if isinstance(landed, LazyDice):
-            name, landed = landed.name, self.read(landed.name)
-            if isinstance(landed, _Visible):
-                self.trace.need(name)
-        if landed and type(landed) is tuple:  # Picking up and sorting known dice takes time.
-            self.trace.budget.explore(_WORK_OF_A_KNOWN_DIE * (len(landed) + len(dice)))
-        return self._shared.throws[landed, dice]
+        return self._thrown("dice", tuple([die for die in dice if die != _IN_HAND]), landed)
 
     def throw_aside(self, dice: tuple[DieType, ...], landed: Any, rule: str) -> Any:
-        return self.throw(dice, landed)
+        return self._thrown("aside", dice, landed)
+
+    def _thrown(self, slot: str, types: tuple[DieType, ...], landed: Any) -> LazyDice:
+        self._events += 1
+        self.listed.pop(slot, None)
+        if types:
+            self.trace.change_dice(dice.with_thrown, slot, types)
+        if isinstance(landed, LazyDice):
+            types += landed.types
+        elif landed:
+            self.trace.change_dice(dice.with_known, slot, landed)
+            types += tuple(map(type_of, landed))
+        return LazyDice(self, slot, tuple(sorted(set(types))))
+
+    def set_dice(self, slot: str, value: LazyDice | tuple[Die, ...]) -> None:
+        """Set a roll's pool or its dice aside. Dice that are known go in the state itself."""
+        if isinstance(value, LazyDice):
+            self.write(slot, Thrown(value.types))
+            return
+        self.trace.change_dice(dice.without, slot)
+        self.write(slot, value)
+        if self._is_best_play:
+            self.write("visible", tuple(seen for seen in self._visible() if seen[0] != slot))
+
+    def ask_dice(self, ask: Callable[..., Any], slot: str, *arguments: Any) -> Any:
+        if slot == "dice" and _IN_HAND in self.read(
+            "unthrown"
+        ):  # They must be told apart after all.
+            self.trace.refine(lists_rerolled_dice=True)
+        was_visible = False
+        if self._is_best_play and not self.trace.layout.abstraction.lists_visible_dice:
+            # A roll that a deed has made may have had choices of its own.
+            was_visible = slot.startswith("made ") or (slot, None) in self._visible()
+        return self.trace.ask_dice(DiceQuestion(ask, slot, arguments), was_visible)
+
+    def show_dice(self) -> None:
+        """Before a choice, note which dice best play can see, with their faces if they are listed.
+
+        They are listed only once something has gone on to ask about them.
+        """
+        if not self._is_best_play:
+            return
+        visible = [
+            LazyDice(self, slot, thrown.types)
+            for slot in DICE_VARIABLES
+            if isinstance(thrown := self.read(slot), Thrown)
+        ]
+        are_listed = self.trace.layout.abstraction.lists_visible_dice
+        shown = ((it.slot, tuple(it) if are_listed else None) for it in visible + self.made_dice)
+        self.write("visible", tuple(shown))
+
+    def _visible(self) -> Any:
+        return () if (visible := self.read("visible")) is UNTRACKED else visible
+
+    def end_step(self) -> None:
+        """Forget the dice that do not outlast a step."""
+        if self._own_throws:
+            self.trace.change_dice(dice.without, "own ")
+        if self.made_dice and self.read("results") is UNTRACKED:
+            self.trace.change_dice(dice.without, "made ")
+
+    def progress(self) -> Hashable:
+        """Return something that changes whenever the step does anything but read."""
+        return self.trace.state, self.trace.asked, self._events, self.piles.deferred
 
     def recall(self, key: Key, default: Any) -> Any:
+        self._check_known(key)
         text = self.trace.read(self.trace.layout.memory[key])
         return default if text is None else decode(text)
 
@@ -225,162 +227,49 @@ class TracedPlay(PlayWithRules):
     def remembered(self, rule: str, player: str | None) -> dict[str, str]:
         """Read all that a rule remembers for a player, or for the table, still encoded."""
         layout = self.trace.layout
-        keys = (key for key in layout.listed[rule] if key[1] == player)
+        keys = [key for key in layout.listed[rule] if key[1] == player]
+        for key in keys:
+            self._check_known(key)
         return {key[2]: text for key in keys if (text := self.trace.read(layout.memory[key]))}
 
-    def record(self, kind: EventKind, *event: object, **details: Any) -> None:
+    def record(self, kind: EventKind, rule: Any, *event: object, **details: Any) -> None:
         self._events += 1
         if kind == "moved":
             self._check_seen(details["from_pile"], details["to_pile"])
-        elif kind == "narrated" or (kind == "announced" and details["player"] is None):
-            self.announced += (f"{details['player']} {details['value']}",)
+        elif kind == "picked":
+            self._had_own_luck(rule)
+        elif kind in _TELLS and not (kind == "announced" and details["player"]):
+            self.tell((details["player"], details["value"]))
+
+    def tell(self, news: Hashable) -> None:
+        if self._is_best_play:
+            self.told += (news,)
+
+    def _had_own_luck(self, rule: str) -> None:
+        self.has_own_luck = self._is_best_play
+        self._shared.have_own_luck.add(rule)
 
     def _check_seen(self, source: str, to: str) -> None:
         if to != DECK and not any(map(self.rules.visibility.is_face_up, (source, to))):
             self._meet_secret(f'a card goes face down to "{to}"')
 
+    def _check_known(self, key: Key) -> None:
+        lucky = self.trace.layout.had_own_luck
+        if self._is_best_play and lucky and may_be_untold(key, self.rules, lucky):
+            self._meet_secret(f'"{key[0]}" may keep a card or a die of its own in "{key[2]}"')
+
     def _meet_secret(self, secret: str) -> None:
-        if self.trace.layout.abstraction.best_play:
+        if self._is_best_play:
             self.trace.interrupt(uses_a_secret(secret))
 
     def count_events(self) -> int:
         return self._events
-
-    def die_at(self, name: str, index: int) -> Any:
-        """Return the die at an index, lowest first, among the dice with this name."""
-        if type(known := self._known(name)) is tuple:
-            return known[index]
-        return self._observe(name, index, _partial_throw(known).die_at(index))
-
-    def count_dice(self, name: str, test: Callable[[Die], object], among: range) -> Any:
-        """Count how many of some dice pass a test, among those at some indexes."""
-        if (passing := self._passing(name, test)) is None:
-            return Throw(self.list_dice(name)[among.start : among.stop]).count(test)
-
-        def among_lowest(kept: int) -> Any:
-            throw = _partial_throw(self._known(name))
-            return self._observe(name, (passing, kept), throw.count(passing, kept))
-
-        return among_lowest(among.stop) - (among_lowest(among.start) if among.start else 0)
-
-    def take_out(self, name: str, test: Callable[[Die], object]) -> Any:
-        """Split some dice into those that fail a test, and stand-ins for those that pass it."""
-        if (passing := self._passing(name, test)) is None:
-            return Throw(self.list_dice(name))._take_out(test)
-        branches = _partial_throw(self._known(name)).take_out(passing, self._shared.remainders)
-        picked = self._observe(name, passing, branches)
-        return next(rest for (it, rest), _ in branches if it == picked), picked
-
-    def _passing(self, name: str, test: Callable[[Die], object]) -> Passing | None:
-        """Find which faces pass a test, or return None if the dice must be tested one by one."""
-        code = getattr(test, "__code__", type(test))
-        if type(known := self._known(name)) is tuple or code in self.trace.layout.abstraction.tests:
-            return None
-        types, tried = _partial_throw(known).types, self._shared.passing
-        # With no closure or defaults it can reach only globals, which the purity check covers.
-        if not isinstance(test, FunctionType) or (
-            test.__closure__ or test.__defaults__ or test.__kwdefaults__
-        ):
-            passing = self._passing_faces(test, types, Outside(test))
-        elif test.__globals__ is not getattr(sys.modules.get(test.__module__), "__dict__", None):
-            passing = self._passing_faces(test, types, None)  # Its globals may be new each time.
-        elif (passing := tried.get(key := (code, test.__module__, types))) is None:
-            passing = tried[key] = self._passing_faces(test, types, None)
-        if passing is None:
-            self.trace.refine(tests=self.trace.layout.abstraction.tests | {code})
-        self._examined += (name,)
-        return passing
-
-    def _passing_faces(
-        self, test: Any, types: tuple[DieType, ...], outside: Outside | None
-    ) -> Passing | None:
-        """Try a test on every face. Return None if it is not a plain function of one die.
-
-        Live play runs a test once on each die. Once on each face is the same only if the test does
-        not raise, take luck, look at the other dice or change anything.
-        """
-        trace, masks = self.trace, dict.fromkeys(types, 0)
-        before = trace.state, trace.depth, self._events, self.piles.deferred
-        for die_type in types:
-            for at, die in enumerate(faces_of(die_type)):
-                try:
-                    masks[die_type] |= bool(test(die)) << at
-                except (Exception, Suspend):
-                    return None
-                if before != (trace.state, trace.depth, self._events, self.piles.deferred):
-                    return None
-                if outside and outside.fault():
-                    return None
-        return tuple(masks.items())
-
-    def list_dice(self, name: str) -> Any:
-        """Return all of some dice, lowest first."""
-        if type(known := self._known(name)) is tuple:
-            return known
-        self._examined += (name,)
-        self.trace.budget.lists_dice = True
-        return self._observe(name, None, _partial_throw(known).every_throw())
-
-    def _known(self, name: str) -> Any:
-        return self._own_dice.get(name) or self.read(name)
-
-    def _set_known(self, name: str, known: Any) -> None:
-        if name in self._own_dice:
-            self._own_dice[name] = known
-        else:
-            self.write(name, known)
-
-    def _observe(self, name: str, question: Hashable, branches: Iterable[Branch]) -> Any:
-        """Take one answer to a question about some dice, and keep what it shows about them."""
-        if isinstance(branches, list) and len(branches) == 1:
-            (answer, _), _ = branches[0]
-            return answer
-        if isinstance(known := self._known(name), _Visible):
-            self.trace.need(name)
-        answer, known = self.trace.chance((known, question), lambda: branches)
-        self._set_known(name, known)
-        return answer
-
-    def end_step(self, before_choice: bool) -> None:
-        """Decide how much the next step will know of the dice."""
-        if before_choice:
-            self.show_dice(DICE_VARIABLES)
-        # Usually only one step examines the dice. Dropping them after it lets states merge again.
-        for name in self._examined:
-            if name in DICE_VARIABLES and name not in self.trace.layout.abstraction.needed:
-                self.write(name, UNTRACKED)
 
     def _call(
         self, hook: str, action: Action, only: Container[str] | None, arguments: dict[str, object]
     ) -> list[Answer]:
         self.called += [rule for rule in self.hooks[hook] if only is None or rule in only]
         return super()._call(hook, action, only, arguments)
-
-
-class LazyDice(Throw):
-    """Stands in for a sorted tuple of dice, or a slice of one, that is not yet fully known."""
-
-    __slots__ = ("_indexes", "_play", "name")
-
-    def __init__(self, play: TracedPlay, name: str, indexes: range) -> None:
-        self._play, self.name, self._indexes = play, name, indexes
-
-    def __len__(self) -> int:
-        return len(self._indexes)
-
-    def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice):
-            return LazyDice(self._play, self.name, self._indexes[index])
-        return self._play.die_at(self.name, self._indexes[index])
-
-    def _count(self, test: Callable[[Die], object]) -> Any:
-        return self._play.count_dice(self.name, test, self._indexes) if self._indexes else 0
-
-    def _take_out(self, test: Callable[[Die], object]) -> Any:
-        return self._play.take_out(self.name, test)
-
-    def __iter__(self) -> Any:
-        return iter(self._play.list_dice(self.name)[self._indexes.start : self._indexes.stop])
 
 
 class _Untracked:
@@ -418,8 +307,8 @@ def _traced_field(name: str) -> property:
         value = trace.read(trace.layout.variables[name])
         if value is UNTRACKED:
             return _Untracked(trace, name) if name in APPEND_ONLY else trace.need(name)
-        if name in DICE_VARIABLES and type(value) is not tuple:
-            return LazyDice(action.play, name, range(_partial_throw(value).size))
+        if type(value) is Thrown:
+            return LazyDice(action.play, name, value.types)
         if name == "results":
             return tuple(map(action.play.finished, value))
         return value
@@ -428,7 +317,10 @@ def _traced_field(name: str) -> property:
         trace: Trace = action.play.trace
         trace.write(trace.layout.variables[name], value)
 
-    return property(get, put)
+    def put_dice(action: Any, value: Any) -> None:
+        action.play.set_dice(name, value)
+
+    return property(get, put_dice if name in DICE_VARIABLES else put)
 
 
 def refuse_events(action: Any) -> None:

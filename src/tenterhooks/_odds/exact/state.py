@@ -31,6 +31,7 @@ CONSTANTS = ("call", "player", "number", "players", "out")
 APPEND_ONLY = ("tags", "taken", "reports", "results")
 # These differ from call to call, so nothing can read them until they are known to be needed.
 ON_DEMAND = (*APPEND_ONLY, "number", "out")
+DICE_VARIABLES = ("dice", "aside")
 # The variables that the engine adds to an action's own fields.
 _ENGINE_VARIABLES = (
     "step",  # The next step, or None once the action is over.
@@ -49,12 +50,16 @@ _NEVER_DROPPED = (
     *("offers", "prompt", "leaving", "verdict", "outcome", *CONSTANTS),
     *("unthrown", "unthrown_aside"),  # Between steps these are nearly always empty.
 )
+_ABOUT_DICE = (
+    "frozen",  # Dice that have been taken out of the weight, while the state is at a checkpoint.
+    "visible",  # The dice that were on the table at best play's latest choice.
+)
 _ACTION_CLASSES: list[Any] = [Action, *ACTIONS.values()]
 ACTION_FIELDS: dict[type[Action], tuple[str, ...]] = {
     cls: tuple(field.name for field in attrs.fields(cls) if field.name not in ("events", "needs"))
     for cls in _ACTION_CLASSES
 }
-_VARIABLES = tuple(dict.fromkeys(chain(_NEVER_DROPPED, *ACTION_FIELDS.values())))
+_VARIABLES = tuple(dict.fromkeys(chain(_NEVER_DROPPED, _ABOUT_DICE, *ACTION_FIELDS.values())))
 _VARIABLE_BITS = 24
 PHASE_BITS = len(_VARIABLES) * _VARIABLE_BITS
 PHASE_MASK = (1 << PHASE_BITS) - 1
@@ -76,6 +81,11 @@ class Abstraction:
     keys: tuple[Key, ...] = ()
     # The code of each test of a die that turned out to need the dice listed.
     tests: frozenset[object] = frozenset()
+    # Whether dice must be listed before best play chooses, and before some of them are rerolled.
+    lists_visible_dice: bool = False
+    lists_rerolled_dice: bool = False
+    # The share of its games that may be cut off, each time that an endless step is taken.
+    tolerance: float = 1e-10
     # What made the classes so fine, to mention if the game is too large.
     causes: tuple[str, ...] = ()
 
@@ -171,7 +181,7 @@ class Layout:
         self.pack, self.abstraction, self._position = pack, abstraction, start
         self.members = [tuple(filter(it.__contains__, pack.cards)) for it in abstraction.classes]
         self.class_of = {card: at for at, cards in enumerate(self.members) for card in cards}
-        self.width = 0
+        self.had_own_luck, self.width = start.turn.had_own_luck, 0
         self.variables = {name: self._variable(UNTRACKED) for name in _VARIABLES}
         self.piles: dict[str, PileBits] = LazyDict(self._pile_bits)
         self.memory: dict[Key, StateVariable] = LazyDict(
@@ -191,6 +201,8 @@ class Layout:
     def unread_from(self, stage: int) -> int:
         """Return the mask of the variables that nothing reads at this stage or later."""
         needed = [name for name, last in self.abstraction.needed.items() if last >= stage]
+        if any(name in needed for name in DICE_VARIABLES):
+            needed += _ABOUT_DICE
         return PHASE_MASK - self.mask([*_NEVER_DROPPED, *filter(self.variables.get, needed)])
 
     def pack_action(self, action: Action) -> int:

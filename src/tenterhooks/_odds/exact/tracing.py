@@ -1,58 +1,84 @@
-"""Records one run of one step: what it reads, what it changes, and which way chance falls.
+"""Records one run of one step: what it reads, what it changes, and what it asks of chance.
 
-A step may meet several chance nodes, so its runs form a tree. A ``Trace`` follows a given path
-down that tree, and takes the first branch of any node beyond it. ``steps`` then runs the step
-again for each of the other branches.
+A run is given the answers to its first few questions, and stops at the next one. It never sees a
+probability, so what it does holds for any dice that could give those answers. ``trees`` pieces
+such runs together.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable
 from typing import Any, NamedTuple, NoReturn
 
 import attrs
 
 from ..._core.cards import Card
 from .budget import Budget, OverBudget
+from .dice import DiceQuestion, Weight
 from .state import Layout, Refinement, StateVariable
 
+# A function that changes the dice in a weight, and its other arguments.
+DiceChange = tuple[Callable[..., Weight], tuple[Any, ...]]
 
-class ChanceNode(NamedTuple):
-    """A point at which a step can go several ways."""
 
-    # What is being decided. A pure step meets the same node whenever it follows the same path.
+class Question(NamedTuple):
+    """A point at which a step depends on chance."""
+
+    # What is being decided. A pure step asks the same whenever it has had the same answers.
     subject: Hashable
-    branches: Sequence[Any]
-    # How likely each branch is. None if the branches are the cards of one class, which must all
-    # lead to the same result.
-    weights: Sequence[int] | None
+    # Each answer and its number of ways. For a ``DiceQuestion`` they depend on the weight instead.
+    branches: tuple[tuple[Hashable, int], ...] = ()
+    # Whether it is about dice that were on the table when best play made a choice.
+    was_visible: bool = False
 
 
-# Each chance node so far, with the index of the branch taken.
-Path = list[tuple[ChanceNode, int]]
+class Answer(NamedTuple):
+    subject: Hashable
+    value: Hashable
+    # Its place among the answers that were possible.
+    place: int
+
+
+@attrs.define
+class CardChoice:
+    """The cards of one class, any of which a run may be shown, and which is being tried."""
+
+    class_index: int
+    cards: list[Card]
+    tried: int = 0
+
+
+class Unanswered(BaseException):
+    """Stops a run at a question to which it has no answer."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
 
 
 class Nondeterministic(BaseException):
-    """A step did two different things in the same state, on the same path."""
+    """A step did two different things in the same state, with the same answers."""
 
 
 class Trace:
     def __init__(
-        self, layout: Layout, budget: Budget, state: int, path: Path, stage: int, period: int
+        self,
+        layout: Layout,
+        budget: Budget,
+        state: int,
+        stage: int,
+        answers: tuple[Answer, ...],
+        cards: list[CardChoice],
     ) -> None:
-        """Follow ``path``, and then take the first branch of each new node.
-
-        To test for an endless loop, give a ``period``. A new node then takes the branch that was
-        taken that many nodes earlier.
-        """
-        self.period = period
-        self.layout, self.budget, self.path, self.stage = layout, budget, path, stage
-        # The state as the step has changed it so far, and the mask of what the step has read.
-        self.state, self.reads = state, 0
-        self.depth = 0
+        """Follow ``answers`` and ``cards``. Any new choice of a card is added to that list."""
+        self.layout, self.budget, self.stage = layout, budget, stage
+        # The state as the step has changed it so far. The masks are of what it has read of the
+        # state that it began in, and of the variables that it has set.
+        self.state, self.reads, self.written = state, 0, 0
+        self.answers, self.asked = answers, 0
+        self.cards, self.cards_shown = cards, 0
+        # What has been done to the dice since the last answer.
+        self.dice_changes: list[DiceChange] = []
         self.signal: BaseException | None = None
-        # While a hook is run again up to where it waited, the branches that it took before.
-        self.repeats: Iterator[tuple[ChanceNode, int]] | None = None
 
     def interrupt(self, signal: BaseException) -> NoReturn:
         """Abandon the run. The signal is also stored, in case a rule catches it."""
@@ -60,12 +86,12 @@ class Trace:
         raise signal
 
     def read(self, variable: StateVariable) -> Any:
-        self.reads |= variable.mask
+        if not self.written & variable.mask:
+            self.reads |= variable.mask
         return variable.values[(self.state & variable.mask) >> variable.shift]
 
     def write(self, variable: StateVariable, value: Hashable) -> None:
-        # This counts as a read too, because the change is stored relative to the old value.
-        self.reads |= variable.mask
+        self.written |= variable.mask
         self.state += variable.bits(value) - (self.state & variable.mask)
 
     def refine(self, **changes: Any) -> NoReturn:
@@ -79,41 +105,55 @@ class Trace:
         """Start again, with finer classes of cards."""
         self.interrupt(Refinement(self.layout.abstraction.split(sets, cause)))
 
+    def change_dice(self, function: Callable[..., Weight], *arguments: Any) -> None:
+        if self.signal is None:
+            self.dice_changes.append((function, arguments))
+
+    def ask_dice(self, question: DiceQuestion, was_visible: bool) -> Any:
+        return self._answer(question, lambda: Question(question, was_visible=was_visible))
+
     def chance(self, subject: Hashable, branches: Callable[[], Iterable[tuple[Any, int]]]) -> Any:
-        """Take one of several weighted branches. They are listed only if the node is new."""
-        if self.repeats is not None:
-            node, index = next(self.repeats, (None, 0))
-            if node is None or node.subject != subject:
-                self.interrupt(Nondeterministic())
-            return node.branches[index]
+        """Take one of several weighted branches. They are listed only if the question is new."""
 
-        def new_node() -> ChanceNode:
+        def question() -> Question:
             found = []
-            for branch in branches():
-                found.append(branch)
-                self.budget.explore(2)
-            return ChanceNode(subject, *zip(*found, strict=True))
-
-        return self._branch(subject, new_node)
-
-    def any_card(self, class_index: int, besides: Container[Card]) -> Any:
-        """Take one of the cards of a class."""
-        cards = self.layout.members[class_index]
-        return self._branch(
-            class_index,
-            lambda: ChanceNode(class_index, [c for c in cards if c not in besides], None),
-        )
-
-    def _branch(self, subject: Hashable, new_node: Callable[[], ChanceNode]) -> Any:
-        if self.depth == len(self.path):
             try:
-                node = new_node()
+                for branch in branches():
+                    found.append(branch)
+                    self.budget.explore(1)
             except OverBudget as signal:
                 self.interrupt(signal)
-            index = self.path[-self.period][1] if self.period else 0
-            self.path.append((node, min(index, len(node.branches) - 1)))
-        node, index = self.path[self.depth]
-        if node.subject != subject:
+            return Question(subject, tuple(found))
+
+        return self._answer(subject, question)
+
+    def any_card(self, class_index: int, besides: Container[Card]) -> Card:
+        """Take one of the cards of a class. The step is run again for each of the others."""
+        members = self.layout.members[class_index]
+        if len(members) == 1:
+            return members[0]
+        if self.signal is not None:
+            raise self.signal
+        if self.cards_shown == len(self.cards):
+            self.cards.append(CardChoice(class_index, [it for it in members if it not in besides]))
+        choice = self.cards[self.cards_shown]
+        if choice.class_index != class_index:
             self.interrupt(Nondeterministic())
-        self.depth += 1
-        return node.branches[index]
+        self.cards_shown += 1
+        return choice.cards[choice.tried]
+
+    def unanswered(self, question: Question) -> Hashable:
+        self.interrupt(Unanswered(question))
+
+    def _answer(self, subject: Hashable, question: Callable[[], Question]) -> Any:
+        if self.signal is not None:
+            raise self.signal
+        if self.asked >= len(self.answers):
+            value = self.unanswered(question())
+        elif self.answers[self.asked].subject != subject:
+            self.interrupt(Nondeterministic())
+        else:
+            value = self.answers[self.asked].value
+        self.asked += 1
+        self.dice_changes = []
+        return value

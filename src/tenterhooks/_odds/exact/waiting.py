@@ -1,9 +1,9 @@
 """Lets a hook wait in exact odds, by running it again along the path that it took before.
 
-The parts of a step between its waits are *stretches*. When a hook waits, the state gains a
-``Frame``. For each finished stretch, that holds only what the stretch read and which way chance
-fell, so games that differ in nothing else still merge. To go on, the step is run again: each
-finished stretch on a state that it was once run on, and then the rest on the real state.
+The parts of a step between its waits are *stretches*. A wait is a leaf of the step's tree, and the
+state gains that leaf's ``Frame``. So games merge if they differ in nothing that the hook has read.
+To go on, the step is run again: each finished stretch on the state that it was first run on, and
+then the rest on the real state.
 
 A deed's pull or roll is played by the chain like any other, and comes back as a ``Made``.
 """
@@ -19,35 +19,31 @@ from ..._core.action import Action, Request
 from ..._core.waiting import Suspend
 from ..._rules.call_options import checked_call
 from ..measures import Skipped
-from .play import DICE_VARIABLES, TracedPlay, refuse_events, stand_ins
+from . import dice
+from .play import TracedPlay, refuse_events, stand_ins
 from .state import PHASE_BITS, UNTRACKED, WHEN_MEASURED, Real
-from .tracing import Path
+from .throws import LazyDice, Thrown
+from .tracing import Answer
 
 
-@attrs.frozen(cache_hash=True)
-class Stretch:
-    # The mask of what it read, those bits, and the subject and the branch of each chance node.
-    reads: int
-    bits: int
-    luck: tuple[tuple[Hashable, int], ...]
-    # What the wait at its end gave: the index of an answer, a Made or a Skipped.
-    reply: Hashable = UNTRACKED
-    # What the step had announced to everyone by then.
-    announced: tuple[str, ...] = ()
-    # One of the states that it has been run on, and its chance nodes.
-    state: int = attrs.field(default=0, eq=False)
-    path: Path = attrs.field(factory=list, eq=False)
-
-
-@attrs.frozen(cache_hash=True)
+@attrs.frozen(eq=False)
 class Frame:
-    """A step that waits."""
+    """A step that waits. Each is made once, for one path through the step's tree."""
 
     step: Any
     stage: int
-    stretches: tuple[Stretch, ...]
+    # The state in which each finished stretch began, and what each wait but the last gave: the
+    # index of an answer, a Made or a Skipped.
+    starts: tuple[int, ...]
+    replies: tuple[Hashable, ...] = ()
+    # What chance has answered in those stretches, and the mask of what they have read.
+    answers: tuple[Answer, ...] = ()
+    reads: int = 0
     # What to add to the state if the step is refused, if that is known and nobody has answered yet.
     rollback: int | None = None
+    # For best play: whether a rule has had a card or a die of its own, and what everyone was told.
+    has_own_luck: bool = False
+    told: tuple[Hashable, ...] = ()
 
 
 class Made(NamedTuple):
@@ -55,6 +51,8 @@ class Made(NamedTuple):
 
     kind: type[Action]
     fields: tuple[tuple[str, Any], ...]
+    # Its dice, until they join the deed's weight. After that, the prefix of their slots.
+    dice: dice.Frozen | str = ""
 
 
 class Suspension(NamedTuple):
@@ -64,31 +62,50 @@ class Suspension(NamedTuple):
     deferred: Any
     # The pull or roll to make, or None to wait for an answer.
     making: Request | None
+    rollback: int | None
+    has_own_luck: bool
+    told: tuple[Hashable, ...]
 
 
 class WaitingPlay(TracedPlay):
     suspension: Suspension | None = None
-    # The finished stretches, and how many of them have been run again so far.
-    stretches: tuple[Stretch, ...] = ()
-    _repeated = 0
+    # As in the frame that is being resumed, but with the reply to its last wait too.
+    _starts: tuple[int, ...] = ()
+    _replies: tuple[Hashable, ...] = ()
+    # How many of those stretches have been run again so far, and what they read at first.
+    _repeated = _earlier_reads = 0
 
     def begin(self, step: Any) -> Frame | None:
-        self._step, self._start, self._depth = step, self.trace.state, 0
+        self._step, self._start = step, self.trace.state
         return None
 
     def resume(self) -> Frame:
         """Take the waiting step out of the state, with its reply, and prepare to run it again."""
         frame: Frame = self.read("frame")
-        *earlier, last = frame.stretches
-        self.stretches = (*earlier, attrs.evolve(last, reply=self.read("reply")))
+        self._step, self._starts, self._earlier_reads = frame.step, frame.starts, frame.reads
+        self._replies = (*frame.replies, self.read("reply"))
         self.write("frame", UNTRACKED)
         self.write("reply", UNTRACKED)
-        self._step = frame.step
-        self._real_state, self._real_reads = self.trace.state, self.trace.reads
-        self.trace.stage = frame.stage
-        self.trace.budget.explore(3 * len(self.stretches))
+        self._start, self._real_reads = self.trace.state, self.trace.reads
+        self._taken_out = self.trace.written
+        self.trace.budget.explore(3 * len(self._starts))
         self._start_stretch()
         return frame
+
+    def frame(self, reads: int) -> Frame:
+        """Make the frame for a run that had to wait, given all that its last stretch read."""
+        assert self.suspension is not None
+        return Frame(
+            self._step,
+            self.trace.stage,
+            (*self._starts, self._start),
+            self._replies,
+            self.trace.answers,
+            self._earlier_reads | reads,
+            self.suspension.rollback,
+            self.suspension.has_own_luck,
+            self.suspension.told,
+        )
 
     def wait_for_answer(self, action: Any) -> Any:
         return self._wait(None)
@@ -97,14 +114,17 @@ class WaitingPlay(TracedPlay):
         reply = self._wait(checked_call(self.rules, call))
         if isinstance(reply, Skipped):
             raise reply.kind(reply.reason, rule=reply.rule, player=reply.player)
+        self.tell(reply.fields)
+        if reply.dice:
+            prefix = f"made {self._repeated} "
+            self.trace.change_dice(dice.with_frozen, prefix, reply.dice)
+            reply = reply._replace(dice=prefix)
+            self.made_dice += [
+                LazyDice(self, prefix + name, value.types)
+                for name, value in reply.fields
+                if isinstance(value, Thrown)
+            ]
         if (results := self.read("results")) is not UNTRACKED:
-            # What this hook and a measure see of the dice must agree, so they are listed first.
-            listed = {
-                it: tuple(getattr(self.finished(reply), it))
-                for it, _ in reply.fields
-                if it in DICE_VARIABLES
-            }
-            reply = reply._replace(fields=tuple((dict(reply.fields) | listed).items()))
             self.write("results", (*results, reply))
         return self.finished(reply)
 
@@ -114,46 +134,46 @@ class WaitingPlay(TracedPlay):
             return made.action
         action = object.__new__(_FINISHED[made.kind])
         action.play, action.fields = self, {"offers": (), **dict(made.fields)}
-        action.seen = {}
+        action.prefix, action.seen = made.dice, {}
         return action
 
     def _wait(self, making: Request | None) -> Any:
         trace = self.trace
-        self.show_dice(self._own_dice)
-        if self._repeated < len(self.stretches):
+        if trace.signal is not None:
+            raise trace.signal
+        self.show_dice()
+        if self._repeated < len(self._replies):
             self._repeated += 1
             self._start_stretch()
             self.piles.after_wait()
-            return self.stretches[self._repeated - 1].reply
-        path = [it for it in trace.path[self._depth : trace.depth] if it[0].weights is not None]
-        luck = tuple((node.subject, index) for node, index in path)
-        reads, start = trace.reads, self._start
-        last = Stretch(reads, start & reads, luck, announced=self.announced, state=start, path=path)
+            return self._replies[self._repeated - 1]
+        if making is not None:
+            self.write("making", making)
+        trace.reads |= trace.written  # The rollback depends on their old values.
         # Only a deed whose very first pull or roll is refused can still be refused as a whole.
-        can_refuse = making and not self.stretches and not self.piles.deferred
+        can_refuse = making and not self._starts and not self.piles.deferred
         # Adding this restores the position, and leaves the phase alone.
-        rollback = ((start >> PHASE_BITS) - (trace.state >> PHASE_BITS)) << PHASE_BITS
-        frame = Frame(
-            self._step, trace.stage, (*self.stretches, last), rollback if can_refuse else None
+        rollback = ((self._start >> PHASE_BITS) - (trace.state >> PHASE_BITS)) << PHASE_BITS
+        self.suspension = Suspension(
+            trace.state,
+            self.piles.deferred,
+            making,
+            rollback if can_refuse else None,
+            self.has_own_luck,
+            self.told,
         )
-        self.write("frame", frame)
-        self.suspension = Suspension(trace.state, self.piles.deferred, making)
         raise Suspend
 
     def _start_stretch(self) -> None:
         trace = self.trace
-        if self._repeated < len(self.stretches):
-            stretch = self.stretches[self._repeated]
-            trace.state, trace.repeats = stretch.state, iter(stretch.path)
-        else:
-            trace.state, trace.repeats = self._real_state, None
-        trace.reads, self._start, self._depth = 0, trace.state, trace.depth
-        self.is_repeating = trace.repeats is not None
+        self.is_repeating = self._repeated < len(self._starts)
+        trace.state = self._starts[self._repeated] if self.is_repeating else self._start
+        trace.reads, trace.written, trace.dice_changes = 0, self._taken_out, []
 
     @property
     def reads(self) -> int:
         """The mask of what this run has read of the real state."""
-        if not self.stretches:
+        if not self._starts:
             return self.trace.reads
         return self._real_reads | (0 if self.is_repeating else self.trace.reads)
 
@@ -169,8 +189,8 @@ def _finished_field(name: str) -> property:
             value = action.fields[name]
             if name == "card":
                 value = play.piles.reveal_again(value.class_index)
-            elif name in DICE_VARIABLES and type(value) is not tuple:
-                value = play.own_dice(value)
+            elif isinstance(value, Thrown):
+                value = LazyDice(play, action.prefix + name, value.types)
             action.seen[name] = value
         return action.seen[name]
 

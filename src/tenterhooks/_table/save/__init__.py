@@ -17,6 +17,7 @@ A position has these fields::
     earlier_pulls   How many pulls came before the last reset.
     in_deeds        How many of the pulls and rolls were made by deeds.
     in_secret       How many of each deed were secret, and how many rolls those made.
+    had_own_luck    The rules that have had a card or a die of their own since the last reset.
     out             The players whom rules have taken out since the last reset.
     set_up_at       How many pulls and rolls came before the latest set-up that took any luck.
     lobby           The rules that have still to set up, or null once play has begun.

@@ -42,7 +42,7 @@ from .fields import (
     slug,
     within,
 )
-from .format_4 import fill_in_moves, mark_players
+from .format_4 import fill_in_moves, fill_in_own_luck, mark_players
 from .upgrade import fill_in_from_log, upgrade
 
 FORMAT = 5
@@ -99,6 +99,7 @@ def load(given: object, rules: Rules | None, known: Known) -> History:
     if version < 5:
         fill_in_moves(history)
         mark_players(history)
+        fill_in_own_luck(history)
     # The checksum is tested last, because the checks above give more useful errors.
     if version >= _FIRST_WITH_THIS_CHECKSUM and has_checksum and checksum != text.checksum(save):
         raise SaveError(
@@ -239,6 +240,7 @@ _SIMPLE: dict[str, Reader[Any]] = {
     "out": each(results.read_player, text.LARGEST_SAVE),
     "set_up_at": optional(number(0)),
     "in_deeds": number(0),
+    "had_own_luck": each(slug, text.LARGEST_SAVE),
     "in_secret": _pairs(any_text, number(1)),
     "lobby": optional(each(slug, limits.RULES)),
 }

@@ -22,6 +22,7 @@ from ..._core.offer import filled_in
 from ..._player import Player, with_text_replaced
 from ...errors import InputError
 from ..history import History, UndoStep, salt_after_undo
+from ..live import OWN_LUCK
 from ..memory import decoded, encode
 from ..move import Played, answer_signature, call_signature, offer_keys
 from ..position import Position
@@ -34,6 +35,7 @@ Save = dict[str, Any]
 Seen = dict[tuple[str, int, str], tuple[str | None, ...]]
 
 _ANY_NUMBER = 10**9
+_NEW_FIELDS: Save = {"in_secret": {}, "had_own_luck": []}
 _MAY_NAME_A_PLAYER = ("answered", "counter-set", "unseated")
 _read_list = each(anything, _ANY_NUMBER)
 _read_seen = each(
@@ -62,7 +64,7 @@ def from_4(save: Save) -> Save:
     return save | {
         "format": 5,
         "now": now
-        | {"in_secret": {}, "set_up_at": within("now", functools.partial(_set_up_at, save), now)},
+        | {**_NEW_FIELDS, "set_up_at": within("now", functools.partial(_set_up_at, save), now)},
         "undo": undo,
         "real": [],
         "salt": salt_after_undo(revision) if seen or has_forked else "",
@@ -89,7 +91,7 @@ def _set_up_at(save: Save, now: Save) -> int | None:
 def _position(whole: Save, seen: Seen, position: Save) -> Save:
     new = {name: value for name, value in position.items() if name not in ("forks", "real")}
     if "rules" in position:  # It is written in full.
-        new |= {"in_secret": {}, "set_up_at": None}
+        new |= {**_NEW_FIELDS, "set_up_at": None}
     if "replay" in position:
         waiting = _field(position, "pending", functools.partial(read_result, waits=True))
         new["replay"] = _field(position, "replay", functools.partial(_replay, whole, seen, waiting))
@@ -171,6 +173,20 @@ def _signature(waiting: Action | None, result: Action) -> str:
     answered = (result, *made_in(result))[place : place + 1]
     taken = [name for action in answered for name in action.taken[len(asked.taken) :]]
     return answer_signature(next((key for key in offer_keys(waiting) if key[1] in taken), None))
+
+
+def fill_in_own_luck(history: History) -> None:
+    """Find from the log which rules have had a card or a die of their own."""
+    actions = [*history.stood, *filter(None, [history.now.waiting])]
+    parts = (part for action in actions for part in (action, *made_in(action)))
+    rows = (row for part in parts for row in event_rows(part.events))
+    rules = {rule for kind, rule, *_ in rows if kind in OWN_LUCK and rule is not None}
+
+    def marked(position: Position) -> Position:
+        return position._replace(turn=position.turn.with_own_luck(rules))
+
+    history.now = marked(history.now)
+    history.earlier = [UndoStep(marked(at), played) for at, played in history.earlier]
 
 
 def mark_players(history: History) -> None:

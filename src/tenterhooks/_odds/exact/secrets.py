@@ -1,0 +1,167 @@
+"""Keeps best play to what a spectator sees.
+
+Backward induction works on whole states, which may hold a rule's own card or die: in a hook that
+waits, or in a key that is not shown. So its choices are checked. States that look the same to a
+spectator must have a best choice in common, and then a spectator could play just as well. If they
+have none, best play is refused.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any
+
+import attrs
+
+from ..._core.cards import Card
+from ..._core.deck import shared_name
+from ..._core.dice import Die, DieType, faces_of
+from ..._table.memory import decoded
+from ..._table.position import Position, Replay
+from ..._table.runner import Runner
+from ..._view.viewer import Viewer
+from ...errors import TenterhooksError
+from ..question import Question
+from .chain import Context, InDeed, MarkovChain
+from .play import may_be_untold, uses_a_secret
+from .state import UNTRACKED, WHEN_MEASURED, Refinement
+
+# A group of states in best play: the index in the plan, the running total, the context and phase.
+GroupKey = tuple[int, Hashable, Context, int]
+
+_UNTOLD = "a card or a die that a rule has not told them of"
+# The most ways for a rule's own luck to fall that are tried, at one wait of a real table.
+_MOST_WAYS_TRIED = 3_000
+
+
+class Spectator:
+    """Gathers the states that look alike, and the choices that are best in all of them."""
+
+    def __init__(self, chain: MarkovChain, have_own_luck: set[str]) -> None:
+        self._chain, self._variables = chain, chain.layout.variables
+        self.misses_something = bool(have_own_luck)
+        self._unseen_keys = sum(
+            variable.mask
+            for key, variable in chain.layout.memory.items()
+            if have_own_luck and may_be_untold(key, chain.question.rules, have_own_luck)
+        )
+        # For each way that states can look: the places of the choices that are best in them all,
+        # and each of those states with its choices.
+        self._best: dict[Hashable, set[int]] = {}
+        self._alike: dict[Hashable, list[tuple[GroupKey, int, list[int]]]] = defaultdict(list)
+
+    def note(self, key: GroupKey, position: int, choices: list[int], best: set[int]) -> None:
+        index, tally, context, phase = key
+        if isinstance(context, InDeed):
+            seen_context: Hashable = context._replace(deed_phase=0), self._seen(context.deed_phase)
+        else:
+            seen_context = context
+        seen_phase = self._seen(self._chain.packed_phase(phase))
+        seen_position = self._chain.positions.packed[position] & ~self._unseen_keys
+        looks = index, tally, seen_context, seen_phase, seen_position
+        self._alike[looks].append((key, position, choices))
+        self._best[looks] = self._best.get(looks, best) & best
+        if not self._best[looks]:
+            self._refuse()
+
+    def agreed_choices(self) -> Iterator[tuple[GroupKey, int, int]]:
+        for looks, states in self._alike.items():
+            for key, position, choices in states:
+                yield key, position, choices[min(self._best[looks])]
+
+    def _seen(self, phase: int) -> Hashable:
+        """Return as much of a packed phase as a spectator is sure to know."""
+        frames, frozen = self._variables["frame"], self._variables["frozen"]
+        frame = frames.get(phase)
+        if frame is not UNTRACKED and (frame.has_own_luck or frame.reads & self._unseen_keys):
+            return phase & ~frames.mask & ~frozen.mask, frame.told
+        return phase & ~frozen.mask
+
+    def _refuse(self) -> None:
+        """Refuse, unless the states may look alike only because they leave out what is public."""
+        known = self._chain.layout.abstraction
+        public = dict.fromkeys(("tags", "reports", "taken"), WHEN_MEASURED)
+        fuller = attrs.evolve(known, needed={**known.needed, **public}, lists_visible_dice=True)
+        raise uses_a_secret(_UNTOLD) if fuller == known else Refinement(fuller)
+
+
+def check_nothing_is_hidden(question: Question) -> None:
+    """Refuse best play from a table that hides something now, or for a call made in secret."""
+    now, visibility = question.now, question.rules.visibility
+    has_hidden_key = any(
+        key in visibility.hidden[rule] and value is not None
+        for (rule, _, key), value in decoded(now.memory).items()
+    )
+    if has_hidden_key or any(
+        shared_name(it) in visibility.face_down for it in now.piles.contents()
+    ):
+        raise uses_a_secret("the table holds a face-down card or a hidden key")
+    calls = (item.call or (now.waiting and now.waiting.call) for item in question.plan)
+    if any(call and call.secret for call in calls):
+        raise uses_a_secret("a roll or a deed is made in secret")
+    if now.replay is not None and now.turn.had_own_luck:
+        for count in range(1, len(now.replay.moves) + 1):
+            _check_luck_was_told(now, now.replay._replace(moves=now.replay.moves[:count]))
+
+
+def _check_luck_was_told(now: Position, past: Replay) -> None:
+    """Refuse if a move would have looked the same, had a rule's own luck fallen another way."""
+    real = _OtherLuck(now, past, ())
+    real_look, places = real.look(), [0] * len(real.ways)
+    for _ in range(_MOST_WAYS_TRIED if places else 0):
+        other = _OtherLuck(now, past, places)
+        if other.look() == real_look and other.luck != real.luck:
+            break
+        # Count on like an odometer. A different result may lead to more luck, or to less.
+        places = [*places, *[0] * len(other.ways)][: len(other.ways)]
+        while places and places[-1] + 1 == other.ways[len(places) - 1]:
+            places.pop()
+        if not places:
+            return
+        places[-1] += 1
+    if places:
+        raise uses_a_secret(_UNTOLD)
+
+
+class _OtherLuck(Runner):
+    """Repeats some moves. In the last, the rules' own luck is given by its ``places`` if any."""
+
+    def __init__(self, now: Position, past: Replay, places: Sequence[int]) -> None:
+        super().__init__(now._replace(replay=past), None)
+        self.is_repeating, self._places = False, places
+        # Each card or throw of a rule's own in the last move, and how many ways it could fall.
+        self.luck: list[Any] = []
+        self.ways: list[int] = []
+
+    def look(self) -> object:
+        """Return what a spectator sees after the moves."""
+        try:
+            position, action = self.run()
+        except TenterhooksError:
+            return None
+        shown = {
+            key: value
+            for key, value in position.memory.items()
+            if key[2] in position.rules.declared[key[0]].shows
+        }
+        return Viewer(position.rules.visibility).view(action.result()._data()), shown
+
+    def pick(self, pile: str, among: Any, rule: str) -> Card | None:
+        card = super().pick(pile, among, rule)
+        return card and self._instead(card, iter(self.piles.cards(pile, among)))
+
+    def _thrown_by_rule(self, dice: tuple[DieType, ...], rule: str) -> tuple[Die, ...]:
+        throws = itertools.combinations_with_replacement(faces_of(dice[0]), len(dice))
+        thrown: tuple[Die, ...] = self._instead(super()._thrown_by_rule(dice, rule), throws)
+        return thrown
+
+    def _instead(self, real: Any, every: Iterator[Any]) -> Any:
+        if self._moves_made < len(self._moves):
+            return real
+        ways = list(itertools.islice(every, _MOST_WAYS_TRIED + 1))
+        place = [*self._places[len(self.luck) :], 0][0]
+        self.ways.append(len(ways))
+        self.luck.append(ways[place] if self._places else real)
+        return self.luck[-1]
