@@ -498,3 +498,23 @@ def test_a_result_is_told_in_the_order_that_it_happened():
     )
     table.roll(1, player="Bo")
     assert str(table.choose("run", rolled=[6])) == "Bo chooses: Run. Bo rolls 1 die: [6]: Victory."
+
+
+@pytest.mark.parametrize("answer", ["<@102>", "@Bo", "choose <@!102>"])
+def test_a_mention_answers_a_prompt_that_asks_for_a_player(answer):
+    table, names = table_of(DreadConflict(), players=["101", "102", "103"]), {"102": "Bo"}
+    th.respond(table, "conflict", by="101", names=names)
+    assert th.respond(table, answer, by="101", names=names).result.taken == ("102",)
+
+
+def test_an_option_for_the_whole_table_is_typed_and_shown_by_display_name():
+    @th.rule("marked")
+    class Marked:
+        who: str | None = th.option(default=None, names_player=True)
+
+    table, chat = table_of(players=["101", "102"]), {"names": {"102": "Bo"}, "known": [Marked]}
+    reply = th.respond(table, "rules on marked who bo", host=True, **chat)
+    assert (table.rules.to_dict()["rules"]["marked"]["who"], reply.text.splitlines()[-1]) == (
+        "102",
+        "Rules: marked(who=Bo).",
+    )

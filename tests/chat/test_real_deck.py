@@ -186,3 +186,33 @@ def test_only_the_host_hears_of_a_card_that_a_rule_looks_at():
     say(table, "real cards", "house")
     reply = th.respond(table, "9s", host=True)
     assert ("9♠" in reply.text, "Shuffle 9♠ back" in reply.private.text) == (False, True)
+
+
+SEE_THE_LAYOUT = "  The host can type real cards to see where every card lies."
+
+
+def test_the_host_is_told_to_look_when_a_players_message_deals_unseen_cards():
+    table = th.Table(th.Rules(Hand()), players=[], real="cards")
+    for player in ("Ann", "Bo"):
+        th.respond(table, "join", by=player)
+    assert SEE_THE_LAYOUT in th.respond(table, "pull", by="Ann").text.splitlines()
+    say(table, "random")
+    th.respond(table, "show secretly", by="Ann")
+    assert SEE_THE_LAYOUT in th.respond(table, "1", by="Ann").text.splitlines()
+    th.respond(table, "show", by="Bo")
+    assert SEE_THE_LAYOUT not in th.respond(table, "1", by="Bo").text.splitlines()
+
+
+def test_a_pile_that_a_move_has_just_added_to_is_not_shuffled_in_whole():
+    def swap(game):
+        game.move("9h", th.DISCARDS)
+        game.move_random(2, th.DISCARDS, th.DECK, where=lambda card: card.rank < 4)
+
+    rules = th.Rules(house(piles="hidden", offer_deed=lambda: th.Offer("Go"), do_deed=swap))
+    table = th.Table(rules, players=["Ann"], real="cards")
+    for card in ("2s", "3s"):
+        table.move(card, th.DISCARDS)
+    assert th.respond(table, "do house", by="Ann").text.splitlines()[-2:] == [
+        "  Move 9♥ from deck to discards.",
+        "  Shuffle 2♠ 3♠ from discards into the deck.",
+    ]

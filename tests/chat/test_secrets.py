@@ -598,3 +598,19 @@ def test_best_play_does_not_see_through_a_secret_call():
     table.do("house", secret=True)
     with pytest.raises(th.OddsError, match="made in secret"):
         th.advise(right, over=[], table=table, policy="highest")
+
+
+def test_a_player_who_is_out_still_sees_their_own_secret_deed():
+    table = th.Table(th.Rules.preset("dread"), players=["Ann", "Bo"], seed=1)
+    table.do("sacrifice", player="Ann", secret=True)
+    assert [th.screen(table, by=who)["log"][-1]["name"] for who in ("Ann", "Bo")] == [
+        "sacrifice",
+        "",
+    ]
+
+
+def test_whoever_a_private_choice_waits_for_is_told_how_to_see_it():
+    table = th.Table(players=["Ann", "Bo"], real="dice")
+    lines = th.respond(table, "roll 2 secretly", by="Ann").text.splitlines()
+    assert lines[1:] == ["Waiting for the host.", "To see a private choice, type status."]
+    assert "Throw 2 d6." in th.respond(table, "status", host=True).private.text

@@ -7,7 +7,7 @@ import functools
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import attrs
 
@@ -19,7 +19,6 @@ from .._rules import discovery
 from .._rules.call_options import options_for
 from .._rules.catalogue import rule_data
 from .._rules.declaration import Option, class_declaration, declaration
-from .._rules.discovery import Known
 from .._rules.rules import Rules, switched
 from .._table import call as calls
 from .._table.access import last_change, latest_results, log_seen, table_seen
@@ -40,6 +39,8 @@ from . import telling
 from .reading import ChatReader, as_card, with_luck_marked, with_offer_id
 from .reply import Columns
 from .speaker import Speaker, deed_id
+
+T = TypeVar("T")
 
 # What a command says: lines for everyone, and functions that write the lines for one viewer.
 Said = Sequence[str | Callable[[Viewer], Sequence[str]]]
@@ -85,7 +86,7 @@ def _note(reader: Reader) -> str | None:
     return note
 
 
-def _number(reader: Reader, usual: int) -> int:
+def _number(reader: Reader, usual: T) -> int | T:
     found = reader.take(r"\d{1,9}(?!\S)")
     _note(reader)
     return int(found[0]) if found else usual
@@ -183,7 +184,7 @@ def _while_open() -> Iterator[None]:
     "Take an offer, or answer a prompt. Its number alone works too.",
 )
 def _choose(speaker: Speaker, words: str) -> Said:
-    words = with_luck_marked(with_offer_id(words, _own_offers(speaker)))
+    words = with_luck_marked(with_offer_id(words, _own_offers(speaker), speaker))
     reader = _reader(speaker, "choose", words)
     named = reader.take(r"(?:\s*(?!(?:drew|rolled)\b)[\w'’♠♥♦♣-]+)+")
     luck = _typed_luck(reader)
@@ -367,7 +368,7 @@ def _rules(speaker: Speaker, words: str) -> Said:
         note, changed = _note(reader), switched(rules, off=[off[1]])
     else:
         on = reader.need(r"(?:(?:on|add)\s+|\+\s*)([\w-]+)(.*)")
-        reader = Reader(on[2], _options_of(rules, on[1], speaker.known), COMMANDS["rules"].usage)
+        reader = Reader(on[2], _options_of(speaker, on[1]), COMMANDS["rules"].usage)
         parts = reader.clauses({"kind": "rule"})
         note, changed = (
             parts.get("note"),
@@ -379,13 +380,13 @@ def _rules(speaker: Speaker, words: str) -> Said:
     return [*_tell_result(speaker), f"Rules: {table.rules}."]
 
 
-def _options_of(rules: Rules, name: str, known: Known) -> Vocabulary:
+def _options_of(speaker: Speaker, name: str) -> Vocabulary:
     on = [
         own
-        for own in map(declaration, rules)
+        for own in map(declaration, speaker.table.rules)
         if checks.normalised(own.name) == checks.normalised(name)
     ]
-    declared = on[0] if on else class_declaration(discovery.find(name, known))
+    declared = on[0] if on else class_declaration(discovery.find(name, speaker.known))
 
     def option(key: str, kind: str, deed: str) -> Option:
         for own in declared.options.values():
@@ -394,7 +395,7 @@ def _options_of(rules: Rules, name: str, known: Known) -> Vocabulary:
         hint = checks.nearest(key, declared.options)
         raise InputError(f'"{declared.name}" has no option {checks.show(key)}. {hint}')
 
-    return Vocabulary(None, option)
+    return Vocabulary(speaker.vocabulary().players, option)
 
 
 @_command("help", "help", "Show this list.")
@@ -519,8 +520,8 @@ def _advise(speaker: Speaker, words: str) -> Said:
         plan = ["pull"] * checks.whole(pulls, "The number of pulls", 0, 10_000)
         return advise(total(failures_in), over=plan, table=speaker.table, budget=speaker.budget)
 
-    asked = _number(_reader(speaker, "advise", words), -1)
-    for pulls in (tries := _ADVICE_HORIZONS if asked < 0 else (asked,)):
+    asked = _number(_reader(speaker, "advise", words), None)
+    for pulls in (tries := _ADVICE_HORIZONS if asked is None else (asked,)):
         try:
             means = means_over(pulls)
             break

@@ -41,8 +41,10 @@ def as_card(typed: str) -> str:
 
 def with_luck_marked(choice: str) -> str:
     """Put in the word that ``1 9d`` or ``1 4 6`` leaves out before its real cards or dice."""
+    if re.search(r"(?i)\b(drew|rolled)\b", choice):
+        return choice
     words = choice.split()
-    for at in range(1, 0 if re.search(r"(?i)\b(drew|rolled)\b", choice) else len(words)):
+    for at in range(1, len(words)):
         chosen, luck = " ".join(words[:at]), " ".join(words[at:])
         if re.fullmatch(r"[\d, ]+", luck):
             return f"{chosen} rolled {luck}"
@@ -55,15 +57,18 @@ def with_luck_marked(choice: str) -> str:
     return choice
 
 
-def with_offer_id(choice: str, offers: Iterable[Data]) -> str:
+def with_offer_id(choice: str, offers: Iterable[Data], speaker: Speaker) -> str:
     """If a choice starts with an offer's whole name or label, put that offer's id in its place.
 
     Otherwise the end of "Player 2" or "At random" would be read as what comes after a choice.
     """
-    words, by_name, by_label = as_card(choice).split(), defaultdict(list), defaultdict(list)
+    words, by_name, by_label = as_card(choice).split(), defaultdict(set), defaultdict(set)
     for offer in offers:
-        by_name[folded(offer["name"])].append(offer["id"])
-        by_label[folded(offer["label"])].append(offer["id"])
+        by_name[folded(offer["name"])].add(offer["id"])
+        by_label[folded(offer["label"])].add(offer["id"])
+        if offer["name"] in speaker.table.players:
+            for spelling, _ in speaker.spellings([offer["name"]]):
+                by_label[folded(spelling)].add(offer["id"])
     for at in range(len(words), 0, -1):
         start = folded(" ".join(words[:at]))
         if len(ids := by_name[start] or by_label[start]) == 1 and not start.isdecimal():

@@ -31,10 +31,9 @@ def layout(now: Position, viewer: Viewer) -> list[str]:
 
 def moves_seen(change: Change, viewer: Viewer) -> list[Data]:
     """List the cards that have changed piles, as far as a viewer may know."""
-    sides = change.before, change.after
-    if viewer.is_host or not any(side.rules.visibility.face_down for side in sides):
-        return viewer.events(map(event_data, moves_between(*(side.piles for side in sides))))
-    # The difference would show where a card ended up after a shuffle, such as in whose hand.
+    if _sees_every_move(change, viewer):
+        moves = moves_between(change.before.piles, change.after.piles)
+        return viewer.events(map(event_data, moves))
     return with_moves_joined(
         event | {"kind": "moved", "rule": None}
         for event in _events_seen(change, viewer)
@@ -42,7 +41,16 @@ def moves_seen(change: Change, viewer: Viewer) -> list[Data]:
     )
 
 
-def what_to_move(change: Change, viewer: Viewer) -> list[str]:
+def may_hide_moves(change: Change, viewer: Viewer) -> bool:
+    """Say whether ``moves_seen`` may leave out any card. That depends on no secret."""
+    return not _sees_every_move(change, viewer) and (
+        change.before.lobby != change.after.lobby
+        or (change.result is not None and change.result.call.secret)
+        or any("cards" not in move for move in moves_seen(change, viewer))
+    )
+
+
+def instructions(change: Change, viewer: Viewer) -> list[str]:
     """Say how to make the real cards match the table after a change."""
     seen = {card for event in _events_seen(change, viewer) for card in event.get("cards", ())}
     in_hand = [
@@ -51,7 +59,9 @@ def what_to_move(change: Change, viewer: Viewer) -> list[str]:
         if change.after.piles.locate(card) == DECK and str(card) in seen
     ]
     lines = [f"Shuffle {_spelt(in_hand)} back into the deck."] if in_hand else []
-    lines += [_instruction(move, change.before) for move in moves_seen(change, viewer)]
+    for move in moves_seen(change, viewer):
+        is_whole_pile = _sees_every_move(change, viewer) and _takes_whole_pile(move, change.before)
+        lines.append(_instruction(move, is_whole_pile))
     return [f"  {line}" for line in lines]
 
 
@@ -67,7 +77,21 @@ def what_to_enter(now: Position, viewer: Viewer, waiting: Data) -> list[str]:
     return [*lines, "  Type what came up, or random to leave it to the table."]
 
 
-def _instruction(move: Data, before: Position) -> str:
+def _sees_every_move(change: Change, viewer: Viewer) -> bool:
+    """Say whether a viewer may be told the difference between the piles before and after.
+
+    It would show where a card ended up after a shuffle, such as in whose hand. So with a face-down
+    pile, others than the host are told only the moves that they saw happen, in that order.
+    """
+    positions = change.before, change.after
+    return viewer.is_host or not any(now.rules.visibility.face_down for now in positions)
+
+
+def _takes_whole_pile(move: Data, before: Position) -> bool:
+    return "from_pile" in move and len(move["cards"]) == before.piles.count(move["from_pile"]) > 1
+
+
+def _instruction(move: Data, is_whole_pile: bool) -> str:
     cards, source, to = cards_of(move), move.get("from_pile"), move.get("to_pile")
     if source is None:
         return f"Add {cards} to {to}."
@@ -75,7 +99,6 @@ def _instruction(move: Data, before: Position) -> str:
         return f"Take {cards} from {source} out of the game."
     if to != DECK:
         return f"Move {cards} from {source} to {to}."
-    is_whole_pile = len(move.get("cards", ())) == before.piles.count(source) > 1
     return f"Shuffle {'every card' if is_whole_pile else cards} from {source} into the deck."
 
 

@@ -139,6 +139,7 @@ def _may_concern_a_secret(speaker: Speaker, message: str | Call) -> bool:
     return (
         speaker.table.rules.visibility.keeps_secrets
         or (waiting is not None and waiting.call.secret)
+        # The message was refused, so we cannot be sure that it did not mean a secret call.
         or "secret" in str(message).lower()
     )
 
@@ -162,7 +163,7 @@ def obey(speaker: Speaker, message: str) -> commands.Said:
         raise InputError("Type help for the commands.")
     waiting = speaker.waiting()
     is_undo = speaker.is_host and text.lower() == "undo"  # No answer's name may take this away.
-    if waiting and not is_undo and _is_a_choice(waiting, text):
+    if waiting and not is_undo and _is_a_choice(speaker, waiting, text):
         return COMMANDS["choose"].run(speaker, text)
     if command := _command_in(speaker, text):
         name, words = command
@@ -190,9 +191,9 @@ def _command_in(speaker: Speaker, text: str) -> tuple[str, str] | None:
     return (word, text[found.end() :].strip()) if word in COMMANDS else None
 
 
-def _is_a_choice(waiting: Data, text: str) -> bool:
+def _is_a_choice(speaker: Speaker, waiting: Data, text: str) -> bool:
     """Recognise a choice by its number, or an answer by its name or its label."""
-    if waiting["prompt"] and with_offer_id(text, waiting["offers"]) != text:
+    if waiting["prompt"] and with_offer_id(text, waiting["offers"], speaker) != text:
         return True
     numbered = re.fullmatch(rf"(?i)\d+{AFTER_A_CHOICE}", with_luck_marked(as_card(text)))
     return bool(numbered) and not waiting["needs"]

@@ -88,7 +88,9 @@ class Speaker:
 
     @property
     def viewer(self) -> Viewer:
-        return Viewer(self.table.rules.visibility, self.seat, self.is_host, self.name)
+        """A player who is out still sees their own secrets."""
+        player = self.by and checks.seat_of(self.by, seating(position_of(self.table)).players)
+        return Viewer(self.table.rules.visibility, player or None, self.is_host, self.name)
 
     @property
     def spectator(self) -> Viewer:

@@ -39,7 +39,9 @@ def what_was_undone(speaker: Speaker, change: Change, viewer: Viewer) -> list[st
 def what_to_move(speaker: Speaker, change: Change, viewer: Viewer) -> list[str]:
     """Keep any real cards in step. If this change has switched them on, lay them out instead."""
     is_in_step = "cards" in speaker.table.real and "cards" not in speaker.switched_on
-    moves = real.what_to_move(change, viewer) if is_in_step else []
+    moves = real.instructions(change, viewer) if is_in_step else []
+    if is_in_step and not speaker.is_host and real.may_hide_moves(change, viewer):
+        moves.append("  The host can type real cards to see where every card lies.")
     return [*moves, *what_is_real(speaker, speaker.switched_on, viewer)]
 
 
@@ -63,6 +65,8 @@ def what_next(speaker: Speaker, viewer: Viewer) -> list[str]:
     seen = speaker.waiting(viewer)
     if seen is None or not is_waiting(seen):
         return []
+    if not seen["offers"]:
+        return [describe_waiting(seen), "To see a private choice, type status."]
     if seen["needs"]:
         lines = real.what_to_enter(position_of(speaker.table), viewer, seen)
     else:

@@ -14,6 +14,7 @@ from .. import _limits as limits
 from .._advice import reworded
 from .._core.cards import STANDARD_CARDS, Card
 from .._core.deck import CORE_PILES, DECK, Pack
+from .._player import with_players_replaced
 from .._view.viewer import Visibility
 from ..errors import InputError, InputTypeError, RulesError, TenterhooksError
 from ..hookspecs import _SPECS, _Spec
@@ -201,9 +202,10 @@ class Rules:
         parts = []
         for name, rule in self.by_name.items():
             options = declaration(rule).options
+            values = with_players_replaced(plain_options(rule), checks.CALLED.get())
             unusual = [
                 f"{key}={checks.printable(str(value))}"
-                for key, value in plain_options(rule).items()
+                for key, value in values.items()
                 if getattr(rule, options[key].field.name) != options[key].field.default
             ]
             parts.append(f"{name}({', '.join(unusual)})" if unusual else name)
