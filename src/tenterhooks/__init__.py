@@ -7,7 +7,7 @@ import importlib as _importlib
 import typing as _typing
 
 from ._core.cards import Card, Rank, Suit, Verdict, Why
-from ._core.deck import DECK, DISCARDS, OUT_OF_PLAY, Deck, Pile, own_pile
+from ._core.deck import Deck, Pile, own_pile
 from ._core.deed import Deed
 from ._core.dice import Circumstance, Cut, Die, FreshDice, Outcome, Pool, Throw
 from ._core.events import Event
@@ -22,6 +22,7 @@ from ._rules.rules import Rules
 from ._table.call import Call
 from ._table.table import Table, roll
 from ._table.view import TableView
+from ._terms import DECK, DISCARDS, OUT_OF_PLAY
 from ._version import VERSION as _VERSION
 from ._view.viewer import HOST
 from .errors import (

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 from .. import _checks as checks
 from .._core.cards import STANDARD_CARDS, Card
-from .._core.deck import DECK
 from .._core.events import event_data, unpack_events
 from .._table.change import Change, moves_between
 from .._table.position import Position
+from .._terms import DECK
 from .._view.viewer import Data, Viewer
 from .._view.wording import cards_of, with_moves_joined
 

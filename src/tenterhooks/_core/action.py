@@ -16,10 +16,11 @@ import attrs
 
 from .. import _checks as checks
 from .. import _limits as limits
+from .._terms import OUT_OF_PLAY
 from .._view.viewer import HOST
 from ..errors import IllegalActionError, InputError, InputTypeError
 from .cards import Card, Why
-from .deck import OUT_OF_PLAY, own_pile
+from .deck import own_pile
 from .dice import Cut, Die, DieType, Pool, as_cut, as_pool, plain_dice
 from .events import PackedEvents
 from .needs import Needs

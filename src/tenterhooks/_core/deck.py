@@ -8,17 +8,12 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterable, Iterator, Set
-from typing import Any, Final, Never, Protocol, cast
+from typing import Any, Never, Protocol, cast
 
 from .. import _checks as checks
+from .._terms import CORE_PILES, DECK
 from ..errors import IllegalActionError, InputError, InputTypeError
 from .cards import Card
-
-DECK: Final = "deck"
-DISCARDS: Final = "discards"
-OUT_OF_PLAY: Final = "out-of-play"
-CORE_PILES = (DECK, DISCARDS, OUT_OF_PLAY)
-
 
 # Some of the game's cards, or None for all of them.
 CardFilter = frozenset[Card] | None

@@ -13,6 +13,7 @@ import attrs
 
 from .. import _checks as checks
 from .. import _limits as limits
+from .._terms import dice_in_pool
 from .._view.wording import die_name
 from ..data import DieData
 from ..errors import InputError, InputTypeError
@@ -216,7 +217,7 @@ class Pool:
         checks.whole(int(self), "A pool", 0, limits.POOL)
 
     def __int__(self) -> int:
-        return self.reputation + self.skill + min(self.advantage, limits.ADVANTAGE) + self.extra
+        return dice_in_pool(self.reputation, self.skill, self.advantage, self.extra)
 
 
 class Circumstance(enum.StrEnum):

@@ -12,10 +12,10 @@ from typing import ClassVar, Literal
 import attrs
 
 from .._player import as_plain_text
+from .._terms import DECK, DISCARDS
 from ..data import PullData
 from .action import SPENT_PILE, Action, Step
 from .cards import Card, Verdict, Why
-from .deck import DECK, DISCARDS
 from .play import Play
 from .result import ActionView, Result, required
 

@@ -16,7 +16,6 @@ from .._chat.respond import interpret
 from .._chat.screen import open_deeds_for, screen
 from .._chat.speaker import Speaker
 from .._chat.telling import what_to_move
-from .._core.deck import CORE_PILES, OUT_OF_PLAY
 from .._core.deed import innermost, made_in
 from .._core.offer import Offer
 from .._rules.discovery import Known
@@ -24,6 +23,7 @@ from .._rules.rules import Rules, hooks_of
 from .._table.access import latest_results, log_seen, position_of, rehearsal
 from .._table.call import Call
 from .._table.table import Table
+from .._terms import CORE_PILES, OUT_OF_PLAY
 from .._view.values import in_words
 from .._view.viewer import HOST, Data, Viewer
 from .._view.wording import listed_label, sentences

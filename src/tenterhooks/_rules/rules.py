@@ -13,8 +13,9 @@ from .. import _checks as checks
 from .. import _limits as limits
 from .._advice import reworded
 from .._core.cards import STANDARD_CARDS, Card
-from .._core.deck import CORE_PILES, DECK, Pack
+from .._core.deck import Pack
 from .._player import with_players_replaced
+from .._terms import CORE_PILES, DECK
 from .._view.viewer import Visibility
 from ..errors import InputError, InputTypeError, RulesError, TenterhooksError
 from ..hookspecs import _SPECS, _Spec

@@ -13,8 +13,8 @@ from hashlib import blake2b
 from .. import _checks as checks
 from .. import _limits as limits
 from .._core.cards import Card
-from .._core.deck import DECK
 from .._core.dice import Die, DieType, faces_of
+from .._terms import DECK
 from ..errors import InputError, InputTypeError
 from .piles import Piles
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from .._core.action import Action
 from .._core.cards import Card
-from .._core.deck import DECK
 from .._core.events import Event, PackedEvents
+from .._terms import DECK
 from .piles import Piles
 from .position import Position
 

@@ -9,13 +9,14 @@ from .. import _checks as checks
 from .. import _limits as limits
 from .._core.action import clear_seat
 from .._core.cards import Card
-from .._core.deck import CORE_PILES, DECK, own_pile, shared_name
+from .._core.deck import own_pile, shared_name
 from .._core.events import PackedEvents
 from .._core.game import NO_ACTION
 from .._player import Player, as_plain_text, players_in, with_players_replaced, with_text_replaced
 from .._rules.declaration import Declaration, declaration, plain
 from .._rules.named_players import check_named_players, named_by, with_players_renamed
 from .._rules.rules import Rules, assembled, named
+from .._terms import CORE_PILES, DECK
 from .._view.values import as_json, in_words
 from .._view.viewer import HOST
 from ..errors import IllegalActionError, InputError, InputTypeError, TenterhooksError

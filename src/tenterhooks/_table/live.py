@@ -7,12 +7,13 @@ from typing import Any
 
 from .. import _limits as limits
 from .._core.cards import Card
-from .._core.deck import DECK, CardFilter, empty_deck
+from .._core.deck import CardFilter, empty_deck
 from .._core.dice import Die, DieType, Throw
 from .._core.events import EVENT_FIELDS, PackedEvents
 from .._core.play import Key
 from .._rules.play import PlayWithRules
 from .._rules.rules import Rules
+from .._terms import DECK
 from ..data import EventKind
 from ..errors import InputError
 from .chance import SeededChance

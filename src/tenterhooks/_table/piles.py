@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from itertools import compress
 
 from .._core.cards import Card
-from .._core.deck import DECK, CardFilter, Pack
+from .._core.deck import CardFilter, Pack
+from .._terms import DECK
 
 # For each pile's number, a bytes.translate table that maps it to 1 and the others to 0.
 _ONLY = [bytes(code) + b"\1" + bytes(255 - code) for code in range(256)]

@@ -10,7 +10,6 @@ from .. import _checks as checks
 from .. import _limits as limits
 from .._core.action import Action
 from .._core.cards import Verdict, Why
-from .._core.deck import CORE_PILES, DECK
 from .._core.deed import DeedAction, host_deeds
 from .._core.game import NO_ACTION
 from .._core.offer import Offer
@@ -19,6 +18,7 @@ from .._core.roll import RollAction
 from .._player import Player
 from .._rules.named_players import check_named_players
 from .._rules.rules import Rules, hooks_of
+from .._terms import CORE_PILES, DECK
 from .._view.viewer import HOST
 from ..errors import InputError, InputTypeError, NoDiceError
 from .call import Call

@@ -15,7 +15,6 @@ import attrs
 from .. import _limits as limits
 from .._core.action import Action, Request, Step
 from .._core.cards import Card
-from .._core.deck import DECK
 from .._core.deed import DeedAction, made_in
 from .._core.dice import Die, DieType
 from .._core.events import event_rows
@@ -24,6 +23,7 @@ from .._core.offer import Offer, filled_in
 from .._core.roll import RollAction
 from .._core.waiting import Suspend
 from .._rules.call_options import checked_call, rules_during
+from .._terms import DECK
 from .._view.viewer import HOST
 from ..errors import HookError, IllegalActionError, NoDiceError, TenterhooksError, WrongDiceError
 from .call import from_request

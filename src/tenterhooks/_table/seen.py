@@ -9,9 +9,9 @@ from typing import Any
 import attrs
 
 from .._core.action import Action
-from .._core.deck import DECK
 from .._core.events import unpack_events
 from .._rules.declaration import plain
+from .._terms import DECK
 from .._view.values import as_json
 from .._view.viewer import Data, Viewer
 from .._view.wording import describe

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from .. import _checks as checks
 from .._core.cards import Card
-from .._core.deck import DECK, DISCARDS, OUT_OF_PLAY
 from .._core.dice import Die, DieType, faces_of, type_of
 from .._core.needs import Needs, in_words
+from .._terms import DECK, DISCARDS, OUT_OF_PLAY
 from ..errors import IllegalActionError, InputError, WrongDiceError
 from .chance import SeededChance
 from .piles import Piles

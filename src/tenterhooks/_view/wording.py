@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from .. import _checks as checks
-from .. import _limits as limits
+from .._terms import CORE_PILES, dice_in_pool
 from ..data import EventKind
 from .values import in_words, write_value
 from .viewer import HOST
@@ -65,7 +65,6 @@ _AFFECTS_RESULT = {
 }
 # More cards than this are only counted, unless they go to or from a rule's pile, such as a hand.
 _MOST_CARDS_NAMED = 6
-_CORE_PILES = {"deck", "discards", "out-of-play"}
 # An option with one of these names needs no "with" before it.
 _PREPOSITIONS = ("against", "at", "for", "from", "on", "to", "with")
 
@@ -122,7 +121,7 @@ def describe_table(table: Data) -> list[str]:
         between = "; " if any(isinstance(it["value"], list | dict) for it in counters) else ", "
         each = (f"{_whose(it)}{it['name']} {in_words(it['value'])}" for it in counters)
         lines.append(f"Counters: {between.join(each)}.")
-    held = {it: cards for it, cards in table["face_up"].items() if cards and it not in _CORE_PILES}
+    held = {it: cards for it, cards in table["face_up"].items() if cards and it not in CORE_PILES}
     if held:
         lines.append(f"Cards: {', '.join(' '.join([it, *held[it]]) for it in held)}.")
     return lines
@@ -259,7 +258,7 @@ def _told(event: Data, result: Data) -> str | None:
     if kind != "moved":
         return None
     count = len(event.get("cards", ()))
-    is_bulk = count > _MOST_CARDS_NAMED and {event["from_pile"], event["to_pile"]} <= _CORE_PILES
+    is_bulk = count > _MOST_CARDS_NAMED and {event["from_pile"], event["to_pile"]} <= {*CORE_PILES}
     cards = f"{count} cards" if is_bulk else cards_of(event)
     return f"Moved {cards} to {event['to_pile']}{_credit(event)}"
 
@@ -298,8 +297,7 @@ def _narration(event: Data) -> str:
 
 def _roll(roll: Data) -> str:
     player, cut, asked_cut = roll["player"], roll["cut"], roll["asked_cut"]
-    capped = {"advantage": min(roll["pool"]["advantage"], limits.ADVANTAGE)}
-    pool, thrown = sum((roll["pool"] | capped).values()), len(roll["kept"] + roll["removed"])
+    pool, thrown = dice_in_pool(**roll["pool"]), len(roll["kept"] + roll["removed"])
     asked, outcome = pool_and_cut(pool, asked_cut), roll["outcome"] or roll["provisional"]
     # Rules may have changed what was asked for.
     if thrown and thrown != pool and roll["deciding"]:

@@ -12,13 +12,14 @@ from typing import Any, NoReturn
 
 from ..._core.action import Action
 from ..._core.cards import Card
-from ..._core.deck import DECK, CardFilter
+from ..._core.deck import CardFilter
 from ..._core.dice import Die, DieType, Throw, faces_of, type_of
 from ..._core.play import Key
 from ..._rules.dispatch import Answer
 from ..._rules.play import PlayWithRules
 from ..._rules.rules import Rules
 from ..._table.memory import decode, encode
+from ..._terms import DECK
 from ..._view.viewer import HOST
 from ...data import EventKind
 from ...errors import OddsError

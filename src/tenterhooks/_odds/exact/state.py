@@ -14,9 +14,10 @@ import attrs
 
 from ..._core.action import Action
 from ..._core.cards import Card
-from ..._core.deck import DECK, Pack
+from ..._core.deck import Pack
 from ..._core.play import Key
 from ..._table.position import ACTIONS, Position
+from ..._terms import DECK
 
 # The value of a variable that has been dropped, or that the current action does not have.
 UNTRACKED: Any = object()

@@ -17,8 +17,9 @@ from math import lcm
 import attrs
 
 from ... import _limits as limits
-from ..._core.deck import DECK, empty_deck
+from ..._core.deck import empty_deck
 from ..._table.position import ACTIONS
+from ..._terms import DECK
 from ..measures import CUT_OFF
 from . import dice
 from .dice import CERTAIN, DiceQuestion, Weight
