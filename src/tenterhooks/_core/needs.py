@@ -28,7 +28,7 @@ def kind_needed(needs: Needs) -> RealKind:
     return "cards" if needs.cards else "dice"
 
 
-def in_words(needs: Needs) -> str:
+def describe_needs(needs: Needs) -> str:
     """Say what is needed, such as "a card" or "4 d6, then 1 thorn d8"."""
     if needs.cards:
         return "a card" if needs.cards == 1 else checks.counted(needs.cards, "card")

@@ -15,7 +15,7 @@ from ..data import ResultData
 from ..errors import IllegalActionError, InputTypeError, PendingError, UnknownKeyError
 from .action import Action
 from .events import Event, event_data, unpack_events
-from .needs import Needs, in_words, needs_data
+from .needs import Needs, describe_needs, needs_data
 from .offer import Offer, offer_data
 
 T = TypeVar("T")
@@ -142,7 +142,7 @@ class Result(ActionView):
     def _check_stands(self) -> None:
         if self.pending:
             kind, needs = self._action.kind, self.needs
-            awaited = "a choice" if needs is None else in_words(needs)
+            awaited = "a choice" if needs is None else describe_needs(needs)
             answer = "table.choose() or table.stand()" if needs is None else "table.enter()"
             raise PendingError(
                 f"This {kind} still waits for {awaited}.",

@@ -41,8 +41,8 @@ def find_offer(choice: object, offers: tuple[Offer, ...], by: str | None = None)
     raise StaleOfferError(f"{what} is not open. The result that waits now offers {names}.")
 
 
-def check_theirs(chooser: str | None, owner: str | None) -> None:
-    if chooser not in (None, HOST) and owner not in (None, chooser):
+def check_theirs(player: str | None, owner: str | None) -> None:
+    if player not in (None, HOST) and owner not in (None, player):
         raise IllegalActionError(f"That choice is for {quoted_person(str(owner))}.", player=owner)
 
 

@@ -53,7 +53,7 @@ class History:
     history_limit: int | None = 0
     earlier: list[UndoStep] = attrs.field(factory=list)
     # The finished actions, oldest first.
-    stood: list[Action] = attrs.field(factory=list)
+    finished: list[Action] = attrs.field(factory=list)
     # The undo steps before ``earlier``, as they were saved, if their rules could not be found.
     unopened: tuple[object, ...] = ()
 
@@ -65,7 +65,7 @@ class History:
     salt: str = ""
     undone: tuple[Played, ...] = ()
     # How often a result has waited, for offers' ids.
-    waits: int = 0
+    times_waited: int = 0
     # How many offers the latest action made at once or, if that may be a secret, could have made.
     # A chat uses it to recognise a late choice.
     recent_offers: int = 0
@@ -84,13 +84,13 @@ class History:
         self.history_limit = limit
         if limit is not None:
             # Keep a few more than the limit, because undo brings older ones back into the log.
-            del self.stood[: -limit - UNDO_DEPTH]
+            del self.finished[: -limit - UNDO_DEPTH]
 
     def log(self, most: int | None = None) -> list[Action]:
         """Return the finished actions within the history limit, or just the last few."""
-        bounds = (len(self.stood), self.history_limit, most)
+        bounds = (len(self.finished), self.history_limit, most)
         count = min(bound for bound in bounds if bound is not None)
-        return self.stood[len(self.stood) - count :]
+        return self.finished[len(self.finished) - count :]
 
     def set_up_luck(self) -> SeededChance:
         """Give the luck for a set-up now. No earlier set-up has used it."""
@@ -164,7 +164,7 @@ class History:
         else:
             raise IllegalActionError(f"Nothing is left to undo. Undo goes back {UNDO_DEPTH} steps.")
         was_logged = later.turn.logged > self.now.turn.logged
-        result = self.stood.pop() if was_logged else later.waiting
+        result = self.finished.pop() if was_logged else later.waiting
         self.revision += 1
         self.salt = salt_after_undo(self.revision)
         self.undone = () if played is None else (*self.undone, played)
@@ -186,7 +186,7 @@ class History:
         return History("", now)
 
     def copy(self) -> History:
-        return attrs.evolve(self, earlier=list(self.earlier), stood=list(self.stood))
+        return attrs.evolve(self, earlier=list(self.earlier), finished=list(self.finished))
 
     def _lobby_set_up_for(self, call: Call) -> Position:
         start = ready(self.now, self.set_up_luck())
@@ -209,8 +209,8 @@ class History:
             may_be_secret = action.call.secret or after.rules.visibility.keeps_secrets
             offered = limits.OFFERS_AT_ONCE if may_be_secret else len(action.offers)
             self.recent_offers = max(self.recent_offers, offered)
-            self.waits += 1
-            ids = (offer_id(self.seed, self.waits, place) for place in itertools.count())
+            self.times_waited += 1
+            ids = (offer_id(self.seed, self.times_waited, place) for place in itertools.count())
             action = with_offers(action, tuple(map(action.with_player, action.offers, ids)))
             after = after._replace(waiting=action)
         change = Change(self.now, after, action, real_cards=move.real_cards)
@@ -225,7 +225,7 @@ class History:
         self.now, self.last_change = change.after, change
         self.revision += 1
         if change.result is not None and change.after.waiting is None:
-            self.stood.append(change.result)
+            self.finished.append(change.result)
             self.limit_history(self.history_limit)
         return change
 

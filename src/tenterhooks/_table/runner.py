@@ -18,7 +18,7 @@ from .._core.cards import Card
 from .._core.deed import DeedAction, made_in
 from .._core.dice import Die, DieType
 from .._core.events import event_rows
-from .._core.needs import Needs, in_words, kind_needed
+from .._core.needs import Needs, describe_needs, kind_needed
 from .._core.offer import Offer, filled_in
 from .._core.roll import RollAction
 from .._core.waiting import Suspend
@@ -349,7 +349,7 @@ class Runner(LivePlay):
 
 def _prompt_for(needs: Needs, rule: str | None) -> str:
     verb = "Throw" if needs.dice else "Draw" if rule is None else "Deal"
-    return f"{verb} {in_words(needs)}" + ("." if rule is None else f" ({rule}).")
+    return f"{verb} {describe_needs(needs)}" + ("." if rule is None else f" ({rule}).")
 
 
 def _what_was_seen(action: Action) -> list[object]:

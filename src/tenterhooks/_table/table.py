@@ -19,7 +19,7 @@ from .._core.deck import Deck, Pile, read_deck
 from .._core.deed import Deed, made_in
 from .._core.dice import Cut, Die, Pool
 from .._core.events import Event, unpack_events
-from .._core.needs import in_words
+from .._core.needs import describe_needs
 from .._core.offer import Offer
 from .._core.pull import Pull
 from .._core.roll import Roll
@@ -311,9 +311,9 @@ class Table:
 
         def choose(history: History) -> Change:
             offers = history.now.waiting.offers if history.now.waiting else ()
-            chooser = _seated(by, history.now)
-            index = find_offer(offer, offers, chooser)
-            check_theirs(chooser, offers[index].player)
+            player = _seated(by, history.now)
+            index = find_offer(offer, offers, player)
+            check_theirs(player, offers[index].player)
             return history.answer(index, drew=as_drew(drew), rolled=as_rolled(rolled))
 
         return _action_of(self._change(choose, waiting=True)).result()
@@ -337,26 +337,24 @@ class Table:
         """
 
         def stand(history: History) -> Change:
-            waiting, chooser = history.now.waiting, _seated(by, history.now)
+            waiting, player = history.now.waiting, _seated(by, history.now)
             if offer is not None:
-                find_offer(offer, waiting.offers if waiting else (), chooser)
+                find_offer(offer, waiting.offers if waiting else (), player)
             if waiting is None:
                 raise StaleOfferError("No result is waiting for a choice.")
-            if chooser not in may_stand(waiting, history.now):
-                check_theirs(
-                    chooser, next(filter(None, (it.player for it in waiting.offers)), HOST)
-                )
+            if player not in may_stand(waiting, history.now):
+                check_theirs(player, next(filter(None, (it.player for it in waiting.offers)), HOST))
             if waiting.prompt is not None:
                 answers = checks.listed((answer.name for answer in waiting.offers), "or")
                 raise IllegalActionError(
                     "This choice cannot be declined.", advice=f"Choose {answers}."
                 )
             addressed = {offer.player for offer in waiting.offers}
-            if chooser is None or chooser not in addressed or len(addressed) == 1:
+            if player is None or player not in addressed or len(addressed) == 1:
                 return history.answer(None, drew=as_drew(drew), rolled=as_rolled(rolled))
             if drew is not None or rolled is not None:
                 raise InputError("Others still have offers, so no card or dice are needed yet.")
-            return history.decline(chooser)
+            return history.decline(player)
 
         return _action_of(self._change(stand, waiting=True)).result()
 
@@ -371,7 +369,7 @@ class Table:
             if waiting is None or (needs := waiting.needs) is None:
                 raise StaleOfferError("No result is waiting for real cards or dice.")
             if not came_up:
-                raise InputError(f"Say what came up: this needs {in_words(needs)}.")
+                raise InputError(f"Say what came up: this needs {describe_needs(needs)}.")
             cards_or_faces: Any = came_up
             entered = each_card(as_drew(cards_or_faces)) if needs.cards else as_rolled(came_up)
             return history.answer(0, entered=entered or ())
@@ -544,7 +542,7 @@ def _still_waiting(waiting: Action) -> PendingError:
     # What it needs may be a secret, so that goes in the advice, which a chat leaves out.
     advice = "Call choose()." if waiting.prompt else "Call choose() or stand()."
     if waiting.needs is not None:
-        advice = f"Call enter() with {in_words(waiting.needs)}."
+        advice = f"Call enter() with {describe_needs(waiting.needs)}."
     fault = f"A {waiting.kind} still waits for an answer."
     return PendingError(fault, advice=advice, remedy="answer", player=waiting.player)
 

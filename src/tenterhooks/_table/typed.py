@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from .. import _checks as checks
 from .._core.cards import Card
 from .._core.dice import Die, DieType, faces_of, type_of
-from .._core.needs import Needs, in_words
+from .._core.needs import Needs, describe_needs
 from .._terms import DECK, DISCARDS, OUT_OF_PLAY
 from ..errors import IllegalActionError, InputError, WrongDiceError
 from .chance import SeededChance
@@ -46,7 +46,7 @@ class TypedIn:
         if len(self.faces) < count:
             earlier = self._faces_given - len(self.faces)
             error = WrongDiceError(
-                f"Too few dice: {self._faces_given} typed in, and this throws {in_words(needs)}"
+                f"Too few dice: {self._faces_given} typed in, and this throws {describe_needs(needs)}"
                 + (f" after the first {earlier}." if earlier else ".")
             )
             error.missing = count - len(self.faces)

@@ -63,13 +63,13 @@ def dump(history: History) -> str:
         "revision": history.revision,
         "real": history.real,
         "salt": history.salt,
-        "waits": history.waits,
+        "waits": history.times_waited,
         "recent_offers": history.recent_offers,
         "history_limit": history.history_limit,
         "now": now,
         "undo": [*history.unopened, *steps],
         "undone": history.undone,
-        "history": list(map(results.write, history.stood)),
+        "history": list(map(results.write, history.finished)),
     }
     return text.written(save)
 
@@ -163,18 +163,19 @@ def _read_history(save: dict[str, Any], rules: Rules, known: Known) -> History:
             earlier = functools.partial(_read_step, seed, earlier_rules, None)
         unopened.pop()
         steps.insert(0, within(f"undo[{len(unopened)}]", earlier, data))
-    stood = [step.position.turn.logged for step in steps]
-    if any(later - earlier not in (0, 1) for earlier, later in pairwise(stood)):
+    logged = [step.position.turn.logged for step in steps]
+    if any(later - earlier not in (0, 1) for earlier, later in pairwise(logged)):
         raise InputError("Its undo steps do not lead to the present.")
-    if not stood[-1] - stood[0] <= len(read["history"]) <= stood[-1]:
+    if not logged[-1] - logged[0] <= len(read["history"]) <= logged[-1]:
         raise InputError("Its history does not match its count of results.")
-    as_read = ("real", "revision", "salt", "undone", "waits", "recent_offers")
+    as_read = ("real", "revision", "salt", "undone", "recent_offers")
     history = History(
         seed,
         now,
         earlier=steps[:-1],
-        stood=list(read["history"]),
+        finished=list(read["history"]),
         unopened=tuple(unopened),
+        times_waited=read["waits"],
         **{name: read[name] for name in as_read},
     )
     history.limit_history(read["history_limit"])

@@ -93,7 +93,7 @@ def _position(whole: Save, seen: Seen, position: Save) -> Save:
     if "rules" in position:  # It is written in full.
         new |= {**_NEW_FIELDS, "set_up_at": None}
     if "replay" in position:
-        waiting = _field(position, "pending", functools.partial(read_result, waits=True))
+        waiting = _field(position, "pending", functools.partial(read_result, is_waiting=True))
         new["replay"] = _field(position, "replay", functools.partial(_replay, whole, seen, waiting))
     return new
 
@@ -122,7 +122,7 @@ def _old_salts(start: Save, seen: Seen, waiting: Action) -> dict[str, str]:
     """Find the fork for each part of each action that is played after the start of a replay."""
     forks, salts = _forks(start), {}
     earlier_pulls = _field(start, "earlier_pulls", number(0))
-    begun = _field(start, "pending", optional(functools.partial(read_result, waits=True)))
+    begun = _field(start, "pending", optional(functools.partial(read_result, is_waiting=True)))
     for action in (waiting, *made_in(waiting)):
         kind = f"deed {action.call.name}" if action.kind == "deed" else action.kind
         count = action.number + (earlier_pulls if action.kind == "pull" else 0)
@@ -155,10 +155,10 @@ def fill_in_moves(history: History) -> None:
 
     In a game that has had an undo already, that luck is not known.
     """
-    first = history.now.turn.logged - len(history.stood)
+    first = history.now.turn.logged - len(history.finished)
     pairs = pairwise([*(step.position for step in history.earlier), history.now])
     for at, (before, after) in enumerate(() if history.salt else pairs):
-        logged = history.stood[before.turn.logged - first : after.turn.logged - first]
+        logged = history.finished[before.turn.logged - first : after.turn.logged - first]
         result = after.waiting or next(iter(logged), None)
         is_correction = after.turn.corrections > before.turn.corrections
         if result is not None and not is_correction:
@@ -177,7 +177,7 @@ def _signature(waiting: Action | None, result: Action) -> str:
 
 def fill_in_own_luck(history: History) -> None:
     """Find from the log which rules have had a card or a die of their own."""
-    actions = [*history.stood, *filter(None, [history.now.waiting])]
+    actions = [*history.finished, *filter(None, [history.now.waiting])]
     parts = (part for action in actions for part in (action, *made_in(action)))
     rows = (row for part in parts for row in event_rows(part.events))
     rules = {rule for kind, rule, *_ in rows if kind in OWN_LUCK and rule is not None}
@@ -192,13 +192,13 @@ def fill_in_own_luck(history: History) -> None:
 def mark_players(history: History) -> None:
     """An older save cannot say which text is a player, so take any that equals a player's name."""
     positions = [*(step.position for step in history.earlier), history.now]
-    names = {action.player for action in history.stood}
+    names = {action.player for action in history.finished}
     for position in positions:
         names |= {*position.turn.players, *position.turn.out, *(key[1] for key in position.memory)}
     marker = _Marker(names)
     history.now = marker.position(history.now)
     history.earlier = [UndoStep(marker.position(at), played) for at, played in history.earlier]
-    history.stood = list(map(marker.action, history.stood))
+    history.finished = list(map(marker.action, history.finished))
 
 
 @attrs.frozen

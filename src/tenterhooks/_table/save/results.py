@@ -270,17 +270,17 @@ _REQUIRED = {"pull": ("player", "card", "verdict"), "roll": ("outcome",), "deed"
 
 
 @functools.cache
-def _saved(kind: str, waits: bool) -> list[tuple[str, object, Codec]]:
+def _saved(kind: str, is_waiting: bool) -> list[tuple[str, object, Codec]]:
     return [
         (field.name, field.default, _CODECS[field.name])
         for field in attrs.fields(ACTIONS[kind])
-        if field.name in _CODECS and (waits or field.eq)
+        if field.name in _CODECS and (is_waiting or field.eq)
     ]
 
 
 @functools.cache
-def _readers(kind: str, waits: bool) -> dict[str, Reader[Any]]:
-    return {name: codec.read for name, _, codec in _saved(kind, waits)}
+def _readers(kind: str, is_waiting: bool) -> dict[str, Reader[Any]]:
+    return {name: codec.read for name, _, codec in _saved(kind, is_waiting)}
 
 
 def write(action: Action) -> dict[str, object]:
@@ -291,18 +291,18 @@ def write(action: Action) -> dict[str, object]:
     }
 
 
-def read_result(data: object, waits: bool = False) -> Action:
+def read_result(data: object, is_waiting: bool = False) -> Action:
     try:
         call: Call = _CODECS["call"].read(an_object(data).get("call"))
     except (Damage, TenterhooksError) as error:
         raise damage_at("call", error) from None
     # A pull or a roll may wait on a prompt before it has a card or dice.
-    is_asking = waits and "prompt" in an_object(data)
+    is_asking = is_waiting and "prompt" in an_object(data)
     needed = ("number", *_REQUIRED[call.kind][: call.kind == "pull" if is_asking else None])
-    action = ACTIONS[call.kind](**fields(data, _readers(call.kind, waits), needed))
-    if waits and not action.offers:
+    action = ACTIONS[call.kind](**fields(data, _readers(call.kind, is_waiting), needed))
+    if is_waiting and not action.offers:
         raise InputError("This result should wait, and does not.")
-    if any(it.offers for it in made_in(action)[: -1 if waits else None]):
+    if any(it.offers for it in made_in(action)[: -1 if is_waiting else None]):
         raise InputError("A pull or a roll waits, though its deed has gone on.")
     if isinstance(action, RollAction) and not is_asking:
         kept = apply_cut(action.dice, action.cut)[0]
@@ -314,7 +314,7 @@ def read_result(data: object, waits: bool = False) -> Action:
 def _read_inner(data: object) -> Action:
     if "results" in an_object(data):
         raise InputError("A deed makes only pulls and rolls.")
-    return read_result(data, waits="offers" in an_object(data))
+    return read_result(data, is_waiting="offers" in an_object(data))
 
 
 def read_replay(seed: str, read_start: Reader[Position], data: object) -> Replay:
@@ -346,7 +346,7 @@ def write_replay(replay: Replay, start: object) -> object:
 
 def read_waiting(data: object, rules: Rules, turn: Turn, replay: Replay | None) -> Action:
     """Read a waiting action. Unless it will be replayed, it must also fit the table."""
-    action = read_result(data, waits=True)
+    action = read_result(data, is_waiting=True)
     checked_call(rules, action.call, converted=True)
     if replay is not None:
         return action

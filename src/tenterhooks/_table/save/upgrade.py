@@ -127,10 +127,10 @@ def fill_in_from_log(history: History) -> None:
     """Work out who is out, and the latest offers, for a save that is too old to say."""
     out: set[str] = set()
     positions = [*(step.position for step in history.earlier), history.now]
-    first = history.now.turn.logged - len(history.stood)
+    first = history.now.turn.logged - len(history.finished)
     done = 0
     for at, position in enumerate(positions):
-        for action in history.stood[done : (done := position.turn.logged - first)]:
+        for action in history.finished[done : (done := position.turn.logged - first)]:
             events = unpack_events(action.events)
             out = set() if action.player is None and action.call.name == "reset" else out
             out |= {str(it.value) for it in events if it.kind == "unseated"}
