@@ -146,6 +146,8 @@ class ResultData(TypedDict):
     offers: list[OfferData]
     events: list[EventData]
     secret: NotRequired[bool]
+    # Only in a view of someone else's secret result.
+    hidden: NotRequired[bool]
     # Only in a view of a result that waits, where some of its offers may be left out.
     waits_for: NotRequired[list[str | None]]
     can_stand: NotRequired[bool]

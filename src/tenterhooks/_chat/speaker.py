@@ -17,13 +17,12 @@ from .. import _limits as limits
 from .._core.offer import Offer
 from .._rules.call_options import option_of
 from .._rules.discovery import Known, as_known
-from .._table.access import position_of, real_unless_refused, rehearsal
+from .._table.access import position_of, preview, real_unless_refused
 from .._table.call import Call, vocabulary, with_options
-from .._table.chance import other_luck
 from .._table.change import Change
 from .._table.choices import may_stand
 from .._table.notation import Vocabulary
-from .._table.position import open_deeds, ready, seating
+from .._table.position import open_deeds, seating
 from .._table.seen import result_seen
 from .._table.table import Table
 from .._view.viewer import HOST, Data, Viewer
@@ -33,7 +32,6 @@ from ..errors import IllegalActionError, InputTypeError
 from .reply import Button
 
 _CHAT_BUDGET = 2_000
-_SET_UPS_TRIED = 8
 
 
 @attrs.define
@@ -102,14 +100,8 @@ class Speaker:
         return None if action is None else result_seen(action, viewer or self.viewer)
 
     def open_deeds(self, player: str | None) -> list[Offer]:
-        """List a player's open deeds, without revealing the result of a set-up still to be played.
-
-        That set-up is tried with several other seeds. A deed is listed if it is open in them all.
-        """
-        now = position_of(rehearsal(self.table))
-        attempts = range(1 if now.lobby is None else _SET_UPS_TRIED)
-        first, *others = (open_deeds(ready(now, other_luck(it)), player) for it in attempts)
-        return [deed for deed in first if all(deed in it for it in others)]
+        """List a player's open deeds, without revealing a set-up that is still to be played."""
+        return list(open_deeds(preview(self.table), player))
 
     def knows_more(self) -> bool:
         """Say whether the speaker sees more than a spectator does of the result that waits."""

@@ -123,4 +123,5 @@ def made_in(action: Action) -> tuple[Action, ...]:
 
 def innermost(waiting: Action) -> Action:
     """Return the action that the offers are on: a deed's pull or roll, if that is what waits."""
-    return next((it for it in made_in(waiting)[-1:] if it.offers), waiting)
+    results = made_in(waiting)
+    return results[-1] if results and results[-1].offers else waiting

@@ -41,15 +41,11 @@ class Offer:
     id: str = attrs.field(default="", init=False, eq=False)
 
 
-_FIELDS = tuple(field.name for field in attrs.fields(Offer))
-_SLOTS = [(name, vars(Offer)[name].__set__) for name in _FIELDS]
-
-
 def filled_in(offer: Offer, **changes: object) -> Offer:
     """Copy an offer with some fields changed, including those that only the engine may set."""
     copy = object.__new__(Offer)
-    for name, put in _SLOTS:
-        put(copy, changes[name] if name in changes else getattr(offer, name))
+    for field in attrs.fields(Offer):
+        object.__setattr__(copy, field.name, changes.get(field.name, getattr(offer, field.name)))
     return copy
 
 

@@ -11,7 +11,7 @@ from __future__ import annotations
 import functools
 import types
 from collections.abc import Callable, Container, Iterable, Mapping
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import pluggy
 
@@ -53,6 +53,17 @@ _UNFETCHED = {
 }
 
 
+class _Context(NamedTuple):
+    """What pluggy passes on as ``game``. Each adapter makes its rule's own ``Game`` from it."""
+
+    play: Any
+    action: Any
+    # The rules to call, or None for all.
+    only: Container[str] | None
+    # Each call so far. A monitor must hear of every one, even if it answers None or raises.
+    calls: list[Answer]
+
+
 class _Namespace(types.SimpleNamespace):
     """Holds some functions for pluggy, which is slow to inspect every name that ``dir`` lists."""
 
@@ -79,11 +90,8 @@ class Dispatcher:
     ) -> list[Answer]:
         """Call a hook for every rule that has it, or ``only`` some. Return the answers but None."""
         caller: pluggy.HookCaller = getattr(self._manager.hook, hook)
-        # Each adapter makes its rule's own Game from what is passed as game. The list is for a
-        # monitor, which must hear of every call, even one that answers None or raises.
-        answers: list[Answer] = caller(
-            game=(play, action, only, []), **_UNFETCHED[hook] | arguments
-        )
+        context = _Context(play, action, only, calls=[])
+        answers: list[Answer] = caller(game=context, **_UNFETCHED[hook] | arguments)
         return answers
 
     @functools.cached_property
@@ -111,11 +119,11 @@ def _adapter(own: object, method: HookMethod) -> Callable[..., Answer | None]:
     @hookimpl
     @functools.wraps(spec.function, updated=())
     def adapter(*passed: Any) -> Answer | None:
-        context: Any = (None, None, None, []) if game_at is None else passed[game_at]
-        play, action, only, calls = context
-        if only is not None and name not in only:
+        context: _Context = _Context(None, None, None, []) if game_at is None else passed[game_at]
+        if context.only is not None and name not in context.only:
             return None
-        game, arguments = Game(play, action, name, hook, is_effect), []
+        play, calls = context.play, context.calls
+        game, arguments = Game(play, context.action, name, hook, is_effect), []
         for key, at in wanted:
             given = game if at == game_at else passed[at]
             arguments.append(getattr(game, key) if given is _LATER else given)
@@ -183,9 +191,13 @@ def _blamed(error: BaseException, game: Game) -> TenterhooksError:
 
 def _report(monitor: Monitor, outcome: object, hook: str, methods: object, passed: Any) -> None:
     """Report a finished pluggy call to a monitor, one rule at a time."""
-    arguments = {key: it for key, it in passed.items() if key != "game" and it is not _LATER}
-    play, *_, calls = passed["game"]
-    for answer, rule in () if play and play.is_repeating else calls:
+    context: _Context = passed["game"]
+    if context.play is not None and context.play.is_repeating:
+        return
+    arguments = {
+        key: value for key, value in passed.items() if key != "game" and value is not _LATER
+    }
+    for answer, rule in context.calls:
         monitor(rule, hook, arguments, answer)
 
 

@@ -60,6 +60,11 @@ def rehearsal(table: Table) -> Table:
     return copy
 
 
+def preview(table: Table) -> Position:
+    """Show where the next call would start. A set-up that is still due is given other luck."""
+    return history_of(table).preview().position
+
+
 def table_seen(table: Table, viewer: Viewer) -> Data:
     return seen.table_seen(history_of(table), viewer)
 

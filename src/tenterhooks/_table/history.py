@@ -46,6 +46,13 @@ class UndoStep(NamedTuple):
     played: Played | None = None
 
 
+class Preview(NamedTuple):
+    """One way in which a lobby could be set up, and whether there are others."""
+
+    position: Position
+    is_random: bool
+
+
 @attrs.define(weakref_slot=False, eq=False, repr=False)
 class History:
     seed: str
@@ -95,6 +102,7 @@ class History:
     def set_up_luck(self) -> SeededChance:
         """Give the luck for a set-up now. No earlier set-up has used it."""
         turn = self.now.turn
+        # The key grows only where an earlier set-up could have had it, so seeds keep their games.
         played = f" {turn.pulls} {turn.rolls}" if turn.pulls or turn.rolls else ""
         again = f" again at {self.revision}" if turn.set_up_at == turn.pulls + turn.rolls else ""
         return SeededChance(self.seed, f"set-up{played}{self.salt}{again}")
@@ -185,12 +193,17 @@ class History:
             now = now._replace(rules=quiet, replay=replay)
         return History("", now)
 
+    def preview(self) -> Preview:
+        """Show where the next call would start, without revealing a set-up that is still due."""
+        luck = other_luck()
+        return Preview(ready(self.rehearsal().now, luck), luck.is_used)
+
     def copy(self) -> History:
         return attrs.evolve(self, earlier=list(self.earlier), finished=list(self.finished))
 
     def _lobby_set_up_for(self, call: Call) -> Position:
         start = ready(self.now, self.set_up_luck())
-        if call.drew is not None and start.piles != ready(self.now, other_luck()).piles:
+        if call.drew is not None and start.piles != self.preview().position.piles:
             raise IllegalActionError(
                 "Setting up moves random cards, so no real deck can match it yet. Reset the "
                 "table, and lay the cards out as its piles say."
@@ -221,7 +234,8 @@ class History:
         if self.unopened and len(self.unopened) + len(self.earlier) > UNDO_DEPTH:
             self.unopened = self.unopened[1:]
         del self.earlier[:-UNDO_DEPTH]
-        self.undone = self.undone[:-1] if self.undone[-1:] == (played,) else ()
+        is_made_again = self.undone and self.undone[-1] == played
+        self.undone = self.undone[:-1] if is_made_again else ()
         self.now, self.last_change = change.after, change
         self.revision += 1
         if change.result is not None and change.after.waiting is None:

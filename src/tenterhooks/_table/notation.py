@@ -133,12 +133,12 @@ class Reader:
 
     def card(self) -> Card:
         """Parse the longest run of words that spells a card."""
-        start = self._at
         words = list(self._runs(4, r"(?=[\s#,]|$)"))
-        for text, self._at in reversed(words):
+        for text, end in reversed(words):
             with contextlib.suppress(InputError):
-                return Card.parse(text)
-        self._at = start
+                card = Card.parse(text)
+                self._at = end
+                return card
         if not words:
             raise self.not_understood()
         return Card.parse(words[-1][0])

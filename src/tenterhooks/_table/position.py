@@ -34,6 +34,7 @@ ACTIONS: Mapping[str, type[Action]] = {
 }
 
 _NO_MEMORY: Memory = {}
+# The latest position after set-up whose cards were all tried. Most tables start from the same one.
 _last_tried: list[object] = []
 
 
@@ -118,7 +119,6 @@ def set_up(now: Position, play: LivePlay, only: Container[str] | None = None) ->
     play.act("set_up", NO_ACTION, only)
     position = now.after(play)
     # If rules disagree about a card, it is better to find out now than in the middle of a game.
-    # Most tables start from the same position as the last one did.
     if ("judge_card" in play.hooks or "place_card" in play.hooks) and position not in _last_tried:
         _try_every_card(position)
         _last_tried[:] = [position]

@@ -14,13 +14,12 @@ from .._rules.declaration import plain
 from .._terms import DECK
 from .._view.values import as_json
 from .._view.viewer import Data, Viewer
-from .._view.wording import describe
+from .._view.wording import describe, is_correction
 from ..data import CounterData
 from ..errors import TenterhooksError
-from .chance import other_luck
 from .history import History
 from .memory import decode
-from .position import Position, danger, ready
+from .position import Position, danger
 from .turn import Turn, done_in_secret
 from .view import view_of
 
@@ -43,14 +42,15 @@ def table_seen(history: History, viewer: Viewer) -> Data:
     }
     # A table must be shown even if a rule cannot set up or judge. The next pull will say why.
     with contextlib.suppress(TenterhooksError):
-        to_play = ready(history.rehearsal().now, luck := other_luck())
-        if not luck.is_used:  # Nobody knows the danger before a random set-up has been played.
-            whole["danger"] = float(danger(to_play))
+        preview = history.preview()
+        if not preview.is_random:  # Nobody knows the danger before a random set-up is played.
+            whole["danger"] = float(danger(preview.position))
     table = viewer.view(whole)
     unseen = _unseen_by(viewer, now.turn)
     if now.waiting is not None:
         table["pending"] = _with_text(_renumbered(table["pending"], unseen))
-        unseen += Counter() if viewer.is_host else done_in_secret(now.waiting)
+        if not viewer.is_host:  # The turn does not yet count a secret deed that is under way.
+            unseen += done_in_secret(now.waiting)
     return table | {"rolls": now.turn.rolls - unseen["roll"]}
 
 
@@ -62,7 +62,7 @@ def log_seen(history: History, viewer: Viewer, most: int | None) -> list[Data]:
     """Give the last few results. Those from before a player was renamed have their old name."""
     seen, unseen = [], _unseen_by(viewer, history.now.turn)
     for action in reversed(history.log(most)):
-        unseen -= done_in_secret(action)
+        unseen -= done_in_secret(action)  # What is left came before this action.
         seen.append(_renumbered(result_seen(action, viewer), unseen))
         for old, new in _renamed_in(action):
             # Earlier secrets under the old name belong only to whoever has the new one.
@@ -72,14 +72,15 @@ def log_seen(history: History, viewer: Viewer, most: int | None) -> list[Data]:
 
 
 def _unseen_by(viewer: Viewer, turn: Turn) -> Counter[str]:
+    """Count the secret deeds so far, and their rolls, that a viewer's numbers must leave out."""
     return Counter({} if viewer.is_host else dict(turn.in_secret))
 
 
 def _renumbered(result: Data, unseen: Counter[str]) -> Data:
     """Number a view's rolls and deeds as if those done in secret deeds had never been."""
-    if result["number"]:
+    if not (result.get("hidden") or is_correction(result)):
         name = f"deed {result['name']}" if result["kind"] == "deed" else result["kind"]
-        result["number"] -= unseen[name] if result["player"] or name == "roll" else 0
+        result["number"] -= unseen[name]
     for made in result.get("results", ()):
         _renumbered(made, unseen)
     return result

@@ -119,7 +119,7 @@ class Viewer:
         result = dict(whole)
         if self._is_outsider_to(whole):
             result |= {key: copy.copy(blank) for key, blank in _BLANK.items() if key in whole}
-            result["events"] = self._events(_never_secret(whole))
+            result |= {"hidden": True, "events": self._events(_never_secret(whole))}
             made = [inner for inner in whole.get("results", ()) if inner["kind"] == "pull"]
         else:
             result["events"] = self._events(

@@ -208,7 +208,7 @@ def _roll_story(roll: Data) -> list[str | None]:
     """One sentence gives the dice as they lie, at the point where they last changed."""
     events = with_moves_joined(roll["events"])
     story = [_told(event, roll) for event in events]
-    if _is_hidden(roll):
+    if roll.get("hidden"):
         return [f"{_subject(roll['player'] or HOST)} rolls in secret", *story]
     sentence = ", ".join([_roll(roll), *_tags_and_reports(roll)])
     story.insert(_last_of(events, "rolled", "spent", "judged"), sentence)
@@ -217,7 +217,7 @@ def _roll_story(roll: Data) -> list[str | None]:
 
 def _deed_story(deed: Data) -> list[str | None]:
     events, made = with_moves_joined(deed["events"]), iter(deed["results"])
-    if deed["player"] is None:  # A correction may move every card, so its moves are not listed.
+    if is_correction(deed):  # A correction may move every card, so its moves are not listed.
         waits = (event for event in events if event["kind"] == "awaits-reset")
         return [f"The host {_correction(deed)}", *(describe_event(it).capitalize() for it in waits)]
     story: list[str | None] = []
@@ -227,7 +227,7 @@ def _deed_story(deed: Data) -> list[str | None]:
         elif not (event["kind"] == "answered" and _shows_answer(following, event)):
             story.append(_told(event, deed))
     player = _subject(deed["player"])
-    if _is_hidden(deed):
+    if deed.get("hidden"):
         return [f"{player} does something in secret", *story]
     if _opens_its_own_story(deed):
         # The rule's own words replace the options, except for those such as "against Bo", because
@@ -274,9 +274,9 @@ def _is_one_of(event: Data, kinds: tuple[EventKind, ...]) -> bool:
     return event["kind"] in kinds and not is_rules_own_die
 
 
-def _is_hidden(result: Data) -> bool:
-    """Say whether this is an outsider's view of a secret result, which has no number."""
-    return bool(result.get("secret")) and not result["number"]
+def is_correction(result: Data) -> bool:
+    """Say whether a result is the host's correction, which is a deed that nobody does."""
+    return result["kind"] == "deed" and result["player"] is None
 
 
 def _tags_and_reports(result: Data) -> list[str]:
@@ -394,7 +394,8 @@ def _rules_involved(result: Data) -> str:
 
 
 def _innermost(result: Data) -> Data:
-    return next(filter(is_waiting, result.get("results", ())[-1:]), result)
+    made: Sequence[Data] = result.get("results", ())
+    return made[-1] if made and is_waiting(made[-1]) else result
 
 
 def _events(result: Data, kind: EventKind) -> list[Data]:
