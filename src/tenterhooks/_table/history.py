@@ -226,7 +226,7 @@ class History:
             ids = (offer_id(self.seed, self.times_waited, place) for place in itertools.count())
             action = with_offers(action, tuple(map(action.with_player, action.offers, ids)))
             after = after._replace(waiting=action)
-        change = Change(self.now, after, action, real_cards=move.real_cards)
+        change = Change(self.now, after, action, real_cards=move.entered_cards + move.drew)
         return self._advance(change, Played(signature, move.salt))
 
     def _advance(self, change: Change, played: Played | None = None) -> Change:

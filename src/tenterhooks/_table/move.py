@@ -36,9 +36,8 @@ class Move(NamedTuple):
     has_rules_dice: bool = False
 
     @property
-    def real_cards(self) -> tuple[Card, ...]:
-        entered = [thing for thing in self.entered if isinstance(thing, Card)]
-        return (*entered, *self.drew)
+    def entered_cards(self) -> tuple[Card, ...]:
+        return tuple(thing for thing in self.entered if isinstance(thing, Card))
 
 
 class Played(NamedTuple):

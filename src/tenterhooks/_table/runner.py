@@ -7,7 +7,8 @@ it began, with every ``Move`` made since. See ``_core/waiting.py``.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, NoReturn, ParamSpec, TypeVar, cast
 
 import attrs
@@ -23,6 +24,7 @@ from .._core.offer import Offer, filled_in
 from .._core.roll import RollAction
 from .._core.waiting import Suspend
 from .._rules.call_options import checked_call, rules_during
+from .._rules.rules import Rules
 from .._terms import DECK
 from .._view.viewer import HOST
 from ..errors import HookError, IllegalActionError, NoDiceError, TenterhooksError, WrongDiceError
@@ -53,7 +55,8 @@ def run_move(
     try:
         return runner.run(call)
     except WrongDiceError as error:
-        # The faces are first tried on a roll's dice alone, so a host need not type a rule's own.
+        # At a table without real dice, ``rolled=`` may or may not include a rule's own dice. It
+        # did not fit without them, so try it with them.
         if not runner.has_skipped_rules_dice or move.has_rules_dice:
             raise
         try:
@@ -62,11 +65,25 @@ def run_move(
             raise (error if error.missing else second) from None
 
 
+class _Luck(NamedTuple):
+    """Says which random results a part of an action gets."""
+
+    # The action's name, such as "pull 5". Part 0 begins it, and each offer taken begins another.
+    action: str
+    part: int
+    seed: str
+    salt: str
+
+
 class _OuterDeed(NamedTuple):
-    """A deed that is put aside while one of its pulls or rolls is played."""
+    """A deed that is put aside while one of its pulls or rolls is played, and how it stood."""
 
     action: DeedAction
     recorded: list[object]
+    rules: Rules
+    waits: int
+    luck: _Luck
+    chance: SeededChance
 
 
 class Runner(LivePlay):
@@ -77,8 +94,8 @@ class Runner(LivePlay):
     step: Step
     # The move that is being played.
     _move: Move
-    # Which luck ``chance`` gives: an action such as "pull 5", a part of it, and the seed and salt.
-    _luck: tuple[str, int, tuple[str, str]]
+    # Which luck ``chance`` gives.
+    _luck: _Luck
     # Why the run stopped early: the position at which it waits, or an error.
     _stopped_by: Position | Exception
 
@@ -150,31 +167,39 @@ class Runner(LivePlay):
             self.take_steps(action, action.answer(index))
 
     def wait_for_result(self, deed: DeedAction, call: Request) -> Action:
-        """Put a deed aside, play one of its pulls or rolls to the end, and go back to it."""
+        """Play one of a deed's pulls or rolls to the end."""
         call = from_request(checked_call(self.rules, call))
-        outer = self.rules, self.waits, self._action, self.chance, self._luck
-        before, events_before = (self.turn, self.piles, self.memory), len(self._recorded)
+        before, recorded_before = (self.turn, self.piles, self.memory), len(self._recorded)
         self.record("made", None, value=call.kind)
-        self._deed, self._recorded = _OuterDeed(deed, self._recorded), []
-        try:
-            action = self._begin(call)
-            self.take_steps(action, type(action).begin)
-            self._answer_offers(action)
-        except Exception as error:
-            # The hook may catch a refusal or an illegal pull or roll, if nobody has seen it yet.
-            if not isinstance(error, IllegalActionError) or self._action.taken:
-                self._stop(error)
-            self.turn, self.piles, self.memory = before
-            del self._deed.recorded[events_before:]
-            raise
-        else:
-            action.events, self.turn = self.events(), self.turn.after(action, in_deed=True)
-            deed.results += (action,)
-        finally:
-            self.rules, self.waits, self._action, self.chance, self._luck = outer
-            self._recorded, self._deed = self._deed.recorded, None
-            self._follow_salt()
+        with self._deed_put_aside(deed) as outer:
+            try:
+                action = self._begin(call)
+                self.take_steps(action, type(action).begin)
+                self._answer_offers(action)
+            except Exception as error:
+                # The hook may catch a refusal or an illegal pull or roll, if nobody has seen it.
+                if not isinstance(error, IllegalActionError) or self._action.taken:
+                    self._stop(error)
+                self.turn, self.piles, self.memory = before
+                del outer.recorded[recorded_before:]
+                raise
+            action.events = self.events()
+        self.turn = self.turn.after(action, in_deed=True)
+        deed.results += (action,)
         return action
+
+    @contextlib.contextmanager
+    def _deed_put_aside(self, deed: DeedAction) -> Iterator[_OuterDeed]:
+        """Give a pull or a roll its own events, options and luck, and then go back to the deed."""
+        outer = _OuterDeed(deed, self._recorded, self.rules, self.waits, self._luck, self.chance)
+        self._deed, self._recorded = outer, []
+        try:
+            yield outer
+        finally:
+            self._deed, self._action, self._recorded = None, deed, outer.recorded
+            self.rules, self.waits = outer.rules, outer.waits
+            self._luck, self.chance = outer.luck, outer.chance
+            self._follow_salt()
 
     # Waiting.
 
@@ -216,11 +241,8 @@ class Runner(LivePlay):
         # Some players may have declined their offers, but nobody can decline a prompt.
         has_its_offers = still_open <= offered if shown.prompt is None else still_open == offered
         repeated = self.piles, decoded(self.memory), _what_was_seen(self._as_shown(action))
-        if not has_its_offers or repeated != (
-            now.piles,
-            decoded(now.memory),
-            _what_was_seen(shown),
-        ):
+        expected = now.piles, decoded(now.memory), _what_was_seen(shown)
+        if not has_its_offers or repeated != expected:
             raise self._rule_changed_error()
         self.is_repeating = False
 
@@ -274,23 +296,22 @@ class Runner(LivePlay):
     # Luck, from the seed or from real cards and dice.
 
     def _use_luck(self, name: str, part: int) -> None:
-        """Switch to the luck for a part of an action. Part 0 begins it, and each answer adds 1."""
+        """Switch to the luck for a part of an action, under the salt of the present move."""
         seed, salt = self._move.seed, self._move.salt
-        self._luck = name, part, (seed, salt)
+        self._luck = _Luck(name, part, seed, salt)
         salt = salt or self._past.old_salts.get(f"{name} {part}", "")
         self.chance = SeededChance(seed, f"{name}{salt} {part}")
 
     def _follow_salt(self) -> None:
         """Switch to fresh luck part of the way through, if there has been an undo meanwhile."""
-        name, part, seed_and_salt = self._luck
-        if seed_and_salt != (self._move.seed, self._move.salt):
-            self._use_luck(name, part)
+        luck = self._luck
+        if (luck.seed, luck.salt) != (self._move.seed, self._move.salt):
+            self._use_luck(luck.action, luck.part)
 
     def _drawn(self) -> Card:
-        if "cards" in self._move.real or self._move.drew:
-            for card in self._real_cards(Needs(1, self.piles.cards(DECK)), None):
-                return card
-        return super()._drawn()
+        is_real = "cards" in self._move.real or self._move.drew
+        real = self._real_cards(Needs(1, self.piles.cards(DECK)), None) if is_real else ()
+        return real[0] if real else super()._drawn()
 
     def _picked(self, pile: str, cards: Sequence[Card], count: int, rule: str) -> tuple[Card, ...]:
         is_real = pile == DECK and "cards" in self._move.real
@@ -340,7 +361,7 @@ class Runner(LivePlay):
         return self._unseen_by_hooks(self._entered, take) if self._move.entered else ()
 
     def _entered(self, take: Callable[[TypedIn], tuple[T, ...]]) -> tuple[T, ...]:
-        cards = [thing for thing in self._move.entered if isinstance(thing, Card)]
+        cards = self._move.entered_cards
         typed = TypedIn(cards, () if cards else self._move.entered, self.piles)
         taken = take(typed)
         typed.check_all_used()
