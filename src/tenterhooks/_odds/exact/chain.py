@@ -395,7 +395,7 @@ class MarkovChain:
         except RecursionError:
             fault = "Exact odds cannot follow so many random steps in one action."
             raise OddsError(fault, advice="Simulate instead.") from None
-        self.budget.explore(4 + 1.5 * len(changes))
+        self.budget.explore(2 + 0.75 * len(changes))
         by_phase: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for change, weight in changes.items():
             next_phase = (end := state + certain + change) & PHASE_MASK
