@@ -137,7 +137,7 @@ def test_a_type_checker_passes_right_uses_and_catches_every_planted_mistake(tmp_
     planted = {number for number, line in lines if line.endswith("# wrong")}
     report = python("-m", "mypy", "--strict", program, cwd=tmp_path, check=False).stdout
     assert set(map(int, re.findall(r"typed_program.py:(\d+): error", report))) == planted
-    assert len(planted) == 17
+    assert len(planted) == 19
     assert python(program).stdout == "Victory\n"
 
 

@@ -30,6 +30,7 @@ def right_uses() -> None:
     odds = th.odds(th.total(lambda pull: not pull.success), over=["pull"] * 2, policy=policy)
     assert_type(odds.at_least(1), th.Ratio)
     assert Fraction(odds[0]) < 1
+    th.until(lambda result: result.trouble if result.kind == "roll" else result.card.rank)
     pull = table.pull(drew="2s")
     if pull.pending:
         pull = table.stand(by="Ann")
@@ -50,6 +51,8 @@ def mistakes(table: th.Table, roll: th.Roll, game: th.Game) -> None:
     rerolled: th.Roll = table.choose("reroll")
     print(rerolled.card)  # wrong
     print(rerolled.sucess)  # wrong
+    print(table.stand().sucess)  # wrong
+    th.total(lambda pull: pull.sucess)  # wrong
     print(table.play("pull").success)  # wrong
     print(roll.events[0].kind == "roled")  # wrong
     print(roll.kind == "pull")  # wrong

@@ -403,7 +403,7 @@ def test_an_answers_name_wins_over_anothers_label():
     assert th.respond(table, "push", by="Ann").result.taken == ("push",)
 
 
-def test_an_empty_table_lists_only_the_deeds_that_are_open_however_it_is_set_up():
+def test_an_empty_table_lists_deeds_without_giving_away_its_set_up():
     rule = house(
         deeds=["bless", "curse", "rest"],
         set_up=lambda game: game.remember("coin", game.roll_die(2)),
@@ -411,9 +411,14 @@ def test_an_empty_table_lists_only_the_deeds_that_are_open_however_it_is_set_up(
             th.Offer(it, name=it) for it in ("rest", ["bless", "curse"][game.recall("coin") - 1])
         ],
     )
-    table = table_of(rule, players=[])
-    table.join("Ann")
-    assert th.respond(table, "deeds", by="Ann").text == "do rest: rest"
+    listed, really_open = set(), set()
+    for seed in range(8):
+        table = th.Table(th.Rules(rule), players=[], seed=seed)
+        table.join("Ann")
+        listed.add(th.respond(table, "deeds", by="Ann").text)
+        really_open.add(table.open_deeds()[1].name)
+    assert (len(listed), really_open) == (1, {"bless", "curse"})
+    assert listed.pop().startswith("do rest: rest")
 
 
 def conflict_of(message, players):

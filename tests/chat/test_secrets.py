@@ -104,7 +104,8 @@ def test_others_see_only_that_a_secret_roll_was_made_and_by_whom(typed):
     table = th.Table.from_json(table.to_json())
     (seen,) = th.screen(table, by="Bo")["log"]
     told = {key: value for key, value in seen.items() if value}
-    assert told == {"kind": "roll", "player": "Ann", "secret": True, "text": reply.text}
+    marks = {"secret": True, "hidden": True}
+    assert told == {"kind": "roll", "player": "Ann", "text": reply.text, **marks}
     assert own(table, "history") == reply.private.text
     assert th.respond(table, "undo", host=True).text == "Undone: Ann rolls in secret."
 

@@ -6,7 +6,7 @@ a roll. But its rule may make pulls and rolls, and those do.
 
 from __future__ import annotations
 
-from typing import ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import attrs
 
@@ -114,6 +114,21 @@ class Deed(Result):
         if self._shown_as == "pending":
             return True
         raise InputTypeError("A deed is neither true nor false: read its tags or reports.")
+
+
+if TYPE_CHECKING:
+
+    class AnyResult(Pull, Roll, Deed):  # type: ignore[misc]
+        """A result of a kind that only the caller knows.
+
+        To a type checker it passes for each kind, and has only the attributes that some kind has.
+        """
+
+        kind: Any
+        to_dict: Any
+
+else:
+    AnyResult = Pull | Roll | Deed
 
 
 def made_in(action: Action) -> tuple[Action, ...]:

@@ -12,6 +12,7 @@ from typing import Any, ClassVar, NamedTuple
 import attrs
 
 from .. import _checks as checks
+from .._core.deed import AnyResult
 from .._ratio import RawRatio
 from .._table.view import TableView
 from ..errors import IllegalActionError, InputError, InputTypeError, OddsError, RefusedError
@@ -215,7 +216,7 @@ class _Joint(Measure):
         raise InputError("Best play and advice need a single measure to aim at, not several.")
 
 
-def total(of: Callable[[Any], int | Fraction]) -> Measure:
+def total(of: Callable[[AnyResult], int | Fraction]) -> Measure:
     """The sum of a whole number or a ``Fraction`` over the results.
 
     :param of: A pure function of a :class:`Pull`, :class:`Roll` or :class:`Deed` that is final.
@@ -224,7 +225,7 @@ def total(of: Callable[[Any], int | Fraction]) -> Measure:
     return _Total(_function(of))
 
 
-def until(of: Callable[[Any], int | Fraction], *, reaches: int = 1) -> Measure:
+def until(of: Callable[[AnyResult], int | Fraction], *, reaches: int = 1) -> Measure:
     """How many calls it takes for a :func:`total` to reach a number. ``None`` if it never does."""
     return _Until(_function(of), checks.whole(reaches, "reaches", 1, 10**9))
 

@@ -15,6 +15,7 @@ from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias
 import attrs
 
 from .. import _checks as checks
+from .._core.deed import AnyResult
 from .._core.dice import Cut, Pool, as_cut
 from .._core.game import NO_ACTION
 from .._core.offer import Offer
@@ -34,8 +35,8 @@ from .purity import PurityCheck
 
 Policy: TypeAlias = (
     Literal["on-failure", "never", "always", "lowest", "highest"]
-    | Callable[[Any], Offer | str | None]
-    | Callable[[Any, TableView], Offer | str | None]
+    | Callable[[AnyResult], Offer | str | None]
+    | Callable[[AnyResult, TableView], Offer | str | None]
 )
 
 

@@ -200,8 +200,8 @@ def _out_by_standing(table: Table) -> list[str]:
     place = len(made_in(waiting)) - 1
     with contextlib.suppress(TenterhooksError):
         stood = rehearsal(table).stand()
-        stood = stood.results[place] if stood.kind == "deed" else stood
-        events = stood.events[len(innermost(waiting).result().events) :]
+        result = stood.results[place] if stood.kind == "deed" else stood
+        events = result.events[len(innermost(waiting).result().events) :]
         certain = takewhile(lambda it: it.kind not in ("rolled", "picked", "moved"), events)
         return [str(it.value) for it in certain if it.kind == "unseated"]
     return []

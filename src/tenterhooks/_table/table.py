@@ -16,7 +16,7 @@ from .. import _limits as limits
 from .._core.action import Action
 from .._core.cards import Card
 from .._core.deck import Deck, Pile, read_deck
-from .._core.deed import Deed, made_in
+from .._core.deed import AnyResult, Deed, made_in
 from .._core.dice import Cut, Die, Pool
 from .._core.events import Event, unpack_events
 from .._core.needs import describe_needs
@@ -296,11 +296,11 @@ class Table:
         drew: Drew = None,
         rolled: Iterable[int | Die] | None = None,
         by: str | None = None,
-    ) -> Any:
+    ) -> AnyResult:
         """Take an offer or answer a prompt. Return the pull, roll or deed, which may wait again.
 
-        It is of the kind that you began with. A type checker cannot know which, so its type is
-        ``Any``, and you may assign it to a :class:`Pull`, :class:`Roll` or :class:`Deed`.
+        It is of the kind that you began with. A type checker cannot know which, so it lets
+        you assign it to a :class:`Pull`, :class:`Roll` or :class:`Deed`.
 
         :param offer: An :class:`Offer`, its name or its id. One that is no longer open raises
             :class:`StaleOfferError`.
@@ -316,7 +316,7 @@ class Table:
             check_theirs(player, offers[index].player)
             return history.answer(index, drew=as_drew(drew), rolled=as_rolled(rolled))
 
-        return _action_of(self._change(choose, waiting=True)).result()
+        return self._answer(choose)
 
     def stand(
         self,
@@ -325,7 +325,7 @@ class Table:
         by: str | None = None,
         drew: Drew = None,
         rolled: Iterable[int | Die] | None = None,
-    ) -> Any:
+    ) -> AnyResult:
         """Decline every offer, and return what :meth:`choose` would. A prompt cannot be declined.
 
         :param offer: Any one of those offers, or its id. If it is no longer open, this raises
@@ -356,9 +356,9 @@ class Table:
                 raise InputError("Others still have offers, so no card or dice are needed yet.")
             return history.decline(player)
 
-        return _action_of(self._change(stand, waiting=True)).result()
+        return self._answer(stand)
 
-    def enter(self, *came_up: Card | str | int | Die) -> Any:
+    def enter(self, *came_up: Card | str | int | Die) -> AnyResult:
         """Give the real cards, or the faces of the real dice, that the waiting result ``needs``.
 
         It returns what :meth:`choose` would. If they do not fit, the table goes on waiting.
@@ -374,7 +374,7 @@ class Table:
             entered = each_card(as_drew(cards_or_faces)) if needs.cards else as_rolled(came_up)
             return history.answer(0, entered=entered or ())
 
-        return _action_of(self._change(enter, waiting=True)).result()
+        return self._answer(enter)
 
     def join(self, player: str) -> None:
         """Seat a new player, last. Once play has begun, they are dealt nothing."""
@@ -511,6 +511,9 @@ class Table:
 
     def _play(self, call: Call) -> Action:
         return _action_of(self._change(lambda history: history.play(call)))
+
+    def _answer(self, answer: Callable[[History], Change]) -> AnyResult:
+        return cast(AnyResult, _action_of(self._change(answer, waiting=True)).result())
 
     def _change(self, change: Callable[[History], T], waiting: bool = False) -> T:
         """Make a change under the lock. Unless ``waiting`` is set, refuse while a result waits."""

@@ -46,7 +46,8 @@ class TypedIn:
         if len(self.faces) < count:
             earlier = self._faces_given - len(self.faces)
             error = WrongDiceError(
-                f"Too few dice: {self._faces_given} typed in, and this throws {describe_needs(needs)}"
+                f"Too few dice: {self._faces_given} typed in, and this throws "
+                + describe_needs(needs)
                 + (f" after the first {earlier}." if earlier else ".")
             )
             error.missing = count - len(self.faces)
