@@ -66,5 +66,7 @@ def aces_at_hand(rule: AceRedraw, game: th.Game) -> str:
     """The pile to spend from. If ``personal`` has changed since set-up, it may be another."""
     if game.pile(usual := usual_pile(rule, game)):
         return usual
-    others = [ACE_PILE] if rule.personal else [th.own_pile(ACE_PILE, it) for it in game.players]
+    others = (
+        [ACE_PILE] if rule.personal else [th.own_pile(ACE_PILE, player) for player in game.players]
+    )
     return next(filter(game.pile, others), usual)

@@ -127,7 +127,7 @@ def enter(speaker: Speaker, text: str, needs: Data) -> Said:
 
 
 def _host_deeds(speaker: Speaker) -> dict[str, Offer]:
-    return {it.name: it for it in speaker.open_deeds(HOST)} if speaker.is_host else {}
+    return {offer.name: offer for offer in speaker.open_deeds(HOST)} if speaker.is_host else {}
 
 
 def read_call(speaker: Speaker, text: str) -> Call:
@@ -197,7 +197,7 @@ def _choose(speaker: Speaker, words: str) -> Said:
 
 def _number_of(speaker: Speaker, offer: Offer) -> str:
     return next(
-        at for at, it in telling.numbered(speaker.waiting()).items() if it["id"] == offer.id
+        at for at, seen in telling.numbered(speaker.waiting()).items() if seen["id"] == offer.id
     )
 
 
@@ -205,7 +205,9 @@ def _own_offers(speaker: Speaker) -> list[Data]:
     """List the offers that the speaker may take. If there are none, list all that they see."""
     seen, by = speaker.waiting(), speaker.answering_as()
     offers: list[Data] = seen["offers"] if seen else []
-    return [it for it in offers if by is None or it["player"] in (speaker.name(by), None)] or offers
+    return [
+        offer for offer in offers if by is None or offer["player"] in (speaker.name(by), None)
+    ] or offers
 
 
 def _offer_meant(typed: str, speaker: Speaker) -> str:
@@ -218,16 +220,22 @@ def _offer_meant(typed: str, speaker: Speaker) -> str:
     if typed in numbered or (not typed and seen["can_stand"]):
         return str(numbered.get(typed, own[0])["id"])
     spelt = folded(as_card(typed))
-    named = [it for it in own if spelt in map(folded, (it["name"], speaker.name(it["name"])))]
+    named = [
+        offer for offer in own if spelt in map(folded, (offer["name"], speaker.name(offer["name"])))
+    ]
     if len(named) == 1:
         return str(named[0]["id"])
     words = set(re.findall(r"\w+", typed))
     fitting = [
-        it for it in own if words <= set(re.findall(r"\w+", f"{it['name']} {it['label']}".lower()))
+        offer
+        for offer in own
+        if words <= set(re.findall(r"\w+", f"{offer['name']} {offer['label']}".lower()))
     ]
     if len(fitting) == 1 and typed and not typed.isdecimal():
         return str(fitting[0]["id"])
-    listed = ", ".join(f"choose {at} ({offer_label(it, seen)})" for at, it in numbered.items())
+    listed = ", ".join(
+        f"choose {at} ({offer_label(offer, seen)})" for at, offer in numbered.items()
+    )
     stand = " or stand" * seen["can_stand"]
     raise InputError(f"{checks.show(typed)} does not pick out one choice. Type {listed}{stand}.")
 
@@ -243,15 +251,17 @@ def _stand(speaker: Speaker, words: str) -> Said:
 def deeds_of(rules: Rules) -> dict[str, str]:
     """Map each deed worth listing to its rule: those that it declares, or else its own name."""
     return {
-        it: rule for it, rule in rules.deeds.items() if it in (rules.declared[rule].deeds or [it])
+        deed: rule
+        for deed, rule in rules.deeds.items()
+        if deed in (rules.declared[rule].deeds or [deed])
     }
 
 
 def _deed_usage(speaker: Speaker, deed: str) -> str:
     options = options_for(speaker.table.rules, "deed", deed)
     usages = (
-        f"[{it.name} {'PLAYER' if it.names_player else _VALUES.get(it.annotation, '...')}]"
-        for it in options
+        f"[{option.name} {'PLAYER' if option.names_player else _VALUES.get(option.annotation, '...')}]"
+        for option in options
     )
     return " ".join(["do", deed, *usages])
 
@@ -266,7 +276,7 @@ def _deeds(speaker: Speaker, words: str) -> Said:
     def lines(viewer: Viewer) -> list[str]:
         seen = deeds_seen(speaker, viewer)
         rules = speaker.table.rules
-        is_all = all(viewer.may_see_choice(it, whose) for it in rules.deeds.values())
+        is_all = all(viewer.may_see_choice(rule, whose) for rule in rules.deeds.values())
         none = "No deed is open." if is_all else "Any open deeds are shown in private."
         return [f"{_deed_usage(speaker, deed.name)}: {deed.label}" for deed in seen] or [none]
 
@@ -275,7 +285,7 @@ def _deeds(speaker: Speaker, words: str) -> Said:
 
 def deeds_seen(speaker: Speaker, viewer: Viewer) -> list[Offer]:
     """List those of the deeds that were asked for which a viewer may see."""
-    return [it for it in speaker.deeds if viewer.may_see_choice(it.rule, it.player)]
+    return [deed for deed in speaker.deeds if viewer.may_see_choice(deed.rule, deed.player)]
 
 
 @_command("join [PLAYER]", "join", "Sit down at the table.")
@@ -400,7 +410,11 @@ def _options_of(speaker: Speaker, name: str) -> Vocabulary:
 
 @_command("help", "help", "Show this list.")
 def _help(speaker: Speaker, words: str) -> Said:
-    usages = {usage: it.summary for it in COMMANDS.values() if (usage := it.usage_for(speaker))}
+    usages = {
+        usage: command.summary
+        for command in COMMANDS.values()
+        if (usage := command.usage_for(speaker))
+    }
     for deed, rule in deeds_of(speaker.table.rules).items():
         usage = _deed_usage(speaker, deed)
         summary = rule_data(type(speaker.table.rules.by_name[rule]))["summary"]
@@ -436,9 +450,13 @@ def _set(speaker: Speaker, words: str) -> Said:
         f"{rule}.{key}": (rule, key) for rule in declared for key in counter_keys(declared[rule])
     }
     typed = reader.quoted() or reader.need(r"([^\s#]+)")[1]
-    found = [it for name, it in counters.items() if folded(typed) in (folded(name), folded(it[1]))]
+    found = [
+        counter
+        for name, counter in counters.items()
+        if folded(typed) in (folded(name), folded(counter[1]))
+    ]
     if len(found) > 1:
-        meant = checks.listed((".".join(it) for it in found), "or")
+        meant = checks.listed((".".join(counter) for counter in found), "or")
         raise InputError(f"Several rules have a counter {checks.show(typed)}. Say {meant}.")
     if not found:
         hint = checks.nearest(typed, {key for _, key in counters.values()})
@@ -488,7 +506,8 @@ def _piles(speaker: Speaker, words: str) -> Said:
     _note(_reader(speaker, "piles", words))
     name, piles = speaker.viewer.pile_name, speaker.table.piles
     return _for_the_host(
-        speaker, *(f"{name(it)} ({len(pile)}): {pile}".rstrip() for it, pile in piles.items())
+        speaker,
+        *(f"{name(pile_name)} ({len(pile)}): {pile}".rstrip() for pile_name, pile in piles.items()),
     )
 
 

@@ -157,10 +157,16 @@ class ChatReader(Reader):
         readings: list[tuple[str, object, int]] = []
         if number := self.take(r"-?\d{1,9}(\.\d{1,9})?(?![^\s#,])"):
             value = float(number[0]) if number[1] else int(number[0])
-            readings += [(it.name, value, self._at) for it in options if it.annotation in _NUMBERS]
+            readings += [
+                (option.name, value, self._at)
+                for option in options
+                if option.annotation in _NUMBERS
+            ]
         self._at = start
         if (player := self.seated()) is not None:
-            readings += [(it.name, player, self._at) for it in options if it.names_player]
+            readings += [
+                (option.name, player, self._at) for option in options if option.names_player
+            ]
         self._at = start
         if len(readings) > 1:
             meant = checks.listed((name for name, _, _ in readings), "or")

@@ -117,7 +117,7 @@ def _markdown(lines: Sequence[_Line]) -> str:
     parts = []
     for is_code, run in groupby(lines, key=lambda line: line.is_code):
         if is_code:
-            parts += [_FENCE, *(_inert(it.text).replace("`", f"`{_GAP}") for it in run), _FENCE]
+            parts += [_FENCE, *(_inert(line.text).replace("`", f"`{_GAP}") for line in run), _FENCE]
         else:
             parts += [f"{_escaped(line.text)}  " for line in run]
     return "\n".join(parts).rstrip()

@@ -59,9 +59,13 @@ def screen(
 def _cards(view: Data) -> dict[str, CardData]:
     """Describe each card that a view's results, piles and counters name."""
     results = list(filter(None, [*view["log"], view["pending"]]))
-    results += [inner for it in results for inner in it.get("results", ())]
-    names = [name for it in results for event in it["events"] for name in event.get("cards", ())]
-    names += [name for it in results if it["needs"] for name in it["needs"].get("among", ())]
+    results += [inner for result in results for inner in result.get("results", ())]
+    names = [
+        name for result in results for event in result["events"] for name in event.get("cards", ())
+    ]
+    names += [
+        name for result in results if result["needs"] for name in result["needs"].get("among", ())
+    ]
     names += [name for cards in view["face_up"].values() for name in cards]
     values = [counter["value"] for counter in view["counters"]]
     for value in values:  # The list grows as we go, to reach values inside others.
@@ -69,7 +73,7 @@ def _cards(view: Data) -> dict[str, CardData]:
             value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
         )
     cards = {}
-    for name in filter(lambda it: isinstance(it, str), [*names, *values]):
+    for name in filter(lambda name: isinstance(name, str), [*names, *values]):
         with contextlib.suppress(InputError):
             if str(card := Card.parse(name)) == name:
                 cards[name] = CardData(
@@ -112,7 +116,9 @@ def _buttons(speaker: Speaker, deeds: list[Offer]) -> list[Button]:
         call = Call.deed(deed.name, player=deed.player)
         tries[speaker.deed_button(deed)] = functools.partial(make, call)
     tries[Button("Join", "join", "join")] = join
-    buttons = [it for it in speaker.choice_buttons(speaker.viewer) if speaker.may_press(it)]
+    buttons = [
+        button for button in speaker.choice_buttons(speaker.viewer) if speaker.may_press(button)
+    ]
     for button, attempt in tries.items():
         with contextlib.suppress(TenterhooksError):
             attempt()
@@ -144,7 +150,9 @@ def _forms(speaker: Speaker, deeds: list[Offer]) -> dict[str, Schema]:
     forms = {"pull": _form(speaker, "pull", "", players, drew)} if players else {}
     forms["roll"] = _form(speaker, "roll", "", players, dice) | {"required": ["pool"]}
     for name, deed in {deed.name: deed for deed in deeds}.items():
-        doers = [cast(str, it.player) for it in deeds if it.name == name and it.player != HOST]
+        doers = [
+            cast(str, deed.player) for deed in deeds if deed.name == name and deed.player != HOST
+        ]
         form = _form(speaker, "deed", name, doers, drew)
         forms[f"do {name}" if name in ("pull", "roll") else name] = form | {"title": deed.label}
     return forms
@@ -158,11 +166,11 @@ def _form(
     of_kind = options_for(on, kind, deed)
     uses = Counter(option.name for option in of_kind)
     options = {
-        it.name if uses[it.name] == 1 else f"{it.rule}.{it.name}": option_schema(
-            it, list(map(speaker.name, speaker.table.players))
+        option.name if uses[option.name] == 1 else f"{option.rule}.{option.name}": option_schema(
+            option, list(map(speaker.name, speaker.table.players))
         )
-        | {"default": as_json(plain(getattr(on.by_name[it.rule], it.field.name)))}
-        for it in of_kind
+        | {"default": as_json(plain(getattr(on.by_name[option.rule], option.field.name)))}
+        for option in of_kind
     }
     fields = own | {"options": object_schema(options)}
     if speaker.is_host:

@@ -110,7 +110,9 @@ class Speaker:
             # Bookkeeping is no secret, and nor are the cards that a real one may be.
             for result in (view, *view.get("results", ())):
                 (result["needs"] or {}).pop("among", None)
-                result["events"] = [it for it in result["events"] if it["kind"] != "remembered"]
+                result["events"] = [
+                    event for event in result["events"] if event["kind"] != "remembered"
+                ]
         return views[0] != views[1]
 
     @contextlib.contextmanager
@@ -135,7 +137,10 @@ class Speaker:
             typed += [self.name(player), f"<@{player}>", f"<@!{player}>"]
             # Phones type a curly apostrophe, and keyboards a straight one.
             typed += [
-                it.replace(a, b) for it in (player, shown) for a, b in ("'’", "’'") if a in it
+                spelling.replace(a, b)
+                for spelling in (player, shown)
+                for a, b in ("'’", "’'")
+                if a in spelling
             ]
             found += [(spelling, player) for spelling in typed if spelling not in players]
         return found
@@ -148,7 +153,9 @@ class Speaker:
     def with_ids(self, call: Call) -> Call:
         """Read the display names that a form puts in a call as the players that they stand for."""
         players = seating(position_of(self.table)).players
-        ids = {it: it for it in players} | {self.name(player): player for player in players}
+        ids = {player: player for player in players} | {
+            self.name(player): player for player in players
+        }
         options = call.options
         for key, value in options.items():
             if (

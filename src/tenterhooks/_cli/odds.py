@@ -79,7 +79,8 @@ def _sides(given: argparse.Namespace) -> dict[str, _Side]:
         Question.of(s.get("table"), s.get("rules"), s.get("players"), "never") for s in starts
     ]
     sides = [
-        _Side(start, it.rules, it.players) for start, it in zip(starts, questions, strict=True)
+        _Side(start, question.rules, question.players)
+        for start, question in zip(starts, questions, strict=True)
     ]
     return dict(zip("AB" if against else [""], sides, strict=True))
 

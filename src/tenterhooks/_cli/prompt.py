@@ -121,7 +121,7 @@ class _Prompt:
             if self._file.has_changed():
                 seen = self._table.pending
                 self._catch_up(self._file)
-                was_asked = any(it.prompt for it in (seen, self._table.pending) if it)
+                was_asked = any(result.prompt for result in (seen, self._table.pending) if result)
                 if was_asked or re.match(_REFERS_TO_SCREEN, with_luck_marked(line), re.IGNORECASE):
                     raise IllegalActionError("Nothing was done. Look again, then type it again.")
             draft = copy.copy(self._table)

@@ -124,7 +124,9 @@ class Action:
 
     def stand(self, play: Play) -> None:
         """The last step: the players whom rules have unseated leave, and rules act after that."""
-        while self.leaving and (leaving := [it for it in play.players if it in self.leaving]):
+        while self.leaving and (
+            leaving := [player for player in play.players if player in self.leaving]
+        ):
             for player in leaving:
                 clear_seat(play, player)
                 play.unseat(player)

@@ -67,7 +67,7 @@ class DeedAction(Action):
 def host_deeds(play: Play) -> list[Offer]:
     """List the deeds that rules offer to the host. A hook is only ever asked about a player."""
     trials = (DeedAction(Request(kind="deed"), player) for player in play.players)
-    offers = (offer for it in trials for offer in it.affordable_offers(play, "offer_deed"))
+    offers = (offer for trial in trials for offer in trial.affordable_offers(play, "offer_deed"))
     return list({offer.name: offer for offer in offers if offer.player == HOST}.values())
 
 

@@ -49,7 +49,7 @@ def ask(
     """Put a choice to someone, and return the name of their answer."""
     _count_wait(play)
     offers = [Offer(label, name=name, player=player) for name, label in labels.items()]
-    action.prompt, action.offers = prompt, tuple(filled_in(it, rule=rule) for it in offers)
+    action.prompt, action.offers = prompt, tuple(filled_in(offer, rule=rule) for offer in offers)
     play.record("asked", rule, value=prompt, player=player)
     index = play.wait_for_answer(action)
     assert index is not None  # Nobody can stand on a prompt.

@@ -122,7 +122,9 @@ def advise(
                 report(turn * places + done, len(answers) * places)
 
         found = solve(question._replace(first_answer=(place,)), measure, size, part, "simulate")
-        parts = [(measure.as_number(value, found.places), it) for value, it in found.masses.items()]
+        parts = [
+            (measure.as_number(value, found.places), share) for value, share in found.masses.items()
+        ]
         means[offer] = ratio.as_estimate(ratio.mean(parts, None), found.unfinished)
     return means
 

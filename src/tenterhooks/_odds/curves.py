@@ -93,13 +93,13 @@ class Curve(Mapping[int, Any]):
 
     def __str__(self) -> str:
         shares = {pull: self._shares[pull - 1] for pull in render.shown_pulls(len(self))}
-        rows = [(str(n), render.percent(it), render.bar(it)) for n, it in shares.items()]
+        rows = [(str(n), render.percent(share), render.bar(share)) for n, share in shares.items()]
         title = f"{self.name}: {MEANINGS[self.name]}"
         return render.TextTable(title, ("pull", "chance", ""), rows).text()
 
     def __repr__(self) -> str:
         ends = {n: render.percent(self._shares[n - 1]) for n in (1, len(self))}
-        return f"<Curve {self.name}: {' ... '.join(f'{n}: {it}' for n, it in ends.items())}>"
+        return f"<Curve {self.name}: {' ... '.join(f'{n}: {end}' for n, end in ends.items())}>"
 
 
 class PullOdds(render.PlanOdds):
@@ -129,7 +129,9 @@ class PullOdds(render.PlanOdds):
             Curve(*named, found.unfinished) for named in zip(MEANINGS, shares, strict=True)
         ]
         # How many of a simulated game's pulls failed.
-        self._failures: Masses = {key: it for key, it in masses.items() if isinstance(key, int)}
+        self._failures: Masses = {
+            key: share for key, share in masses.items() if isinstance(key, int)
+        }
 
     @property
     def failure(self) -> Curve:
@@ -172,7 +174,11 @@ class PullOdds(render.PlanOdds):
     @property
     def median_first_failure(self) -> int | None:
         """The pull by which half of all games have failed, or ``None`` if it is a later one."""
-        halved = (n for n, it in enumerate(self._unbroken, 1) if 2 * it.numerator <= it.denominator)
+        halved = (
+            n
+            for n, share in enumerate(self._unbroken, 1)
+            if 2 * share.numerator <= share.denominator
+        )
         return next(halved, None)
 
     def rows(self) -> list[dict[str, Any]]:
@@ -220,7 +226,7 @@ class PullOdds(render.PlanOdds):
         if self.games is not None:
             return ratio.mean(self._failures.items(), self.games)
         return ratio.sum_of_chances(
-            (it for it in self.failure._shares if it and it.numerator), None
+            (share for share in self.failure._shares if share and share.numerator), None
         )
 
     def _summary(self) -> dict[str, str]:

@@ -97,7 +97,9 @@ class Distribution(render.PlanOdds, Mapping[Any, Ratio]):
         """The standard deviation, or ``None`` if :attr:`mean` is ``None``."""
         if (mean := self._mean()) is None:
             return None
-        deviations = (float(it) * (value - float(mean)) ** 2 for value, it in self._shares.items())
+        deviations = (
+            float(share) * (value - float(mean)) ** 2 for value, share in self._shares.items()
+        )
         return math.sqrt(math.fsum(deviations))
 
     def quantile(self, p: float | Fraction) -> Any:
@@ -117,7 +119,9 @@ class Distribution(render.PlanOdds, Mapping[Any, Ratio]):
         weights, unfinished = self._weights()
         needed = wanted * (sum(weights.values()) + unfinished)
         so_far = accumulate(map(weights.__getitem__, values))
-        return next((value for value, it in zip(values, so_far, strict=True) if it >= needed), None)
+        return next(
+            (value for value, share in zip(values, so_far, strict=True) if share >= needed), None
+        )
 
     def given(self, test: Callable[[Any], object]) -> Distribution:
         """The distribution among only the games whose value passes a test.
@@ -231,7 +235,9 @@ class Distribution(render.PlanOdds, Mapping[Any, Ratio]):
     def _table(self) -> render.TextTable:
         shares = self._shares
         if len(shares) > render.MOST_ROWS:
-            likeliest = set(sorted(shares, key=lambda it: -float(shares[it]))[: render.MOST_ROWS])
+            likeliest = set(
+                sorted(shares, key=lambda value: -float(shares[value]))[: render.MOST_ROWS]
+            )
             shares = {value: share for value, share in shares.items() if value in likeliest}
         tallest = max(map(float, shares.values()))
         rows = [
@@ -264,11 +270,13 @@ def _none_last(value: Any) -> Any:
 
 def _without_none(values: list[Any], never: int) -> list[Any]:
     """Replace None with a number that sorts last. Tuples are taken column by column."""
-    if all(type(it) is tuple and it and len(it) == len(values[0]) for it in values):
-        columns = (_without_none(list(it), never) for it in zip(*values, strict=True))
+    if all(type(value) is tuple and value and len(value) == len(values[0]) for value in values):
+        columns = (_without_none(list(column), never) for column in zip(*values, strict=True))
         return list(zip(*columns, strict=True))
-    past = max([never, *(it + 1 for it in values if isinstance(it, int | float | Fraction))])
-    return [past if it is None else it for it in values]
+    past = max(
+        [never, *(value + 1 for value in values if isinstance(value, int | float | Fraction))]
+    )
+    return [past if value is None else value for value in values]
 
 
 def _shown(value: object) -> str:
@@ -292,7 +300,7 @@ def side_by_side(sides: Mapping[str, Distribution]) -> render.TextTable:
     first = next(iter(sides.values()))
     every = {value: RawRatio(0, 1) for odds in sides.values() for value in odds}
     count = len(every)
-    likeliest = sorted(every, key=lambda it: -max(float(odds[it]) for odds in sides.values()))
+    likeliest = sorted(every, key=lambda value: -max(float(odds[value]) for odds in sides.values()))
     every = {value: every[value] for value in likeliest[: render.MOST_ROWS]}
     rows = [
         [

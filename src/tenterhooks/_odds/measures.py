@@ -206,7 +206,7 @@ class _Joint(Measure):
         )
 
     def ends_the_game(self, tally: Any, skips: int, cycle: int) -> bool:
-        awaited = [own for it, (own, _) in zip(self.parts, tally, strict=True) if it.never(0)]
+        awaited = [own for part, (own, _) in zip(self.parts, tally, strict=True) if part.never(0)]
         return 0 < cycle < skips or bool(cycle and awaited and set(awaited) == {NOTHING})
 
     def never(self, places: int) -> int | None:
@@ -237,7 +237,7 @@ def at_end(of: Callable[[TableView], Hashable]) -> Measure:
 
 def failures_in(result: Any) -> int:
     """Count whether a pull or a roll has failed, or how many of a deed's have."""
-    return sum(not it.success for it in (result.results if result.kind == "deed" else [result]))
+    return sum(not made.success for made in (result.results if result.kind == "deed" else [result]))
 
 
 # The measures that front ends offer. Each is passed the name of what to count, which some ignore.

@@ -150,11 +150,16 @@ class RollOdds(render.OddsResult, Mapping[Outcome, Ratio]):
         return (RawRatio if self._games is None else ratio.sampled_ratio)(ways, self._total)
 
     def _table(self) -> render.TextTable:
-        rows = [(name, render.percent(it), render.bar(it)) for name, it in figures(self).items()]
+        rows = [
+            (name, render.percent(figure), render.bar(figure))
+            for name, figure in figures(self).items()
+        ]
         return render.TextTable(self._title(), ("", "chance", ""), rows)
 
     def __repr__(self) -> str:
-        shares = (f"{it} {render.percent(self._share(ways))}" for it, ways in self._ways.items())
+        shares = (
+            f"{result} {render.percent(self._share(ways))}" for result, ways in self._ways.items()
+        )
         return f"<RollOdds: {', '.join(shares)}>"
 
 

@@ -90,8 +90,8 @@ class Outside:
             if holder is data:
                 changed = [] if _equal(data, was) else [name]
             else:
-                keys = (it for it in (*data, *was) if data.get(it) is not was.get(it))
-                changed = [f"{name}.{it}" for it in keys if not _is_a_cache(holder, it)]
+                keys = (key for key in (*data, *was) if data.get(key) is not was.get(key))
+                changed = [f"{name}.{key}" for key in keys if not _is_a_cache(holder, key)]
             if changed:
                 _seen_to_change[id(holder), self._owner] = holder
                 yield f'changes "{changed[0].lstrip(".")}"'
@@ -116,8 +116,11 @@ class PurityCheck:
             for method in hook_methods(rule)
             if hooks is None or method.spec.name in hooks
         ]
-        owned += [("the policy", None, policy), *(("the measure", None, it) for it in measures)]
-        self._code = [(owner, rule, Outside(it, owner)) for owner, rule, it in owned if it]
+        owned += [
+            ("the policy", None, policy),
+            *(("the measure", None, measure) for measure in measures),
+        ]
+        self._code = [(owner, rule, Outside(code, owner)) for owner, rule, code in owned if code]
         self()
 
     def __call__(self) -> None:

@@ -193,7 +193,9 @@ class Question(NamedTuple):
             if self.policy.aim:
                 raise InputError("Best play needs a plan with an end, such as over=35.")
             once = self.over(2 if over is None else over.plan)
-            if not (cycle := 1 if over is None else sum(it.call is not None for it in once.plan)):
+            if not (
+                cycle := 1 if over is None else sum(call.call is not None for call in once.plan)
+            ):
                 raise InputError("A plan that repeats needs at least one call.")
             return once._replace(cycle=cycle)
         if not least and isinstance(over, str) and over.strip().isdecimal():

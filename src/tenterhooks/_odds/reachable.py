@@ -62,17 +62,17 @@ def reachable_from(root: object) -> Iterator[Reached]:
             yield Reached(name, thing, is_own)
             if is_own and (facts := code_facts(thing)):
                 names |= facts.names
-                todo += ((*it, facts.names) for it in variables_of(thing).items())
+                todo += ((*variable, facts.names) for variable in variables_of(thing).items())
             if is_namespace:
-                found = ((it, vars(thing).get(it)) for it in sorted(near))
-                todo += ((f"{name}.{it}", value, near) for it, value in found)
+                found = ((key, vars(thing).get(key)) for key in sorted(near))
+                todo += ((f"{name}.{key}", value, near) for key, value in found)
             elif is_own:
                 holders.append((name, thing, set()))
             todo += ((name, part, near) for part in _parts(thing))
         for name, holder, looked_up in () if todo else holders:
             new = sorted(names - looked_up)
             looked_up.update(new)
-            todo += ((f"{name}.{it}".lstrip("."), attribute(holder, it), near) for it in new)
+            todo += ((f"{name}.{key}".lstrip("."), attribute(holder, key), near) for key in new)
 
 
 def code_facts(thing: Any) -> Facts | None:
@@ -88,8 +88,8 @@ def variables_of(thing: Any) -> dict[str, object]:
     function = getattr(thing, "__func__", thing)
     code: CodeType = function.__code__
     facts, scope = facts_of(code), function.__globals__
-    found = {it: scope.get(it, function.__builtins__.get(it)) for it in facts.globals}
-    found |= {it: sys.modules.get(it) or ModuleType(it) for it in facts.imports}
+    found = {name: scope.get(name, function.__builtins__.get(name)) for name in facts.globals}
+    found |= {name: sys.modules.get(name) or ModuleType(name) for name in facts.imports}
     parameters = code.co_varnames[: code.co_argcount]
     found |= zip(reversed(parameters), reversed(function.__defaults__ or ()), strict=False)
     found |= function.__kwdefaults__ or {}

@@ -87,16 +87,16 @@ def simulated(
         counts.update(counted)
         done = min(done + size, games)
         if unfinished := sum(
-            n for it, n in counted.items() if isinstance(it, _End) and it.is_cut_off
+            n for end, n in counted.items() if isinstance(end, _End) and end.is_cut_off
         ):
             raise never_ends(unfinished / done, LONGEST_PLAN)
         report(if_due=False)
-    ends = {it: counts.pop(it) for it in list(counts) if isinstance(it, _End)}
-    if not any(it.has_played for it in ends) and (skip := next(iter(ends)).a_skip):
+    ends = {end: counts.pop(end) for end in list(counts) if isinstance(end, _End)}
+    if not any(end.has_played for end in ends) and (skip := next(iter(ends)).a_skip):
         raise nothing_played(skip)
     masses = {value: sampled_ratio(count, games) for value, count in counts.items()}
-    skipped = sampled_ratio(sum(count for it, count in ends.items() if it.a_skip), games)
-    places = max(it.place for it in ends) if question.cycle else question.places
+    skipped = sampled_ratio(sum(count for end, count in ends.items() if end.a_skip), games)
+    places = max(end.place for end in ends) if question.cycle else question.places
     return Findings(masses, places, skipped)
 
 

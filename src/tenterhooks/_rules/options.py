@@ -61,7 +61,7 @@ def option(
         raise InputError(f'per must be "pull", "roll" or "deed", not {checks.show(per)}.')
     metadata: dict[str, object] = {"doc": doc, "at_least": at_least, "at_most": at_most, "per": per}
     metadata["deeds"] = [
-        checks.slug(it, "A deed") for it in ([deeds] if isinstance(deeds, str) else deeds)
+        checks.slug(deed, "A deed") for deed in ([deeds] if isinstance(deeds, str) else deeds)
     ]
     metadata["names_player"] = checks.instance(names_player, bool, "names_player", "True or False")
     return attrs.field(default=default, metadata=metadata)

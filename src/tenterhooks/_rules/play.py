@@ -61,7 +61,7 @@ class PlayWithRules(Play):
     def _agreed(self, hook: str, answers: list[Answer], arguments: dict[str, object]) -> Answer:
         """Drop the answers that are overridden. Those that are left must be the same."""
         overridden = {other for _, rule in answers for other in self.declared(rule, "overrides")}
-        (answer, rule), *others = [it for it in answers if it[1] not in overridden]
+        (answer, rule), *others = [given for given in answers if given[1] not in overridden]
         for other_answer, other in others:
             if other_answer != answer:
                 subject = arguments.get("card") or arguments.get("die")

@@ -229,7 +229,7 @@ def presets() -> dict[str, str]:
     from importlib import resources
 
     files = resources.files("tenterhooks_rules").joinpath("presets").iterdir()
-    return {it.name.removesuffix(".toml"): it.read_text("utf-8") for it in files}
+    return {file.name.removesuffix(".toml"): file.read_text("utf-8") for file in files}
 
 
 @functools.cache
@@ -268,14 +268,16 @@ def _cards(dispatcher: Dispatcher) -> list[Card]:
 
 
 def _visibility(declared: Mapping[str, Declaration]) -> Visibility:
-    shown_piles = {pile for it in declared.values() for pile in it.piles if pile in it.shows}
+    shown_piles = {pile for own in declared.values() for pile in own.piles if pile in own.shows}
     face_up = shown_piles.union(CORE_PILES) - {DECK}
     # A rule can read and write what belongs to the rules that it needs.
-    reach = {name: [it, *(declared[other] for other in it.needs)] for name, it in declared.items()}
-    shown = {name: {key for it in reach[name] for key in it.shows} for name in declared}
-    hidden = {name: {key for it in reach[name] for key in it.hides} for name in declared}
-    piles = {name: {pile for it in reach[name] for pile in it.piles} for name in declared}
-    open_rules = {it for it in declared if not hidden[it] and piles[it] <= face_up | {DECK}}
+    reach = {
+        name: [own, *(declared[other] for other in own.needs)] for name, own in declared.items()
+    }
+    shown = {name: {key for other in reach[name] for key in other.shows} for name in declared}
+    hidden = {name: {key for other in reach[name] for key in other.hides} for name in declared}
+    piles = {name: {pile for other in reach[name] for pile in other.piles} for name in declared}
+    open_rules = {name for name in declared if not hidden[name] and piles[name] <= face_up | {DECK}}
     face_down = {pile for rule in declared.values() for pile in rule.piles} - face_up - {DECK}
     closed_to = {name: face_down - piles[name] for name in declared}
     keeps_secrets = len(open_rules) < len(declared)

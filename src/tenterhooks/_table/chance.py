@@ -68,7 +68,7 @@ class SeededChance:
         if dice.count(dice[0]) == len(dice):
             # Faces sort far faster than dice do.
             return _alike(dice[0], *sorted(self._below(dice[0].sides, len(dice), rule)))
-        return tuple(sorted(faces_of(it)[self._below(it.sides, 1, rule)[0]] for it in dice))
+        return tuple(sorted(faces_of(die)[self._below(die.sides, 1, rule)[0]] for die in dice))
 
     def _below(self, bound: int, count: int, rule: str | None) -> bytes:
         """Draw uniform numbers from 0 to just below a bound, one in each byte of the result.

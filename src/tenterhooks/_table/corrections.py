@@ -76,7 +76,7 @@ def set_counter(now: Position, rule: str, key: str, value: object, name: str | N
         if (its_rule, its_key) == (rule, key)
     }
     if value is None:
-        play.memory = {at: it for at, it in now.memory.items() if at != (rule, player, key)}
+        play.memory = {at: text for at, text in now.memory.items() if at != (rule, player, key)}
     else:
         checks.small(value, "A counter", limits.MEMORY_DEPTH, limits.MEMORY_LENGTH)
         if players_in(list(kept.values())):  # A counter that holds players goes on holding them.
@@ -101,7 +101,7 @@ def set_counter(now: Position, rule: str, key: str, value: object, name: str | N
 
 
 def counter_keys(declared: Declaration) -> list[str]:
-    return [it for it in (*declared.shows, *declared.hides) if it not in declared.piles]
+    return [key for key in (*declared.shows, *declared.hides) if key not in declared.piles]
 
 
 def _check_fits(
@@ -112,7 +112,7 @@ def _check_fits(
     if kept and player not in kept and (player is None or set(kept) == {None}):
         whose = "kept for each player. Say whose" if player is None else "the whole table's"
         raise InputError(f'"{key}" is {whose}. {way_out}', rule=rule)
-    types = {type(it) for it in kept.values() if it is not None}
+    types = {type(held) for held in kept.values() if held is not None}
     if types and type(value) not in types and not (type(value) is int and float in types):
         fault = f'"{key}" cannot be {checks.show(value)}: it holds another type.'
         raise InputTypeError(f"{fault} {way_out}", rule=rule)
@@ -120,7 +120,7 @@ def _check_fits(
 
 def rename(now: Position, name: str, new_name: object) -> Corrected:
     old, turn, play = now.turn.seated(name), now.turn, now.live()
-    new = as_players([*(it for it in turn.players if it != old), new_name])[-1]
+    new = as_players([*(player for player in turn.players if player != old), new_name])[-1]
     known_name = checks.seat_of(new, (*turn.out, *(key[1] or "" for key in now.memory)))
     # A rule may also keep something under the name of a player who has left.
     kept: dict[object, dict[str, object]] = {}
@@ -148,7 +148,7 @@ def rename(now: Position, name: str, new_name: object) -> Corrected:
 def _has_both_keys(value: object, *keys: str) -> bool:
     if isinstance(value, dict):
         return value.keys() >= {*keys} or _has_both_keys(list(value.values()), *keys)
-    return isinstance(value, list | tuple) and any(_has_both_keys(it, *keys) for it in value)
+    return isinstance(value, list | tuple) and any(_has_both_keys(item, *keys) for item in value)
 
 
 def reset(now: Position, luck: SeededChance) -> Corrected:

@@ -321,7 +321,9 @@ class Reader:
 
 def _pool_of(items: Sequence[object]) -> Pool:
     found = [re.fullmatch(rf"(\w+)\s+({_NUMBER})", str(item).lower()) for item in items]
-    parts = {it[1]: int(it[2]) for it in found if it and it[1] in attrs.fields_dict(Pool)}
+    parts = {
+        match[1]: int(match[2]) for match in found if match and match[1] in attrs.fields_dict(Pool)
+    }
     if len(parts) < len(items):
         raise InputError("Give each part of a pool once, as in [reputation 1, skill 2].")
     return Pool(**parts)

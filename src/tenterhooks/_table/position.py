@@ -136,7 +136,7 @@ def due_to_set_up(now: Position) -> tuple[str, ...]:
     if not now.lobby or now.turn.players:
         return now.lobby or ()
     return tuple(
-        rule for rule in now.lobby if any(it.kind == "roll" for it in hooks_of(now.rules, rule))
+        rule for rule in now.lobby if any(hook.kind == "roll" for hook in hooks_of(now.rules, rule))
     )
 
 
@@ -146,7 +146,7 @@ def ready(now: Position, luck: SeededChance) -> Position:
         return now
     due = due_to_set_up(now)
     check_named_players((now.rules.by_name[name] for name in due), now.turn.players)
-    lobby = None if now.turn.players else tuple(it for it in now.lobby if it not in due)
+    lobby = None if now.turn.players else tuple(rule for rule in now.lobby if rule not in due)
     return set_up(now._replace(lobby=lobby), now.live(luck), due)
 
 

@@ -145,8 +145,8 @@ class Table:
         """The finished pulls and rolls: those in the :attr:`log`, and those that deeds made."""
         with self._lock:
             actions = filter(None, [*self._read().log(), self._history.now.waiting])
-        every = (it for action in actions for it in (action, *made_in(action)))
-        return tuple([it.result() for it in every if it.kind != "deed" and not it.offers])
+        every = (made for action in actions for made in (action, *made_in(action)))
+        return tuple([made.result() for made in every if made.kind != "deed" and not made.offers])
 
     @property
     def history_limit(self) -> int | None:
@@ -343,7 +343,9 @@ class Table:
             if waiting is None:
                 raise StaleOfferError("No result is waiting for a choice.")
             if player not in may_stand(waiting, history.now):
-                check_theirs(player, next(filter(None, (it.player for it in waiting.offers)), HOST))
+                check_theirs(
+                    player, next(filter(None, (offer.player for offer in waiting.offers)), HOST)
+                )
             if waiting.prompt is not None:
                 answers = checks.listed((answer.name for answer in waiting.offers), "or")
                 raise IllegalActionError(

@@ -175,11 +175,11 @@ class Viewer:
 
     def _taken(self, whole: Mapping[str, Any]) -> list[str]:
         kinds = ("answered",) if whole["kind"] == "deed" else ("answered", "chose")
-        events = [it for it in whole["events"] if it["kind"] in kinds]
+        events = [event for event in whole["events"] if event["kind"] in kinds]
         unseen = {
             at
-            for at, it in enumerate(events)
-            if self._names_a_secret_offer(whole, it) or not self._event(it)
+            for at, event in enumerate(events)
+            if self._names_a_secret_offer(whole, event) or not self._event(event)
         }
         return [name for at, name in enumerate(whole["taken"]) if at not in unseen]
 
@@ -193,7 +193,7 @@ class Viewer:
         kind, rule, player = event["kind"], event["rule"], event.get("player")
         if self.is_host:
             return dict(event)
-        if kind == "moved" and not any(self.may_see_pile(event[it]) for it in _ENDS):
+        if kind == "moved" and not any(self.may_see_pile(event[end]) for end in _ENDS):
             counted = {**event, "count": len(event["cards"])}
             return {key: value for key, value in counted.items() if key != "cards"}
         if kind == "picked" or (kind == "rolled" and rule is not None):

@@ -118,18 +118,25 @@ def describe_table(table: Data) -> list[str]:
     if table["real"]:
         lines.append(f"Real {' and '.join(table['real'])} are on.")
     if counters := table["counters"]:
-        between = "; " if any(isinstance(it["value"], list | dict) for it in counters) else ", "
-        each = (f"{_whose(it)}{it['name']} {in_words(it['value'])}" for it in counters)
+        between = (
+            "; " if any(isinstance(counter["value"], list | dict) for counter in counters) else ", "
+        )
+        each = (
+            f"{_whose(counter)}{counter['name']} {in_words(counter['value'])}"
+            for counter in counters
+        )
         lines.append(f"Counters: {between.join(each)}.")
-    held = {it: cards for it, cards in table["face_up"].items() if cards and it not in CORE_PILES}
+    held = {
+        pile: cards for pile, cards in table["face_up"].items() if cards and pile not in CORE_PILES
+    }
     if held:
-        lines.append(f"Cards: {', '.join(' '.join([it, *held[it]]) for it in held)}.")
+        lines.append(f"Cards: {', '.join(' '.join([pile, *held[pile]]) for pile in held)}.")
     return lines
 
 
 def describe_waiting(result: Data) -> str:
     players = result["waits_for"]
-    who = " or ".join("anyone" if it is None else person(it) for it in players)
+    who = " or ".join("anyone" if player is None else person(player) for player in players)
     can = "stand" if result["can_stand"] else "answer"
     return f"Waiting for {who}." + f" The host can {can} for them." * (HOST not in players)
 
@@ -219,7 +226,10 @@ def _deed_story(deed: Data) -> list[str | None]:
     events, made = with_moves_joined(deed["events"]), iter(deed["results"])
     if is_correction(deed):  # A correction may move every card, so its moves are not listed.
         waits = (event for event in events if event["kind"] == "awaits-reset")
-        return [f"The host {_correction(deed)}", *(describe_event(it).capitalize() for it in waits)]
+        return [
+            f"The host {_correction(deed)}",
+            *(describe_event(event).capitalize() for event in waits),
+        ]
     story: list[str | None] = []
     for event, following in zip(events, [*events[1:], None], strict=False):
         if event["kind"] == "made":
@@ -325,7 +335,7 @@ def _correction(deed: Data) -> str:
         return "set a hidden counter"
     if deed["name"] == "set-counter":
         return f"set {_whose(events[0])}{events[0]['value']} to {events[1]['value']}"
-    changes = [it for it in events if it["kind"].startswith("rule-")] or events
+    changes = [event for event in events if event["kind"].startswith("rule-")] or events
     return ", ".join(map(describe_event, changes)) or "changed nothing"
 
 
@@ -340,10 +350,10 @@ def _choices(result: Data) -> list[str]:
     if not offers:
         return ["Waiting for a choice"]
     if result["prompt"] is None:
-        return [f"Waiting: {' / '.join(offer_label(it, result) for it in offers)}"]
+        return [f"Waiting: {' / '.join(offer_label(offer, result) for offer in offers)}"]
     asked = offers[0]["player"]
     whom = "" if asked in (None, result["player"]) else f" for {person(asked)}"
-    return [result["prompt"], f"Waiting{whom}: {' / '.join(it['label'] for it in offers)}"]
+    return [result["prompt"], f"Waiting{whom}: {' / '.join(offer['label'] for offer in offers)}"]
 
 
 def _headline(result: Data) -> Data | None:
@@ -388,7 +398,7 @@ def _rules_involved(result: Data) -> str:
     """Name the rules that affected the result, so that a surprising one explains itself."""
     events = result["events"]
     last_draw = max((at for at, event in enumerate(events) if event["kind"] == "drew"), default=0)
-    rules = (it["rule"] for it in events[last_draw:] if it["kind"] in _AFFECTS_RESULT)
+    rules = (event["rule"] for event in events[last_draw:] if event["kind"] in _AFFECTS_RESULT)
     listed = ", ".join(dict.fromkeys(filter(None, rules)))
     return f" ({listed})" if listed else ""
 
@@ -403,7 +413,7 @@ def _events(result: Data, kind: EventKind) -> list[Data]:
 
 
 def _dice(dice: Iterable[Data]) -> str:
-    return " ".join(die_name(it["face"], it["sides"], it["label"]) for it in dice)
+    return " ".join(die_name(die["face"], die["sides"], die["label"]) for die in dice)
 
 
 def die_name(face: int, sides: int, label: str) -> str:

@@ -222,7 +222,9 @@ def _reordered(rules: Rules, earlier: str, later: str) -> Rules | None:
 def _agrees(extra: list[Call], own: Rules, rules: Rules) -> None:
     """Compare odds with play, for each kind of call in which one of the ``own`` rules can act."""
     table = Table(rules, players=["Ann", "Bo"], seed="check")
-    kinds = {it.kind for name in own.order for it in hooks_of(own, name) if it.name != "set_up"}
+    kinds = {
+        hook.kind for name in own.order for hook in hooks_of(own, name) if hook.name != "set_up"
+    }
     if kinds & {"pull", None}:
         _agrees_on_pulls(table)
     for pool, cut in ((0, 0), (2, 0), (3, 1)) if kinds & {"roll", None} else ():
@@ -262,7 +264,9 @@ def _agrees_on(call: Call, extra: list[Call], table: Table) -> None:
     # Something comes first, since a deed may not be open at a new table.
     opening = [c for c in extra if c.kind != "deed" and not has_real_luck(c)][-1:]
     plan = [*(attrs.evolve(c, player=c.player and "Ann") for c in opening * bool(call.name)), call]
-    measure = total(lambda it: failures_in(it) + len(it.tags) + sum(it.reports.values()))
+    measure = total(
+        lambda result: failures_in(result) + len(result.tags) + sum(result.reports.values())
+    )
     with contextlib.suppress(BudgetError, RefusedError):
         exact = odds(measure, over=plan, table=table, budget=5_000)
         played = simulate(measure, over=plan, table=table, games=_GAMES, seed="check")

@@ -43,17 +43,17 @@ def option_calls(rules: Rules, name: str, player: str, other: str) -> Iterator[C
         if option.rule == name:
             for call in bare[option.per or ""]:
                 others = {
-                    it.name: other
-                    for it in options_for(rules, call.kind, call.name)
-                    if it.names_player and it.rule == name
+                    option.name: other
+                    for option in options_for(rules, call.kind, call.name)
+                    if option.names_player and option.rule == name
                 }
                 for value in [other] if option.names_player else values_of(option):
                     with contextlib.suppress(InputError):  # Its own validator may say no.
                         changed = with_options(
                             call,
                             {
-                                f"{name}.{key}": it
-                                for key, it in (others | {option.name: value}).items()
+                                f"{name}.{key}": given
+                                for key, given in (others | {option.name: value}).items()
                             },
                         )
                         checked_call(rules, changed)

@@ -85,7 +85,8 @@ def _build_graph(chain: MarkovChain) -> list[_StateGroup]:
     settled: dict[int, _StateGroup] = defaultdict(_StateGroup)
     for index, item in enumerate(chain.calls()):
         playing: dict[Any, _StateGroup] = {
-            (tally, *chain.first(context)): it for (tally, context), it in finished.items()
+            (tally, *chain.first(context)): by_position
+            for (tally, context), by_position in finished.items()
         }
         finished, choices_made, sums = defaultdict(_StateGroup), 0, 0
         while playing:
@@ -109,7 +110,7 @@ def _build_graph(chain: MarkovChain) -> list[_StateGroup]:
                 chain.budget.explore(_WORK_OF_A_GROUP + _WORK_OF_A_POSITION * len(group.values))
             choices_made += any(group.choices for group in moving.values())
         chain.count_arithmetic(
-            [it.values for it in finished.values()], sums, _BITS_PER_CALL * index
+            [by_position.values for by_position in finished.values()], sums, _BITS_PER_CALL * index
         )
     for group in settled.values():
         group.values = dict.fromkeys(group.values, 0)
@@ -179,7 +180,7 @@ def _set_final_values(
         )
         values[position] = measure.as_number(value, chain.question.places)
     group.denominator = lcm(*(value.denominator for value in values.values()))
-    group.values = {position: int(it * group.denominator) for position, it in values.items()}
+    group.values = {position: int(mean * group.denominator) for position, mean in values.items()}
 
 
 def _next_values(group: _StateGroup) -> tuple[int, dict[int, dict[int, int]]]:
@@ -190,8 +191,8 @@ def _next_values(group: _StateGroup) -> tuple[int, dict[int, dict[int, int]]]:
         factor, gain = denominator // target.denominator, reward * denominator
         values = target.values
         if factor > 1:
-            values = {at: it * factor for at, it in values.items()}
-        scaled[phase] = {at: it + gain for at, it in values.items()} if gain else values
+            values = {at: mean * factor for at, mean in values.items()}
+        scaled[phase] = {at: mean + gain for at, mean in values.items()} if gain else values
     return denominator, scaled
 
 

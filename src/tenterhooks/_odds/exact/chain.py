@@ -123,7 +123,7 @@ class MarkovChain:
         self._step, self._constants = layout.variables["step"], layout.mask(CONSTANTS)
         self._choose = EngineStep(self._ask_policy)
         self._score_result = EngineStep(
-            lambda it, play: self._score(play, measure.score(it.result())), WHEN_MEASURED
+            lambda action, play: self._score(play, measure.score(action.result())), WHEN_MEASURED
         )
         self._score_table = EngineStep(
             lambda _, play: self._score(play, measure.score_table(self._view(play))), WHEN_MEASURED
@@ -194,8 +194,8 @@ class MarkovChain:
             return None
         standing = [None] if self._variables["prompt"].get(packed) is None else []
         return [
-            self._phases[self._answered(packed, it)]
-            for it in (*standing, *range(len(self.offers(phase))))
+            self._phases[self._answered(packed, answer)]
+            for answer in (*standing, *range(len(self.offers(phase))))
         ]
 
     def packed_phase(self, phase: int) -> int:
@@ -294,7 +294,9 @@ class MarkovChain:
             turn = self._simplified(turn.after(action))
         if is_inner:
             returned = self.layout.abstraction.returned.intersection(ACTION_FIELDS[type(action)])
-            fields = tuple((it, variables[it].get(phase + constants)) for it in sorted(returned))
+            fields = tuple(
+                (name, variables[name].get(phase + constants)) for name in sorted(returned)
+            )
             dice = variables["frozen"].get(phase) if returned.intersection(DICE_VARIABLES) else ""
             made = Made(type(action), fields, "" if dice is UNTRACKED else dice)
             return self._back_in_deed(cast(InDeed, context), turn, made, position)
@@ -346,7 +348,7 @@ class MarkovChain:
             action = turn.start(context.making, rules.no_reports)
         bits = self.layout.pack_action(action)
         phase = (bits & ~self._constants) + self._code(action, step or type(action).begin, rules)
-        seats = (self.layout.pack_value(it, getattr(turn, it)) for it in ("players", "out"))
+        seats = (self.layout.pack_value(name, getattr(turn, name)) for name in ("players", "out"))
         return _Start(action, (bits & self._constants) + sum(seats), self._phases[phase])
 
     @functools.cached_property
@@ -431,7 +433,7 @@ class MarkovChain:
         """A refused call would get the same luck again, which the chain has no way to remember."""
         skips = set(map(self._variables["skipped"].get, phases)) - {CUT_OFF}
         if UNTRACKED in skips and len(skips) > 1:
-            rule = min(it.rule or "" for it in skips - {UNTRACKED})
+            rule = min(skip.rule or "" for skip in skips - {UNTRACKED})
             raise OddsError(
                 f'Whether "{rule}" refuses a call depends on luck in that same call. Have it '
                 "refuse before the rule that takes the luck, or use game.announce() and return.",

@@ -59,7 +59,7 @@ def present_of(question: Question) -> Present:
         paused.append(Paused(deed, _frame(question, deed.kind, IN_PLAY)))
     stage = ONCE_IT_STANDS if runner.step is type(inner).stand else IN_PLAY
     paused.append(Paused(inner, _frame(question, inner.kind, stage) if inner.prompt else None))
-    left = tuple(it for it in runner.turn.players if it not in runner.players)
+    left = tuple(player for player in runner.turn.players if player not in runner.players)
     return Present(paused, runner.turn, left)
 
 
@@ -162,7 +162,8 @@ class _PlayStandIn:
 
 def _forwarded_field(name: str) -> property:
     return property(
-        lambda it: getattr(it.play.action, name), lambda it, to: setattr(it.play.action, name, to)
+        lambda stand_in: getattr(stand_in.play.action, name),
+        lambda stand_in, to: setattr(stand_in.play.action, name, to),
     )
 
 

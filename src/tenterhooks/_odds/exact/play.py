@@ -94,7 +94,11 @@ class TracedPlay(PlayWithRules):
     @property
     def players(self) -> Any:
         players, left = self.read("players"), self.read("left")
-        return players if left is UNTRACKED else tuple(it for it in players if it not in left)
+        return (
+            players
+            if left is UNTRACKED
+            else tuple(player for player in players if player not in left)
+        )
 
     @property
     def out(self) -> Any:
@@ -187,7 +191,9 @@ class TracedPlay(PlayWithRules):
             if isinstance(thrown := self.read(slot), Thrown)
         ]
         are_listed = self.trace.layout.abstraction.lists_visible_dice
-        shown = ((it.slot, tuple(it) if are_listed else None) for it in visible + self.made_dice)
+        shown = (
+            (dice.slot, tuple(dice) if are_listed else None) for dice in visible + self.made_dice
+        )
         self.write("visible", tuple(shown))
 
     def _visible(self) -> Any:
@@ -291,16 +297,17 @@ class _Untracked:
 def _traced_field(name: str) -> property:
     if name == "card":
         return property(
-            lambda it: it.play.piles.drawn(), lambda it, to: it.play.piles.set_drawn(to)
+            lambda action: action.play.piles.drawn(),
+            lambda action, to: action.play.piles.set_drawn(to),
         )
     if name == "player":  # It is a constant, but a deed's first step may hand the deed to the host.
         return property(
-            lambda it: (
+            lambda action: (
                 HOST
-                if it.kind == "deed" and it.play.read("by_host") is True
-                else it.play.read("player")
+                if action.kind == "deed" and action.play.read("by_host") is True
+                else action.play.read("player")
             ),
-            lambda it, to: it.play.write("by_host", True),
+            lambda action, to: action.play.write("by_host", True),
         )
 
     def get(action: Any) -> Any:
@@ -340,7 +347,9 @@ def stand_ins(field: Callable[[str], property], **members: object) -> dict[type[
     """Give each class of action a subclass, in which ``field`` makes a property of each field."""
     members["needs"] = None  # No card or die is real here.
     return {
-        cls: type(cls.__name__, (cls,), {it: field(it) for it in (*names, "events")} | members)
+        cls: type(
+            cls.__name__, (cls,), {name: field(name) for name in (*names, "events")} | members
+        )
         for cls, names in ACTION_FIELDS.items()
     }
 

@@ -95,7 +95,7 @@ def check_nothing_is_hidden(question: Question) -> None:
         for (rule, _, key), value in decoded(now.memory).items()
     )
     if has_hidden_key or any(
-        shared_name(it) in visibility.face_down for it in now.piles.contents()
+        shared_name(pile) in visibility.face_down for pile in now.piles.contents()
     ):
         raise uses_a_secret("the table holds a face-down card or a hidden key")
     calls = (item.call or (now.waiting and now.waiting.call) for item in question.plan)

@@ -180,7 +180,9 @@ class Layout:
 
     def __init__(self, pack: Pack, start: Position, abstraction: Abstraction) -> None:
         self.pack, self.abstraction, self._position = pack, abstraction, start
-        self.members = [tuple(filter(it.__contains__, pack.cards)) for it in abstraction.classes]
+        self.members = [
+            tuple(filter(members.__contains__, pack.cards)) for members in abstraction.classes
+        ]
         self.class_of = {card: at for at, cards in enumerate(self.members) for card in cards}
         self.had_own_luck, self.width = start.turn.had_own_luck, 0
         self.variables = {name: self._variable(UNTRACKED) for name in _VARIABLES}

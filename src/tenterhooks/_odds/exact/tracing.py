@@ -135,7 +135,9 @@ class Trace:
         if self.signal is not None:
             raise self.signal
         if self.cards_shown == len(self.cards):
-            self.cards.append(CardChoice(class_index, [it for it in members if it not in besides]))
+            self.cards.append(
+                CardChoice(class_index, [card for card in members if card not in besides])
+            )
         choice = self.cards[self.cards_shown]
         if choice.class_index != class_index:
             self.interrupt(Nondeterministic())

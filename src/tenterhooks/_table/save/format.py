@@ -281,7 +281,9 @@ def _read_position(seed: str, rules: Rules, later: Position | None, data: object
         replay = within(
             "replay", functools.partial(results.read_replay, seed, start), read["replay"]
         )
-    pending = within("pending", lambda it: results.read_waiting(it, rules, turn, replay), pending)
+    pending = within(
+        "pending", lambda saved: results.read_waiting(saved, rules, turn, replay), pending
+    )
     return position._replace(waiting=pending, replay=replay)
 
 

@@ -83,7 +83,9 @@ def _forks(position: Save) -> dict[str, str]:
 def _set_up_at(save: Save, now: Save) -> int | None:
     """Assume that a set-up has used the present luck, unless the log ends with a pull or roll."""
     last = [read_result(result) for result in _read_list(save.get("history"))[-1:]]
-    if now.get("lobby") is not None or any(it.kind != "deed" or made_in(it) for it in last):
+    if now.get("lobby") is not None or any(
+        action.kind != "deed" or made_in(action) for action in last
+    ):
         return None
     return int(_field(now, "pulls", number(0)) + _field(now, "rolls", number(0)))
 
@@ -102,7 +104,9 @@ def _replay(whole: Save, seen: Seen, waiting: Action, data: object) -> Save:
     old = fields(data, {"start": an_object, "moves": each(_move, _ANY_NUMBER), "offered": anything})
     start = whole | {"pending": None} | old["start"]
     return {
-        "start": {name: it for name, it in old["start"].items() if name not in ("forks", "real")},
+        "start": {
+            name: value for name, value in old["start"].items() if name not in ("forks", "real")
+        },
         "moves": list(old["moves"]),
         "old_salts": _old_salts(start, seen, waiting),
     }

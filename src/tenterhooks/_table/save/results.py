@@ -79,7 +79,7 @@ def _row(*parts: Codec, make: Callable[..., object] = lambda *items: items) -> C
     read = row(*(part.read for part in parts))
     return Codec(
         lambda data: make(*read(data)),
-        lambda items: [part.write(it) for part, it in zip(parts, items, strict=True)],
+        lambda items: [part.write(item) for part, item in zip(parts, items, strict=True)],
     )
 
 
@@ -108,7 +108,9 @@ def _text_or_player(read_text: Reader[Any]) -> Codec:
 _PLAYER, LABEL = Codec(cached(read_player)), _text_or_player(_LINE.read)
 _CARD = Codec(cached(Card.parse), str)
 _SHAPE = _row(Codec(anything), Codec(anything), make=DieType.checked)
-_OUTCOME = Codec(one_of({name: it for it, name in OUTCOME_NAMES.items()}), OUTCOME_NAMES.get)
+_OUTCOME = Codec(
+    one_of({name: outcome for outcome, name in OUTCOME_NAMES.items()}), OUTCOME_NAMES.get
+)
 _VERDICTS = {verdict.value: verdict for verdict in Verdict}
 _RULING = _row(_OUTCOME, _WORD, make=Ruling)
 _PLAIN_DICE = {die.face: die for die in faces_of(D6)}
@@ -230,7 +232,9 @@ _CODECS = {
     "taken": _list_of(LABEL, limits.OFFERS_TAKEN * limits.WAITS),
     "prompt": Codec(lambda data: checks.line(data, "It", _LONGEST_PROMPT)),
     "needs": Codec(_NEEDS.read, lambda needs: _NEEDS.write(attrs.astuple(needs, recurse=False))),
-    "results": _list_of(Codec(lambda data: _read_inner(data), lambda it: write(it)), limits.WAITS),
+    "results": _list_of(
+        Codec(lambda data: _read_inner(data), lambda value: write(value)), limits.WAITS
+    ),
     "reports": _list_of(_row(_WORD, _SIGNED), _MOST_EVENTS),
     "events": Codec(lambda data: tuple(chain.from_iterable(_read_events(data))), _write_events),
     "offers": _list_of(Codec(_read_offer, _write_offer), _MOST_EVENTS),
@@ -302,7 +306,7 @@ def read_result(data: object, is_waiting: bool = False) -> Action:
     action = ACTIONS[call.kind](**fields(data, _readers(call.kind, is_waiting), needed))
     if is_waiting and not action.offers:
         raise InputError("This result should wait, and does not.")
-    if any(it.offers for it in made_in(action)[: -1 if is_waiting else None]):
+    if any(made.offers for made in made_in(action)[: -1 if is_waiting else None]):
         raise InputError("A pull or a roll waits, though its deed has gone on.")
     if isinstance(action, RollAction) and not is_asking:
         kept = apply_cut(action.dice, action.cut)[0]

@@ -133,8 +133,8 @@ def fill_in_from_log(history: History) -> None:
         for action in history.finished[done : (done := position.turn.logged - first)]:
             events = unpack_events(action.events)
             out = set() if action.player is None and action.call.name == "reset" else out
-            out |= {str(it.value) for it in events if it.kind == "unseated"}
-            history.recent_offers = sum(it.kind == "offered" for it in events)
+            out |= {str(event.value) for event in events if event.kind == "unseated"}
+            history.recent_offers = sum(event.kind == "offered" for event in events)
         out -= set(position.turn.players)
         positions[at] = position._replace(turn=position.turn._replace(out=tuple(sorted(out))))
     history.earlier, history.now = list(map(UndoStep, positions[:-1])), positions[-1]
