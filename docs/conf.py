@@ -36,5 +36,5 @@ nitpick_ignore_regex = [
     ("py:.*", r"(collections\.abc|concurrent\.futures|enum|fractions|hypothesis|os|typing)\..*"),
     ("py:class", r"T|.*\.T|Callable|Iterable|Mapping|Sequence|Self|Any|Fraction|SearchStrategy"),
     # Types that a program meets but has no need to name: the shapes of plain data, and the like.
-    ("py:class", r"(.*\.)?(\w+Data|\w*Kind|AnyResult|Seating|Hashable|Executor)"),
+    ("py:class", r"(.*\.)?(\w+Data|\w*Kind|AnyResult|DieType|Seating|Hashable|Executor)"),
 ]

@@ -1,6 +1,6 @@
-"""The rules of the kept format 4 saves, and how each of those games is played on.
+"""The rules of the kept saves, and how each of those games is played on.
 
-Release 0.4.0 made ``data/saves_format_4.jsonl`` with this module, so its rules must not change.
+Releases made ``data/saves_format_*.jsonl`` with this module, so its rules must not change.
 """
 
 import tenterhooks as th

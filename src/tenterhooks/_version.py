@@ -1,3 +1,3 @@
 """The version, written out because a zipapp or a frozen program has no metadata to read."""
 
-VERSION = "0.4.0"
+VERSION = "0.5.0"

@@ -259,11 +259,12 @@ def deeds_of(rules: Rules) -> dict[str, str]:
 
 def _deed_usage(speaker: Speaker, deed: str) -> str:
     options = options_for(speaker.table.rules, "deed", deed)
-    usages = (
-        f"[{option.name} {'PLAYER' if option.names_player else _VALUES.get(option.annotation, '...')}]"
-        for option in options
-    )
-    return " ".join(["do", deed, *usages])
+    return " ".join(["do", deed, *map(_option_usage, options)])
+
+
+def _option_usage(option: Option) -> str:
+    value = "PLAYER" if option.names_player else _VALUES.get(option.annotation, "...")
+    return f"[{option.name} {value}]"
 
 
 @_command("deeds [PLAYER]", "deeds", "List the deeds that are open.")
