@@ -101,7 +101,11 @@ def make(move: Move, table: Table) -> Snapshot:
     """Make a move. If the game does not allow it, the snapshot has no result."""
     try:
         result = move(table)
-    except IllegalActionError:
+    except (IllegalActionError, InputError) as error:
+        # An option may name a player who has left since the call was written.
+        names_a_leaver = error.player is not None and error.player not in table.players
+        if not (isinstance(error, IllegalActionError) or names_a_leaver):
+            raise
         result = None
         # Every answer may lead to a pull that cannot be made, so the host calls the deed off.
         while table.pending and table.pending.kind == "deed":
