@@ -28,7 +28,27 @@ def six_dice_by_counts(game):
         game.report("n", dice := game.roll_dice(dice).count(lambda die: die.face == 6))
 
 
-@pytest.mark.parametrize(("do_deed", "mean"), [(one_die, 4.2), (six_dice_by_counts, 1.2)])
+def until_four_or_more(game):
+    game.report("n", 1)
+    while not game.roll_dice(1).count(lambda die: die.face >= 4):
+        game.report("n", 1)
+
+
+def explodes_on_a_third(game):
+    dice = 1
+    while dice:
+        game.report("n", dice := game.roll_dice(dice, sides=12).count(lambda die: die.face > 8))
+
+
+@pytest.mark.parametrize(
+    ("do_deed", "mean"),
+    [
+        (one_die, 4.2),
+        (six_dice_by_counts, 1.2),
+        (until_four_or_more, 2),
+        (explodes_on_a_third, 0.5),
+    ],
+)
 def test_exploding_dice_have_their_known_means(do_deed, mean):
     odds = th.odds(TOTAL, over="do house", rules=deed(do_deed))
     assert float(odds.mean) == pytest.approx(mean, abs=1e-7)
@@ -86,6 +106,15 @@ def test_every_kind_of_odds_says_about():
     known = f"--known {EXAMPLES / 'exploding.py'} --rule exploding"
     for question in ("rolls --dice 2 --cut 0", "report sixes --plan 2"):
         assert "(about: " in tenterhooks(f"odds {question} {known}").stdout
+
+
+def test_a_free_reroll_without_end_is_refused_and_no_hook_is_blamed():
+    rule = house(
+        offer_on_roll=lambda roll: th.Offer("Again") if roll.deciding.face == 1 else None,
+        offer_taken=lambda game: game.reroll(),
+    )
+    with pytest.raises(th.OddsError, match="Exact odds need an end"):
+        th.roll_odds(1, rules=th.Rules(rule))
 
 
 def test_a_hook_can_deal_two_cards_and_name_them():

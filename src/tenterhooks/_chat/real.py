@@ -42,7 +42,7 @@ def moves_seen(change: Change, viewer: Viewer) -> list[Data]:
 
 
 def may_hide_moves(change: Change, viewer: Viewer) -> bool:
-    """Say whether ``moves_seen`` may leave out any card. That depends on no secret."""
+    """Say whether ``moves_seen`` may leave out any card. The answer reveals no secret."""
     return not _sees_every_move(change, viewer) and (
         change.before.lobby != change.after.lobby
         or (change.result is not None and change.result.call.secret)
@@ -83,8 +83,8 @@ def _sees_every_move(change: Change, viewer: Viewer) -> bool:
     It would show where a card ended up after a shuffle, such as in whose hand. So with a face-down
     pile, others than the host are told only the moves that they saw happen, in that order.
     """
-    positions = change.before, change.after
-    return viewer.is_host or not any(now.rules.visibility.face_down for now in positions)
+    sides = change.before, change.after
+    return viewer.is_host or not any(side.rules.visibility.face_down for side in sides)
 
 
 def _takes_whole_pile(move: Data, before: Position) -> bool:

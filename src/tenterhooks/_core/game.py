@@ -328,15 +328,18 @@ class Game:
 
     def roll_die(self, sides: int = 6) -> int:
         """Roll a die of the rule's own, apart from any pool, and return its face."""
-        rule = self._allow("roll_die")
-        (die,) = self._throw(DieType.checked(sides, ""), 1, rule)
-        return die.face
+        rule, die_type = self._allow("roll_die"), DieType.checked(sides, "")
+        self._had_luck = True
+        return self._may_wait(self._play.roll_die, die_type, rule).face
 
     def roll_dice(self, count: int, *, sides: int = 6) -> Throw:
         """Roll up to 200 dice of the rule's own, apart from any pool."""
         rule, die_type = self._allow("roll_dice"), DieType.checked(sides, "")
         count = checks.whole(count, "The number of dice", 0, limits.DICE_WITH_RULES)
-        return self._throw(die_type, count, rule) if count else Throw(())
+        if not count:
+            return Throw(())
+        self._had_luck = True
+        return self._may_wait(self._play.roll_dice, die_type, count, rule)
 
     def set_dice(self, count: int, *, sides: int = 6) -> None:
         """Replace the pool, discarding any earlier changes to it. This works in ``before_roll``."""
@@ -466,10 +469,6 @@ class Game:
         if may_have_left and self._action.player not in self._play.players:
             return NO_ACTION
         return self._action
-
-    def _throw(self, die_type: DieType, count: int, rule: str) -> Throw:
-        self._had_luck = True
-        return self._may_wait(self._play.roll_dice, die_type, count, rule)
 
     def _throw_waiting_dice(self) -> None:
         """Throw any dice that this hook has added or rerolled, because it is about to read them."""

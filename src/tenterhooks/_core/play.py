@@ -83,6 +83,9 @@ class Play(Protocol):
     ) -> None:
         """Move up to ``count`` random cards, and record which they were."""
 
+    def roll_die(self, die_type: DieType, rule: str) -> Die:
+        """Throw one die whose face the rule is sure to read, and record it."""
+
     def roll_dice(self, die_type: DieType, count: int, rule: str) -> Throw:
         """Throw dice for a rule's own use, and record them."""
 

@@ -134,7 +134,8 @@ class Distribution(render.PlanOdds, Mapping[Any, Ratio]):
         if unfinished > _MOST_UNFINISHED * (sum(weights.values()) + unfinished):
             raise OddsError(
                 "There are no odds given that condition, because it is so rare that the games "
-                "which were left unfinished could change them. Ask about a fixed number of calls."
+                "which were left unfinished could change them. Ask about a fixed number of calls, "
+                "each with a limit to its luck."
             )
         if not weights:
             seen = "is impossible" if self.games is None else "came up in no simulated game"

@@ -1,4 +1,4 @@
-"""``History``: all that a table stores, and the one place where it changes.
+"""``History``: all that a table stores, and the one place where its game changes.
 
 It holds the seed, the current position, the earlier ones for undo, and the finished actions for
 the log. Each method that changes the game returns a ``Change``.
@@ -64,7 +64,7 @@ class History:
     # The undo steps before ``earlier``, as they were saved, if their rules could not be found.
     unopened: tuple[object, ...] = ()
 
-    # Undo does not take back the rest.
+    # Undo does not take back the fields below.
     real: tuple[RealKind, ...] = ()
     # How often the table has changed. An undo is a change too, so no number comes twice.
     revision: int = 0
@@ -73,7 +73,7 @@ class History:
     undone: tuple[Played, ...] = ()
     # How often a result has waited, for offers' ids.
     times_waited: int = 0
-    # How many offers the latest action made at once or, if that may be a secret, could have made.
+    # The most offers that the latest action had open together, or the limit if that may be secret.
     # A chat uses it to recognise a late choice.
     recent_offers: int = 0
     # This one is not saved.
@@ -155,7 +155,7 @@ class History:
 
     @property
     def can_undo(self) -> bool:
-        return bool(self.earlier or self.now.replay)
+        return bool(self.earlier or (self.now.replay and not self.unopened))
 
     def undo(self) -> Change:
         later = self.now
@@ -234,8 +234,7 @@ class History:
         if self.unopened and len(self.unopened) + len(self.earlier) > UNDO_DEPTH:
             self.unopened = self.unopened[1:]
         del self.earlier[:-UNDO_DEPTH]
-        is_made_again = self.undone and self.undone[-1] == played
-        self.undone = self.undone[:-1] if is_made_again else ()
+        self.undone = self.undone[:-1] if self.undone and self.undone[-1] == played else ()
         self.now, self.last_change = change.after, change
         self.revision += 1
         if change.result is not None and change.after.waiting is None:

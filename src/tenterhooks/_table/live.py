@@ -74,6 +74,10 @@ class LivePlay(PlayWithRules):
             self.piles = self.piles.moved(cards, to)
             self.record("moved", rule, cards, from_pile=source, to_pile=to)
 
+    def roll_die(self, die_type: DieType, rule: str) -> Die:
+        (die,) = self.roll_dice(die_type, 1, rule)
+        return die
+
     def roll_dice(self, die_type: DieType, count: int, rule: str) -> Throw:
         dice = self._thrown_by_rule((die_type,) * count, rule)
         self.record("rolled", rule, (), dice)

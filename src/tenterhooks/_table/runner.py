@@ -87,7 +87,7 @@ class _OuterDeed(NamedTuple):
 
 
 class Runner(LivePlay):
-    """One run of one move, on a working copy of the position."""
+    """Plays one move on a working copy of the position, after any that it must repeat first."""
 
     # The innermost action, and the latest step of it that was begun.
     _action: Action
@@ -323,7 +323,8 @@ class Runner(LivePlay):
 
     def _thrown(self, dice: tuple[DieType, ...], rule: str | None) -> tuple[Die, ...]:
         is_real = "dice" in self._move.real or self._move.rolled is not None
-        return (is_real and self._real_dice(Needs(dice=dice), None)) or super()._thrown(dice, rule)
+        real = self._real_dice(Needs(dice=dice), None) if is_real else ()
+        return real or super()._thrown(dice, rule)
 
     def _thrown_by_rule(self, dice: tuple[DieType, ...], rule: str) -> tuple[Die, ...]:
         is_real = "dice" in self._move.real

@@ -45,5 +45,9 @@ These words are used throughout::
     value           What the measure gives for a whole game. In best play, the mean of that.
     group           The states that have the same tally, skipped calls, context and phase. It lists
                     their positions by small ids.
-    frame, stretch  A step that waits inside a hook, and a part of it between two waits.
+    frame           A step that waits inside a hook.
+    stretch         A part of such a step, between two waits.
+    stage           How late a variable is read: in play, once the result stands, or when it is
+                    measured. After its stage it is *dropped*, or cleared, so that states merge.
+    own luck        A card that a rule looks at, or its own dice. Players see them only if told.
 """

@@ -392,11 +392,7 @@ class MarkovChain:
     def _row(self, position: int, phase: int, constants: int) -> tuple[int, Row]:
         """Return the mask of what is read on the way to the next checkpoint, and the row."""
         state = self.positions.packed[position] + self._phases.packed[phase]
-        try:
-            reads, certain, (total, changes) = self._composer.to_next_checkpoint(state + constants)
-        except RecursionError:
-            fault = "Exact odds cannot follow so many random steps in one action."
-            raise OddsError(fault, advice="Simulate instead.") from None
+        reads, certain, (total, changes) = self._composer.to_next_checkpoint(state + constants)
         self.budget.explore(2 + 0.75 * len(changes))
         by_phase: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for change, weight in changes.items():

@@ -22,14 +22,14 @@ from .budget import Budget
 
 # A kind of die: its slot, its type, and a weight for each face, in lowest terms.
 Kind = tuple[str, DieType, tuple[int, ...]]
-# Some dice, as how many there are of each kind. A term has them sorted, with each kind once.
-Groups = tuple[tuple[Kind, int], ...]
+# Some dice, as how many there are of each kind. They are sorted, with each kind once.
+Term = tuple[tuple[Kind, int], ...]
 # Some faces of each type of die, as a bit mask with face 1 as the lowest bit.
 Faces = tuple[tuple[DieType, int], ...]
 # The ways that a question can go for some dice: each answer, the dice then, and a coefficient.
-Parts = list[tuple[Any, Groups, int]]
+Parts = list[tuple[Any, Term, int]]
 # The terms of a weight, up to a constant factor. This is how a state holds dice while it waits.
-Frozen = frozenset[tuple[Groups, int]]
+Frozen = frozenset[tuple[Term, int]]
 
 # What it costs the budget to make one term, and to list one throw.
 _WORK_OF_A_TERM = 3
@@ -42,17 +42,24 @@ class Weight(NamedTuple):
     """Each term has a whole-number coefficient, over one denominator."""
 
     denominator: int
-    terms: dict[Groups, int]
+    terms: dict[Term, int]
 
     @property
     def ways(self) -> int:
         """The numerator of the chance, however the dice fall."""
         total = 0
         for term, ways in self.terms.items():
-            for kind, count in term:
-                ways *= sum(kind[2]) ** count
+            for (_, _, weights), count in term:
+                ways *= sum(weights) ** count
             total += ways
         return total
+
+    @property
+    def has_dice(self) -> bool:
+        return any(map(len, self.terms))
+
+    def without_dice(self) -> Weight:
+        return Weight(self.denominator, {(): self.ways})
 
     def times(self, ways: int, total: int) -> Weight:
         terms = {term: coefficient * ways for term, coefficient in self.terms.items()}
@@ -66,7 +73,7 @@ def added(weights: Sequence[Weight]) -> Weight:
     if len(weights) == 1:
         return weights[0]
     denominator = lcm(*[weight.denominator for weight in weights])
-    total: dict[Groups, int] = defaultdict(int)
+    total: dict[Term, int] = defaultdict(int)
     for own_denominator, terms in weights:
         scale = denominator // own_denominator
         for term, coefficient in terms.items():
@@ -109,12 +116,13 @@ def with_frozen(weight: Weight, prefix: str, dice: Frozen) -> Weight:
 
 def without(weight: Weight, prefix: str) -> Weight:
     """Forget the dice of each slot whose name begins with a prefix."""
-    terms: dict[Groups, int] = {}
+    terms: dict[Term, int] = {}
     for term, coefficient in weight.terms.items():
-        kept: Groups = ()
+        kept: Term = ()
         for kind, count in term:
-            if kind[0].startswith(prefix):
-                coefficient *= sum(kind[2]) ** count
+            slot, _, weights = kind
+            if slot.startswith(prefix):
+                coefficient *= sum(weights) ** count
             else:
                 kept += ((kind, count),)
         if total := terms.pop(kept, 0) + coefficient:
@@ -124,7 +132,7 @@ def without(weight: Weight, prefix: str) -> Weight:
 
 def _product(first: Weight, second: Weight) -> Weight:
     terms = {
-        _term(one + other): ways * more_ways
+        _merged(one + other): ways * more_ways
         for one, ways in first.terms.items()
         for other, more_ways in second.terms.items()
     }
@@ -146,7 +154,7 @@ class Splitter:
 
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
-        self._known: dict[DiceQuestion, dict[Groups, tuple[int, Parts]]] = defaultdict(dict)
+        self._known: dict[DiceQuestion, dict[Term, tuple[int, Parts]]] = defaultdict(dict)
 
     def split(self, weight: Weight, question: DiceQuestion) -> list[tuple[Hashable, Weight]]:
         """List each possible answer, with the part of the weight that gives it."""
@@ -154,7 +162,7 @@ class Splitter:
         self._budget.counts_dice |= len(weight.terms) > _MANY_TERMS
         splits = [known.get(term) or self._split(term, question) for term in weight.terms]
         scale = lcm(*[divisor for divisor, _ in splits])
-        by_answer: dict[Hashable, dict[Groups, int]] = defaultdict(dict)
+        by_answer: dict[Hashable, dict[Term, int]] = defaultdict(dict)
         for coefficient, (divisor, parts) in zip(weight.terms.values(), splits, strict=True):
             coefficient *= scale // divisor
             self._budget.explore(len(parts))
@@ -166,26 +174,41 @@ class Splitter:
         answers = [(answer, Weight(denominator, terms)) for answer, terms in by_answer.items()]
         return [(answer, part) for answer, part in answers if len(part.terms) == 1 or part.ways]
 
-    def _split(self, term: Groups, question: DiceQuestion) -> tuple[int, Parts]:
-        own = tuple([group for group in term if group[0][0] == question.slot])
-        others = tuple([group for group in term if group[0][0] != question.slot])
+    def _split(self, term: Term, question: DiceQuestion) -> tuple[int, Parts]:
+        own, others = _in_and_outside(term, question.slot)
         if question.ask is every_throw:
-            throws = prod(comb(count + sum(map(bool, kind[2])) - 1, count) for kind, count in own)
+            throws = prod(
+                comb(count + sum(map(bool, weights)) - 1, count) for (_, _, weights), count in own
+            )
             self._budget.check_affordable(throws * _WORK_OF_A_THROW)
         divisor, found = question.ask(own, self._budget, *question.arguments)
         self._budget.explore(_WORK_OF_A_TERM * (1 + len(found)) * (1 + len(term) / 2))
-        parts = [(answer, _term(others + groups), ways) for answer, groups, ways in found]
+        parts = [(answer, _merged(others + dice), ways) for answer, dice, ways in found]
         self._known[question][term] = divisor, parts
         return divisor, parts
 
 
-def highest_kept(groups: Groups, budget: Budget, cut: int) -> tuple[int, Parts]:
+def _in_and_outside(term: Term, wanted: str) -> tuple[Term, Term]:
+    """Split a term into the dice of one slot and all the others."""
+    inside: Term = ()
+    outside: Term = ()
+    for kind, count in term:
+        slot, _, _ = kind
+        if slot == wanted:
+            inside += ((kind, count),)
+        else:
+            outside += ((kind, count),)
+    return inside, outside
+
+
+def highest_kept(term: Term, budget: Budget, cut: int) -> tuple[int, Parts]:
     """Which is the highest die that a Cut keeps?"""
-    # It is at most some die if the Cut removes all above that one. Each answer is a difference.
+    # It is no higher than a given die when at most ``cut`` dice are above that one. So the ways for
+    # it to be just that die are those, less the same for the die below.
     parts: Parts = []
-    at_most_previous: list[tuple[Groups, int]] = []
-    for die in _possible(groups):
-        splits = _splits(groups, _above(die), budget, most=cut)
+    at_most_previous: list[tuple[Term, int]] = []
+    for die in _possible(term):
+        splits = _splits(term, _above(die), budget, most=cut)
         at_most = [(above + rest, ways) for _, above, rest, ways in splits]
         parts += [(die, dice, ways) for dice, ways in at_most]
         parts += [(die, dice, -ways) for dice, ways in at_most_previous]
@@ -193,32 +216,32 @@ def highest_kept(groups: Groups, budget: Budget, cut: int) -> tuple[int, Parts]:
     return 1, parts
 
 
-def count_kept(groups: Groups, budget: Budget, faces: Faces, cut: int) -> tuple[int, Parts]:
+def count_kept(term: Term, budget: Budget, faces: Faces, cut: int) -> tuple[int, Parts]:
     """How many of the dice that a Cut keeps show one of some faces?"""
     passing = dict(faces).__getitem__
     if not cut or _are_the_highest(faces):  # Then any that are cut are the first to pass.
-        splits = _splits(groups, passing, budget)
+        splits = _splits(term, passing, budget)
         return 1, [(max(count - cut, 0), yes + no, ways) for count, yes, no, ways in splits]
-    if cut >= sum(count for _, count in groups):
-        return 1, [(0, groups, 1)]
+    if cut >= sum(count for _, count in term):
+        return 1, [(0, term, 1)]
     return 1, [
         (count + ties * (passing(type_of(die)) >> die.face - 1 & 1), top + yes + no, ways * more)
-        for die, ties, top, below, ways in _by_highest_kept(groups, budget, cut)
+        for die, ties, top, below, ways in _by_highest_kept(term, budget, cut)
         for count, yes, no, more in _splits(below, passing, budget)
     ]
 
 
-def rerolled(groups: Groups, budget: Budget, faces: Faces) -> tuple[int, Parts]:
+def rerolled(term: Term, budget: Budget, faces: Faces) -> tuple[int, Parts]:
     """Reroll the dice that show one of some faces. Did any?"""
     passing, after, ways, divisor = dict(faces).__getitem__, [], 1, 1
-    for (slot, die_type, weights), count in groups:
+    for (slot, die_type, weights), count in term:
         stays = _masked(weights, ~passing(die_type))
         again = sum(weights) - sum(stays)
         kind, factor = _kind(slot, die_type, [again + weight * die_type.sides for weight in stays])
         after.append((kind, count))
         ways, divisor = ways * factor**count, divisor * die_type.sides**count
     parts: Parts = [(True, tuple(after), ways)]
-    for _, _, none_pass, their_ways in _splits(groups, passing, budget, most=0):
+    for _, _, none_pass, their_ways in _splits(term, passing, budget, most=0):
         parts += [
             (False, none_pass, their_ways * divisor),
             (True, none_pass, -their_ways * divisor),
@@ -226,10 +249,10 @@ def rerolled(groups: Groups, budget: Budget, faces: Faces) -> tuple[int, Parts]:
     return divisor, parts
 
 
-def every_throw(groups: Groups, budget: Budget) -> tuple[int, Parts]:
+def every_throw(term: Term, budget: Budget) -> tuple[int, Parts]:
     """What do all the dice show, lowest first?"""
-    found: list[tuple[tuple[Die, ...], Groups, Groups, int]] = [((), (), groups, 1)]
-    for die in reversed(_possible(groups)):
+    found: list[tuple[tuple[Die, ...], Term, Term, int]] = [((), (), term, 1)]
+    for die in reversed(_possible(term)):
         shows_it = _above(die, or_equal=True)
         found = [
             ((die,) * count + dice, listed + equal, lower, ways * more)
@@ -240,11 +263,11 @@ def every_throw(groups: Groups, budget: Budget) -> tuple[int, Parts]:
 
 
 def _by_highest_kept(
-    groups: Groups, budget: Budget, cut: int
-) -> Iterator[tuple[Die, int, Groups, Groups, int]]:
+    term: Term, budget: Budget, cut: int
+) -> Iterator[tuple[Die, int, Term, Term, int]]:
     """Yield that die, how many like it are kept, the dice not below it, the rest, and the ways."""
-    for die in _possible(groups):
-        for higher, above, rest, ways in _splits(groups, _above(die), budget, most=cut):
+    for die in _possible(term):
+        for higher, above, rest, ways in _splits(term, _above(die), budget, most=cut):
             for ties, equal, below, more in _splits(rest, _above(die, or_equal=True), budget):
                 if higher + ties > cut:
                     yield die, higher + ties - cut, above + equal, below, ways * more
@@ -252,15 +275,15 @@ def _by_highest_kept(
 
 # A way to split some dice by their faces: how many show those faces, those dice, the rest, and
 # the number of ways.
-_Split = tuple[int, Groups, Groups, int]
+_Split = tuple[int, Term, Term, int]
 
 
 def _splits(
-    groups: Groups, faces: Callable[[DieType], int], budget: Budget, most: int = 10**9
+    term: Term, faces: Callable[[DieType], int], budget: Budget, most: int = 10**9
 ) -> Sequence[_Split]:
     """List each way for up to ``most`` dice to show some faces."""
     found: Sequence[_Split] = ()
-    for kind, count in groups:
+    for kind, count in term:
         own = _binomial(kind, count, faces(kind[1]), min(count, most))
         budget.explore(1 + len(found) * len(own))
         if not own:
@@ -311,22 +334,23 @@ def _showing(slot: str, die: Die) -> Kind:
     return slot, type_of(die), tuple(int(face == die.face) for face in range(1, die.sides + 1))
 
 
-def _term(groups: Groups) -> Groups:
-    if len(groups) < 2:
-        return groups
-    counts = dict(groups)
-    if len(counts) < len(groups):
+def _merged(term: Term) -> Term:
+    """Sort some dice, and add up those of one kind."""
+    if len(term) < 2:
+        return term
+    counts = dict(term)
+    if len(counts) < len(term):
         counts = dict.fromkeys(counts, 0)
-        for kind, count in groups:
+        for kind, count in term:
             counts[kind] += count
     return tuple(sorted(counts.items()))
 
 
-def _possible(groups: Iterable[tuple[Kind, int]]) -> list[Die]:
+def _possible(term: Iterable[tuple[Kind, int]]) -> list[Die]:
     """List every die that some of these may show, lowest first."""
     shown = {
         (face, die_type)
-        for (_, die_type, weights), _ in groups
+        for (_, die_type, weights), _ in term
         for face, weight in enumerate(weights)
         if weight
     }
@@ -335,8 +359,14 @@ def _possible(groups: Iterable[tuple[Kind, int]]) -> list[Die]:
 
 def _above(die: Die, or_equal: bool = False) -> Callable[[DieType], int]:
     """Give the faces of each type that sort higher than a die. Dice sort by face, then by type."""
-    face, own = die.face, (die.sides, die.label)
-    return lambda other: -1 << face - (other >= own if or_equal else other > own)
+    own = die.sides, die.label
+
+    def faces(other: DieType) -> int:
+        same_face_counts = other >= own if or_equal else other > own
+        lowest = die.face if same_face_counts else die.face + 1
+        return -1 << (lowest - 1)
+
+    return faces
 
 
 @functools.lru_cache(maxsize=256)

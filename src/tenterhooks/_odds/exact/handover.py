@@ -111,7 +111,7 @@ class _Handover(Runner):
 
 
 # The methods of a play that can wait for real cards or dice.
-_TAKE_LUCK = ("draw", "pick", "move_random", "roll_dice", "throw", "throw_aside")
+_TAKE_LUCK = ("draw", "pick", "move_random", "roll_die", "roll_dice", "throw", "throw_aside")
 
 
 class _PlayStandIn:

@@ -39,7 +39,8 @@ _TELLS = ("narrated", "announced", "asked", "answered")
 def uses_a_secret(secret: str) -> OddsError:
     return OddsError(
         f"Best play would use what the players cannot see: {secret}.",
-        advice="Give a policy of your own. If it is no secret, list it in the rule's shows.",
+        advice="Give a policy of your own. If it is no secret, announce it before the choice or, "
+        "if it is remembered or in a pile, list that in the rule's shows.",
     )
 
 
@@ -127,13 +128,16 @@ class TracedPlay(PlayWithRules):
         self._check_seen(source, to)
         self.piles.deferred += (RandomMove(count, source, to, among),)
 
+    def roll_die(self, die_type: DieType, rule: str) -> Any:
+        """Branch on the face at once. It is always read, so nothing is gained by putting it off."""
+        self._events += 1
+        self.single_dice += 1
+        self._had_own_luck(rule)
+        return self.trace.chance(die_type, lambda: ((die, 1) for die in faces_of(die_type)))
+
     def roll_dice(self, die_type: DieType, count: int, rule: str) -> Throw:
         self._events += 1
         self._had_own_luck(rule)
-        if count == 1:  # There is nothing to gain from putting off one die.
-            self.single_dice += 1
-            die = self.trace.chance(die_type, lambda: ((die, 1) for die in faces_of(die_type)))
-            return Throw((die,))
         self._own_throws += 1
         slot = f"own {self._own_throws}"
         self.trace.change_dice(dice.with_thrown, slot, (die_type,) * count)

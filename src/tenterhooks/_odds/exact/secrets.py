@@ -47,7 +47,7 @@ class Spectator:
             for key, variable in chain.layout.memory.items()
             if have_own_luck and may_be_untold(key, chain.question.rules, have_own_luck)
         )
-        # For each way that states can look: the places of the choices that are best in them all,
+        # For each way that states can look: the indexes of the choices that are best in them all,
         # and each of those states with its choices.
         self._best: dict[Hashable, set[int]] = {}
         self._alike: dict[Hashable, list[tuple[GroupKey, int, list[int]]]] = defaultdict(list)
@@ -109,28 +109,32 @@ def check_nothing_is_hidden(question: Question) -> None:
 def _check_luck_was_told(now: Position, past: Replay) -> None:
     """Refuse if a move would have looked the same, had a rule's own luck fallen another way."""
     real = _OtherLuck(now, past, ())
-    real_look, places = real.look(), [0] * len(real.ways)
-    for _ in range(_MOST_WAYS_TRIED if places else 0):
-        other = _OtherLuck(now, past, places)
-        if other.look() == real_look and other.luck != real.luck:
-            break
-        # Count on like an odometer. A different result may lead to more luck, or to less.
-        places = [*places, *[0] * len(other.ways)][: len(other.ways)]
-        while places and places[-1] + 1 == other.ways[len(places) - 1]:
-            places.pop()
-        if not places:
-            return
-        places[-1] += 1
-    if places:
-        raise uses_a_secret(_UNTOLD)
+    real_look = real.look()
+    branches, tried = [0] * len(real.ways), 0
+    while branches:
+        other, tried = _OtherLuck(now, past, branches), tried + 1
+        if tried > _MOST_WAYS_TRIED or (other.look() == real_look and other.luck != real.luck):
+            raise uses_a_secret(_UNTOLD)
+        branches = _next_branches(branches, other.ways)
+
+
+def _next_branches(branches: list[int], ways: list[int]) -> list[int]:
+    """Count on like an odometer whose wheels have these sizes. After the last, return nothing."""
+    # A different result may have led to more luck, or to less.
+    following = [*branches, *[0] * len(ways)][: len(ways)]
+    while following and following[-1] + 1 == ways[len(following) - 1]:
+        following.pop()
+    if following:
+        following[-1] += 1
+    return following
 
 
 class _OtherLuck(Runner):
-    """Repeats some moves. In the last, the rules' own luck is given by its ``places`` if any."""
+    """Repeats some moves. In the last, the rules' own luck takes any ``branches`` given."""
 
-    def __init__(self, now: Position, past: Replay, places: Sequence[int]) -> None:
+    def __init__(self, now: Position, past: Replay, branches: Sequence[int]) -> None:
         super().__init__(now._replace(replay=past), None)
-        self.is_repeating, self._places = False, places
+        self.is_repeating, self._branches = False, branches
         # Each card or throw of a rule's own in the last move, and how many ways it could fall.
         self.luck: list[Any] = []
         self.ways: list[int] = []
@@ -161,7 +165,8 @@ class _OtherLuck(Runner):
         if self._moves_made < len(self._moves):
             return real
         ways = list(itertools.islice(every, _MOST_WAYS_TRIED + 1))
-        place = [*self._places[len(self.luck) :], 0][0]
+        depth = len(self.luck)
+        branch = self._branches[depth] if depth < len(self._branches) else 0
         self.ways.append(len(ways))
-        self.luck.append(ways[place] if self._places else real)
+        self.luck.append(ways[branch] if self._branches else real)
         return self.luck[-1]

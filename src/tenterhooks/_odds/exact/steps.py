@@ -18,6 +18,7 @@ import attrs
 
 from ... import _limits as limits
 from ..._core.deck import empty_deck
+from ..._core.waiting import EndlessHook
 from ..._table.position import ACTIONS
 from ..._terms import DECK
 from ..measures import CUT_OFF
@@ -25,7 +26,7 @@ from . import dice
 from .dice import CERTAIN, DiceQuestion, Weight
 from .play import Shared
 from .state import JUST_DRAWN, UNTRACKED, DrawnCard, Layout, Refinement
-from .tracing import Answer, DiceChange, Question, Trace
+from .tracing import Answer, ChanceQuestion, DiceChange, Trace
 from .transitions import ReadSetMemo, Transitions, endless_offer, in_lowest_terms
 from .trees import Learner, Tree
 
@@ -37,6 +38,8 @@ _WORK_OF_A_NODE = 3
 _SUSPICIOUS_DEPTH = 30
 # That test repeats patterns of answers, up to this long.
 _LONGEST_PERIOD = 6
+# Each throw makes the next dearer, so a step with more than this many could never be exact.
+_MOST_THROWS = 200
 _TAKE_OFFER = {cls.take_offer for cls in ACTIONS.values()}
 
 
@@ -66,7 +69,7 @@ class StepExplorer:
         self._reads = 0
 
     def step(self, state: int) -> tuple[int, Transitions]:
-        """Return the mask of what is read, and the transitions, until a state has no dice."""
+        """Take a step, and any more while there are dice. Return what is read, and the changes."""
         if state & self._card.mask == self._just_drawn:
             return self._draw(state)
         memo = self._memos[state & self._code_mask]
@@ -111,20 +114,19 @@ class StepExplorer:
             for state, weights in arrivals.items():
                 step = state & self._step.mask
                 weight = dice.added(weights)
-                if not any(weight.terms) or self._drops.get(step, 0) & self._frozen.mask:
-                    ends.append((state, weight.ways, weight.denominator))
-                elif step in self._checkpoints:
-                    state += self._frozen.bits(dice.frozen(weight))
-                    ends.append((state, weight.ways, weight.denominator))
-                else:
+                keeps_dice = weight.has_dice and not self._drops.get(step, 0) & self._frozen.mask
+                if keeps_dice and step not in self._checkpoints:
                     playing[state] = weight
+                else:
+                    frozen = self._frozen.bits(dice.frozen(weight)) if keeps_dice else 0
+                    ends.append((state + frozen, weight.ways, weight.denominator))
             taking = [state for state in playing if self._step.get(state) in _TAKE_OFFER]
             if (offers_taken := offers_taken + bool(taking)) > limits.OFFERS_TAKEN:
                 raise endless_offer(self._layout.variables["chosen"].get(taking[0]))
         return ends
 
     def _walk_to_the_end(self, state: int, weight: Weight, arrivals: Arrivals) -> None:
-        """Take one step. If it is endless, cut off as many of its paths as is negligible."""
+        """Take one step. If it is endless, cut off its least likely paths, up to the tolerance."""
         leaves = None if state & self._code_mask in self._endless else self._walk(state, weight)
         if leaves is None:
             skipped = self._layout.variables["skipped"]
@@ -157,7 +159,7 @@ class StepExplorer:
         while paths:
             tree, answers, weight = paths.pop()
             if least and _chance(weight) < least:
-                leaves.append((cut_off, dice.without(weight, "")))
+                leaves.append((cut_off, weight.without_dice()))
                 continue
             reads, node = tree.find(state) or self._learner.grow(tree, state, answers)
             self._reads |= reads
@@ -174,10 +176,10 @@ class StepExplorer:
                     return None
             subject, parts = node.question.subject, self._split(weight, node.question)
             self._budget.explore(_WORK_OF_A_NODE * len(parts))
-            for place in reversed(range(len(parts))):
-                value, part = parts[place]
+            for branch in reversed(range(len(parts))):
+                value, part = parts[branch]
                 paths.append(
-                    (node.subtrees[value], (*answers, Answer(subject, value, place)), part)
+                    (node.subtrees[value], (*answers, Answer(subject, value, branch)), part)
                 )
         return leaves
 
@@ -187,7 +189,7 @@ class StepExplorer:
             self._budget.explore(2 * len(weight.terms))
         return weight
 
-    def _split(self, weight: Weight, question: Question) -> list[tuple[Hashable, Weight]]:
+    def _split(self, weight: Weight, question: ChanceQuestion) -> list[tuple[Hashable, Weight]]:
         if not isinstance(question.subject, DiceQuestion):
             total = sum(ways for _, ways in question.branches)
             self._budget.explore(len(question.branches) * len(weight.terms))
@@ -200,16 +202,19 @@ class StepExplorer:
 
     def _is_endless(self, state: int, start: Weight, answers: tuple[Answer, ...]) -> bool:
         """Some answers have kept a step going, so see whether more of the same do for ever."""
-        opening = [answer.place for answer in answers[: len(answers) // 2]]
+        opening = [answer.branch for answer in answers[: len(answers) // 2]]
 
         def goes_on_repeating(period: int) -> bool:
-            weight, places = start, list[int]()
+            weight, branches = start, list[int]()
 
-            def answer(trace: Trace, question: Question) -> Hashable:
+            def answer(trace: Trace, question: ChanceQuestion) -> Hashable:
                 nonlocal weight
+                if max(map(len, weight.terms)) > _MOST_THROWS:
+                    raise EndlessHook
                 parts = self._split(self._changed(weight, trace.dice_changes), question)
-                places.append(opening[len(places)] if opening[len(places) :] else places[-period])
-                value, weight = parts[min(places[-1], len(parts) - 1)]
+                depth = len(branches)
+                branches.append(opening[depth] if depth < len(opening) else branches[-period])
+                value, weight = parts[min(branches[-1], len(parts) - 1)]
                 return value
 
             return self._learner.never_stops(state, answer)

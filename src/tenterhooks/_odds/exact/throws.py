@@ -36,7 +36,7 @@ class DicePlay(Protocol):
 
 
 class LazyDice(Throw):
-    """All the dice of a slot, lowest first. With a ``cut``, those that it keeps or else removes."""
+    """A slot's dice, lowest first. With a ``cut``, only those kept or, if ``is_removed``, cut."""
 
     __slots__ = ("_cut", "_is_removed", "_play", "_size", "slot", "types")
 
@@ -64,7 +64,8 @@ class LazyDice(Throw):
     def __getitem__(self, index: int | slice) -> Any:
         """The core slices dice only to apply a Cut, and takes only the last of those kept."""
         if isinstance(index, slice):
-            cut, is_removed = -(index.start or index.stop), index.start is not None
+            is_removed = index.start is not None  # That is [-cut:], and the kept are [:-cut].
+            cut = -index.start if is_removed else -index.stop
             return LazyDice(self._play, self.slot, self.types, None, cut, is_removed)
         if self.slot in self._play.listed:
             return self._listed()[index]
@@ -90,7 +91,8 @@ class LazyDice(Throw):
         must_list = self._play.trace.layout.abstraction.lists_rerolled_dice
         if must_list or (faces := self._faces_passing(test)) is None:
             return Throw(self._listed())._take_out(test)
-        return self, (IN_HAND,) * self._play.ask_dice(dice.rerolled, self.slot, faces)
+        any_rerolled = self._play.ask_dice(dice.rerolled, self.slot, faces)
+        return self, (IN_HAND,) if any_rerolled else ()
 
     def _faces_passing(self, test: Callable[[Die], object]) -> Faces | None:
         """Find which faces pass a test, or return None if the dice must be tested one by one."""

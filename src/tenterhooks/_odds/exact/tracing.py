@@ -21,7 +21,7 @@ from .state import Layout, Refinement, StateVariable
 DiceChange = tuple[Callable[..., Weight], tuple[Any, ...]]
 
 
-class Question(NamedTuple):
+class ChanceQuestion(NamedTuple):
     """A point at which a step depends on chance."""
 
     # What is being decided. A pure step asks the same whenever it has had the same answers.
@@ -35,8 +35,8 @@ class Question(NamedTuple):
 class Answer(NamedTuple):
     subject: Hashable
     value: Hashable
-    # Its place among the answers that were possible.
-    place: int
+    # Its index among the answers that were possible.
+    branch: int
 
 
 @attrs.define
@@ -51,7 +51,7 @@ class CardChoice:
 class Unanswered(BaseException):
     """Stops a run at a question to which it has no answer."""
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: ChanceQuestion) -> None:
         self.question = question
 
 
@@ -60,6 +60,8 @@ class Nondeterministic(BaseException):
 
 
 class Trace:
+    """One run's view of the packed state and of chance."""
+
     def __init__(
         self,
         layout: Layout,
@@ -68,8 +70,13 @@ class Trace:
         stage: int,
         answers: tuple[Answer, ...],
         cards: list[CardChoice],
+        answer_the_rest: Callable[[Trace, ChanceQuestion], Hashable] | None = None,
     ) -> None:
-        """Follow ``answers`` and ``cards``. Any new choice of a card is added to that list."""
+        """Follow ``answers`` and ``cards``. Any new choice of a card is added to that list.
+
+        When the answers run out, the run stops, unless there is a function to answer the rest.
+        """
+        self._answer_the_rest = answer_the_rest
         self.layout, self.budget, self.stage = layout, budget, stage
         # The state as the step has changed it so far. The masks are of what it has read of the
         # state that it began in, and of the variables that it has set.
@@ -110,12 +117,12 @@ class Trace:
             self.dice_changes.append((function, arguments))
 
     def ask_dice(self, question: DiceQuestion, was_visible: bool) -> Any:
-        return self._answer(question, lambda: Question(question, was_visible=was_visible))
+        return self._answer(question, lambda: ChanceQuestion(question, was_visible=was_visible))
 
     def chance(self, subject: Hashable, branches: Callable[[], Iterable[tuple[Any, int]]]) -> Any:
         """Take one of several weighted branches. They are listed only if the question is new."""
 
-        def question() -> Question:
+        def question() -> ChanceQuestion:
             found = []
             try:
                 for branch in branches():
@@ -123,7 +130,7 @@ class Trace:
                     self.budget.explore(1)
             except OverBudget as signal:
                 self.interrupt(signal)
-            return Question(subject, tuple(found))
+            return ChanceQuestion(subject, tuple(found))
 
         return self._answer(subject, question)
 
@@ -144,14 +151,13 @@ class Trace:
         self.cards_shown += 1
         return choice.cards[choice.tried]
 
-    def unanswered(self, question: Question) -> Hashable:
-        self.interrupt(Unanswered(question))
-
-    def _answer(self, subject: Hashable, question: Callable[[], Question]) -> Any:
+    def _answer(self, subject: Hashable, question: Callable[[], ChanceQuestion]) -> Any:
         if self.signal is not None:
             raise self.signal
         if self.asked >= len(self.answers):
-            value = self.unanswered(question())
+            if self._answer_the_rest is None:
+                self.interrupt(Unanswered(question()))
+            value = self._answer_the_rest(self, question())
         elif self.answers[self.asked].subject != subject:
             self.interrupt(Nondeterministic())
         else:

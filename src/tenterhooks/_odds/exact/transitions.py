@@ -29,6 +29,8 @@ class Transitions(NamedTuple):
 
 
 _NO_CHANGE = Transitions(1, {0: 1})
+# The most random steps in a row that are followed. Each takes two levels of Python's stack.
+_DEEPEST = 3 * limits.OFFERS_TAKEN
 
 
 def mixture(parts: Sequence[tuple[int, int, Transitions]]) -> Transitions:
@@ -80,7 +82,7 @@ class Composer:
     ) -> None:
         steps = layout.variables["step"]
         self._step, self._step_mask, self._budget = step, steps.mask, budget
-        self._checkpoints = {steps.bits(it): dropped for it, dropped in checkpoints.items()}
+        self._checkpoints = {steps.bits(first): dropped for first, dropped in checkpoints.items()}
         self._take_offer = {steps.bits(cls.take_offer) for cls in ACTIONS.values()}
         self._chosen, self._last_choice = layout.variables["chosen"], 0
         # By first step: the memos of sequences of steps with no chance in them, and of all others.
@@ -90,16 +92,16 @@ class Composer:
     def to_next_checkpoint(self, state: int) -> tuple[int, int, Transitions]:
         """Return the mask of what is read, the change before any chance, and the transitions."""
         if state & self._step_mask not in self._checkpoints:
-            return self._from(state, 0)
-        reads, transitions = self._branch(state, 0)
+            return self._from(state, 0, 0)
+        reads, transitions = self._branch(state, 0, 0)
         return reads, 0, transitions
 
-    def _from(self, state: int, offers_taken: int) -> tuple[int, int, Transitions]:
+    def _from(self, state: int, offers_taken: int, depth: int) -> tuple[int, int, Transitions]:
         memo = self._certain[state & self._step_mask]
         reads, (change, taken) = memo.find(state) or memo.add(state, *self._while_certain(state))
         if (state := state + change) & self._step_mask in self._checkpoints:
             return reads, change, _NO_CHANGE
-        more, transitions = self._branch(state, offers_taken + taken)
+        more, transitions = self._branch(state, offers_taken + taken, depth)
         return reads | more, change, transitions
 
     def _while_certain(self, state: int) -> tuple[int, tuple[int, int]]:
@@ -114,15 +116,20 @@ class Composer:
         dropped = self._checkpoints[step]
         return reads | dropped, (state - (state & dropped) - start, taken)
 
-    def _branch(self, state: int, offers_taken: int) -> tuple[int, Transitions]:
+    def _branch(self, state: int, offers_taken: int, depth: int) -> tuple[int, Transitions]:
         """Take one step, and follow each of its branches to the next checkpoint."""
         memo = self._branching[state & self._step_mask]
         if found := memo.find(state):
             return found
+        if depth > _DEEPEST:
+            raise OddsError(
+                f"Exact odds need an end, but one action can take over {_DEEPEST} random steps in "
+                "a row, as with a free reroll. Limit it, or simulate instead."
+            )
         offers_taken = self._count_offer(state, offers_taken)
         (reads, transitions), parts, work = self._step(state), [], 4.0 + len(memo) / 2
         for change, weight in transitions.changes.items():
-            read, certain, rest = self._from(state + change, offers_taken)
+            read, certain, rest = self._from(state + change, offers_taken, depth + 1)
             reads |= read
             parts.append((weight, change + certain, rest))
             work += 3 + len(rest.changes) / 2

@@ -39,7 +39,7 @@ class Frame:
     # What chance has answered in those stretches, and the mask of what they have read.
     answers: tuple[Answer, ...] = ()
     reads: int = 0
-    # What to add to the state if the step is refused, if that is known and nobody has answered yet.
+    # What to add to the state to undo the step, if it is refused. None once it is too late.
     rollback: int | None = None
     # For best play: whether a rule has had a card or a die of its own, and what everyone was told.
     has_own_luck: bool = False
@@ -75,9 +75,8 @@ class WaitingPlay(TracedPlay):
     # How many of those stretches have been run again so far, and what they read at first.
     _repeated = _earlier_reads = 0
 
-    def begin(self, step: Any) -> Frame | None:
+    def begin(self, step: Any) -> None:
         self._step, self._start = step, self.trace.state
-        return None
 
     def resume(self) -> Frame:
         """Take the waiting step out of the state, with its reply, and prepare to run it again."""
