@@ -12,6 +12,8 @@ import discord
 
 import tenterhooks as th
 
+FAILED = "This game could not be loaded or saved, so nothing was done. The log says why."
+
 
 class Client(discord.Client):
     async def setup_hook(self):
@@ -47,33 +49,37 @@ async def names_in(interaction, message):
     return names
 
 
-async def send(interaction, reply, *, ephemeral):
+def messages_for(reply):
+    """Split a reply into Discord's messages. The last one has the buttons."""
     view = discord.ui.View()
     for button in reply.buttons[-25:]:  # Discord allows no more, and Stand comes last.
         view.add_item(discord.ui.Button(label=button.label, custom_id=button.message))
     view.stop()  # on_interaction handles the presses, so they still work after a restart.
     *earlier, last = reply.pages(2000)
-    for page in earlier:
-        await interaction.followup.send(page, ephemeral=ephemeral)
-    await interaction.followup.send(last, view=view, ephemeral=ephemeral)
+    return [*({"content": page} for page in earlier), {"content": last, "view": view}]
 
 
 async def answer(interaction, message):
-    # Discord allows three seconds for this. The first follow-up takes its place, and is as private
-    # as it is, whatever that follow-up asks for.
+    # Discord allows three seconds for this. Only the sender sees it, even once it is edited.
     await interaction.response.defer(ephemeral=True, thinking=True)
     channel, user = str(interaction.channel_id), str(interaction.user.id)
-    is_host = interaction.guild_id is None or interaction.permissions.manage_messages
+    is_moderator = interaction.guild_id is not None and interaction.permissions.manage_messages
+    is_host = is_moderator or interaction.context.dm_channel  # That is, alone with the bot.
     async with locks[channel]:
-        names = await names_in(interaction, message)
-        reply = await asyncio.to_thread(play, channel, message, user, is_host, names)
+        try:
+            names = await names_in(interaction, message)
+            reply = await asyncio.to_thread(play, channel, message, user, is_host, names)
+        except Exception:
+            await interaction.edit_original_response(content=FAILED)
+            raise  # discord.py logs it.
         is_for_sender = reply.private is not None or not reply.ok
-        if is_for_sender:
-            await send(interaction, reply.private or reply, ephemeral=True)
-        else:
-            await interaction.edit_original_response(content="Done.")
+        own = messages_for(reply.private or reply) if is_for_sender else [{"content": "Done."}]
+        await interaction.edit_original_response(**own[0])
+        for page in own[1:]:
+            await interaction.followup.send(**page, ephemeral=True)
         if reply.changed or not is_for_sender:
-            await send(interaction, reply, ephemeral=False)
+            for page in messages_for(reply):
+                await interaction.followup.send(**page)
         if not is_for_sender:
             await interaction.delete_original_response()
 

@@ -8,7 +8,7 @@ import secrets
 from typing import Annotated, Any, TypedDict
 
 from fastapi import Body, Depends, FastAPI, HTTPException
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 import tenterhooks as th
 from tenterhooks.data import ScreenData
@@ -22,7 +22,7 @@ class Person(TypedDict):
 class Move(BaseModel):
     """What was typed, or a button's message, or else the name of a form and its fields."""
 
-    seen: int
+    seen: int = Field(ge=0, lt=2**63)
     message: str = ""
     form: str | None = None
     fields: dict[str, Any] = {}

@@ -1,7 +1,9 @@
 """The example Discord bot and web table, on their libraries' own objects and with no network."""
 
 import asyncio
+import contextlib
 import importlib
+import sqlite3
 import sys
 from unittest import mock
 
@@ -12,6 +14,8 @@ from fastapi.testclient import TestClient
 
 IDS = {"Gem": "100", "Ann": "101", "Bo": "102", "Cy": "103"}
 EPHEMERAL = discord.MessageFlags(ephemeral=True).value
+# Discord's numbers for a direct message to the bot, and for any other private channel.
+CONTEXTS = {"direct": 1, "group": 2}
 
 
 class Discord:
@@ -63,21 +67,33 @@ class Discord:
             "flags": 0,
             "permissions": str(rights),
         }
-        payload = {"id": "9", "application_id": "1", "type": kind, "token": "t", "version": 1}
+        payload = {"id": "9", "application_id": "1", "type": kind, "token": who, "version": 1}
         payload |= {
             "guild_id": "3",
             "channel": {"id": channel, "type": 0, "name": "cellar", "position": 0},
         }
         payload |= {"member": member, "data": data, "attachment_size_limit": 0}
-        if channel == "direct":
+        payload["context"] = CONTEXTS.get(channel, 0)
+        if channel in CONTEXTS:
             del payload["guild_id"], payload["member"]
             payload |= {"user": member["user"], "channel": {"id": "6", "type": 1, "recipients": []}}
         return payload
 
     async def deliver(self, *payloads):
+        # By each interaction's token: its deferred message, and what that was then edited to.
+        thinking, originals = {}, {}
+
         async def request(route, session, *, payload=None, **_):
             self.requests.append((route.method, payload))
-            if route.method == "POST" and "type" not in payload:
+            if "callback" in route.url:
+                thinking[route.webhook_token] = payload["data"]
+            elif route.method == "PATCH":
+                original = thinking.pop(route.webhook_token) | payload
+                self.sent.append(originals.setdefault(route.webhook_token, original))
+            elif route.method == "DELETE":
+                self.sent.remove(originals[route.webhook_token])
+            else:
+                assert route.webhook_token not in thinking, "Discord has deprecated this."
                 self.sent.append(payload)
             message = {"id": "11", "channel_id": "7", "type": 0, "content": ""}
             return {"interaction": {"id": "9", "type": 2}} if "callback" in route.url else message
@@ -96,6 +112,7 @@ class Discord:
             for payload in payloads:
                 client._connection.parse_interaction_create(payload)
             await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()})
+        assert thinking == {}
 
 
 @pytest.fixture
@@ -148,6 +165,20 @@ def test_the_bot_names_whom_the_host_seats_and_has_a_host_in_a_direct_message(se
     assert server.say("Ann", "join <@102>", channel="direct") == "Bo joins."
 
 
+def test_nobody_in_a_group_dm_is_a_host(server):
+    assert server.say("Ann", "join", channel="group") == "Ann joins."
+    assert server.say("Ann", "reset", channel="group") == "Only the host can use reset."
+
+
+def test_a_save_that_cannot_be_loaded_gets_an_answer_and_is_logged(server, tmp_path, caplog):
+    server.say("Ann", "join")
+    with contextlib.closing(sqlite3.connect(tmp_path / "games.db")) as db, db:
+        db.execute("UPDATE games SET save = '{'")
+    (answer,) = server.command("Ann", "pull")
+    assert (answer["content"], answer["flags"]) == (server.bot.FAILED, EPHEMERAL)
+    assert "SaveError" in caplog.text
+
+
 def test_messages_that_come_together_are_all_saved(server):
     options = [{"name": "command", "type": 3, "value": "join"}]
     data = {"id": "5", "name": "table", "type": 1, "options": options}
@@ -179,6 +210,8 @@ def test_a_game_on_the_web():
 
     roll = {"form": "roll", "fields": {"pool": 2}, "seen": web.get("/screen").json()["revision"]}
     assert [send(player, **roll)["ok"] for _ in range(2)] == [True, False]
+    for seen in (-1, 2**64):
+        assert web.post(f"{player}/respond", json={"seen": seen}).status_code == 422
     assert "does not fit" in send(player, form="roll", fields={"dice": 2})["detail"]
     assert send(host, "roll 3 secretly")["text"].startswith("Rolled 3 dice in secret: [")
     watched = web.get("/screen").json()
