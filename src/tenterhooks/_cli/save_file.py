@@ -6,6 +6,7 @@ import contextlib
 import os
 import stat
 import sys
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -14,6 +15,9 @@ from .._rules.discovery import Known
 from .._table.save.text import LARGEST_SAVE
 from .._table.table import Table
 from ..errors import SaveError
+
+# The seconds to wait before each further attempt to replace a file.
+_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8)
 
 
 class SaveFile:
@@ -51,7 +55,7 @@ class SaveFile:
                     return False
                 try:
                     _write(draft, data, _mode_for(target))
-                    os.replace(draft, target)
+                    _replace(draft, target)
                 finally:
                     draft.unlink(missing_ok=True)
         except OSError as error:
@@ -88,6 +92,16 @@ def _write(draft: Path, data: bytes, mode: int) -> None:
         file.flush()
         os.fsync(file.fileno())
     draft.chmod(mode)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Keep trying for a moment, because Windows refuses while a virus scanner holds either file."""
+    for pause in _PAUSES:
+        try:
+            return os.replace(draft, target)
+        except PermissionError:
+            time.sleep(pause)
+    os.replace(draft, target)
 
 
 @contextlib.contextmanager
