@@ -63,8 +63,9 @@ class RuleDirective(SphinxDirective):
         docstring = self._docstring(self._as_rst(entry["text"]))
         content = self.parse_content_to_nodes()
         link: dict[str, Any] = {"rules": comparison.with_it.to_dict(), "about": [entry["name"]]}
+        # The playground finds a query that suits the rule by itself, for the reader's own players.
         if asked:
-            link["query"] = asked[0]._asdict()
+            link["query"] = asked._asdict()
         return [
             *docstring,
             *(node for node in content if not _is_for_programmers(node)),
@@ -79,19 +80,22 @@ class RuleDirective(SphinxDirective):
 
     def _odds(
         self, name: str, rules: Rules, comparison: Comparison
-    ) -> tuple[list[Query], list[nodes.Node]]:
-        """Show the query that the options ask for, or else those that suit the rule best."""
+    ) -> tuple[Query | None, list[nodes.Node]]:
+        """Show the query that the options ask for, or else those that suit the rule best.
+
+        Also return the query, if the options ask for one.
+        """
         if "no-odds" in self.options:
-            return [], []
+            return None, []
         measures = [it for it in ("until", "total", "survivors", "lasts") if it in self.options]
         if "plan" not in self.options and not measures:
             queries = [group[0] for group in own_queries(name, rules, PLAYERS)]
-            return queries, [node for it in queries for node in comparison.show_or_explain(it)]
+            return None, [node for query in queries for node in comparison.show_or_explain(query)]
         if len(measures) != 1:
             raise InputError("Give one of :until:, :total:, :survivors: and :lasts: with a plan.")
         plan = self.options.get("plan", "pull")
         query = Query(measures[0], plan, self.options[measures[0]] or "")
-        return [query], comparison.show(query)
+        return query, comparison.show(query)
 
     def _mark_for_translation(self, made: nodes.Node) -> None:
         """gettext takes only the text that has a source. Figures are left without one."""

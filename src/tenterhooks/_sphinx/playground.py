@@ -155,10 +155,12 @@ def _make_playgrounds(app: Sphinx, doctree: nodes.document, name: str) -> None:
 
 
 def _make_links(app: Sphinx, doctree: nodes.document, name: str) -> None:
-    """Link each entry to the playground, and each included file that is one of its examples."""
+    """Link each entry to the playground, and each block of code that is one of its examples."""
     playground, examples = next(iter(_playgrounds(app).items()), ("", frozenset[Path]()))
+    by_text = {file.read_text("utf-8").strip(): file for file in examples}
     for code in list(doctree.findall(nodes.literal_block)):
-        if (file := Path(code.get("source", "")).resolve()) in examples:
+        file = by_text.get(code.astext().strip(), Path(code.get("source", "")).resolve())
+        if file in examples:
             code.parent.insert(code.parent.index(code) + 1, TryIt(link={"example": file.stem}))
     for node in list(doctree.findall(TryIt)):
         if not playground:

@@ -34,7 +34,9 @@ _PYODIDE_FILES = (
     *("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"),
     *("pyodide-lock.json", "python_stdlib.zip"),
 )
-_EDITOR_FILES = ("src-min-noconflict/ace.js", "src-min-noconflict/mode-python.js")
+_EDITOR_FILES = tuple(
+    f"src-min-noconflict/{name}.js" for name in ("ace", "mode-python", "ext-searchbox")
+)
 
 
 def add_settings(app: Sphinx) -> None:
@@ -55,6 +57,7 @@ def add_to_page(app: Sphinx, context: dict[str, Any]) -> None:
 def write_files(app: Sphinx, pages: Sequence[str], rules: Sequence[type]) -> None:
     """Write the files, given the pages that have a playground and the site's own rules."""
     site, folder = Path(app.outdir), Path(app.outdir, _FOLDER)
+    (site / ".nojekyll").touch()  # Without it, GitHub Pages leaves out _static.
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(_STATIC, folder, ignore=shutil.ignore_patterns("service-worker.js"))
     _write_packages(folder / "packages.zip", rules)
