@@ -28,7 +28,7 @@ def site():
 @pytest.fixture
 def page(browser):
     """A page that may ask nothing of any other host, and may have no uncaught error."""
-    context, faults = browser.new_context(viewport=DESKTOP), []
+    context, faults = browser.new_context(viewport=DESKTOP, has_touch=True), []
     context.route(
         re.compile(r"^https?://(?!127\.0\.0\.1)"),
         lambda it: faults.append(it.request.url) or it.abort(),

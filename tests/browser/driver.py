@@ -15,12 +15,28 @@ from playwright.sync_api import expect
 
 BUILT = Path(__file__).parents[2] / "docs" / "_build"
 PHONE, DESKTOP = {"width": 360, "height": 640}, {"width": 1280, "height": 800}
+SHORT_PHONE = {"width": 375, "height": 553}
 PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 180_000))
 
 
 class Handler(http.server.SimpleHTTPRequestHandler):
     # Like stock nginx and older servers, it has no type for these. And it lets nothing be cached.
     extensions_map: ClassVar = dict.fromkeys((".mjs", ".wasm"), "application/octet-stream")
+
+    def do_GET(self):
+        path, _, query = self.path.partition("?")
+        if self.server.drops_html and path.endswith(".html"):  # As Cloudflare Pages does.
+            self.send_response(308)
+            self.send_header("Location", f"{path.removesuffix('.html')}{query and '?'}{query}")
+            self.end_headers()
+            return
+        if self.server.drops_html and not Path(path).suffix:
+            self.path = f"{path}.html"
+        super().do_GET()
+
+    def copyfile(self, source, destination):
+        self.server.has_signal.wait()  # The headers have gone already.
+        super().copyfile(source, destination)
 
     def end_headers(self):
         self.send_header("Cache-Control", "no-store")
@@ -34,16 +50,22 @@ class Handler(http.server.SimpleHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def serving(folder, port=0):
-    """Give a server, with its ``address`` and the paths of its ``requests`` so far."""
+def serving(folder, port=0, *, drops_html=False):
+    """Give a server, with its ``address`` and the paths of its ``requests`` so far.
+
+    While its ``has_signal`` event is clear, it sends each file's headers but not its body.
+    """
     handler = functools.partial(Handler, directory=folder)
     with http.server.ThreadingHTTPServer(("127.0.0.1", port), handler) as server:
         server.address, server.requests = f"http://127.0.0.1:{server.server_port}", []
+        server.drops_html, server.has_signal = drops_html, threading.Event()
+        server.has_signal.set()
         server.handle_error = lambda *_: None  # A browser may hang up in the middle of a file.
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield server
         finally:
+            server.has_signal.set()
             server.shutdown()
 
 
@@ -80,7 +102,7 @@ class Playground:
     def settle(self):
         """Wait until Python has answered, and a tap would no longer count as a double tap."""
         expect(self.root).to_have_attribute("data-game", "idle")
-        expect(self.root.locator("[aria-disabled=true]")).to_have_count(0)
+        expect(self.root).not_to_have_attribute("data-guarding", "")
         return self
 
     def odds(self):
@@ -90,7 +112,10 @@ class Playground:
         return self.text(".th-headline")
 
     def tab(self, name):
-        self.root.get_by_role("tab", name=name).click()
+        tab = self.root.get_by_role("tab", name=name)
+        if tab.get_attribute("aria-selected") != "true":
+            tab.click()
+            self.settle()
 
     def button(self, name):
         return self.root.get_by_role("button", name=name, exact=True)
@@ -106,13 +131,19 @@ class Playground:
         )
         if details.get_attribute("open") is None:
             details.locator("> summary").click()
+            self.settle()
         return details
+
+    def tick(self, label, on=True):
+        self.root.get_by_role("checkbox", name=label, exact=True).set_checked(on)
+        self.settle()
 
     def start(self, *players, game=None):
         for seat, name in enumerate(players, 1):
             self.root.get_by_label(f"Player {seat}").fill(name)
         if game:
             self.root.get_by_role("radio", name=game).check()
+            self.settle()
         self.press("Start")
 
     def type(self, *commands):
@@ -124,8 +155,7 @@ class Playground:
 
     def switch(self, rule, on=True):
         self.tab("Rules and odds")
-        self.root.get_by_role("checkbox", name=rule, exact=True).set_checked(on)
-        self.settle()
+        self.tick(rule, on)
 
     def editor(self, script, *arguments):
         """Run some JavaScript on the editor component, once it has loaded."""
@@ -154,6 +184,10 @@ class Playground:
 
     def said(self):
         return " ".join(self.text(".th-said").split())
+
+    def to_do(self):
+        """List the sentences on what to do with the real cards."""
+        return [line.strip() for line in self.root.locator(".th-to-do span").all_text_contents()]
 
     def seats(self):
         return (

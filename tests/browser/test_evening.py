@@ -51,46 +51,19 @@ def test_tasks_conflicts_and_a_death_are_played_with_buttons_alone(phone):
         assert playground.page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
-def test_a_double_tap_spends_no_ace_and_removes_nobody(phone):
-    playground = phone(rules="dread", seed="1")  # The first pull fails.
-
-    def tap_twice(name, *, once_shown):
-        playground.button(name).click()
-        # The second tap is made in the page, so that a slow machine cannot make it a late one.
-        playground.page.wait_for_function(
-            """(name) => {
-                const button = [...document.querySelectorAll("button")]
-                    .find((it) => it.textContent.startsWith(name) && it.checkVisibility());
-                button?.click();
-                return Boolean(button);
-            }""",
-            arg=once_shown,
-        )
-        playground.settle()
-
-    tap_twice("Ann pulls", once_shown="Spend an Ace to redraw")
-    assert playground.said() == "Ann pulls 2♣: failure so far."
-    playground.press("Undo")
-    expect(playground.root.get_by_text("Undone: Ann pulls")).to_be_in_viewport()
-    tap_twice("Sacrifice yourself", once_shown="Do it")
-    tap_twice("Do it", once_shown="Bo pulls")
-    assert playground.seats() == ["Bo", "Cy", "Di"]
-    expect(playground.dialog).to_have_count(0)
-
-
 def test_a_roll_keeps_its_dice_and_cut_but_nothing_else(phone):
     name = "<img src=x onerror=boom()>"
     playground = phone(rules="blades", seed="1", players=[name, "Bo"])
     playground.press("Raise Cut")
-    playground.unfold("Real dice, a secret roll")
-    playground.root.get_by_label("Real dice").fill("6 2 4")
+    playground.tick("We have real dice")
+    playground.unfold("In secret, or with a note")
     playground.root.get_by_label("Note").fill("jump")
-    playground.press(f"{name} rolls")
+    playground.press(f"{name} rolls", "6", "2", "4")
     for die in ("die showing 6, cut", "die showing 4, decides"):
         expect(playground.root.get_by_role("img", name=die)).to_be_in_viewport()
     playground.press("Raise Dice")
     playground.type("join Cy")
-    playground.press("Bo", "Bo rolls")
+    playground.press("Bo", "Bo rolls", "Leave it to the table")
     first, second = playground.log()
     assert first == f"{name} rolls 3 dice at Cut 1: [2 4], cut [6]: Struggle. # jump"
     assert second.startswith("Bo rolls 4 dice at Cut 1")
@@ -174,11 +147,13 @@ def test_a_game_stored_by_an_earlier_release_opens(playground):
     table = th.Table.from_json(save)
     settings = {"rules": table.rules.to_dict(), "players": table.players, "seed": ""}
     stored = {"settings": settings, "save": save, "code": "", "draft": "x = 1", "link": None}
+    playground.type("roll 1 rolled 6")
     playground.page.evaluate(
         "(text) => localStorage['tenterhooks:/playground.html:0'] = text", json.dumps(stored)
     )
     assert playground.reload().log() == [it["text"] for it in th.screen(table)["log"]]
-    assert playground.code() == "x = 1"
+    expect(playground.root.locator(".th-earlier")).to_contain_text("[6]: Victory")
+    assert playground.reload().code() == "x = 1"
 
 
 def test_a_seed_gives_the_same_game_as_in_cpython_and_survives_a_reload(playground):
@@ -195,17 +170,34 @@ def test_the_keyboard_stays_on_the_moves(playground):
     expect(playground.button("Spend an Ace to redraw (4 left)")).to_be_focused()
 
 
-def test_with_real_cards_the_page_says_which_to_set_apart_and_asks_for_each(phone):
-    playground = phone(rules="dread", seed="4")
-    apart = th.Table(th.Rules.preset("dread"), players=NAMES, seed="4").piles["discards"]
-    expect(playground.unfold("With real cards")).to_contain_text(f"discards: {apart}")
-    playground.press("Ann pulls…")
-    playground.dialog.get_by_label("Real card").fill("2h")
-    playground.press("Do it", "Spend an Ace to redraw (8 left)")
-    expect(playground.dialog).to_contain_text("Draw a real card.")
-    playground.dialog.get_by_label("What came up").fill("8d")
-    playground.press("Go on")
-    assert playground.said().endswith("redraws 8♦: success.")
+def test_whoever_is_picked_stays_picked_until_a_pull(phone):
+    playground = phone(rules="bare", seed="1")
+    playground.press("Cy", "Cy rolls", "Cy rolls")
+    playground.reload().press("Cy rolls", "Di", "Di pulls", "Ann rolls")
+    assert [line.split()[0] for line in playground.log()] == ["Cy", "Cy", "Cy", "Di", "Ann"]
+
+
+def test_a_save_from_a_recipe_opens_on_another_phone(phone, browser, site, tmp_path):
+    playground = phone(example="ten_candles")
+    playground.press("Ann rolls")
+    with browser.new_context() as context:
+        friend = Playground(context.new_page()).open(f"{site}/playground.html")
+        friend.upload(playground.download("game", tmp_path))
+        assert friend.reload().log() == playground.log()
+        assert "class TenCandles" in friend.code()
+
+
+def test_a_pulls_options_are_beside_its_button_and_last_for_one_pull(phone):
+    playground = phone(rules="bare", seed="1")
+    playground.write(
+        "import tenterhooks as th\n@th.rule('aim', tags='aimed')\nclass Aim:\n"
+        "    careful: bool = th.option(default=False, per='pull')\n    @th.hookimpl\n"
+        "    def after_pull(self, game):\n        if self.careful: game.tag('aimed')"
+    )
+    playground.press("Run", "Play")
+    playground.tick("careful")
+    playground.press("Ann pulls", "Bo pulls")
+    assert ["aimed" in line for line in playground.log()] == [True, False]
 
 
 def test_a_second_tab_follows_the_first(playground, site):

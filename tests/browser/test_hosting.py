@@ -1,5 +1,6 @@
 """Sites with a playground: offline, updated, under a sub-path, and on a plain server."""
 
+import json
 import re
 import shutil
 
@@ -20,6 +21,7 @@ def test_after_one_visit_an_evening_needs_no_network(name, playwright, tmp_path)
     page = browser.new_context(viewport=PHONE).new_page()
     with serving(BUILT) as server:
         playground = Playground(page).open(f"{server.address}/playground.html")
+        playground.tick("We have a real deck")
         playground.start("Ann", "Bo", "Cy")
         wait_until_ready(playground)
         playground.odds()
@@ -30,6 +32,9 @@ def test_after_one_visit_an_evening_needs_no_network(name, playwright, tmp_path)
     playground.open(f"{server.address}/playground.html")
     assert playground.seats() == ["Ann", "Bo", "Cy"]
     playground.press("Attempt a task", "Do it", "Stop", "Sacrifice yourself", "Do it")
+    playground.press("Leave it to the table", "Bo pulls", "2 of spades")
+    assert playground.to_do() == ["Shuffle 2♠ back into the deck."]
+    playground.press("Undo", "Undo")
     playground.press("Start a conflict", "Do it")
     assert playground.reload().said() == "Bo starts a conflict against Cy."
     assert "first failure" in playground.odds()
@@ -37,7 +42,7 @@ def test_after_one_visit_an_evening_needs_no_network(name, playwright, tmp_path)
 
     playground.tab("Play")
     save = tmp_path / "game.json"
-    stored = "JSON.parse(localStorage['tenterhooks:/playground.html:0']).save"
+    stored = "JSON.parse(localStorage['tenterhooks:/playground:0']).save"
     # Playwright cannot yet fetch a download from a stock Firefox.
     save.write_text(page.evaluate(stored)) if name == "firefox" else playground.download(
         "game", tmp_path
@@ -50,6 +55,78 @@ def test_after_one_visit_an_evening_needs_no_network(name, playwright, tmp_path)
     assert playground.said() == "Bo starts a conflict against Cy. Bo yields. Cy wins."
     assert len(playground.log()) == 3
     browser.close()
+
+
+CACHED = """async () => {
+    const [name] = await caches.keys();
+    return (await (await caches.open(name)).keys()).map((request) => request.url).sort();
+}"""
+DELETE_CACHED = """async (pattern) => {
+    const cache = await caches.open((await caches.keys())[0]);
+    for (const request of await cache.keys())
+        if (request.url.includes(pattern)) await cache.delete(request);
+}"""
+
+
+def test_ready_means_that_every_file_is_kept(browser):
+    with browser.new_context() as context:
+        with serving(BUILT) as server:
+            playground = Playground(page := context.new_page())
+            wait_until_ready(playground.open(f"{server.address}/playground.html"))
+            every_file = page.evaluate(CACHED)
+            page.evaluate("async () => caches.delete((await caches.keys())[0])")
+            wait_until_ready(playground.reload())
+            assert page.evaluate(CACHED) == every_file
+        wait_until_ready(playground.reload())
+        page.evaluate(DELETE_CACHED, "/recipes.html")
+        expect(playground.reload().root.locator(".th-offline")).to_contain_text("Not ready")
+
+
+def test_a_signal_that_brings_only_headers_holds_up_no_page(browser):
+    with browser.new_context() as context, serving(BUILT) as server:
+        playground = Playground(page := context.new_page())
+        wait_until_ready(playground.open(f"{server.address}/playground.html"))
+        server.has_signal.clear()
+        server.requests.clear()
+        playground.reload().start("Ann")
+        assert set(server.requests) <= {"/tenterhooks-offline.js"}
+        page.goto(f"{server.address}/rulebook/deck-rules.html")
+        expect(page.get_by_role("heading", name="Ace redraw")).to_be_visible()
+        assert "/rulebook/deck-rules.html" in server.requests
+
+
+def test_a_host_that_drops_html_from_addresses_keeps_the_game(browser):
+    with browser.new_context() as context:
+        with serving(BUILT, drops_html=True) as server:
+            playground = Playground(page := context.new_page())
+            playground.open(f"{server.address}/playground.html").start("Ann", "Bo")
+            assert page.url == f"{server.address}/playground"
+            wait_until_ready(playground)
+            assert playground.open(f"{server.address}/playground.html").seats() == ["Ann", "Bo"]
+            page.goto(f"{server.address}/recipes.html")
+            assert page.url == f"{server.address}/recipes"
+        assert playground.open(f"{server.address}/playground").seats() == ["Ann", "Bo"]
+
+
+@pytest.mark.parametrize("is_installed", [False, True])
+def test_an_iphone_is_told_to_install_first_and_storage_is_asked_to_last(
+    is_installed, playwright, browser, site
+):
+    agent = playwright.devices["iPhone SE"]["user_agent"]
+    with browser.new_context(user_agent=agent, has_touch=True) as context:
+        context.add_init_script(
+            f"navigator.standalone = {json.dumps(is_installed)};"
+            "navigator.storage.persist = async () => (window.wasAsked = true);"
+        )
+        playground = Playground(context.new_page()).open(f"{site}/playground.html")
+        advice = "Ready for offline use." if is_installed else re.compile("first.*Home Screen")
+        expect(playground.root.locator(".th-offline")).to_have_text(advice)
+        playground.start("Ann")
+        assert playground.page.evaluate("window.wasAsked")
+
+
+def test_github_pages_is_told_to_serve_every_folder():
+    assert (BUILT / ".nojekyll").is_file()
 
 
 def test_the_site_can_be_installed(playwright, site, tmp_path):
@@ -140,6 +217,12 @@ def test_only_the_playground_loads_the_scripts_and_an_entry_leads_there(page, si
     headline = entry.get_by_text("On average").inner_text()
     entry.get_by_role("link", name="Try it").click()
     assert Playground(page).odds() == re.sub("[“”]", '"', headline)
+
+
+def test_the_tutorials_first_rule_can_be_tried(page, site):
+    page.goto(f"{site}/tutorial.html")
+    page.get_by_role("link", name="Try it").click()
+    expect(Playground(page).settle().root).to_contain_text("Now in the game: cursed-spades")
 
 
 def test_the_rulebooks_tables_fit_a_phone(page, site):

@@ -45,15 +45,159 @@ def test_choosing_rules_changes_the_odds_and_a_pinned_set_stays(playground):
 
 def test_the_reader_chooses_the_question_or_asks_their_own(playground):
     playground.odds()
-    playground.root.get_by_label("Question").select_option("The chances of each roll")
+    playground.root.get_by_label("Question about").select_option("The chances of each roll")
     playground.odds()
     assert playground.text(".th-rolls tbody tr:nth-child(3) td:nth-of-type(2)") == "25%"
     playground.unfold("Ask your own question")
     playground.root.get_by_label("What to count").select_option("Repeats until: failure")
-    for plan, answer in (("roll 1", "comes around roll 2."), ("rol 1", "There are no odds.")):
-        playground.root.get_by_label("What is played").fill(plan)
-        playground.press("Ask")
-        assert answer in playground.odds()
+    playground.root.get_by_label("What is played").fill("roll 1")
+    playground.press("Ask")
+    playground.switch("criticals")
+    assert "comes around roll 2." in playground.odds()
+
+
+def test_a_question_that_no_longer_applies_gives_way_and_a_pin_says_what_it_can(visit):
+    query = {"measure": "total", "plan": "roll 2", "of": "critical"}
+    playground = visit(rules={"rules": {"criticals": {}}}, query=query)
+    assert "2.8% of games" in playground.odds()  # Two sixes.
+    playground.press("Pin these odds to compare")
+    playground.unfold("Ask your own question")
+    playground.root.get_by_label("What is played").fill("roll 3")
+    playground.press("Ask")
+    playground.odds()
+    expect(playground.root.get_by_role("columnheader", name="Pinned")).to_be_visible()
+    playground.switch("criticals", on=False)
+    assert playground.odds() == first_failure({"rules": {}})
+    for text in ('No tag or report is called "critical"', "so they are not compared"):
+        expect(playground.root.get_by_text(text)).to_be_visible()
+    playground.press("Unpin", "Drop my question")
+    expect(playground.root.get_by_text("No tag or report")).to_have_count(0)
+
+
+def test_a_tap_reads_out_pull_35_and_the_chance_of_a_victory(phone):
+    playground = phone(rules="standard")
+    playground.odds()
+    playground.press("Pin these odds to compare")
+    playground.root.get_by_label("How players choose").select_option("Take no offer")
+    playground.odds()
+    playground.root.locator(".th-chart text", has_text=re.compile("^35$")).tap()
+    now, pinned = (th.pull_odds(35, policy=name).failure[35] for name in ("never", "on-failure"))
+    readout = playground.root.locator(".th-readout")
+    expect(readout).to_contain_text(f"This pull fails: {now:.1%}, pinned {pinned:.1%}.")
+    playground.root.get_by_label("Question about").select_option("The chances of each roll")
+    playground.odds()
+    playground.root.locator(".th-rolls tbody tr:nth-child(3) td").first.tap()
+    expect(readout).to_have_text("2 at Cut 0: Victory 30.6%, Struggle 44.4%, Disaster 25%. ")
+    expect(readout).to_be_in_viewport()
+
+
+def test_a_dice_rules_link_has_odds_for_other_names(page, site):
+    page.goto(f"{site}/rulebook/dice-rules.html")
+    page.locator("#criticals").get_by_role("link", name="Try it").click()
+    playground = Playground(page).settle()
+    playground.type("rename Ann to Zoe")
+    assert playground.odds() == "A roll of 3 dice succeeds 87.5% of the time."
+    expect(playground.root.get_by_text("has no odds")).to_have_count(0)
+
+
+def test_the_seed_box_shows_the_seed_in_use_or_says_that_it_waits(playground):
+    seed = playground.root.get_by_label("Seed for a new game")
+    waits = playground.root.get_by_text("This seed is not in use")
+    playground.type("roll 1")
+    playground.tab("Rules and odds")
+    expect(waits).to_be_hidden()
+    seed.fill("7")
+    seed.press("Tab")
+    expect(waits).to_be_visible()
+    playground.tab("Play")
+    playground.press("New game")
+    playground.start(game="Standard")
+    expect(seed).to_have_value("")
+
+
+def test_typing_in_the_rules_form_outlasts_the_changes_before_it(playground):
+    playground.tab("Rules and odds")
+    # All of this happens before Python can answer the first change.
+    playground.root.get_by_role("form", name="Rules").evaluate(
+        """(form) => {
+            const [failOn, seed, aces] = ["select", "[type=text]", "[name=aces]"]
+                .map((selector) => form.querySelector(selector));
+            for (const [input, value] of [[failOn, "3"], [seed, "5"]]) {
+                input.value = value;
+                input.dispatchEvent(new Event("change", { bubbles: true }));
+            }
+            aces.focus();
+            aces.value = "2";
+        }"""
+    )
+    assert playground.odds() == first_failure({"fail_on": 3})
+    aces = playground.root.get_by_label("aces", exact=True)
+    expect(aces).to_have_value("2")
+    expect(aces).to_be_focused()
+
+
+def test_share_says_what_it_leaves_out_and_fits_a_phone(phone):
+    playground = phone(example="cursed_spades")
+    playground.tab("Share")
+    panel = playground.root.get_by_role("tabpanel")
+    expect(panel).not_to_contain_text("not included")
+    playground.write(CURSED + "# edited")
+    playground.switch("blades-zero-dice")
+    playground.tab("Share")
+    for warning in ("were refused", "has not been run"):
+        expect(panel).to_contain_text(warning)
+    overflow = "(parts) => Math.max(...parts.map((part) => part.scrollWidth - part.clientWidth))"
+    assert panel.locator("div, pre, p").or_(panel).evaluate_all(overflow) == 0
+
+
+def test_a_strangers_code_leaves_with_its_link_and_running_it_has_a_way_back(playground, visit):
+    playground.write(mine := CURSED + "# mine")
+    playground.type("roll 1 rolled 6")
+    assert visit(code="theirs = 1").code() == "theirs = 1"
+    playground.tab("Play")
+    playground.press("Ignore the link")
+    assert playground.reload().code() == mine
+    assert "theirs" not in playground.page.evaluate("JSON.stringify(localStorage)")
+    visit(code="theirs = 1").press("Run")
+    playground.tab("Play")
+    assert playground.log() == []
+    playground.press("Go back to what I had")
+    assert (len(playground.log()), playground.code()) == (1, mine)
+
+
+def test_a_link_that_waited_in_an_earlier_release_can_be_ignored(playground):
+    playground.page.evaluate(
+        """() => {
+            const key = "tenterhooks:/playground:0";
+            const stored = JSON.parse(localStorage[key]);
+            const link = { settings: stored.settings, code: "theirs = 1", query: null, about: [] };
+            localStorage[key] = JSON.stringify({ ...stored, link, draft: link.code });
+        }"""
+    )
+    assert playground.reload().code() == "theirs = 1"
+    playground.tab("Play")
+    playground.press("Ignore the link")
+    assert playground.code() == ""
+
+
+def test_the_editor_can_be_read_in_the_dark_and_can_find(playground):
+    playground.page.emulate_media(color_scheme="dark")
+    playground.write(CURSED)
+    expect(playground.root.locator(".ace_entity").first).to_have_text("CursedSpades")
+    brightness = playground.root.locator(".ace_line span").evaluate_all(
+        """(words) => words.map((word) => {
+            const canvas = new OffscreenCanvas(1, 1).getContext("2d");
+            canvas.fillStyle = getComputedStyle(word).color;
+            canvas.fillRect(0, 0, 1, 1);
+            const [red, green, blue] = canvas.getImageData(0, 0, 1, 1).data;
+            return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+        })"""
+    )
+    assert min(brightness) > 120  # Out of 255, on a background of about 20.
+    playground.root.locator(".ace_content").click()
+    playground.page.keyboard.press("Control+f")
+    playground.root.get_by_placeholder("Search for").fill("place_card")
+    expect(playground.root.locator(".ace_search_counter")).to_have_text("1 of 1")
 
 
 def test_each_recipe_has_a_link_that_plays_it_and_asks_its_own_question(page, site):

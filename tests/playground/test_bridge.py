@@ -1,7 +1,7 @@
 """The playground's Python side, run here as the page would run it in a browser."""
 
+import base64
 import json
-import re
 
 import pytest
 
@@ -18,22 +18,29 @@ class Page:
     def __init__(self, rules="standard", code="", seed="1"):
         settings = {"rules": rules, "players": PLAYERS, "seed": seed}
         self.state = {"code": code, "settings": settings, "save": None, "looking": None}
+        self.state |= {"toMove": None}
         self.ask("run", dropped=[])
 
+    def answer(self, action, **more):
+        usual = {"targets": [], "wholeLog": False, "seen": None, "policy": None}
+        request = self.state | {"action": action} | usual | more
+        return json.loads(handle(json.dumps(request), lambda *_: None))
+
     def ask(self, action, **more):
-        request = self.state | {"action": action, "targets": [], "wholeLog": False} | more
-        answer = json.loads(handle(json.dumps(request), lambda *_: None))
+        answer = self.answer(action, **more)
         assert "error" not in answer, answer["error"]
         self.state |= {key: it for key, it in answer["value"].items() if key in self.state}
-        self.state["code"] = request["code"]
         return answer["value"]
 
     def send(self, *messages):
         return [self.ask("send", message=it) for it in messages][-1]
 
-    def odds(self):
+    def odds(self, query=None, **more):
         own = self.ask("show")["catalogue"]["own"]
-        return self.ask("odds", about=own, query=None)["answer"]
+        return self.ask("odds", about=own, query=query, **more)
+
+    def table(self, known=()):
+        return th.Table.from_json(self.state["save"], known=known)
 
 
 def example(name):
@@ -45,11 +52,14 @@ def example(name):
     [
         ("dice_tower", 'On average, "fell" comes around go 29.'),
         ("ten_candles", "On average, it lasts about 24 rolls."),
-        ("thorns", "A roll of 3 dice succeeds 76% of the time."),  # 7/8, less a quarter of 49/108.
+        (
+            "thorns",
+            "A roll of 3 dice succeeds 76.2% of the time.",
+        ),  # 7/8, less a quarter of 49/108.
     ],
 )
 def test_the_odds_start_on_the_question_that_suits_the_rule(name, headline):
-    assert Page(code=example(name)).odds()["headline"] == headline
+    assert Page(code=example(name)).odds()["answer"]["headline"] == headline
 
 
 def test_nothing_but_the_save_tells_a_spectator_a_secret():
@@ -113,22 +123,148 @@ def test_whether_a_deed_takes_a_player_out_is_not_told_if_there_are_secrets():
     assert set(unseats(Page("dread", example("clock")), looking="Ann")) == {None}
 
 
-def test_a_button_that_needs_a_real_card_has_the_page_ask_for_one():
+def test_a_rename_before_the_first_move_deals_nothing_again():
+    page = Page("dread", seed="")
+    before = page.table().piles
+    assert not page.ask("seat", old="Ann", new="Zoe")["outcome"]["isNewGame"]
+    assert page.table().piles == before
+    assert page.ask("seat", old=None, new="Eve")["outcome"]["isNewGame"]
+    assert page.table().players == ("Zoe", "Bo", "Cy", "Di", "Eve")
+
+
+def test_a_secret_roll_does_not_change_what_standing_says():
+    page = Page("dread")
+    assert page.send("roll 2 by Ann secretly")["view"]["has_secrets"]
+    assert page.send("pull Bo 2s")["view"]["choices"][-1]["label"] == "Stand: Bo will be out"
+
+
+def test_standing_promises_nothing_under_rules_that_keep_secrets():
+    page = Page("dread", example("clock"))
+    assert page.send("pull 2s")["view"]["choices"][-1]["label"] == "Stand"
+
+
+def test_a_press_made_before_the_last_change_does_nothing():
     page = Page()
-    redraw = page.send("pull drew 2c")["view"]["choices"][0]["message"]
-    asked = page.send(redraw)
-    assert asked["view"]["waiting"]["needs"]["cards"] == 1
-    assert re.fullmatch(r"  Move A. from aces to out-of-play\.", asked["outcome"]["reply"]["text"])
-    assert page.send("9s")["view"]["latest"]["card"] == "9♠"
+    seen = page.ask("show")["view"]["revision"]
+    replies = [page.ask("send", message="roll 2", seen=seen)["outcome"]["reply"] for _ in "12"]
+    assert [reply["ok"] for reply in replies] == [True, False]
 
 
-def test_a_move_of_real_cards_is_all_that_is_said_beside_a_result():
+def test_the_cards_to_move_outlast_a_look_and_a_refusal_and_follow_an_undo():
     page = Page({"rules": {"reseed": {"every": 2, "cards": 2}}})
-    reply = page.send("pull drew 9s", "pull drew Qh")["outcome"]["reply"]
-    assert (
-        reply["text"]
-        == "  Shuffle Q♥ back into the deck.\n  Shuffle 9♠ from discards into the deck."
+    laid_out = page.ask("set_real", real=["cards"])["view"]["instructions"]
+    assert laid_out == {"layout": ["Shuffle all the cards as the deck."], "moves": None}
+    page.send("pull 9s", "pull")
+    moves = ["Shuffle Q♥ back into the deck.", "Shuffle 9♠ from discards into the deck."]
+    for answer in (page.ask("enter", cameUp=["Q♥"]), page.ask("show"), page.send("jump")):
+        assert answer["view"]["instructions"]["moves"] == moves
+    assert page.send("undo")["view"]["instructions"]["moves"] == ["Move 9♠ from deck to discards."]
+    assert page.ask("set_real", real=[])["view"]["instructions"] is None
+    assert page.ask("set_real", real=["cards"])["view"]["instructions"]["moves"] is None
+
+
+def test_a_change_of_rules_that_moves_real_cards_shows_the_layout():
+    page = Page("bare")
+    page.send("pull 9s", "pull 8s")
+    settings = page.state["settings"] | {"rules": "standard"}
+    instructions = page.ask("change_rules", settings=settings)["view"]["instructions"]
+    assert instructions["moves"] is None
+    assert "aces: A♠ A♥ A♦ A♣" in instructions["layout"]
+
+
+def test_the_cards_to_tap_say_nothing_of_who_holds_which():
+    from hand import Hand
+
+    page = Page(code=example("hand"))
+    page.ask("set_real", real=["cards"])
+    piles = page.table([Hand]).piles
+    view = page.send("pull")["view"]
+    assert {card["name"] for card in view["asked"]["cards"]} == {
+        str(card) for name in piles if name != "aces" for card in piles[name]
+    }
+    held = [str(card) for name in PLAYERS for card in piles[f"hand:{name}"]]
+    shown = json.dumps(view | {"asked": None}, ensure_ascii=False)
+    assert [card for card in held if card in shown] == []
+    refusal = page.answer("enter", cameUp=held[:1])["error"]["message"]
+    assert refusal == "That cannot be used now. Shuffle it back, and draw again."
+
+
+def test_after_an_undo_with_hands_only_the_host_gets_moves_and_others_the_layout():
+    page = Page(code=example("hand"))
+    page.send("real cards", "pull")
+    page.ask("enter", cameUp=["9♠"])
+    assert page.send("undo")["view"]["instructions"]["moves"] is None
+    moves = page.ask("show", looking=th.HOST)["view"]["instructions"]["moves"]
+    assert moves == ["Shuffle 9♠ from discards into the deck."]
+
+
+@pytest.mark.parametrize("message", ["do dice-tower", "roll 2 by Bo secretly"])
+def test_whoever_holds_the_phone_is_asked_for_real_dice(message):
+    page = Page(code=example("dice_tower"))
+    asked = page.send("real dice", message)["view"]["asked"]
+    assert page.ask("enter", cameUp=[6] * asked["count"])["view"]["waiting"] is None
+
+
+def test_a_save_finds_the_example_that_it_needs():
+    played = Page(code=example("ten_candles"))
+    played.send("roll 3")
+    file = base64.b64encode(played.state["save"].encode()).decode()
+    examples = [example("thorns"), "1 / 0", example("ten_candles")]
+    opened = Page().ask("open_file", file=file, examples=examples)
+    assert (opened["code"], opened["view"]["log_length"]) == (example("ten_candles"), 1)
+    refusal = Page().answer("open_file", file=file, examples=examples[:2])["error"]
+    assert 'No rule is called "ten-candles"' in refusal["message"]
+
+
+DARE = """
+import tenterhooks as th
+
+@th.rule("dare", reports="dared")
+class Dare:
+    @th.hookimpl
+    def offer_deed(self):
+        return th.Offer("Dare")
+
+    @th.hookimpl
+    def do_deed(self, game, player):
+        game.announce("is dared", about=player)
+        game.report("dared", 3 if game.ask("Do it?", ["no", "yes"]) == "yes" else 2)
+"""
+
+
+def test_a_deed_that_tells_its_own_story_still_shows_its_reports():
+    (report,) = Page(code=DARE).send("do dare", "yes")["view"]["reports"]
+    assert (report["name"], report["value"]) == ("dared", "3")
+
+
+@pytest.mark.parametrize(
+    ("policy", "mean"), [(None, 2), ("answer yes", 3), ("highest", 3), ("lowest", 2), ("gone", 2)]
+)
+def test_the_policy_decides_how_a_prompt_is_answered(policy, mean):
+    odds = Page(code=DARE).odds(policy=policy)
+    assert odds["answer"]["headline"] == f'On average, "dared" comes to {mean}.0.'
+    assert odds["policy"] in [offered["name"] for offered in odds["policies"]]
+
+
+def test_an_answer_as_a_policy_takes_offers_as_the_usual_one_does():
+    page, query = Page("dread"), {"measure": "total", "plan": "5x pull", "of": "failure"}
+    then_stop = page.odds(query | {"plan": "5x pull; do task"}, policy="answer stop")
+    assert then_stop["answer"]["curves"] == page.odds(query)["answer"]["curves"]
+
+
+@pytest.mark.parametrize("rules", ["bare", "standard", "dread"])
+def test_both_curves_of_pulls_reach_pull_35(rules):
+    curves = Page(rules).odds()["answer"]["curves"]
+    assert [35 in dict(curve) for curve in curves.values()] == [True, True]
+
+
+def test_a_table_of_rolls_names_no_player_and_rounds_nothing_up_to_certainty():
+    assert Page(code=example("thorns")).odds()["query"]["plan"] == "roll 3 thorns 1"
+    code = (
+        "import tenterhooks as th\n@th.rule('many')\nclass Many:\n    @th.hookimpl\n"
+        "    def before_roll(self, game):\n        game.add_dice(15)"
     )
+    assert "succeeds >99.9% of" in Page(code=code).odds()["answer"]["headline"]  # 1 - 1/2**18
 
 
 def test_a_plan_that_is_not_understood_gets_no_lesson_in_notation():

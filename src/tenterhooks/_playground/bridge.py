@@ -21,12 +21,13 @@ from .._rules.declaration import class_declaration
 from .._rules.order import add_compatible, is_compatible, with_dependencies
 from .._rules.rule import build
 from .._rules.rules import USUAL_FAIL_ON, Rules, presets
-from .._table.access import latest_results, position_of
+from .._table.access import last_change, latest_results, position_of
 from .._table.call import Call
+from .._table.change import Change, moves_between
 from .._table.table import Table
 from .._view.viewer import HOST, Data
 from ..errors import IllegalActionError, InputError, TenterhooksError
-from . import editor, odds, queries, view
+from . import editor, odds, queries, real, view
 from .queries import Query
 
 _FIRST_PRESET = "dread"
@@ -51,26 +52,34 @@ class Request:
 
     def __init__(self, given: Data) -> None:
         self.given, self.settings = given, given["settings"]
-        self.own, self.printed = editor.run(given["code"])
-        # A rule in the editor takes the place of one of the site's with the same name.
-        classes = [*map(pkgutil.resolve_name, given["targets"]), *self.own]
-        self.known = tuple({_name(cls): cls for cls in classes}.values())
+        self._use(given["code"])
         self.reply: Data | None = None
+        self.to_move: real.ToMove = given.get("toMove")
         self.is_new_game = False
+
+    def _use(self, code: str) -> None:
+        self.code = code
+        self.own, self.printed = editor.run(code)
+        # A rule in the editor takes the place of one of the site's with the same name.
+        classes = [*map(pkgutil.resolve_name, self.given["targets"]), *self.own]
+        self.known = tuple({_name(cls): cls for cls in classes}.values())
 
     def odds(self, progress: odds.Progress) -> Data:
         rules, players = self._rules(), self.settings["players"] or queries.PLAYERS
         offered = odds.offered(rules, players, self.given["about"])
-        query = Query(**self.given["query"]) if self.given["query"] else offered[0]
+        asked = Query(**self.given["query"]) if self.given["query"] else offered[0]
         found: Data = {
-            "offered": [{"title": it.title, "query": it._asdict()} for it in offered],
-            "query": query._asdict(),
+            "offered": [{"title": query.title, "query": query._asdict()} for query in offered],
+            "asked": asked._asdict(),
             "countable": queries.countable(rules),
         }
-        try:
-            return found | {"answer": odds.answer(query, rules, players, progress)}
-        except TenterhooksError as error:
-            return found | {"fault": editor.described(error)}
+        # If the reader's question has no answer under these rules, the usual one stands in for it.
+        for query in dict.fromkeys([asked, offered[0]]):
+            try:
+                return found | odds.answer(query, self.given["policy"], rules, players, progress)
+            except TenterhooksError as error:
+                found.setdefault("fault", editor.described(error))
+        return found
 
     def play(self) -> Data:
         # The trace is printed, so that it is in order with whatever the hooks print themselves.
@@ -79,21 +88,29 @@ class Request:
         looking = self.given["looking"] if self.given["looking"] in (*table.players, HOST) else None
         has_failed = self.reply is not None and not self.reply["ok"]
         with contextlib.redirect_stdout(io.StringIO()):
-            seen = view.view(table, looking, whole_log=self.given["wholeLog"])
+            seen = view.view(table, looking, self.to_move, whole_log=self.given["wholeLog"])
             message = self._message() if has_failed else None
             fault = editor.first_fault(table, message) if self.own or has_failed else None
         may_trace = looking == HOST or not seen["has_secrets"]
-        entries, save = _catalogue(self.known), table.to_json()
+        entries, save, seed = _catalogue(self.known), table.to_json(), self.settings["seed"]
         _last_table.clear()
         _last_table[save, self.known] = table
         return {
             "save": save,
+            "toMove": self.to_move if "cards" in table.real else None,
+            "code": self.code,
             "settings": self.settings
-            | {"rules": _without_defaults(table.rules, entries), "players": self._roster(table)},
+            | {
+                "rules": _without_defaults(table.rules, entries),
+                "players": self._roster(table),
+                "real": table.real,
+            },
+            "hasBegun": _has_begun(table),
             "looking": looking,
             "view": seen,
             "catalogue": {"entries": entries, "own": list(map(_name, self.own)), "games": _games()},
             "awaitsReset": _awaiting_reset(table),
+            "seedWaits": bool(seed) and seed != json.loads(save)["seed"],
             "rulesFile": _rules_file(table.rules),
             "trace": output.getvalue()[-editor.LONGEST_OUTPUT :] if may_trace else None,
             "outcome": {
@@ -105,36 +122,64 @@ class Request:
         }
 
     def start(self, rules: Rules | None = None) -> Table:
-        players, seed = self.settings["players"], self.settings["seed"] or None
-        return Table(
-            (self._rules() if rules is None else rules).traced(print), players=players, seed=seed
+        table = Table(
+            (self._rules() if rules is None else rules).traced(print),
+            players=self.settings["players"],
+            seed=self.settings["seed"] or None,
+            real=self.settings.get("real", ()),
         )
+        self.is_new_game, self.to_move = True, None
+        return table
 
     def show(self) -> Table:
         save = self.given["save"]
         return _last_table.pop((save, self.known), None) or self._opened(save)
 
     def open_file(self) -> Table:
-        self.settings = self.settings | {"players": []}
-        return self._opened(base64.b64decode(self.given["file"]))
+        """Open a save. If it needs the code of one of the site's examples, use that code."""
+        self.settings, self.to_move = self.settings | {"players": [], "seed": ""}, None
+        save = base64.b64decode(self.given["file"])
+        try:
+            return self._opened(save)
+        except TenterhooksError:
+            for code in self.given["examples"]:
+                with contextlib.suppress(Exception):  # An example need not even run.
+                    self._use(code)
+                    return self._opened(save)
+            raise
 
     def send(self) -> Table:
+        table, given = self.show(), self.given
+        was_real = "cards" in table.real
+        self.reply, change = view.send(
+            table, self._message(), given["looking"], self.known, given["seen"]
+        )
+        if change and was_real:
+            self.to_move = real.to_move(table, change)
+        return table
+
+    def enter(self) -> Table:
         table = self.show()
-        self.reply = view.send(table, self._message(), self.given["looking"], self.known)
+        real.enter(table, self.given["cameUp"], view.viewer_for(table, self.given["looking"]))
+        self.to_move = real.to_move(table, last_change(table))
+        return table
+
+    def set_real(self) -> Table:
+        table = self.show()
+        table.real = self.given["real"]
         return table
 
     def seat(self) -> Table:
         """Add a player (no ``old``), remove one (no ``new``), or rename one."""
         table, old, new = self.show(), self.given["old"], self.given["new"]
-        has_begun = _has_begun(table)
         if old and new:
             table.rename(old, new)
-        elif old:
-            table.leave(old)
-        else:
-            table.join(new)
-        if has_begun:
             return table
+        table.leave(old) if old else table.join(new)
+        if _has_begun(table):
+            self._lay_out_after(last_change(table))
+            return table
+        # Set-up depends on who is playing.
         self.settings = self.settings | {"players": table.players}
         return self.start()
 
@@ -162,7 +207,6 @@ class Request:
             table = self.show() if self.given["save"] else None
         except TenterhooksError:
             table = None
-        self.is_new_game = table is None
         return self.start(rules) if table is None else self._with_rules(table, rules)
 
     def _with_rules(self, table: Table, rules: Rules) -> Table:
@@ -173,7 +217,13 @@ class Request:
             if table.pending:
                 raise IllegalActionError("The rules cannot change while a choice waits under Play.")
             table.change_rules(rules.traced(print))
+            self._lay_out_after(last_change(table))
         return table
+
+    def _lay_out_after(self, change: Change) -> None:
+        """Show the whole layout if cards moved, as several such changes may go unseen."""
+        if moves_between(change.before.piles, change.after.piles):
+            self.to_move = None
 
     def _opened(self, save: str | bytes) -> Table:
         rules = Table.from_json(save, known=self.known).rules
@@ -211,7 +261,11 @@ def _name(cls: type) -> str:
 
 
 def _has_begun(table: Table) -> bool:
-    return bool(table.pending or latest_results(table, 1))
+    """Say whether setting the game up again would lose anything. A new name would be kept."""
+    return bool(table.pending) or any(
+        result.player is not None or result.call.name != "rename"
+        for result in latest_results(table)
+    )
 
 
 @functools.lru_cache(maxsize=1)

@@ -5,17 +5,18 @@ from __future__ import annotations
 import contextlib
 import functools
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from itertools import product
 
 from .._advice import message_for
-from .._odds import api
+from .._odds import api, render
 from .._rules.rules import Rules
 from .._table.call import Call
 from .._table.table import Table
 from .._view.viewer import Data
 from ..errors import IllegalActionError, InputError, OddsError
-from . import queries
-from .queries import FIRST_FAILURE, FOR_ANY_RULES, Query
+from . import policies, queries
+from .queries import FIRST_FAILURE, FOR_ANY_RULES, USUAL_PULLS, Query
 
 # Takes the share of the work that is done, and whether the odds are being estimated.
 Progress = Callable[[float, bool], object]
@@ -39,12 +40,28 @@ def offered(rules: Rules, players: Sequence[str], first: Sequence[str]) -> list[
     return list(dict.fromkeys([*of(first), *FOR_ANY_RULES, *others]))
 
 
-def answer(query: Query, rules: Rules, players: Sequence[str], progress: Progress) -> Data:
-    start: Data = {"rules": rules, "players": players}
+def answer(
+    query: Query, policy: str, rules: Rules, players: Sequence[str], progress: Progress
+) -> Data:
+    """Answer a query under the named policy or, if that does not suit it, the usual one."""
+    choices = policies.offered(query, rules, players)
+    policy = policy if policy in choices else policies.USUAL
+    start: Data = {"rules": rules, "players": players, "policy": choices[policy].policy}
     found = (_rolls if query.measure == "rolls" else _distribution)(query, start, progress)
     refusal = found.pop("refusal")
-    estimate = refusal and {"games": GAMES, "reason": message_for(refusal)}
-    return found | {"title": query.title, "rules": str(rules), "estimate": estimate}
+    about = {
+        "title": query.title,
+        "label": query.label,
+        "rules": str(rules),
+        "choices": None if policy == policies.USUAL else choices[policy].title,
+        "estimate": refusal and {"games": GAMES, "reason": message_for(refusal)},
+    }
+    return {
+        "query": query._asdict(),
+        "policy": policy,
+        "policies": [{"name": name, "title": choice.title} for name, choice in choices.items()],
+        "answer": found | about,
+    }
 
 
 def _distribution(query: Query, start: Data, progress: Progress) -> Data:
@@ -56,23 +73,25 @@ def _distribution(query: Query, start: Data, progress: Progress) -> Data:
         ),
     )
     chances = queries.chances(odds)
-    curves = {"The chance of each number": chances}
+    curves, last_pull = {"The chance of each number": chances}, None
     if query == FIRST_FAILURE:
-        curves = {"It is the first to fail": chances}
+        last_pull = max(USUAL_PULLS, *chances)
+        pulls = range(1, last_pull + 1)
+        curves = {"It is the first to fail": {pull: float(odds[pull]) for pull in pulls}}
         with contextlib.suppress(OddsError, InputError):  # This curve is only an extra.
-            failure = api.pull_odds(max(chances), budget=BUDGET // 2, **start).failure
+            failure = api.pull_odds(last_pull, budget=BUDGET, **start).failure
             curves["This pull fails"] = dict(enumerate(failure.floats(), 1))
     return {
         "headline": queries.headline(query, odds),
         "figures": queries.figures(odds),
-        "label": query.label,
+        "lastPull": last_pull,
         "curves": {name: list(points.items()) for name, points in curves.items()},
         "refusal": refusal,
     }
 
 
 def _rolls(query: Query, start: Data, progress: Progress) -> Data:
-    call = Call.parse(query.plan, table=Table(**start, seed=0))
+    call = Call.parse(query.plan, table=Table(start["rules"], players=start["players"], seed=0))
     if call.kind != "roll":
         raise InputError("For a table of rolls, the plan must be one roll, such as: roll 3")
     asked: Data = start | {"player": call.player or start["players"][0], "options": call.options}
@@ -97,6 +116,6 @@ def _rolls(query: Query, start: Data, progress: Progress) -> Data:
     headline = (
         "A roll of 3 dice cannot be made."
         if "impossible" in usual
-        else f"A roll of 3 dice succeeds {usual['success']:.0%} of the time."
+        else f"A roll of 3 dice succeeds {render.percent(Fraction(usual['success']))} of the time."
     )
     return {"headline": headline, "rolls": cells, "refusal": refusal}

@@ -28,7 +28,7 @@ from ..errors import InputError, OddsError, TenterhooksError
 PLAYERS = ("Ann", "Bo", "Cy", "Di")
 FAILURE = "failure"
 
-_USUAL_POOL, _USUAL_PULLS = 3, 35
+_USUAL_POOL, USUAL_PULLS = 3, 35
 # To learn how a rule's games end, this many are played, for at most this many calls.
 _TRIAL_GAMES, _TRIAL_CALLS = 3, 200
 _CALLS_MADE = total(lambda result: 1)
@@ -77,7 +77,7 @@ class Query(NamedTuple):
 
 FIRST_FAILURE = Query("until", "pull", FAILURE)
 EVERY_ROLL = Query("rolls", f"roll {_USUAL_POOL}")
-SURVIVORS = Query("survivors", f"{_USUAL_PULLS}x pull")
+SURVIVORS = Query("survivors", f"{USUAL_PULLS}x pull")
 FOR_ANY_RULES = (FIRST_FAILURE, EVERY_ROLL, Query("total", SURVIVORS.plan, FAILURE), SURVIVORS)
 
 
@@ -87,7 +87,8 @@ def own_queries(name: str, rules: Rules, players: Sequence[str]) -> list[list[Qu
     declared, groups = rules.declared[name], []
     for call in _plain_calls(name, alone, players):
         lengths, survivors = _trial(call, alone, players)
-        plan = str(call if call.name else _with_options(call, name, alone, players))
+        with_values = call if call.name else _with_options(call, name, alone, players)
+        plan = str(with_values)
         tags = [Query("total", plan, it) for it in declared.tags]
         reports = [Query("total", plan, it) for it in declared.reports]
         if survivors < len(players):
@@ -96,7 +97,8 @@ def own_queries(name: str, rules: Rules, players: Sequence[str]) -> list[list[Qu
             queries = [Query("until", str(call), it) for it in declared.tags]
             queries.append(Query("lasts", str(call)))
         elif call.kind == "roll":
-            queries = [Query("rolls", plan), *reports]
+            # A table of rolls is for the first player, whatever they are called.
+            queries = [Query("rolls", str(attrs.evolve(with_values, player=None))), *reports]
         elif call.kind == "pull":
             queries = [FIRST_FAILURE._replace(plan=plan), *tags, *reports]
         else:

@@ -15,40 +15,44 @@ from typing import cast
 from .._chat.respond import interpret
 from .._chat.screen import open_deeds_for, screen
 from .._chat.speaker import Speaker
-from .._chat.telling import what_to_move
 from .._core.deed import innermost, made_in
 from .._core.offer import Offer
 from .._rules.discovery import Known
 from .._rules.rules import Rules, hooks_of
 from .._table.access import latest_results, log_seen, position_of, rehearsal
 from .._table.call import Call
+from .._table.change import Change
 from .._table.table import Table
 from .._terms import CORE_PILES, OUT_OF_PLAY
 from .._view.values import in_words
 from .._view.viewer import HOST, Data, Viewer
 from .._view.wording import listed_label, sentences
 from ..errors import TenterhooksError
+from . import real
 
 _MOST_CARDS_LISTED = 4
 
 
-def send(table: Table, message: str | Call, looking: str | None, known: Known) -> Data:
-    """Carry out a message, and give as much of the reply as may be shown."""
+def send(
+    table: Table, message: str | Call, looking: str | None, known: Known, seen: int | None
+) -> tuple[Data, Change | None]:
+    """Carry out a message. Give as much of the reply as may be shown, and what it changed."""
     speaker = _speaker(table, looking or HOST, known)
-    public = interpret(speaker, message)
+    public = interpret(speaker, message, seen=seen)
     reply = public.private if looking and public.private else public
     has_more = reply.private is not None
-    change = speaker.change
-    if change is None:
+    if speaker.change is None:
         lines = [reply.text, *["Look as the host to see more."] * has_more]
-    else:
-        # The table shows a result and what waits, but not the real cards that must be moved.
+    else:  # The table shows a result, what waits, and which real cards to move.
         lines = reply.text.splitlines()[:1] if reply.result is None else []
-        lines += what_to_move(speaker, change, speaker.viewer if looking else speaker.spectator)
-    return {"ok": reply.ok, "text": "\n".join(lines)}
+    return {"ok": reply.ok, "text": "\n".join(lines)}, speaker.change
 
 
-def view(table: Table, looking: str | None, *, whole_log: bool) -> Data:
+def viewer_for(table: Table, looking: str | None) -> Viewer:
+    return _speaker(table, looking).viewer
+
+
+def view(table: Table, looking: str | None, to_move: real.ToMove, *, whole_log: bool) -> Data:
     speaker = _speaker(table, looking)
     actor, seen = speaker if looking else _speaker(table, HOST), _screen(speaker)
     public = _screen(_speaker(table, None)) if looking else seen
@@ -58,23 +62,30 @@ def view(table: Table, looking: str | None, *, whole_log: bool) -> Data:
     ]
     latest = seen["pending"] or next(reversed(seen["log"]), None)
     log = log_seen(table, speaker.viewer, None) if whole_log else seen["log"]
-    has_secrets = _keeps_secrets(table)
-    may_try = looking == HOST or not has_secrets
+    keeps_secrets = table.rules.visibility.keeps_secrets
+    # What a button would do could depend on a secret, so then it is not tried.
+    may_try = looking == HOST or not keeps_secrets
+    asked = real.asked(table, speaker.viewer)
     facts, public_facts = list(_facts(seen)), list(_facts(public))
     return {
         **{key: seen[key] for key in ("players", "next_player", "danger", "cards", "revision")},
+        "pulls": seen["pulls"],
+        "real": table.real,
+        "instructions": real.instructions(table, to_move, speaker.viewer),
+        "asked": asked,
         "out": position_of(table).turn.out,
         "fail_on": table.rules.fail_on,
         "leads_with": _leads_with(table.rules),
-        "has_secrets": has_secrets,
+        "has_secrets": keeps_secrets or bool(latest and latest.get("secret")),
         "facts": public_facts,
         "face_up": {pile: cards for pile, cards in public["face_up"].items() if cards},
         "secrets": [it for it in facts if it not in public_facts],
         "latest": latest,
         "story": _story(latest) if latest else [],
+        "reports": _reports(latest) if latest else [],
         "waiting": seen["pending"]
-        and {it: seen["pending"][it] for it in ("prompt", "needs", "waits_for")},
-        "choices": _choices(actor, speaker.viewer, may_try),
+        and {key: seen["pending"][key] for key in ("prompt", "waits_for")},
+        "choices": [] if asked else _choices(actor, speaker.viewer, may_try),
         "forms": {name: forms[name] for name in ("pull", "roll") if name in forms},
         "deeds": _deeds(table, deeds, forms, may_try),
         "can_undo": actor.is_host and table.can_undo,
@@ -95,11 +106,7 @@ def _choices(actor: Speaker, viewer: Viewer, may_try: bool) -> list[Data]:
         label = listed_label(offer, waiting)
         labels.append(f"{label} ({len(piles[offer['spend']])} left)" if offer["spend"] else label)
     if waiting["can_stand"]:
-        # Whether standing takes someone out could depend on a secret.
-        out = _out_by_standing(actor.table) if may_try else []
-        labels.append(
-            f"Stand: {' and '.join(out)} will be out" if out else "Stand: keep this result"
-        )
+        labels.append(_stand_label(actor.table) if may_try else "Stand")
     return [
         {"label": label, "message": button.message, "kind": button.kind}
         for button, label in zip(actor.choice_buttons(viewer), labels, strict=True)
@@ -107,14 +114,9 @@ def _choices(actor: Speaker, viewer: Viewer, may_try: bool) -> list[Data]:
     ]
 
 
-def _keeps_secrets(table: Table) -> bool:
-    """Say whether anyone might see more than a spectator does."""
-    actions = [*latest_results(table), *filter(None, [position_of(table).waiting])]
-    return table.rules.visibility.keeps_secrets or any(
-        part.call.secret or any(it.kind == "announced" and it.player for it in part.result().events)
-        for action in actions
-        for part in (action, *made_in(action))
-    )
+def _stand_label(table: Table) -> str:
+    out = _out_by_standing(table)
+    return f"Stand: {' and '.join(out)} will be out" if out else "Stand: keep this result"
 
 
 def _speaker(table: Table, looking: str | None, known: Known = ()) -> Speaker:
@@ -169,9 +171,18 @@ def _story(result: Data) -> list[str]:
     return sentences(result)[:1] + sentences(result, since=earlier) + note
 
 
+def _reports(result: Data) -> list[Data]:
+    """Describe what a deed has reported, as counters are. A pull or roll says so in its story."""
+    reported = {event["value"] for event in result["events"] if event["kind"] == "reported"}
+    return [
+        {"name": name.replace("-", " "), "value": str(amount), "is_counter": False}
+        for name, amount in result["reports"].items()
+        if name in reported and result["kind"] == "deed"
+    ]
+
+
 def _deeds(table: Table, deeds: list[Offer], forms: Data, may_try: bool) -> list[Data]:
     calls = {deed.name: Call.deed(deed.name, player=deed.player) for deed in deeds}
-    # Whether a deed takes someone out could depend on a secret, so then it is not tried.
     unseats = {name: _may_unseat(table, call) for name, call in calls.items() if may_try}
     return [
         {

@@ -5,11 +5,12 @@
 
 import { Stopped } from "./engine.js";
 import { readLink, rulesInWords } from "./links.js";
-import { same, STORED, storedPart } from "./state.js";
+import { codeInEditor, same, STORED, storedPart } from "./state.js";
 
 const SLOW_MS = { gameWorker: 1500, oddsWorker: 6000 };
 const LARGEST_FILE = 20e6;
 const ODDS_TAB = "Rules and odds";
+const NO_QUESTION = { query: null, about: [], policy: null };
 
 export class Actions {
   #queue = Promise.resolve();
@@ -29,7 +30,8 @@ export class Actions {
     await this.#inTurn(() => this.#resume());
     this.state.watch(Object.keys(STORED), () => this.#store());
     await this.openLink();
-    this.state.watch(["tab", "code", "settings", "query", "about"], () => this.#workOutOdds());
+    const asksForOdds = ["tab", "code", "settings", "query", "about", "policy"];
+    this.state.watch(asksForOdds, () => this.#workOutOdds());
   }
 
   // Another tab may have played on, or edited the code.
@@ -38,7 +40,8 @@ export class Actions {
   }
 
   showTab(tab) {
-    this.state.set({ tab, notice: null });
+    // A notice that offers a way back stays until the reader does something else.
+    this.state.set({ tab, notice: this.now.notice?.earlier ? this.now.notice : null });
   }
 
   dismiss() {
@@ -57,13 +60,28 @@ export class Actions {
   // Playing. Each of these returns { ok, text }, for the control that was used to show.
 
   send(message) {
-    return this.#act(async () => (await this.#play("send", {}, { message })).reply);
+    const seen = this.now.view.revision; // On a slow phone, an impatient press then does nothing.
+    return this.#act(async () => (await this.#play("send", {}, { message, seen })).reply);
+  }
+
+  enter(cameUp) {
+    return this.#act(() => this.#play("enter", {}, { cameUp }));
+  }
+
+  setReal(real) {
+    return this.#report(() => this.#play("set_real", {}, { real }));
+  }
+
+  pick(actor) {
+    this.state.set({ actor });
   }
 
   seat(old, name) {
     return this.#act(async () => {
-      await this.#play("seat", {}, { old, new: name });
-      if (!old || !name) this.#tell(old ? `${old} leaves.` : `${name} joins.`);
+      const actor = old && old === this.now.actor ? name : this.now.actor;
+      const { isNewGame } = await this.#play("seat", { actor }, { old, new: name });
+      const dealt = isNewGame ? " The game has been set up afresh." : "";
+      if (!old || !name) this.#tell((old ? `${old} leaves.` : `${name} joins.`) + dealt);
     });
   }
 
@@ -83,7 +101,7 @@ export class Actions {
     const settings = { ...this.now.settings, ...changes };
     // A preset is a clean start, so a seed or a question from a link does not carry over.
     const isPreset = typeof changes.rules === "string";
-    const fresh = isPreset && { settings: { ...settings, seed: "" }, query: null, about: [] };
+    const fresh = isPreset && { settings: { ...settings, seed: "" }, ...NO_QUESTION };
     return this.#act(() => this.#replace("", () => this.#play("start", { settings, ...fresh })));
   }
 
@@ -93,7 +111,12 @@ export class Actions {
         throw new Error(`${file.name} is too large: the most is 20 MB.`);
       const bytes = new Uint8Array(await file.arrayBuffer());
       const text = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
-      const open = () => this.#play("open_file", {}, { file: btoa(text) });
+      const request = { file: btoa(text), examples: Object.values(this.examples) };
+      const open = async () => {
+        const { code } = this.now;
+        await this.#play("open_file", {}, request);
+        if (this.now.code !== code) this.state.set({ draft: this.now.code, ran: null });
+      };
       await this.#replace(`Opened ${file.name}.`, open);
     });
   }
@@ -122,7 +145,7 @@ export class Actions {
   }
 
   ignoreLink() {
-    this.state.set({ link: null, notice: null, tab: "Play" });
+    this.state.set({ link: null, ran: null, notice: null, tab: "Play" });
   }
 
   // The workshop
@@ -130,7 +153,7 @@ export class Actions {
   // `about` is the rule that the reader has just switched on, if they have.
   changeRules(changes, about) {
     const settings = { ...this.now.settings, ...changes };
-    const odds = about && !this.now.pinned && { about: [about], query: null };
+    const odds = about && !this.now.pinned && { about: [about] };
     return this.#act(
       () =>
         this.#play("change_rules", {
@@ -148,25 +171,40 @@ export class Actions {
   }
 
   edit(draft) {
-    this.state.set({ draft });
+    const { link } = this.now;
+    this.state.set(link ? { link: { ...link, draft } } : { draft });
   }
 
   replaceDraft(draft) {
-    if (this.#isOwnCode(this.now.draft)) this.#archive(this.now);
-    this.state.set({ draft, ran: null });
+    if (!this.now.link && this.#isOwnCode(this.now.draft)) this.#archive(this.now);
+    this.edit(draft);
+    this.state.set({ ran: null });
   }
 
   run() {
     const showError = ({ message, line }) => this.state.set({ ran: { fault: { message, line } } });
-    return this.#act(() => this.#run(this.now.draft, this.now.link), showError);
+    return this.#act(async () => {
+      const before = { ...this.now, link: null };
+      const { link } = this.now;
+      const { isNewGame } = await this.#run(codeInEditor(this.now), link);
+      if (link) this.#keep(before, "This is a new game, with the link's code.");
+      else if (isNewGame && before.hasBegun) {
+        const text = "This is a new game, as the old one does not fit the new code.";
+        this.#keep({ ...before, draft: before.code || before.draft }, text);
+      }
+    }, showError);
   }
 
   ask(query) {
     this.state.set({ query });
   }
 
+  choosePolicy(policy) {
+    this.state.set({ policy });
+  }
+
   pin(isPinned) {
-    const { answer, query } = this.now.odds;
+    const { answer, query } = this.now.odds ?? {};
     this.state.set(isPinned ? { pinned: answer, query } : { pinned: null });
   }
 
@@ -196,7 +234,7 @@ export class Actions {
     return this.#play("show", { ...storedPart(earlier), looking: null, ran: null });
   }
 
-  async #follow({ settings, code, example, query, about }) {
+  async #follow({ settings, code, example, ...question }) {
     if (example) {
       if (!Object.hasOwn(this.examples, example)) throw new Error("this site has no such example");
       code = this.examples[example];
@@ -205,12 +243,12 @@ export class Actions {
     }
     if (code) {
       // It waits for Run, because the reader may not trust it.
-      this.replaceDraft(code);
-      return this.state.set({ link: { settings, code, query, about }, tab: "Write a rule" });
+      const link = { settings, code, draft: code, ...question };
+      return this.state.set({ link, ran: null, tab: "Write a rule" });
     }
     // The reader's code is set aside, so that an edited copy cannot stand in for the site's rule.
     const start = () =>
-      this.#play("start", { settings, code: "", link: null, ran: null, query, about });
+      this.#play("start", { settings, code: "", link: null, ran: null, ...question });
     await this.#replace(`This is a new game, with ${rulesInWords(settings.rules)} on.`, start);
   }
 
@@ -222,23 +260,24 @@ export class Actions {
     // Unedited code gets just the sender's rules, as they may have had some of their own off.
     const action = link?.code === code ? "start" : "run";
     const dropped = link ? [] : before.catalogue.own;
-    const { isNewGame, fault, printed } = await this.#play(action, changes, { dropped });
+    const outcome = await this.#play(action, changes, { dropped });
     const { own } = this.now.catalogue;
-    if (link || !same(own, before.catalogue.own))
-      this.state.set({ query: link?.query ?? null, about: link?.about?.length ? link.about : own });
-    this.state.set({ ran: { fault, printed } });
-    if (before.latest && (link || isNewGame)) {
-      const old = { ...before, draft: before.code || before.draft, link: null };
-      if (!link) this.#tell("This is a new game, as the old one does not fit the new code.", old);
-      this.#archive(old);
+    if (link || !same(own, before.catalogue.own)) {
+      const { query = null, about = [], policy = null } = link ?? {};
+      this.state.set({ query, about: about.length ? about : own, policy });
     }
+    this.state.set({ ran: { fault: outcome.fault, printed: outcome.printed } });
+    return outcome;
   }
 
   // Asks Python for a table, and only then takes on the changes to the state, with its answer.
   async #play(action, changes = {}, request = {}) {
-    const { code, save, settings, looking, wholeLog } = { ...this.now, ...changes };
-    const asked = { action, code, save, settings, looking, wholeLog, ...request };
+    const { code, save, toMove, settings, looking, wholeLog } = { ...this.now, ...changes };
+    const asked = { action, code, save, toMove, settings, looking, wholeLog, ...request };
     const { outcome, ...answer } = await this.game.ask(asked);
+    // Only a pull passes the turn on, so whoever was picked stays picked through rolls.
+    const hasTurnPassed = action !== "show" && answer.view.pulls !== this.now.view?.pulls;
+    if (outcome.isNewGame || hasTurnPassed) answer.actor = null;
     this.state.set({ ...changes, ...answer, latest: answer.view.last_move });
     if (outcome.fault) {
       const { line, message } = outcome.fault;
@@ -261,6 +300,11 @@ export class Actions {
       tab: "Play",
       opened: this.now.opened + 1,
     });
+    this.#keep(before, text);
+  }
+
+  // Keeps a state that has been replaced, if anything would be lost, and offers the way back.
+  #keep(before, text) {
     const isWorthKeeping = before.latest || this.#isOwnCode(before.draft);
     if (text) this.#tell(text, isWorthKeeping && before);
     if (isWorthKeeping) this.#archive(before);
@@ -325,8 +369,9 @@ export class Actions {
 
   // Works out the odds, but only while they are in sight, to spare a phone's battery.
   async #workOutOdds() {
-    const { tab, code, settings, query, about, oddsWorker } = this.now;
-    const asked = { action: "odds", code, settings, query, about };
+    const { tab, code, settings, query, about, policy, oddsWorker } = this.now;
+    const { rules, players } = settings;
+    const asked = { action: "odds", code, settings: { rules, players }, query, about, policy };
     if (tab !== ODDS_TAB || same(asked, this.#oddsAsked)) return;
     // When the odds in hand end, this is called again.
     if (oddsWorker !== "idle") return oddsWorker === "slow" && this.calculator.stop();

@@ -1,8 +1,9 @@
 // Draws odds: curves, and a table of rolls.
 
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
 
-const OUTCOMES = ["victory", "struggle", "disaster"];
+const OUTCOMES = { victory: "Victory", struggle: "Struggle", disaster: "Disaster" };
+const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 const [WIDTH, HEIGHT, LEFT, RIGHT, BOTTOM, TOP] = [360, 190, 38, 12, 30, 8];
 // With no more points than this, each one is marked.
 const FEW_POINTS = 15;
@@ -10,6 +11,12 @@ const FEW_POINTS = 15;
 function percent(chance) {
   if (chance > 0 && chance < 0.005) return "<1%";
   return chance < 1 && chance >= 0.995 ? ">99%" : `${Math.round(100 * chance)}%`;
+}
+
+// A reading has one more digit. Only the impossible is 0%, and only the certain 100%.
+function finePercent(chance) {
+  if (chance > 0 && chance < 0.0005) return "<0.1%";
+  return chance < 1 && chance >= 0.9995 ? ">99.9%" : `${Number((100 * chance).toFixed(1))}%`;
 }
 
 // Returns a round step, such as 0.05 or 20, that divides a range into at most `most` parts.
@@ -26,8 +33,29 @@ function multiples(step, low, high) {
   );
 }
 
-// Each of `curves` and `pinned` maps a name to a list of [number, chance].
-export function chart(label, curves, pinned = {}) {
+const endingAt = (end, curves) =>
+  Object.fromEntries(
+    Object.entries(curves).map(([name, curve]) => [
+      name,
+      curve.filter(([number]) => number <= end),
+    ]),
+  );
+
+// Says what each curve is at one number. A curve that does not reach it is left out.
+function reading(number, curves, pinned) {
+  const chanceIn = (curve) => curve?.find(([at]) => at === number)?.[1];
+  return Object.keys(curves).map((name) => {
+    const [now, then] = [chanceIn(curves[name]), chanceIn(pinned[name])];
+    const figures = [now >= 0 && finePercent(now), then >= 0 && `pinned ${finePercent(then)}`];
+    return (
+      figures.some(Boolean) && h("span", {}, `${name}: ${figures.filter(Boolean).join(", ")}. `)
+    );
+  });
+}
+
+// Each of the sets of curves maps a name to a list of [number, chance]. They are drawn up to `end`.
+export function chart(label, wholeCurves, wholePinned, end) {
+  const [curves, pinned] = [endingAt(end, wholeCurves), endingAt(end, wholePinned)];
   const points = [curves, pinned].flatMap(Object.values).flat();
   const [numbers, chances] = [0, 1].map((side) => points.map((it) => it[side]));
   const [low, high] = [Math.min(...numbers), Math.max(...numbers)];
@@ -55,58 +83,94 @@ export function chart(label, curves, pinned = {}) {
     return `${name}: ${marked.map(([number, chance]) => `${number}, ${percent(chance)}`).join("; ")}`;
   });
   const names = Object.keys(curves).map((name, at) => [`curve${at}`, name]);
+  const marker = h("line.marker", { y1: TOP, y2: HEIGHT - BOTTOM, visibility: "hidden" });
+  const readout = h("p.readout.lines", { role: "status" }, "Tap the chart to read a value.");
+  const values = [...new Set(numbers)].toSorted((one, other) => one - other);
+  let marked = 0;
+
+  function mark(place) {
+    marked = Math.min(Math.max(place, 0), values.length - 1);
+    const number = values[marked];
+    for (const name of ["x1", "x2"]) marker.setAttribute(name, x(number));
+    marker.removeAttribute("visibility");
+    fill(readout, h("b", {}, `At ${number}: `), reading(number, curves, pinned));
+  }
+
+  function point({ clientX }) {
+    const { left, width } = picture.getBoundingClientRect();
+    const distances = values.map((number) =>
+      Math.abs(left + (x(number) * width) / WIDTH - clientX),
+    );
+    mark(distances.indexOf(Math.min(...distances)));
+  }
+
+  const picture = h(
+    "svg.chart",
+    {
+      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+      role: "img",
+      "aria-label": `${label}. ${spoken.join(". ")}`,
+      tabindex: 0,
+      onpointerdown: point,
+      onpointermove: point,
+      onkeydown: ({ key }) => key in STEPS && mark(marked + STEPS[key]),
+    },
+    grid,
+    ticks.map((tick) => text(`${tick}`, x(tick), HEIGHT - 16, "middle")),
+    text(label, WIDTH / 2, HEIGHT - 2, "middle"),
+    lines(curves, ""),
+    lines(pinned, "pinned"),
+    marker,
+  );
   return [
-    h(
-      "svg.chart",
-      {
-        viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
-        role: "img",
-        "aria-label": `${label}. ${spoken.join(". ")}`,
-      },
-      grid,
-      ticks.map((it) => text(`${it}`, x(it), HEIGHT - 16, "middle")),
-      text(label, WIDTH / 2, HEIGHT - 2, "middle"),
-      lines(curves, ""),
-      lines(pinned, "pinned"),
-    ),
+    picture,
     legend({
       ...Object.fromEntries(names),
       ...(Object.keys(pinned).length && { pinned: "Pinned" }),
     }),
+    readout,
   ];
 }
 
-function cell(roll, pinned) {
+const outcomesOf = (roll) =>
+  roll.impossible
+    ? "This roll cannot be made."
+    : `${Object.entries(OUTCOMES)
+        .map(([key, name]) => `${name} ${finePercent(roll[key])}`)
+        .join(", ")}.`;
+
+function cell(roll, pinned, readout) {
+  const onfocus = () =>
+    fill(
+      readout,
+      h("b", {}, `${roll.pool} at Cut ${roll.cut}: `),
+      h("span", {}, `${outcomesOf(roll)} `),
+      pinned && h("span", {}, `Pinned: ${outcomesOf(pinned)}`),
+    );
+  const readable = { tabindex: 0, onfocus, onclick: onfocus };
   const was =
     pinned && h("small", {}, `pinned ${pinned.impossible ? "–" : percent(pinned.success)}`);
-  if (roll.impossible) return h("td", { title: "This roll cannot be made." }, "–", was);
-  const spoken = OUTCOMES.map((name) => `${name} ${percent(roll[name])}`).join(", ");
-  const parts = OUTCOMES.map((name) =>
+  if (roll.impossible) return h("td", readable, "–", was);
+  const parts = Object.keys(OUTCOMES).map((name) =>
     h(`i.${name}`, { style: `flex-grow:${roll[name].toFixed(4)}` }),
   );
-  const bar = h("span.bar", { role: "img", "aria-label": spoken }, parts);
+  const bar = h("span.bar", { role: "img", "aria-label": outcomesOf(roll) }, parts);
   const tags = Object.keys(roll).filter((key) => /^tag:[^_]*$/.test(key) && roll[key] > 0);
   const tagged = tags.map((key) => h("small", {}, `${key.slice(4)} ${percent(roll[key])}`));
   const success = percent(roll.success);
   const isBound = /^[<>]/.test(success); // "≈>99%" would be hard to read.
-  return h(
-    "td",
-    { title: spoken },
-    roll.estimate && !isBound ? `≈${success}` : success,
-    bar,
-    tagged,
-    was,
-  );
+  return h("td", readable, roll.estimate && !isBound ? `≈${success}` : success, bar, tagged, was);
 }
 
 export function rollTable(rolls, pinned) {
+  const readout = h("p.readout.lines", { role: "status" }, "Tap a roll to read its outcomes.");
   const distinct = (key) => [...new Set(rolls.map((roll) => roll[key]))];
   const rows = distinct("pool").map((pool) =>
     h(
       "tr",
       {},
       h("th", { scope: "row" }, `${pool}`),
-      rolls.map((it, at) => it.pool === pool && cell(it, pinned?.[at])),
+      rolls.map((it, at) => it.pool === pool && cell(it, pinned?.[at], readout)),
     ),
   );
   const header = ["Dice", ...distinct("cut").map((cut) => `Cut ${cut}`)].map((it) =>
@@ -115,7 +179,8 @@ export function rollTable(rolls, pinned) {
   const caption = h("caption", {}, "The chance that a roll succeeds");
   return [
     h("table.rolls", {}, caption, h("thead", {}, h("tr", {}, header)), h("tbody", {}, rows)),
-    legend({ victory: "Victory", struggle: "Struggle", disaster: "Disaster" }),
+    legend(OUTCOMES),
+    readout,
   ];
 }
 

@@ -2,6 +2,7 @@
 
 import { field, fill, h } from "./dom.js";
 import { aboutLink } from "./notices.js";
+import { codeInEditor } from "./state.js";
 
 const LABEL = "Python code of your rules";
 
@@ -29,11 +30,11 @@ export function editorPanel(state, actions, examples, scripts) {
     isLoading = true;
     for (const src of scripts)
       await new Promise((onload) => document.head.append(h("script", { src, onload })));
-    editor = aceEditor(frame, state.now.draft, actions);
+    editor = aceEditor(frame, codeInEditor(state.now), actions);
     editor.mark(state.now.ran?.fault);
     help.prepend("Ctrl+Enter runs. To leave the editor, press Escape and then Tab. ");
   });
-  state.watch(["draft"], ({ draft }) => editor.show(draft));
+  state.watch(["draft", "link"], (now) => editor.show(codeInEditor(now)));
   state.watch(["link"], (now) => (link.textContent = now.link ? aboutLink(now.link) : ""));
   state.watch(["earlier"], ({ earlier }) => {
     const option = (name, code) => h("option", { value: code }, name);

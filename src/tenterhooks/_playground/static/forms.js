@@ -50,7 +50,7 @@ function labelled(name, property, value, required, withSteppers) {
     elements: h(
       `div.input.${input.type === "checkbox" ? "check" : ""}`,
       {},
-      stepper ? h("div.stepper", {}, label, stepper) : label,
+      stepper ? h("div.stepper", { "data-keypad": true }, label, stepper) : label,
       hint,
     ),
     read,

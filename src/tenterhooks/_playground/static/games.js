@@ -2,6 +2,7 @@
 
 import { replyBox } from "./controls.js";
 import { fill, folded, form, h, newId } from "./dom.js";
+import { realChoice } from "./real.js";
 import { download } from "./share.js";
 import { MOST_EARLIER } from "./storage.js";
 
@@ -9,9 +10,10 @@ const USUAL_SEATS = 4;
 
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 
-export function newGameForm(state, actions, { guard }) {
+export function newGameForm(state, actions) {
   const [games, seats, reply, group] = [h("div.games"), h("div.names"), replyBox(), newId()];
-  const back = h("button", { onclick: () => guard(() => actions.chooseGame(false)) }, "Cancel");
+  const back = h("button", { onclick: () => actions.chooseGame(false) }, "Cancel");
+  const real = realChoice();
   const addSeat = (name) => {
     const label = `Player ${seats.children.length + 1}`;
     const input = h("input", {
@@ -28,7 +30,7 @@ export function newGameForm(state, actions, { guard }) {
     const players = [...seats.children].map((it) => it.value.trim()).filter(Boolean);
     if (!players.length) return reply.show({ ok: false, text: "Type at least one player's name." });
     const rules = games.querySelector(":checked").value || state.now.settings.rules;
-    reply.show(await guard(() => actions.startGame({ rules, players })));
+    reply.show(await actions.startGame({ rules, players, real: real.read() }));
   }
 
   let isFirstVisit = state.now.isChoosingGame && !state.now.latest;
@@ -50,6 +52,7 @@ export function newGameForm(state, actions, { guard }) {
     games.querySelector("input").checked = true;
     fill(seats);
     (isFirstVisit ? Array(USUAL_SEATS).fill("") : [...settings.players, ""]).forEach(addSeat);
+    real.show(settings.real);
     back.hidden = isFirstVisit;
     reply.show(null);
   });
@@ -63,6 +66,7 @@ export function newGameForm(state, actions, { guard }) {
       seats,
       h("button.quiet", { onclick: () => addSeat("").focus() }, "Another player"),
     ),
+    real.element,
     part("Which game?", games),
     h(
       "div.start",
@@ -73,14 +77,14 @@ export function newGameForm(state, actions, { guard }) {
   );
 }
 
-export function savesPanel(state, actions, { guard, ask }) {
+export function savesPanel(state, actions, { ask }) {
   const reply = replyBox();
   const onchange = async () => {
-    if (picker.files.length) reply.show(await guard(() => actions.openFile(picker.files[0])));
+    if (picker.files.length) reply.show(await actions.openFile(picker.files[0]));
     picker.value = ""; // Choosing the same file again must count as a change.
   };
   const picker = h("input", { type: "file", hidden: true, onchange });
-  const newGame = h("button", { onclick: () => guard(() => actions.chooseGame(true)) }, "New game");
+  const newGame = h("button", { onclick: () => actions.chooseGame(true) }, "New game");
   const save = h(
     "button",
     { onclick: () => download("game.json", state.now.save) },
@@ -107,7 +111,7 @@ export function savesPanel(state, actions, { guard, ask }) {
       {},
       h("small", {}, `${game.settings.players.join(", ")}. ${game.latest ?? "No moves."}`),
       h("small", {}, Object.keys(game.settings.rules.rules).join(", ")),
-      h("button", { onclick: () => guard(() => actions.goBack(game)) }, `Go back to ${time}`),
+      h("button", { onclick: () => actions.goBack(game) }, `Go back to ${time}`),
       " ",
       h("button.quiet", { onclick: forget }, "Delete"),
     );

@@ -11,15 +11,26 @@ export function readLink() {
   const text = location.hash.slice("#play=".length);
   history.replaceState(null, "", location.pathname + location.search); // A reload resumes the game.
   const given = { ...STORED.settings, ...JSON.parse(decodeURIComponent(text)) };
-  const { rules, players, seed, code = "", example, query = null, about = [] } = given;
+  const {
+    rules,
+    players,
+    seed,
+    code = "",
+    example,
+    query = null,
+    about = [],
+    policy = null,
+  } = given;
   checkSettings(given);
   if (typeof code !== "string") throw new TypeError("its code is not text");
+  if (policy !== null && typeof policy !== "string") throw new TypeError("its policy is not text");
   if (query && !MEASURES.includes(query.measure)) throw new TypeError("its question is unknown");
-  return { settings: { rules, players, seed }, code, example, query, about };
+  return { settings: { rules, players, seed }, code, example, query, about, policy };
 }
 
-export function linkTo({ settings, code, query, about }) {
-  const fragment = encodeURIComponent(JSON.stringify({ ...settings, code, query, about }));
+export function linkTo({ settings: { rules, players, seed }, code, query, about, policy }) {
+  const carried = { rules, players, seed, code, query, about, policy };
+  const fragment = encodeURIComponent(JSON.stringify(carried));
   return `${location.origin}${location.pathname}#play=${fragment}`;
 }
 

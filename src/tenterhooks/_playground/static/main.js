@@ -4,14 +4,15 @@ import { Actions } from "./actions.js";
 import { fill, h, tabs } from "./dom.js";
 import { editorPanel } from "./editor.js";
 import { download, Engine } from "./engine.js";
+import { guardAgainstDoubleTaps } from "./guard.js";
 import { notices, untilLinkIsRun } from "./notices.js";
 import { oddsPanel } from "./odds.js";
-import { keepOffline, watchForUpdates } from "./offline.js";
+import { askToKeepStorage, keepOffline, watchForUpdates } from "./offline.js";
 import { playPanel } from "./play.js";
 import { rulesForm } from "./rules.js";
 import { sharePanel } from "./share.js";
 import { State } from "./state.js";
-import { Store } from "./storage.js";
+import { openStore } from "./storage.js";
 
 const fromTop = (address) => new URL(address, new URL("../../", import.meta.url)).href;
 
@@ -30,7 +31,8 @@ async function start(root, name) {
   await game.start();
 
   const examples = JSON.parse(root.dataset.examples);
-  actions = new Actions({ state, store: new Store(name), examples, game, calculator });
+  actions = new Actions({ state, store: openStore(name), examples, game, calculator });
+  guardAgainstDoubleTaps(root, state);
   const messages = notices(state, actions);
   root.append(messages); // It has the Stop button, in case the stored code hangs.
   await actions.begin();
@@ -47,6 +49,8 @@ async function start(root, name) {
   for (const event of ["focus", "storage"]) addEventListener(event, () => actions.catchUp());
   // Whoever picks up the phone next must not find someone's secrets on it.
   document.addEventListener("visibilitychange", () => state.now.looking && actions.look(null));
+  // Firefox asks the reader, so this waits until there is a game to keep.
+  state.watch(["isChoosingGame"], ({ isChoosingGame }) => isChoosingGame || askToKeepStorage());
   keepOffline(fromTop(site.offline), files).then((news) => actions.setOffline(news));
 }
 
@@ -57,7 +61,7 @@ function layOut(state, actions, examples, editorScripts) {
     Play: untilLinkIsRun(state, actions, playPanel(state, actions)),
     "Rules and odds": untilLinkIsRun(state, actions, h("div", {}, odds.summary, columns)),
     "Write a rule": editorPanel(state, actions, examples, editorScripts),
-    Share: untilLinkIsRun(state, actions, sharePanel(state)),
+    Share: untilLinkIsRun(state, actions, sharePanel(state, examples)),
   };
   const { list, show } = tabs(panels, (tab) => actions.showTab(tab));
   state.watch(["tab"], ({ tab }) => show(tab));

@@ -1,22 +1,23 @@
 // The controls for making moves: whose go it is, pulls, deeds, rolls, and any choice that waits.
 
-import { field, fill, folded, form, h, refill } from "./dom.js";
+import { folded, form, h, refill } from "./dom.js";
 import { inputsFor, only } from "./forms.js";
 import { HOST, nameOf } from "./players.js";
+import { whatCameUp } from "./real.js";
 import { same } from "./state.js";
 
 const USUAL_POOL = 3;
-// A form's other fields, such as real dice and a note, are folded away.
 const isCommon = (name) => ["pool", "cut", "options"].includes(name);
-const isRare = (name) => !isCommon(name) && name !== "player";
+// These fields are folded away. Real cards and dice have none, as the table asks for them.
+const isRare = (name) => ["secret", "note"].includes(name);
+const RARE = "In secret, or with a note";
 
-export function movesPanel(state, actions, { guard, send, reply, ask }) {
+export function movesPanel(state, actions, { send, enter, reply, ask }) {
   const first = h("div.moves", { role: "group", "aria-label": "Moves" });
   const others = h("div");
   const roller = rollForm((fields) => press({ kind: "roll", arguments: [], fields }));
   const dice = folded("Roll dice", roller.element);
-  const details = folded("With real cards, or a note");
-  // Who the next move is for. It follows the turn, until someone picks another player.
+  // Who the next move is for.
   let actor = null;
   let lead = null;
 
@@ -25,7 +26,7 @@ export function movesPanel(state, actions, { guard, send, reply, ask }) {
     message.kind
       ? { ...message, fields: { ...message.fields, player: message.player ?? actor } }
       : message;
-  const press = async (message) => reply.show(await guard(() => send(forActor(message))));
+  const press = async (message) => reply.show(await send(forActor(message)));
 
   function draw() {
     const { view, looking } = state.now;
@@ -36,10 +37,12 @@ export function movesPanel(state, actions, { guard, send, reply, ask }) {
     if (!leadsWithDice) dice.append(roller.element);
 
     if (view.waiting) {
-      refill(first, choices(view, looking));
+      const onEnter = async (cameUp) => reply.show(await enter(cameUp));
+      refill(first, view.asked ? whatCameUp(view.asked, onEnter) : choices(view, looking));
       return refill(others, h("div.buttons", {}, undo));
     }
-    const pull = view.forms.pull && { kind: "pull", label: "Pull a card", form: view.forms.pull };
+    const options = view.forms.pull && inputsFor(only(view.forms.pull, isCommon));
+    const pull = options && { kind: "pull", read: options.read };
     const deeds = view.deeds.filter((it) => [actor, HOST].includes(it.player));
     const moves = [pull, ...deeds.map((it) => ({ ...it, kind: "deed" }))].filter(Boolean);
     // The main move is the pull, unless the rules are about their dice or their deeds.
@@ -48,18 +51,11 @@ export function movesPanel(state, actions, { guard, send, reply, ask }) {
     const buttons = moves.filter((it) => it !== leader).map(buttonFor);
     const main = leadsWithDice ? canRoll && roller.element : leader && buttonFor(leader);
     refill(first, seats(view, looking), h("div.buttons", {}, main));
-    const [summary] = details.children;
-    const detailed = moves.map((it) => button(`${labelOf(it)}…`, () => open(it, true)));
-    const piles = Object.entries(view.face_up).map(([pile, cards]) =>
-      h("p", {}, h("b", {}, `${pile}: `), cards.join(" ")),
-    );
-    const apart = piles.length > 0 && h("small", {}, "Keep these apart from a real deck:");
-    fill(details, summary, h("div.buttons", {}, detailed), apart, piles);
     refill(
       others,
+      h("div.row", {}, options?.elements),
       h("div.buttons", {}, buttons, undo),
       canRoll && !leadsWithDice && dice,
-      moves.length > 0 && details,
     );
   }
 
@@ -72,15 +68,15 @@ export function movesPanel(state, actions, { guard, send, reply, ask }) {
 
   function seats({ players, out }, looking) {
     if (!players.length) {
-      const again = button("Play again", () => guard(() => actions.chooseGame(true)), "primary");
+      const again = button("Play again", () => actions.chooseGame(true), "primary");
       return [h("p.title", {}, "Nobody is left at the table."), h("div.buttons", {}, again)];
     }
-    const pick = (player) => () => {
-      actor = player;
-      draw();
-    };
     const seat = (player) =>
-      h("button", { "aria-pressed": `${player === actor}`, onclick: pick(player) }, player);
+      h(
+        "button",
+        { "aria-pressed": `${player === actor}`, onclick: () => actions.pick(player) },
+        player,
+      );
     return h(
       "div.seats",
       { role: "group", "aria-label": "Whose go" },
@@ -97,14 +93,9 @@ export function movesPanel(state, actions, { guard, send, reply, ask }) {
     const style = (it, at) => (at === 0 && it.kind === "choose" ? "primary" : "answer");
     const peekers = hasSecrets ? waiting.waits_for.filter((it) => it && it !== looking) : [];
     const look = (it) =>
-      button(
-        `I am ${nameOf(it)}`,
-        () => guard(() => actions.look(it)),
-        open.length ? "" : "primary",
-      );
+      button(`I am ${nameOf(it)}`, () => actions.look(it), open.length ? "" : "primary");
     return [
       h("p.title", {}, h("small", {}, `A choice for ${people.join(" or ")}`), waiting.prompt),
-      waiting.needs && open.length > 0 && whatCameUp(),
       h(
         "div.buttons",
         {},
@@ -114,23 +105,17 @@ export function movesPanel(state, actions, { guard, send, reply, ask }) {
     ];
   }
 
-  function whatCameUp() {
-    const typed = h("input", { type: "text", placeholder: "9s, or 3 5", autocapitalize: "off" });
-    const submit = h("button.primary", { type: "submit" }, "Go on");
-    return form("form", () => press(typed.value), field("What came up", typed), submit);
-  }
-
-  // A move is made at once, unless it has options or may take a player out.
+  // A move is made at once, unless it is a deed that has options or may take a player out.
   function begin(move) {
+    if (move.kind === "pull") return press(messageFor(move, move.read()));
     const hasOptions = Object.keys(move.form.properties.options.properties).length > 0;
-    if (move.kind === "deed" && (hasOptions || move.unseats !== false)) return open(move, false);
-    press(messageFor(move, {}));
+    return hasOptions || move.unseats !== false ? open(move) : press(messageFor(move, {}));
   }
 
-  function open(move, inDetail) {
+  function open(move) {
     const values = { options: otherPlayerFor(move.form, state.now.view.players, actor) };
     const common = inputsFor(only(move.form, isCommon), values, { withSteppers: true });
-    const rare = inputsFor(only(move.form, (name) => inDetail && isRare(name)));
+    const rare = inputsFor(only(move.form, isRare));
     const who = move.player === HOST ? "Host" : actor;
     const submit = async () => {
       const answer = await send(forActor(messageFor(move, { ...common.read(), ...rare.read() })));
@@ -141,15 +126,15 @@ export function movesPanel(state, actions, { guard, send, reply, ask }) {
       content: [
         move.unseats && h("p", {}, "This takes a player out of the game."),
         common.elements,
-        rare.elements,
+        folded(RARE, rare.elements),
       ],
       confirm: "Do it",
       submit,
     });
   }
 
-  state.watch(["view", "looking"], ({ view, looking }) => {
-    actor = isPlayer(looking) ? looking : view.next_player;
+  state.watch(["view", "looking", "actor"], ({ view, looking, actor: picked }) => {
+    actor = [looking, picked].find((player) => view.players.includes(player)) ?? view.next_player;
     if (lead !== view.leads_with) dice.open = view.leads_with === "none";
     lead = view.leads_with;
     draw();
@@ -171,7 +156,7 @@ function otherPlayerFor(schema, players, actor) {
   const next = players[(players.indexOf(actor) + 1) % players.length];
   const options = Object.entries(schema.properties.options.properties);
   const naming = options.filter(([, it]) => same((it.anyOf?.[0] ?? it).enum, players));
-  return Object.fromEntries(schema.title === "Pull" ? [] : naming.map(([name]) => [name, next]));
+  return Object.fromEntries(naming.map(([name]) => [name, next]));
 }
 
 // The dice and the Cut stay as they were set. All else is for one roll only, and is then cleared.
@@ -197,7 +182,7 @@ function rollForm(roll) {
       if ((await roll({ ...size.read(), ...options.read(), ...rare.read() })).ok) draw();
     };
     const inputs = h("div.row", {}, size.elements, options.elements);
-    const more = folded("Real dice, a secret roll, or a note", h("div.row", {}, rare.elements));
+    const more = folded(RARE, h("div.row", {}, rare.elements));
     refill(element, form("form", send, inputs, h("div.buttons", {}, submit), more));
   }
 

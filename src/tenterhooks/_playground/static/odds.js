@@ -4,14 +4,12 @@ import { chart, rollTable } from "./charts.js";
 import { field, fill, folded, form, h, refill } from "./dom.js";
 import { same } from "./state.js";
 
-const POLICY =
-  "These odds are for a new game. A player who fails takes any offer, such as a redraw, and " +
-  "every prompt gets its first answer.";
-
 export function oddsPanel(state, actions) {
   const headline = h("p.headline", { role: "status" });
   const progress = h("progress", { max: 1, "aria-label": "Working out the odds" });
   const offered = h("select", { onchange: () => actions.ask(JSON.parse(offered.value)) });
+  const policies = h("select", { onchange: () => actions.choosePolicy(policies.value) });
+  const unanswered = h("p.problem", { role: "status" });
   const own = ownQuestionForm(actions);
   const body = h("div.odds");
   const option = (title, query, chosen) =>
@@ -19,12 +17,23 @@ export function oddsPanel(state, actions) {
 
   state.watch(["odds"], ({ odds }) => {
     if (!odds?.offered) return;
-    const isOwn = !odds.offered.some((it) => same(it.query, odds.query));
+    const query = odds.query ?? odds.asked;
+    const isOwn = !odds.offered.some((each) => same(each.query, query));
     fill(
       offered,
-      odds.offered.map((it) => option(it.title, it.query, odds.query)),
-      isOwn && option(odds.answer?.title ?? "Your own question", odds.query, odds.query),
+      odds.offered.map((each) => option(each.title, each.query, query)),
+      isOwn && option(odds.answer?.title ?? "Your own question", query, query),
     );
+    if (odds.policies)
+      fill(
+        policies,
+        odds.policies.map(({ name, title }) =>
+          h("option", { value: name, selected: name === odds.policy }, title),
+        ),
+      );
+    const drop = h("button", { onclick: () => actions.ask(null) }, "Drop my question");
+    const standsIn = "Your question has no odds under these rules, so the usual one stands in.";
+    fill(unanswered, odds.answer && odds.fault && [`${standsIn} ${odds.fault.message} `, drop]);
     own.show(odds);
   });
   state.watch(["odds", "pinned"], ({ odds, pinned }) => {
@@ -32,7 +41,9 @@ export function oddsPanel(state, actions) {
     const pin = h("button", { onclick: () => actions.pin(!pinned) }, label);
     refill(
       body,
-      odds?.answer && [h("small", {}, POLICY), answerShown(odds.answer, pinned), h("p", {}, pin)],
+      odds?.answer && answerShown(odds.answer, canCompare(odds.answer, pinned) ? pinned : null),
+      pinned && aboutPinned(pinned, odds?.answer),
+      (pinned || odds?.answer) && h("p", {}, pin),
     );
   });
   state.watch(["odds", "oddsProgress", "rulesProblem"], ({ odds, oddsProgress, rulesProblem }) => {
@@ -44,7 +55,8 @@ export function oddsPanel(state, actions) {
     else if (oddsProgress?.isEstimating)
       text = "These odds cannot be exact, so they are being estimated…";
     else if (oddsProgress) text = "Working out the odds…";
-    else if (odds?.fault) return fill(headline, `There are no odds. ${odds.fault.message} `, retry);
+    else if (odds && !odds.answer)
+      return fill(headline, `There are no odds. ${odds.fault.message} `, retry);
     else if (odds?.answer.estimate) text += " That is an estimate.";
     if (headline.textContent !== text) fill(headline, text);
   });
@@ -54,15 +66,38 @@ export function oddsPanel(state, actions) {
     element: h(
       "div",
       {},
-      field("Question", offered),
+      unanswered,
+      field("Question about a new game", offered),
+      field("How players choose", policies),
+      h("small", {}, "Unless that says otherwise, a prompt gets its first answer."),
       folded("Ask your own question", own.element),
       body,
     ),
   };
 }
 
-function answerShown({ estimate, rolls, figures, label, curves, title }, pinned) {
-  const other = pinned?.title === title ? pinned : null;
+// Two answers can be compared if they count the same thing, whatever their plans and policies.
+const canCompare = (answer, pinned) =>
+  answer.rolls ? Boolean(pinned?.rolls) : answer.label === pinned?.label;
+
+function aboutPinned(pinned, answer) {
+  const { rules, headline, title, choices } = pinned;
+  const isApart = answer && !canCompare(answer, pinned);
+  return [
+    h(
+      "p",
+      {},
+      h("b", {}, "Pinned: "),
+      `${rules}. ${headline}`,
+      h("small", {}, title, choices && `. ${choices}`),
+    ),
+    isApart && h("p.notice", {}, "The pinned odds count something else, so they are not compared."),
+  ];
+}
+
+function answerShown({ estimate, rolls, figures, label, curves, lastPull }, other) {
+  // Both sides of a comparison are drawn as far as both have been worked out.
+  const end = Math.min(lastPull ?? Infinity, other?.lastPull ?? Infinity);
   const row = (name) =>
     h(
       "tr",
@@ -85,9 +120,8 @@ function answerShown({ estimate, rolls, figures, label, curves, title }, pinned)
       ? rollTable(rolls, other?.rolls)
       : [
           h("table.figures", {}, header, Object.keys(figures).map(row)),
-          Object.values(curves)[0].length > 2 && chart(label, curves, other?.curves),
+          Object.values(curves)[0].length > 2 && chart(label, curves, other?.curves ?? {}, end),
         ],
-    pinned && h("p", {}, h("b", {}, "Pinned: "), `${pinned.rules}. ${pinned.headline}`),
   ];
 }
 
@@ -103,7 +137,7 @@ function ownQuestionForm(actions) {
     h("p", {}, h("button", { type: "submit" }, "Ask")),
   );
 
-  function show({ query, countable }) {
+  function show({ asked: query, countable }) {
     const option = (title, measure, of = "") => {
       const selected = measure === query.measure && of === query.of;
       return h("option", { value: JSON.stringify({ measure, of }), selected }, title);

@@ -21,8 +21,26 @@ export async function keepOffline(script, files) {
     const worker = active ?? installing ?? waiting;
     while (!["activated", "redundant"].includes(worker.state))
       await new Promise((next) => worker.addEventListener("statechange", next, { once: true }));
-    return active || worker.state === "activated" ? "ready" : "failed";
+    return worker.state === "activated" && (await hasEveryFile(worker)) ? "ready" : "failed";
   } catch {
-    return navigator.serviceWorker.controller ? "ready" : "failed";
+    const { controller } = navigator.serviceWorker;
+    return controller && (await hasEveryFile(controller)) ? "ready" : "failed";
   }
 }
+
+// A browser may delete stored files and keep the worker. So it checks them, and fetches any it lacks.
+function hasEveryFile(worker) {
+  const { port1, port2 } = new MessageChannel();
+  worker.postMessage("check", [port2]);
+  return new Promise((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
+}
+
+// Asks the browser not to delete the game and the files when it is short of space. It may refuse.
+export const askToKeepStorage = () => navigator.storage?.persist?.().catch(() => false);
+
+// On an iPhone or iPad, an app on the home screen does not share the browser's storage. An iPad
+// says that it is a Mac, but no Mac has a touch screen.
+export const mustInstallFirst = () =>
+  /iPhone|iPad|Macintosh/.test(navigator.userAgent) &&
+  navigator.maxTouchPoints > 0 &&
+  !navigator.standalone;

@@ -10,27 +10,43 @@ const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5
 const captioned = (piece, caption) =>
   h("div.piece", {}, piece, h("small", { "aria-hidden": "true" }, caption || "\u00a0"));
 
+const rankName = (rank) => RANKS[rank] ?? `${rank}`;
+const rankMark = (rank) => (rank > 10 && rank < 15 ? RANKS[rank][0] : rankName(rank));
+const colourOf = (suit) => (suit === "hearts" || suit === "diamonds" ? "red" : "");
+const spokenCard = ({ rank, suit, label }) =>
+  [label, rankName(rank), suit && `of ${suit}`].filter(Boolean).join(" ");
+
+const faceOf = (face, sides) =>
+  sides === 6
+    ? Array.from({ length: 9 }, (_, at) => h(PIPS[face - 1].includes(at) ? "i.pip" : "i"))
+    : h("b", {}, `${face}`);
+
 export function card({ rank, suit, label }, caption, isPast = false) {
-  const name = RANKS[rank] ?? `${rank}`;
-  const spoken = [label, name, suit && `of ${suit}`, caption && `(${caption})`].filter(Boolean);
-  const colour = suit === "hearts" || suit === "diamonds" ? "red" : "";
+  const spoken = spokenCard({ rank, suit, label }) + (caption ? ` (${caption})` : "");
   const face = h(
-    `div.card.${colour}.${isPast ? "past" : ""}`,
-    { role: "img", "aria-label": spoken.join(" ") },
-    h("b", {}, rank > 10 && rank < 15 ? name[0] : name),
+    `div.card.${colourOf(suit)}.${isPast ? "past" : ""}`,
+    { role: "img", "aria-label": spoken },
+    h("b", {}, rankMark(rank)),
     h("span", {}, SUITS[suit] ?? "★"),
   );
   return captioned(face, caption || label);
 }
 
+// These two give the face of a button, and its label for a screen reader.
+export const smallCard = (card) => ({
+  label: spokenCard(card),
+  face: h(`span.${colourOf(card.suit)}`, {}, card.name),
+});
+
+export const smallDie = (face, sides) => ({
+  label: `${face}`,
+  face: h("div.die", {}, faceOf(face, sides)),
+});
+
 function die({ face, sides, label }, role, whose = "") {
-  const hasPips = sides === 6;
-  const kind = [label, hasPips ? "" : `d${sides}`].filter(Boolean).join(" ");
-  const cells = hasPips
-    ? Array.from({ length: 9 }, (_, at) => h(PIPS[face - 1].includes(at) ? "i.pip" : "i"))
-    : h("b", {}, `${face}`);
+  const kind = [label, sides === 6 ? "" : `d${sides}`].filter(Boolean).join(" ");
   const spoken = `${kind || "die"} showing ${face}${role ? `, ${role}` : ""}`;
-  const drawn = h(`div.die.${role}`, { role: "img", "aria-label": spoken }, cells);
+  const drawn = h(`div.die.${role}`, { role: "img", "aria-label": spoken }, faceOf(face, sides));
   return captioned(drawn, [whose || role, kind].filter(Boolean).join(" "));
 }
 

@@ -55,20 +55,22 @@ export function playersPanel(state, actions, { ask }) {
   return folded("Add, rename or remove players", waits, list);
 }
 
-export function secretsPanel(state, actions, { guard }) {
+export function secretsPanel(state, actions) {
   const banner = h("div.looking");
-  const buttons = h("div", { role: "group", "aria-label": "Secrets" });
+  const people = h("div.buttons", { role: "group", "aria-label": "Secrets" });
+  const buttons = folded("Take the phone, and look at your secrets", people);
+  let hadSecrets = null;
   const look = (person, label, style = "") =>
-    h(`button.${style}`, { onclick: () => guard(() => actions.look(person)) }, label);
+    h(`button.${style}`, { onclick: () => actions.look(person) }, label);
 
   state.watch(["view", "looking"], ({ view, looking }) => {
     banner.hidden = !looking;
-    buttons.hidden = !view.has_secrets || Boolean(looking);
-    const people = [...view.players, HOST].map((it) => look(it, `I am ${nameOf(it)}`));
+    buttons.hidden = Boolean(looking);
+    if (hadSecrets !== view.has_secrets) buttons.open = view.has_secrets;
+    hadSecrets = view.has_secrets;
     fill(
-      buttons,
-      h("small", {}, "Take the phone, and look at your secrets:"),
-      h("div.buttons", {}, people),
+      people,
+      [...view.players, HOST].map((person) => look(person, `I am ${nameOf(person)}`)),
     );
     if (!looking) return fill(banner);
     const held = looking === HOST ? [] : view.secrets.flatMap((it) => it.cards);

@@ -4,6 +4,14 @@ import { field, fill, h, newId } from "./dom.js";
 import { inputsFor, only } from "./forms.js";
 import { same } from "./state.js";
 
+const waitsForNewGame = (text, actions) =>
+  h(
+    "p.notice",
+    { hidden: true },
+    text,
+    h("button", { onclick: () => actions.startGame({}) }, "Start one"),
+  );
+
 export function rulesForm(state, actions) {
   const ranks = Array.from({ length: 9 }, (_, at) => h("option", {}, `${at + 2}`));
   const failOn = h("select", {}, ranks);
@@ -15,16 +23,22 @@ export function rulesForm(state, actions) {
     {},
     "A game is under way. A change here is made in it too, and Undo takes it back.",
   );
-  state.watch(["latest"], ({ latest }) => (inPlay.hidden = !latest));
+  state.watch(["hasBegun"], ({ hasBegun }) => (inPlay.hidden = !hasBegun));
+  const seedWaits = waitsForNewGame("This seed is not in use. It waits for a new game. ", actions);
+  state.watch(["seedWaits"], (now) => (seedWaits.hidden = !now.seedWaits));
   const element = h(
     "form",
     { onchange: changed, onsubmit: (event) => event.preventDefault(), "aria-label": "Rules" },
     inPlay,
     h("div.row", {}, field("Cards fail up to", failOn), field("Seed for a new game", seed)),
+    seedWaits,
     problem,
     list,
   );
-  let [rows, drawn] = [[], null];
+  let rows = [];
+  // The catalogue, rules and seed that the form shows, and how many of its changes are on their way.
+  let [shown, sending] = [null, 0];
+  const toShow = ({ catalogue, settings: { rules, seed } }) => ({ catalogue, rules, seed });
 
   function row(entry, options) {
     const note = h("p.problem", { id: newId(), role: "alert" });
@@ -43,12 +57,7 @@ export function rulesForm(state, actions) {
     );
     const read = () => ({ ...Object.fromEntries(perCall), ...inputs.read() });
     const fields = h("div.options", { hidden: !options }, inputs.elements);
-    const waits = h(
-      "p.notice",
-      { hidden: true },
-      "Part of this change waits for a new game. ",
-      h("button", { onclick: () => actions.startGame({}) }, "Start one"),
-    );
+    const waits = waitsForNewGame("Part of this change waits for a new game. ", actions);
     const label = h("label", {}, box, h("b", {}, entry.name));
     const item = h("li", {}, label, h("small", {}, entry.summary), note, waits, fields);
     return { entry, box, read, fields, note, waits, item };
@@ -59,7 +68,7 @@ export function rulesForm(state, actions) {
     return { fail_on: Number(failOn.value), rules: Object.fromEntries(on) };
   }
 
-  function changed({ target }) {
+  async function changed({ target }) {
     for (const { box, fields } of rows) fields.hidden = !box.checked;
     const rules = read();
     const isOn = (name) => Object.hasOwn(rules.rules, name);
@@ -73,28 +82,35 @@ export function rulesForm(state, actions) {
       const message = need
         ? `${entry.name} needs ${need}. Switch that on too.`
         : `${entry.name} cannot be used with ${clash}. Switch one off.`;
-      if (need || clash) return actions.refuseRules({ message, rule: entry.name });
+      if (!need && !clash) continue;
+      shown = { ...shown, rules };
+      return actions.refuseRules({ message, rule: entry.name });
     }
-    actions.changeRules(
-      { rules, seed: seed.value.trim() },
-      on.find((it) => it.box === target)?.entry.name,
+    const chosen = { rules, seed: seed.value.trim() };
+    sending += 1;
+    const { ok } = await actions.changeRules(
+      chosen,
+      on.find((row) => row.box === target)?.entry.name,
     );
+    sending -= 1;
+    shown = ok ? toShow(state.now) : { ...shown, ...chosen };
   }
 
-  state.watch(["catalogue", "settings", "rulesProblem", "awaitsReset", "gameWorker"], (now) => {
-    const { catalogue, settings, rulesProblem, awaitsReset, gameWorker } = now;
-    // The form is left alone while the reader's own changes are being made, or have been refused.
-    const isOutOfDate = !same(catalogue, drawn) || (!rulesProblem && !same(read(), settings.rules));
-    if (isOutOfDate && (gameWorker === "idle" || !drawn)) draw(catalogue, settings);
+  state.watch(["catalogue", "settings", "rulesProblem", "awaitsReset"], (now) => {
+    const { catalogue, rulesProblem, awaitsReset } = now;
+    // Drawing would lose what is being typed, so it is done only for a change from elsewhere.
+    const isReadersOwn = sending > 0 || (rulesProblem && same(catalogue, shown?.catalogue));
+    if (!isReadersOwn && !same(toShow(now), shown)) draw(toShow(now));
     const beside = rows.find((it) => it.entry.name === rulesProblem?.rule)?.note ?? problem;
     for (const note of [problem, ...rows.map((it) => it.note)])
       note.textContent = note === beside ? (rulesProblem?.message ?? "") : "";
     for (const { entry, waits } of rows) waits.hidden = !awaitsReset.includes(entry.name);
   });
 
-  function draw(catalogue, settings) {
-    const chosen = settings.rules.rules;
-    [drawn, failOn.value, seed.value] = [catalogue, settings.rules.fail_on, settings.seed];
+  function draw(latest) {
+    const { catalogue, rules } = latest;
+    const chosen = rules.rules;
+    [shown, failOn.value, seed.value] = [latest, rules.fail_on, latest.seed];
     const isOn = ({ name }) => Object.hasOwn(chosen, name);
     const order = (entry) => (catalogue.own.includes(entry.name) ? 0 : isOn(entry) ? 1 : 2);
     const usable = catalogue.entries

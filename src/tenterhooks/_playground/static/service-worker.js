@@ -12,13 +12,17 @@ const REST_MS = 30_000;
 
 const absolute = (address) => new URL(address, self.registration.scope).href;
 // A server may give one page at "a/index.html", "a/", "a.html" or "a".
-const plain = (address) => address.replace(/[?#].*/, "").replace(/(index)?\.html$/, "");
+const plain = (address) =>
+  address
+    .replace(/[?#].*/, "")
+    .replace(/\.html$/, "")
+    .replace(/\/index$/, "/");
 const FILES = new Map(SITE.files.map(absolute).map((it) => [plain(it), it]));
 const PLAYGROUNDS = SITE.playgrounds.map(absolute).map(plain);
 
 let noSignalUntil = 0;
 
-async function install() {
+async function fetchMissing() {
   const cache = await caches.open(CACHE);
   const missing = [...FILES.values()];
   const fetchEach = async () => {
@@ -31,7 +35,21 @@ async function install() {
     }
   };
   await Promise.all([fetchEach(), fetchEach(), fetchEach(), fetchEach()]);
+}
+
+async function install() {
+  await fetchMissing();
   await self.skipWaiting();
+}
+
+// Tells a page whether every file is here.
+async function check(port) {
+  try {
+    await fetchMissing();
+    port.postMessage(true);
+  } catch {
+    port.postMessage(false);
+  }
 }
 
 async function activate() {
@@ -41,23 +59,35 @@ async function activate() {
   await self.clients.claim();
 }
 
-// The playground's own files must all be of one build, so they come from the copy. Any other page
-// comes from the network if that answers in time, so that readers are not left with an old one.
+// On a weak signal, a file's headers may come at once and its body not for minutes.
+async function fetchWhole(request, signal) {
+  const response = await fetch(request, { signal });
+  await response.clone().arrayBuffer();
+  return response;
+}
+
+// A playground's page and all that it loads come from the copy, so that they are of one build and
+// never wait. Any other page comes from the network if all of it arrives in time, so that readers
+// are not left with an old one.
 async function respond(request, file) {
   const name = plain(file);
-  const isPlayground = PLAYGROUNDS.includes(name) || name.includes("/_static/tenterhooks/");
+  const page = request.mode === "navigate" ? name : plain(request.referrer);
+  const isPlayground = PLAYGROUNDS.includes(page) || name.includes("/_static/tenterhooks/");
   const copy = await caches.match(file, { cacheName: CACHE, ignoreVary: true });
   if (!copy) return fetch(request);
   if (isPlayground || !name.startsWith(self.registration.scope) || Date.now() < noSignalUntil)
     return copy;
-  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
-  const response = await Promise.race([fetch(request).catch(() => null), late]);
+  const impatience = new AbortController();
+  const timer = setTimeout(() => impatience.abort(), PATIENCE_MS);
+  const response = await fetchWhole(request, impatience.signal).catch(() => null);
+  clearTimeout(timer);
   if (!response) noSignalUntil = Date.now() + REST_MS;
   return response && response.status < 500 ? response : copy;
 }
 
 addEventListener("install", (event) => event.waitUntil(install()));
 addEventListener("activate", (event) => event.waitUntil(activate()));
+addEventListener("message", (event) => event.waitUntil(check(event.ports[0])));
 addEventListener("fetch", (event) => {
   const file = FILES.get(plain(event.request.url));
   if (file && event.request.method === "GET") event.respondWith(respond(event.request, file));

@@ -1,6 +1,6 @@
 // The Share tab: a link to the rules, and downloads for the command line.
 
-import { field, h } from "./dom.js";
+import { field, fill, h } from "./dom.js";
 import { linkTo } from "./links.js";
 
 export function download(name, text) {
@@ -9,7 +9,15 @@ export function download(name, text) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export function sharePanel(state) {
+const REFUSED = "Your latest changes under Rules and odds were refused, so they are not included. ";
+const NOT_RUN = "The code in the editor has not been run as it is now, so it is not included.";
+
+export function sharePanel(state, examples) {
+  const warning = h("p.problem");
+  state.watch(["rulesProblem", "code", "draft"], ({ rulesProblem, code, draft }) => {
+    const isUntouched = !code && draft === Object.values(examples)[0];
+    fill(warning, rulesProblem && REFUSED, draft !== code && !isUntouched && NOT_RUN);
+  });
   const link = h("input", { type: "text", readonly: true, onfocus: () => link.select() });
   const copied = h("span", { role: "status" });
   const commands = h("pre.commands", { tabindex: 0 });
@@ -25,7 +33,7 @@ export function sharePanel(state) {
     h("button", { onclick: () => download(name, state.now[key]) }, label);
   const code = saver("Download the code", "my_rules.py", "code");
 
-  state.watch(["settings", "code", "query", "about"], (now) => {
+  state.watch(["settings", "code", "query", "about", "policy"], (now) => {
     link.value = linkTo(now);
     code.hidden = !now.code;
     copied.textContent = "";
@@ -36,6 +44,7 @@ export function sharePanel(state) {
   return h(
     "div",
     {},
+    warning,
     h(
       "p",
       {},

@@ -9,9 +9,13 @@ export function same(one, other) {
 
 // These fields are kept in the browser's storage.
 export const STORED = {
-  // The rules, players and seed of the next game, and the save of this one.
+  // The rules, players and seed of the next game, and what is real. Then the save of this game.
   settings: { rules: "standard", players: ["Ann", "Bo", "Cy", "Di"], seed: "" },
   save: null,
+  // Which real cards to move, which may be secret. Only Python reads it: see real.py.
+  toMove: null,
+  // The player picked for the next move. With none, it is whoever pulls next.
+  actor: null,
   // The last move, in words that anyone may see.
   latest: null,
   // Whether Play shows the form for a new game.
@@ -19,11 +23,12 @@ export const STORED = {
   // What the reader last ran, and what is in the editor. Only `code` is ever run.
   code: "",
   draft: "",
-  // The code and settings of a link that waits for Run.
+  // A link that waits for Run, with its settings, its `code`, and the editor's `draft` of that.
   link: null,
   // The odds that the reader has asked for. Without a query, they suit the rules in `about`.
   query: null,
   about: [],
+  policy: null,
   pinned: null,
 };
 
@@ -37,7 +42,9 @@ const TRANSIENT = {
   // These come from Python: see Request.play and Request.odds in bridge.py.
   view: null,
   catalogue: null,
+  hasBegun: false,
   awaitsReset: [],
+  seedWaits: false,
   rulesFile: "",
   trace: "",
   odds: null,
@@ -72,6 +79,9 @@ export class State {
     react(this.now);
   }
 }
+
+// The editor shows a link's code while that waits, and otherwise the reader's own.
+export const codeInEditor = ({ link, draft }) => link?.draft ?? draft;
 
 export const storedPart = (state) =>
   Object.fromEntries(Object.entries(STORED).map(([key, usual]) => [key, state[key] ?? usual]));

@@ -18,7 +18,10 @@ function checked(state) {
   checkSettings(state.settings);
   if (![state.save, state.code, state.draft].every(isText))
     throw new TypeError("a part is missing");
-  return storedPart({ isChoosingGame: false, ...state });
+  // Earlier releases kept a waiting link's code in the reader's own draft.
+  const isMixedUp = state.link && !isText(state.link.draft);
+  const apart = isMixedUp && { link: { ...state.link, draft: state.draft }, draft: state.code };
+  return storedPart({ isChoosingGame: false, ...state, ...apart });
 }
 
 // A browser may refuse any use of its storage, as when it is full or the window is private.
@@ -30,12 +33,39 @@ function attempt(use) {
   }
 }
 
-export class Store {
+// Gives the store for a playground of this page. A server may give one page at "a.html" or "a", or
+// else at "a/index.html" or "a/", so the key is the shortest. Earlier releases used any of them.
+export function openStore(name) {
+  const storeAt = (path) => new Store(`tenterhooks:${path}:${name}`);
+  const path = location.pathname.replace(/\.html$/, "").replace(/\/index$/, "/");
+  const store = storeAt(path);
+  for (const ending of path.endsWith("/") ? ["index", "index.html"] : [".html"])
+    attempt(() => store.takeOver(storeAt(path + ending)));
+  return store;
+}
+
+class Store {
   // What this tab last read or wrote.
   #seen = null;
 
-  constructor(name) {
-    this.key = `tenterhooks:${location.pathname}:${name}`;
+  constructor(key) {
+    this.key = key;
+  }
+
+  // Moves another store's contents here. A game that is here already joins the earlier ones.
+  takeOver(other) {
+    const text = other.#text();
+    if (text === null) return;
+    const [displaced, earlier] = [attempt(() => this.read()), this.earlier()];
+    earlier.push(...other.earlier());
+    // The old copies go first, as there may be no room for two.
+    for (const key of [other.key, `earlier-${other.key}`]) localStorage.removeItem(key);
+    localStorage.setItem(this.key, text);
+    this.#put(
+      `earlier-${this.key}`,
+      earlier.toSorted((one, another) => another.time - one.time),
+    );
+    if (displaced) this.archive(displaced);
   }
 
   // Returns null if nothing is stored, and throws if what is stored is damaged.

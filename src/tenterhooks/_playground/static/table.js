@@ -2,8 +2,9 @@
 
 import { fill, h } from "./dom.js";
 import { cardBack, piecesOf } from "./pieces.js";
+import { sentences } from "./real.js";
 
-const MANY_PIECES = 12;
+const MANY_PIECES = 10;
 // Of a deed's pulls, only the last few are drawn.
 const MOST_PULLS = 3;
 // At this danger, the felt is as red as it gets.
@@ -14,10 +15,11 @@ export function feltPanel(state) {
   const said = h("p.said", { role: "status" });
   const counters = h("ul.chips", { "aria-label": "Counters" });
   const meter = h("div.danger");
-  const element = h("div.felt", {}, meter, stage, said, counters);
+  const toDo = h("p.to-do.lines", { role: "status", "aria-label": "Real cards" });
+  const element = h("div.felt", {}, meter, stage, said, toDo, counters);
 
   state.watch(["view"], ({ view }) => {
-    const { latest, story, cards, danger } = view;
+    const { latest, story, cards, danger, instructions, asked } = view;
     const usesDeck = ["pull", "none"].includes(view.leads_with);
     const inner = (latest?.results ?? []).filter(
       (it, at, all) => it.kind === "roll" || at >= all.length - MOST_PULLS,
@@ -28,20 +30,23 @@ export function feltPanel(state) {
     ];
     fill(stage, pieces.length || !usesDeck ? pieces : cardBack());
     stage.classList.toggle("th-crowded", pieces.length > MANY_PIECES);
-    fill(
-      said,
-      (latest ? story : [firstWords(view)]).map((it) => h("span", {}, `${it} `)),
-    );
+    stage.style.setProperty("--pieces", Math.max(pieces.length, 1));
+    const isLayingOut = instructions?.moves === null;
+    fill(toDo, sentences(isLayingOut ? instructions.layout : (instructions?.moves ?? [])));
+    fill(said, sentences(latest ? story : isLayingOut ? [] : [firstWords(view)]));
+    // On a phone, the cards to tap or to lay out need the room.
+    stage.hidden = Boolean(isLayingOut || asked?.cards.length || (asked && !pieces.length));
+    element.classList.toggle("th-brief", Boolean(asked && stage.hidden));
     // A deed's last roll does not say how the deed went.
     const last = inner.at(-1)?.kind === "pull" ? inner.at(-1) : latest;
     said.dataset.result = last?.provisional ?? last?.verdict ?? last?.outcome ?? "";
 
-    fill(counters, view.facts.filter((it) => it.is_counter).map(chip));
+    fill(counters, [...view.reports, ...view.facts.filter((fact) => fact.is_counter)].map(chip));
 
     const isShown = usesDeck || last?.kind === "pull";
     const heat = isShown ? Math.min((danger ?? 0) / DEADLY, 1) : 0;
     element.style.setProperty("--heat", `${Math.round(100 * heat)}%`);
-    meter.hidden = !isShown || !view.players.length;
+    meter.hidden = !isShown || Boolean(asked) || !view.players.length;
     fill(
       meter,
       danger === null
