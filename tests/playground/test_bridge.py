@@ -246,6 +246,12 @@ def test_the_policy_decides_how_a_prompt_is_answered(policy, mean):
     assert odds["policy"] in [offered["name"] for offered in odds["policies"]]
 
 
+def test_best_play_that_is_refused_gives_the_reason():
+    query = {"measure": "total", "plan": "9000x pull", "of": "failure"}
+    fault = Page({"rules": {"ace-redraw": {}, "reseed": {}}}).odds(query, policy="lowest")["fault"]
+    assert "budget" in fault["message"]
+
+
 def test_an_answer_as_a_policy_takes_offers_as_the_usual_one_does():
     page, query = Page("dread"), {"measure": "total", "plan": "5x pull", "of": "failure"}
     then_stop = page.odds(query | {"plan": "5x pull; do task"}, policy="answer stop")

@@ -10,6 +10,7 @@ from itertools import product
 
 from .._advice import message_for
 from .._odds import api, render
+from .._odds.question import BEST
 from .._rules.rules import Rules
 from .._table.call import Call
 from .._table.table import Table
@@ -66,11 +67,20 @@ def answer(
 
 def _distribution(query: Query, start: Data, progress: Progress) -> Data:
     asked = start | queries.arguments(query, start["rules"])
-    odds, refusal = queries.exact_or_estimated(
-        lambda: api.odds(**asked, budget=BUDGET, progress=lambda *_: progress(0, False)),
-        lambda: api.simulate(
-            **asked, games=GAMES, seed=0, progress=lambda done, of: progress(done / of, True)
-        ),
+    exact = functools.partial(
+        api.odds, **asked, budget=BUDGET, progress=lambda *_: progress(0, False)
+    )
+    estimated = functools.partial(
+        api.simulate,
+        **asked,
+        games=GAMES,
+        seed=0,
+        progress=lambda done, games: progress(done / games, True),
+    )
+    # Best play cannot be estimated, so the reader is told why it was refused.
+    is_best_play = start["policy"] in BEST
+    odds, refusal = (
+        (exact(), None) if is_best_play else queries.exact_or_estimated(exact, estimated)
     )
     chances = queries.chances(odds)
     curves, last_pull = {"The chance of each number": chances}, None

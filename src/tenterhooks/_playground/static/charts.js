@@ -170,7 +170,7 @@ export function rollTable(rolls, pinned) {
       "tr",
       {},
       h("th", { scope: "row" }, `${pool}`),
-      rolls.map((it, at) => it.pool === pool && cell(it, pinned?.[at], readout)),
+      rolls.map((roll, at) => roll.pool === pool && cell(roll, pinned?.[at], readout)),
     ),
   );
   const header = ["Dice", ...distinct("cut").map((cut) => `Cut ${cut}`)].map((it) =>

@@ -92,8 +92,8 @@ export function movesPanel(state, actions, { send, enter, reply, ask }) {
     const open = choices.some((it) => it.kind === "choose") ? choices : [];
     const style = (it, at) => (at === 0 && it.kind === "choose" ? "primary" : "answer");
     const peekers = hasSecrets ? waiting.waits_for.filter((it) => it && it !== looking) : [];
-    const look = (it) =>
-      button(`I am ${nameOf(it)}`, () => actions.look(it), open.length ? "" : "primary");
+    const look = (person) =>
+      button(`I am ${nameOf(person)}`, () => actions.look(person), open.length ? "" : "primary");
     return [
       h("p.title", {}, h("small", {}, `A choice for ${people.join(" or ")}`), waiting.prompt),
       h(

@@ -32,6 +32,13 @@ export function playPanel(state, actions) {
     real.show(state.now.view.real);
   });
 
+  // Scrolls as little as it can. If the controls do not fit as well, the felt comes first.
+  function showTable() {
+    const room = innerHeight - parseFloat(getComputedStyle(top).scrollMarginTop);
+    if (top.offsetHeight <= room) top.scrollIntoView({ block: "nearest" });
+    else felt.scrollIntoView({ block: state.now.view.asked ? "start" : "nearest" });
+  }
+
   // Brings a move's result into sight. A reply is left to the control to show, but any real cards
   // to move matter more.
   async function inSight(move) {
@@ -40,9 +47,7 @@ export function playPanel(state, actions) {
     const answer = await move;
     const { revision, instructions } = state.now.view;
     if (answer.ok && (!answer.text || (instructions && revision !== before)))
-      requestAnimationFrame(() => {
-        for (const part of [top, felt]) part.scrollIntoView({ block: "nearest" });
-      });
+      requestAnimationFrame(showTable);
     return answer;
   }
 
