@@ -44,7 +44,8 @@ def moves_seen(change: Change, viewer: Viewer) -> list[Data]:
 def may_hide_moves(change: Change, viewer: Viewer) -> bool:
     """Say whether ``moves_seen`` may leave out any card. The answer reveals no secret."""
     return not _sees_every_move(change, viewer) and (
-        change.before.lobby != change.after.lobby
+        change.is_undo
+        or change.before.lobby != change.after.lobby
         or (change.result is not None and change.result.call.secret)
         or any("cards" not in move for move in moves_seen(change, viewer))
     )

@@ -23,9 +23,11 @@ def to_move(table: Table, change: Change) -> ToMove:
     visibility = table.rules.visibility
     viewers = {name: Viewer(visibility, name) for name in table.players}
     viewers |= {_SPECTATOR: Viewer(visibility), HOST: Viewer(visibility, is_host=True)}
-    if change.is_undo and visibility.face_down:  # Only the host may be told what this moved.
-        viewers = {HOST: viewers[HOST]}
-    return {name: real.what_to_move(change, viewer) for name, viewer in viewers.items()}
+    return {
+        name: real.instructions(change, viewer)
+        for name, viewer in viewers.items()
+        if not real.may_hide_moves(change, viewer)
+    }
 
 
 def instructions(table: Table, moved: ToMove, viewer: Viewer) -> Data | None:
