@@ -61,15 +61,19 @@ class WebKit:
         self.send("/url", url=address)
         self.settle()
 
-    def find(self, xpath):
-        (element,) = self.send("/element", using="xpath", value=xpath).values()
-        return f"/element/{element}"
+    def type(self, selector, keys):
+        """Send keys to an element once it is there."""
+        wait_until(
+            lambda: self.evaluate(f"Boolean(document.querySelector({json.dumps(selector)}))")
+        )
+        (element,) = self.send("/element", using="css selector", value=selector).values()
+        self.send(f"/element/{element}/value", text=keys)
+        self.settle()
 
-    def press(self, *labels):
-        for label in labels:
-            named = f"[self::button or self::label][. = '{label}' or @aria-label = '{label}']"
-            self.send(f"{self.find(f'//*{named}')}/click")
-            self.settle()
+    def press(self, *selectors):
+        """Use the space bar, as this driver's clicks can miss while the page is scrolling."""
+        for selector in selectors:
+            self.type(selector, " ")
 
     def text(self, selector):
         return self.evaluate(f"document.querySelector('{selector}').textContent").strip()
@@ -91,14 +95,15 @@ def webkit(tmp_path):
 def test_after_one_visit_a_real_card_is_played_with_no_network(webkit):
     with serving(BUILT) as server:
         webkit.open(address := f"{server.address}/playground.html")
-        webkit.send(webkit.find("//input[@aria-label = 'Player 1']") + "/value", text="Ann")
-        webkit.press("We have a real deck", "Start")
+        webkit.type("[aria-label='Player 1']", "Ann")
+        webkit.press(".th-new-game [value=cards]", ".th-new-game [type=submit]")
         wait_until(lambda: not webkit.text(".th-offline").startswith("Getting ready"))
         assert webkit.text(".th-offline").startswith("Ready for offline use")
     webkit.send("/url", url=f"{server.address}/rulebook/deck-rules.html")
     assert "Ace redraw" in webkit.text("article")
     webkit.open(address)
-    webkit.press("Ann pulls", "2 of spades")
+    webkit.press(".th-moves .th-primary", "[aria-label='2 of spades']")
+    wait_until(lambda: "2♠" in webkit.text(".th-said"))
     webkit.open(address)
     assert webkit.text(".th-said") == "Ann pulls 2♠: failure so far."
     assert webkit.text(".th-to-do") == "Shuffle 2♠ back into the deck."
