@@ -485,3 +485,15 @@ def test_arithmetic_on_a_ratio_gives_a_ratio():
     ):
         assert isinstance(result, th.Ratio)
         assert len(str(result)) > 5000 > len(repr(result))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("plain", "labelled"), [(20, 0), (0, 6)])
+def test_as_many_dice_as_the_manual_says_can_be_listed(plain, labelled):
+    def add_labelled(game):
+        for label in "abcdef"[:labelled]:
+            game.add_dice(1, label=label)
+
+    faces = th.total(lambda roll: sum(die.face for die in roll.kept))
+    odds = th.odds(faces, over=f"roll {plain}", rules=th.Rules(house(before_roll=add_labelled)))
+    assert odds.mean == Fraction(7, 2) * (plain + labelled)

@@ -33,7 +33,7 @@ Frozen = frozenset[tuple[Term, int]]
 
 # What it costs the budget to make one term, and to list one throw.
 _WORK_OF_A_TERM = 3
-_WORK_OF_A_THROW = 40
+_WORK_OF_A_THROW = 32
 # If a weight has more terms than this, a refusal blames the dice.
 _MANY_TERMS = 50
 
@@ -182,7 +182,7 @@ class Splitter:
             )
             self._budget.check_affordable(throws * _WORK_OF_A_THROW)
         divisor, found = question.ask(own, self._budget, *question.arguments)
-        self._budget.explore(_WORK_OF_A_TERM * (1 + len(found)) * (1 + len(term) / 2))
+        self._budget.explore(_WORK_OF_A_TERM * (1 + len(found)) * (1 + len(term) / 3))
         parts = [(answer, _merged(others + dice), ways) for answer, dice, ways in found]
         self._known[question][term] = divisor, parts
         return divisor, parts
@@ -251,15 +251,36 @@ def rerolled(term: Term, budget: Budget, faces: Faces) -> tuple[int, Parts]:
 
 def every_throw(term: Term, budget: Budget) -> tuple[int, Parts]:
     """What do all the dice show, lowest first?"""
-    found: list[tuple[tuple[Die, ...], Term, Term, int]] = [((), (), term, 1)]
-    for die in reversed(_possible(term)):
-        shows_it = _above(die, or_equal=True)
+    found: Parts = [((), (), 1)]
+    for kind, count in term:
+        throws = _throws_of(kind, count)
+        budget.explore(len(found) * len(throws))
         found = [
-            ((die,) * count + dice, listed + equal, lower, ways * more)
-            for dice, listed, left, ways in found
-            for count, equal, lower, more in _splits(left, shows_it, budget)
+            (dice + more_dice, listed + more_listed, ways * more_ways)
+            for dice, listed, ways in found
+            for more_dice, more_listed, more_ways in throws
         ]
-    return 1, [(dice, listed, ways) for dice, listed, _, ways in found]
+    return 1, [(tuple(sorted(dice)), listed, ways) for dice, listed, ways in found]
+
+
+def _throws_of(kind: Kind, count: int) -> Parts:
+    """List each way for some dice of one kind to fall, whatever their order."""
+    slot, die_type, weights = kind
+    found: Parts = [((), (), 1)]
+    possible = [die for die in faces_of(die_type) if weights[die.face - 1]]
+    for die in possible:
+        showing, weight = _showing(slot, die), weights[die.face - 1]
+        found = [
+            (
+                dice + (die,) * many,
+                (*listed, (showing, many)) if many else listed,
+                ways * comb(left, many) * weight**many,
+            )
+            for dice, listed, ways in found
+            for left in [count - len(dice)]
+            for many in ([left] if die is possible[-1] else range(left + 1))
+        ]
+    return found
 
 
 def _by_highest_kept(
