@@ -260,7 +260,8 @@ def every_throw(term: Term, budget: Budget) -> tuple[int, Parts]:
             for dice, listed, ways in found
             for more_dice, more_listed, more_ways in throws
         ]
-    return 1, [(tuple(sorted(dice)), listed, ways) for dice, listed, ways in found]
+    order = {die: index for index, die in enumerate(_possible(term))}.__getitem__
+    return 1, [(tuple(sorted(dice, key=order)), listed, ways) for dice, listed, ways in found]
 
 
 def _throws_of(kind: Kind, count: int) -> Parts:
