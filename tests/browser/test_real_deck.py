@@ -50,7 +50,7 @@ def test_a_rebuilt_tower_is_dealt_by_tapping_several_cards(phone):
     playground.tick("We have a real deck")
     playground.press("Ann pulls", "2 of hearts", "Stand: Ann will be out")
     expect(playground.root.get_by_text("Pass over any card that is not here")).to_be_visible()
-    playground.press("3 of spades", "Start again", "4 of spades")
+    playground.press("3 of spades", "Clear these", "4 of spades")
     expect(playground.button("4 of spades")).to_be_disabled()
     playground.press(*(f"{rank} of spades" for rank in range(5, 10)))
     assert "discards: 4♠ 5♠ 6♠ 7♠ 8♠ 9♠" in playground.unfold("Where the real cards").inner_text()

@@ -158,7 +158,10 @@ def test_the_cards_to_move_outlast_a_look_and_a_refusal_and_follow_an_undo():
     moves = ["Shuffle Q♥ back into the deck.", "Shuffle 9♠ from discards into the deck."]
     for answer in (page.ask("enter", cameUp=["Q♥"]), page.ask("show"), page.send("jump")):
         assert answer["view"]["instructions"]["moves"] == moves
-    assert page.send("undo")["view"]["instructions"]["moves"] == ["Move 9♠ from deck to discards."]
+    assert page.send("undo")["view"]["instructions"]["moves"] == [
+        "Move 9♠ from deck to discards.",
+        "Shuffle the deck, as you have looked through it.",
+    ]
     assert page.ask("set_real", real=[])["view"]["instructions"] is None
     assert page.ask("set_real", real=["cards"])["view"]["instructions"]["moves"] is None
 

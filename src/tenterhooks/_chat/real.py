@@ -63,6 +63,8 @@ def instructions(change: Change, viewer: Viewer) -> list[str]:
     for move in moves_seen(change, viewer):
         is_whole_pile = _sees_every_move(change, viewer) and _takes_whole_pile(move, change.before)
         lines.append(_instruction(move, is_whole_pile))
+    if _sees_every_move(change, viewer) and _searches_the_deck(change):
+        lines.append("Shuffle the deck, as you have looked through it.")
     return [f"  {line}" for line in lines]
 
 
@@ -86,6 +88,12 @@ def _sees_every_move(change: Change, viewer: Viewer) -> bool:
     """
     sides = change.before, change.after
     return viewer.is_host or not any(side.rules.visibility.face_down for side in sides)
+
+
+def _searches_the_deck(change: Change) -> bool:
+    """Say whether any card has to be found in the deck, as it was not drawn or dealt from it."""
+    left = set(change.before.piles.cards(DECK)).difference(change.after.piles.cards(DECK))
+    return not left.issubset(change.real_cards)
 
 
 def _takes_whole_pile(move: Data, before: Position) -> bool:

@@ -329,8 +329,8 @@ class Runner(LivePlay):
     def _thrown_by_rule(self, dice: tuple[DieType, ...], rule: str) -> tuple[Die, ...]:
         is_real = "dice" in self._move.real
         if not is_real and self._typed is not None and self._typed.faces:
-            # During a roll, a rule's dice take typed faces only if the move says so, and never
-            # before the pool is thrown. At other times they always do.
+            # Outside a roll, a rule's dice take the typed faces. In a roll they do so only on the
+            # second try of ``run_move``, and only once the pool is thrown.
             is_real = self._action.kind != "roll" or (
                 self._move.has_rules_dice and self.step is not RollAction.begin
             )

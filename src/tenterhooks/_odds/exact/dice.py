@@ -203,8 +203,8 @@ def _in_and_outside(term: Term, wanted: str) -> tuple[Term, Term]:
 
 def highest_kept(term: Term, budget: Budget, cut: int) -> tuple[int, Parts]:
     """Which is the highest die that a Cut keeps?"""
-    # It is no higher than a given die when at most ``cut`` dice are above that one. So the ways for
-    # it to be just that die are those, less the same for the die below.
+    # ways(it is d) = ways(it is at most d) - ways(it is at most the die below d).
+    # It is at most d when no more than ``cut`` dice are above d.
     parts: Parts = []
     at_most_previous: list[tuple[Term, int]] = []
     for die in _possible(term):

@@ -38,7 +38,7 @@ _WORK_OF_A_NODE = 3
 _SUSPICIOUS_DEPTH = 30
 # That test repeats patterns of answers, up to this long.
 _LONGEST_PERIOD = 6
-# Each throw makes the next dearer, so a step with more than this many could never be exact.
+# Each throw makes the next dearer, so a step counts as endless once it has made this many.
 _MOST_THROWS = 200
 _TAKE_OFFER = {cls.take_offer for cls in ACTIONS.values()}
 

@@ -32,13 +32,16 @@ export function layoutPanel(state) {
 // Asks what came up. `enter` gets the cards or faces, or none to leave them to the table.
 export function whatCameUp({ prompt, count, cards, dice, passes_over: passesOver }, enter) {
   const [keys, soFar] = [h("div.keypad", { "data-keypad": true }), h("p", { role: "status" })];
-  const again = h("button.quiet", { onclick: () => show([]) }, "Start again");
+  const again = h("button.quiet", { onclick: () => show([]) }, "Clear these");
   const random = h("button", { onclick: () => submit([]) }, "Leave it to the table");
   const element = h(
     "fieldset.came-up",
     {},
     h("legend.title", {}, `${prompt} What came up?`),
     passesOver && h("small", {}, "Pass over any card that is not here, and shuffle it back."),
+    count > 1 &&
+      cards.length > 0 &&
+      h("small", {}, "Hold these until the last is tapped. If you stop, shuffle them back."),
     keys,
     count > 1 && soFar,
     h("div.buttons", {}, random, count > 1 && again),
