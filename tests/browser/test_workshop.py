@@ -241,7 +241,8 @@ def test_a_change_of_rules_erases_no_choice_and_says_what_waits_for_a_new_game(p
 def test_refused_odds_are_estimated_and_said_to_be(playground):
     playground.write(
         HEAD
-        + "    def after_pull(self, game):\n        while game.roll_die() == 6:\n            pass"
+        + "    def offer_on_pull(self, pull):\n"
+        + "        return th.Offer('Again', redraw=True) if pull.card.rank == 2 else None"
     )
     playground.press("Run")
     assert playground.odds().endswith("That is an estimate.")
