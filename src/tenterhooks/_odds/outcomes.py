@@ -34,6 +34,9 @@ class OutcomeAndTags(Measure):
 
     function: Callable[[Any], object] = _outcome_and_tags
 
+    def functions(self) -> list[object]:
+        return []
+
     def advance(self, tally: Any, score: Any, place: int) -> tuple[Hashable, Hashable]:
         return NOTHING, score
 

@@ -11,8 +11,9 @@ from __future__ import annotations
 import functools
 import types
 from collections.abc import Callable, Container, Iterable, Mapping
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
+import attrs
 import pluggy
 
 from .. import _checks as checks
@@ -53,7 +54,8 @@ _UNFETCHED = {
 }
 
 
-class _Context(NamedTuple):
+@attrs.define
+class _Context:
     """What pluggy passes on as ``game``. Each adapter makes its rule's own ``Game`` from it."""
 
     play: Any

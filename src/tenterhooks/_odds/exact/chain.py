@@ -38,7 +38,7 @@ from .handover import Paused, Present, present_of
 from .play import Shared
 from .state import (
     ACTION_FIELDS,
-    CONSTANTS,
+    CONSTANTS_MASK,
     DICE_VARIABLES,
     IN_PLAY,
     ONCE_IT_STANDS,
@@ -120,7 +120,7 @@ class MarkovChain:
         self.question, self.measure, self.layout = question, measure, layout
         self.budget = shared.budget
         self._variables, needed = layout.variables, layout.abstraction.needed
-        self._step, self._constants = layout.variables["step"], layout.mask(CONSTANTS)
+        self._step = layout.variables["step"]
         self._choose = EngineStep(self._ask_policy)
         self._score_result = EngineStep(
             lambda action, play: self._score(play, measure.score(action.result())), WHEN_MEASURED
@@ -149,7 +149,7 @@ class MarkovChain:
         self._composer = Composer(self._explorer.step, dropped_at, layout, self.budget)
         self._phases, self.positions = _Ids(), _Ids()
         self.start = self.positions[layout.start]
-        self.choices = functools.cache(self._choices)
+        self.choices = LazyDict(self._choices).__getitem__
         # The rows found so far, by phase, by the constants that it has read, and by position.
         self._rows: dict[tuple[int, int, int], dict[int, Row]] = defaultdict(dict)
         self._constants_read: dict[int, int] = defaultdict(int)
@@ -159,6 +159,10 @@ class MarkovChain:
         self._checked_calls = {
             key: checked_call(question.rules, call) for key, call in calls.items()
         }
+
+    def close(self) -> None:
+        """Free the trees and rows now. They are in reference cycles, which are collected late."""
+        vars(self).clear()
 
     def calls(self) -> Iterator[PlanItem]:
         """Yield each item of the plan. The other methods answer for the item yielded last."""
@@ -220,7 +224,7 @@ class MarkovChain:
                 except IllegalActionError as error:
                     rows[at] = self._row_if_illegal(context, phase, position, error)
                     continue
-                if newly_read := reads & self._constants & ~read:
+                if newly_read := reads & CONSTANTS_MASK & ~read:
                     self._constants_read[phase] |= newly_read
                 else:
                     known[position] = rows[at]
@@ -347,9 +351,9 @@ class MarkovChain:
             rules = rules_during(rules, action.call)
             action = turn.start(context.making, rules.no_reports)
         bits = self.layout.pack_action(action)
-        phase = (bits & ~self._constants) + self._code(action, step or type(action).begin, rules)
+        phase = (bits & ~CONSTANTS_MASK) + self._code(action, step or type(action).begin, rules)
         seats = (self.layout.pack_value(name, getattr(turn, name)) for name in ("players", "out"))
-        return _Start(action, (bits & self._constants) + sum(seats), self._phases[phase])
+        return _Start(action, (bits & CONSTANTS_MASK) + sum(seats), self._phases[phase])
 
     @functools.cached_property
     def _present(self) -> Present:
@@ -362,7 +366,7 @@ class MarkovChain:
         context, rules = cast(Context, turn), self.question.rules
 
         def packed(paused: Paused, step: EngineStep) -> int:
-            bits = self.layout.pack_action(paused.action) & ~self._constants
+            bits = self.layout.pack_action(paused.action) & ~CONSTANTS_MASK
             bits += self._variables["frame"].bits(paused.frame or UNTRACKED)
             return bits + self._code(paused.action, step, rules)
 

@@ -17,6 +17,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from math import comb, gcd, lcm, prod
 from typing import Any, NamedTuple
 
+import attrs
+
 from ..._core.dice import Die, DieType, faces_of, type_of
 from .budget import Budget
 
@@ -38,7 +40,8 @@ _WORK_OF_A_THROW = 32
 _MANY_TERMS = 50
 
 
-class Weight(NamedTuple):
+@attrs.define
+class Weight:
     """Each term has a whole-number coefficient, over one denominator."""
 
     denominator: int
@@ -74,9 +77,9 @@ def added(weights: Sequence[Weight]) -> Weight:
         return weights[0]
     denominator = lcm(*[weight.denominator for weight in weights])
     total: dict[Term, int] = defaultdict(int)
-    for own_denominator, terms in weights:
-        scale = denominator // own_denominator
-        for term, coefficient in terms.items():
+    for weight in weights:
+        scale = denominator // weight.denominator
+        for term, coefficient in weight.terms.items():
             total[term] += coefficient * scale
     return Weight(denominator, {term: value for term, value in total.items() if value})
 
@@ -221,7 +224,8 @@ def count_kept(term: Term, budget: Budget, faces: Faces, cut: int) -> tuple[int,
     passing = dict(faces).__getitem__
     if not cut or _are_the_highest(faces):  # Then any that are cut are the first to pass.
         splits = _splits(term, passing, budget)
-        return 1, [(max(count - cut, 0), yes + no, ways) for count, yes, no, ways in splits]
+        parts = [(max(count - cut, 0), yes + no, ways) for count, yes, no, ways in splits]
+        return 1, parts if any(kept for kept, _, _ in parts) else [(0, term, 1)]
     if cut >= sum(count for _, count in term):
         return 1, [(0, term, 1)]
     return 1, [

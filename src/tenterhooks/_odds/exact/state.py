@@ -6,6 +6,7 @@ docstring shows the resulting layout.
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import chain
 from typing import Any, NamedTuple
@@ -27,7 +28,7 @@ IN_PLAY, ONCE_IT_STANDS, WHEN_MEASURED = range(3)
 
 # These are as they were when the action began: a step's changes go in "by_host" and "left".
 # Stored states leave their bits zero, and they are filled in for a step.
-CONSTANTS = ("call", "player", "number", "players", "out")
+_CONSTANTS = ("call", "player", "number", "players", "out")
 # Steps only ever add to these, so they are not computed at all unless something reads them.
 APPEND_ONLY = ("tags", "taken", "reports", "results")
 # These differ from call to call, so nothing can read them until they are known to be needed.
@@ -48,7 +49,7 @@ _ENGINE_VARIABLES = (
 )
 _NEVER_DROPPED = (
     *_ENGINE_VARIABLES,
-    *("offers", "prompt", "leaving", "verdict", "outcome", *CONSTANTS),
+    *("offers", "prompt", "leaving", "verdict", "outcome", *_CONSTANTS),
     *("unthrown", "unthrown_aside"),  # Between steps these are nearly always empty.
 )
 _ABOUT_DICE = (
@@ -62,8 +63,18 @@ ACTION_FIELDS: dict[type[Action], tuple[str, ...]] = {
 }
 _VARIABLES = tuple(dict.fromkeys(chain(_NEVER_DROPPED, _ABOUT_DICE, *ACTION_FIELDS.values())))
 _VARIABLE_BITS = 24
+_ONE_VARIABLE = (1 << _VARIABLE_BITS) - 1
+_SHIFTS = {name: index * _VARIABLE_BITS for index, name in enumerate(_VARIABLES)}
 PHASE_BITS = len(_VARIABLES) * _VARIABLE_BITS
 PHASE_MASK = (1 << PHASE_BITS) - 1
+
+
+def _mask(names: Iterable[str]) -> int:
+    return sum(_ONE_VARIABLE << _SHIFTS[name] for name in set(names))
+
+
+CONSTANTS_MASK = _mask(_CONSTANTS)
+_DROPPABLE = PHASE_MASK - _mask(_NEVER_DROPPED)
 
 
 @attrs.frozen
@@ -131,7 +142,7 @@ class StateVariable:
 
     def __init__(self, shift: int, initial: object) -> None:
         self.shift = shift
-        self.mask = ((1 << _VARIABLE_BITS) - 1) << shift
+        self.mask = _ONE_VARIABLE << shift
         self.values: list[Any] = [initial]
         self._bits: dict[Hashable, int] = {initial: 0}
 
@@ -180,15 +191,11 @@ class Layout:
 
     def __init__(self, pack: Pack, start: Position, abstraction: Abstraction) -> None:
         self.pack, self.abstraction, self._position = pack, abstraction, start
-        self.members = [
-            tuple(filter(members.__contains__, pack.cards)) for members in abstraction.classes
-        ]
-        self.class_of = {card: at for at, cards in enumerate(self.members) for card in cards}
-        self.had_own_luck, self.width = start.turn.had_own_luck, 0
-        self.variables = {name: self._variable(UNTRACKED) for name in _VARIABLES}
+        self.had_own_luck, self._width = start.turn.had_own_luck, PHASE_BITS
+        self.variables = {name: StateVariable(shift, UNTRACKED) for name, shift in _SHIFTS.items()}
         self.piles: dict[str, PileBits] = LazyDict(self._pile_bits)
         self.memory: dict[Key, StateVariable] = LazyDict(
-            lambda key: self._variable(start.memory.get(key))
+            lambda key: StateVariable(self._allocate(_VARIABLE_BITS), start.memory.get(key))
         )
         # For each rule whose whole memory has been read, the keys that were known at the time.
         self.listed: dict[str, list[Key]] = LazyDict(self._keys_so_far)
@@ -198,15 +205,22 @@ class Layout:
             for cards, shift in zip(abstraction.classes, self.piles[pile].shifts, strict=True)
         )
 
-    def mask(self, names: Iterable[str]) -> int:
-        return sum(self.variables[name].mask for name in set(names))
+    @functools.cached_property
+    def members(self) -> list[tuple[Card, ...]]:
+        """The cards of each class, in order."""
+        classes = self.abstraction.classes
+        return [tuple(filter(cards.__contains__, self.pack.cards)) for cards in classes]
+
+    @functools.cached_property
+    def class_of(self) -> dict[Card, int]:
+        return {card: index for index, cards in enumerate(self.members) for card in cards}
 
     def unread_from(self, stage: int) -> int:
         """Return the mask of the variables that nothing reads at this stage or later."""
         needed = [name for name, last in self.abstraction.needed.items() if last >= stage]
         if any(name in needed for name in DICE_VARIABLES):
             needed += _ABOUT_DICE
-        return PHASE_MASK - self.mask([*_NEVER_DROPPED, *filter(self.variables.get, needed)])
+        return _DROPPABLE & ~_mask(filter(_SHIFTS.__contains__, needed))
 
     def pack_action(self, action: Action) -> int:
         """Pack the fields of a real action."""
@@ -228,14 +242,11 @@ class Layout:
         return [key for key in keys if key[0] == rule]
 
     def _allocate(self, bits: int) -> int:
-        self.width += bits
-        return self.width - bits
-
-    def _variable(self, initial: object) -> StateVariable:
-        return StateVariable(self._allocate(_VARIABLE_BITS), initial)
+        self._width += bits
+        return self._width - bits
 
     def _pile_bits(self, pile: str) -> PileBits:
-        widths = [len(cards).bit_length() for cards in self.members]
+        widths = [len(cards).bit_length() for cards in self.abstraction.classes]
         shifts = tuple(map(self._allocate, widths))
         masks = tuple(((1 << w) - 1) << shift for w, shift in zip(widths, shifts, strict=True))
         return PileBits(shifts, masks, sum(masks))

@@ -28,10 +28,7 @@ from .play import Shared
 from .state import JUST_DRAWN, UNTRACKED, DrawnCard, Layout, Refinement
 from .tracing import Answer, ChanceQuestion, DiceChange, Trace
 from .transitions import ReadSetMemo, Transitions, endless_offer, in_lowest_terms
-from .trees import Learner, Tree
-
-# The weights of the paths that have led to each state.
-Arrivals = dict[int, list[Weight]]
+from .trees import Learner, Node, Tree
 
 _WORK_OF_A_NODE = 3
 # Each time that a path has this many more answers, we test whether the step can go on for ever.
@@ -60,7 +57,7 @@ class StepExplorer:
         self._drops = {self._step.bits(step): mask for step, mask in drops.items()}
         self._card = layout.variables["card"]
         self._just_drawn = self._card.bits(JUST_DRAWN)
-        classes = range(len(layout.members))
+        classes = range(len(layout.abstraction.classes))
         self._draws = [self._card.bits(DrawnCard(at, DECK)) - self._just_drawn for at in classes]
         self._memos: dict[int, ReadSetMemo[Transitions]] = defaultdict(ReadSetMemo)
         # The code of the steps that are endless, and for others the depth of the next test.
@@ -77,10 +74,10 @@ class StepExplorer:
             return found
         self._reads = self._frozen.mask
         ends = self._while_there_are_dice(state)
-        total = lcm(*[denominator for _, _, denominator in ends])
+        total = lcm(*[weight.denominator for _, weight in ends])
         changes: dict[int, int] = defaultdict(int)
-        for end, ways, denominator in ends:
-            changes[end - state] += ways * (total // denominator)
+        for end, weight in ends:
+            changes[end - state] += weight.ways * (total // weight.denominator)
         return memo.add(state, self._reads, in_lowest_terms(changes))
 
     def after_certain_step(self, state: int) -> int:
@@ -102,52 +99,48 @@ class StepExplorer:
         self._budget.explore(len(masks))
         return reads | self._card.mask | self._code_mask, in_lowest_terms(changes)
 
-    def _while_there_are_dice(self, start: int) -> list[tuple[int, int, int]]:
+    def _while_there_are_dice(self, start: int) -> list[tuple[int, Weight]]:
         """Move every state on by one step at a time. List each end, with its chance."""
         held, ends, offers_taken = self._frozen.get(start), [], 0
         playing = {start & ~self._frozen.mask: CERTAIN if held is UNTRACKED else dice.thawed(held)}
         while playing:
-            arrivals: Arrivals = defaultdict(list)
+            arrivals: dict[int, list[Weight]] = defaultdict(list)
             for state, weight in playing.items():
-                self._walk_to_the_end(state, weight, arrivals)
+                for end, part in self._leaves(state, weight):
+                    arrivals[end].append(part)
             playing = {}
             for state, weights in arrivals.items():
-                step = state & self._step.mask
                 weight = dice.added(weights)
-                keeps_dice = weight.has_dice and not self._drops.get(step, 0) & self._frozen.mask
-                if keeps_dice and step not in self._checkpoints:
-                    playing[state] = weight
+                if not weight.has_dice:
+                    ends.append((state, weight))
+                elif state & self._step.mask in self._checkpoints:
+                    ends.append((state + self._frozen.bits(dice.frozen(weight)), weight))
                 else:
-                    frozen = self._frozen.bits(dice.frozen(weight)) if keeps_dice else 0
-                    ends.append((state + frozen, weight.ways, weight.denominator))
+                    playing[state] = weight
             taking = [state for state in playing if self._step.get(state) in _TAKE_OFFER]
             if (offers_taken := offers_taken + bool(taking)) > limits.OFFERS_TAKEN:
                 raise endless_offer(self._layout.variables["chosen"].get(taking[0]))
         return ends
 
-    def _walk_to_the_end(self, state: int, weight: Weight, arrivals: Arrivals) -> None:
+    def _leaves(self, state: int, weight: Weight) -> list[tuple[int, Weight]]:
         """Take one step. If it is endless, cut off its least likely paths, up to the tolerance."""
-        leaves = None if state & self._code_mask in self._endless else self._walk(state, weight)
-        if leaves is None:
-            skipped = self._layout.variables["skipped"]
-            cut_off = skipped.set(self._step.set(state, None), CUT_OFF)
-            self._reads |= skipped.mask
-            allowed = self._layout.abstraction.tolerance * _chance(weight)
-            least = allowed / 100
-            while True:
-                leaves = self._walk(state, weight, least, cut_off) or []
-                if sum(_chance(part) for end, part in leaves if end == cut_off) <= allowed:
-                    break
-                least /= 10
-        for end, part in leaves:
-            dropped = self._drops.get(end & self._step.mask, 0)
-            self._reads |= dropped
-            arrivals[end & ~dropped].append(part)
+        if state & self._code_mask not in self._endless and (leaves := self._walk(state, weight)):
+            return leaves
+        skipped, dropped = self._layout.variables["skipped"], self._drops[self._step.bits(None)]
+        cut_off = skipped.set(self._step.set(state, None), CUT_OFF) & ~dropped
+        self._reads |= skipped.mask | dropped
+        allowed = self._layout.abstraction.tolerance * _chance(weight)
+        least = allowed / 100
+        while True:
+            leaves = self._walk(state, weight, least, cut_off)
+            if sum(_chance(part) for end, part in leaves if end == cut_off) <= allowed:
+                return leaves
+            least /= 10
 
     def _walk(
         self, state: int, start: Weight, least: float = 0, cut_off: int = 0
-    ) -> list[tuple[int, Weight]] | None:
-        """List the leaves that a state reaches, or return None if the step proves endless.
+    ) -> list[tuple[int, Weight]]:
+        """List the leaves that a state reaches. If the step proves endless, the list is empty.
 
         A path whose chance falls below ``least`` ends at once, in the state ``cut_off``.
         """
@@ -161,27 +154,33 @@ class StepExplorer:
             if least and _chance(weight) < least:
                 leaves.append((cut_off, weight.without_dice()))
                 continue
-            reads, node = tree.find(state) or self._learner.grow(tree, state, answers)
+            last = answers[-1].value if answers else None
+            reads, node = tree.find(state, last) or self._learner.grow(tree, state, answers)
             self._reads |= reads
-            if node.dice_changes:
-                weight = self._changed(weight, node.dice_changes)
             if node.question is None:
-                self._reads |= node.written  # A transition is relative to their old values.
-                leaves.append((node.after(state), weight))
+                leaves.append(self._at_leaf(state, node, weight))
                 continue
             if not least and len(answers) > self._next_test.get(code, _SUSPICIOUS_DEPTH):
                 self._next_test[code] = len(answers) + _SUSPICIOUS_DEPTH
                 if self._is_endless(state, start, answers):
                     self._endless.add(code)
-                    return None
-            subject, parts = node.question.subject, self._split(weight, node.question)
+                    return []
+            subject = node.question.subject
+            parts = self._split(self._changed(weight, node.dice_changes), node.question)
             self._budget.explore(_WORK_OF_A_NODE * len(parts))
             for branch in reversed(range(len(parts))):
                 value, part = parts[branch]
-                paths.append(
-                    (node.subtrees[value], (*answers, Answer(subject, value, branch)), part)
-                )
+                paths.append((node.subtree, (*answers, Answer(subject, value, branch)), part))
         return leaves
+
+    def _at_leaf(self, state: int, leaf: Node, weight: Weight) -> tuple[int, Weight]:
+        """Make a leaf's changes, and drop whatever the steps that follow do not read."""
+        end = leaf.after(state)
+        dropped = self._drops.get(end & self._step.mask, 0)
+        self._reads |= leaf.written | dropped  # A transition is relative to their old values.
+        if dropped & self._frozen.mask:
+            return end & ~dropped, weight.without_dice()
+        return end & ~dropped, self._changed(weight, leaf.dice_changes)
 
     def _changed(self, weight: Weight, changes: Iterable[DiceChange]) -> Weight:
         for function, arguments in changes:

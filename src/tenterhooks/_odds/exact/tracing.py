@@ -32,7 +32,8 @@ class ChanceQuestion(NamedTuple):
     was_visible: bool = False
 
 
-class Answer(NamedTuple):
+@attrs.define
+class Answer:
     subject: Hashable
     value: Hashable
     # Its index among the answers that were possible.

@@ -51,18 +51,23 @@ def in_lowest_terms(changes: dict[int, int]) -> Transitions:
     return Transitions(sum(changes.values()), changes)
 
 
-class ReadSetMemo(dict[int, dict[int, tuple[int, T]]]):
-    """A memo keyed by read set: first by the mask of what was read, then by those bits."""
+class ReadSetMemo(dict[int, dict[tuple[Hashable, int], tuple[int, T]]]):
+    """A memo keyed by read set: first by the mask of what was read, then by those bits.
 
-    def find(self, state: int) -> tuple[int, T] | None:
+    If a result depends on anything besides the state, that is passed as ``given``.
+    """
+
+    __slots__ = ()
+
+    def find(self, state: int, given: Hashable = None) -> tuple[int, T] | None:
         """Return the mask and the result of any entry that fits a state."""
         for reads, entries in self.items():
-            if found := entries.get(state & reads):
+            if found := entries.get((given, state & reads)):
                 return found
         return None
 
-    def add(self, state: int, reads: int, result: T) -> tuple[int, T]:
-        found = self.setdefault(reads, {})[state & reads] = (reads, result)
+    def add(self, state: int, reads: int, result: T, given: Hashable = None) -> tuple[int, T]:
+        found = self.setdefault(reads, {})[given, state & reads] = (reads, result)
         return found
 
 
