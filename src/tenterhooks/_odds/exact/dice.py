@@ -16,14 +16,28 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from math import comb, gcd, lcm, prod
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 import attrs
 
 from ..._core.dice import Die, DieType, faces_of, type_of
 from .budget import Budget
 
-# A kind of die: its slot, its type, and a weight for each face, in lowest terms.
-Kind = tuple[str, DieType, tuple[int, ...]]
+
+@attrs.frozen(eq=False)
+class Kind:
+    """A kind of die. ``_kind`` makes only one of each, so that terms are quick to hash."""
+
+    slot: str
+    die_type: DieType
+    # A weight for each face, in lowest terms, and their sum.
+    weights: tuple[int, ...]
+    total: int
+    sort_key: tuple[Any, ...]
+
+
+_KINDS: WeakValueDictionary[Hashable, Kind] = WeakValueDictionary()
+
 # Some dice, as how many there are of each kind. They are sorted, with each kind once.
 Term = tuple[tuple[Kind, int], ...]
 # Some faces of each type of die, as a bit mask with face 1 as the lowest bit.
@@ -52,8 +66,8 @@ class Weight:
         """The numerator of the chance, however the dice fall."""
         total = 0
         for term, ways in self.terms.items():
-            for (_, _, weights), count in term:
-                ways *= sum(weights) ** count
+            for kind, count in term:
+                ways *= kind.total**count
             total += ways
         return total
 
@@ -100,7 +114,7 @@ def thawed(dice: Frozen) -> Weight:
 
 def with_thrown(weight: Weight, slot: str, types: tuple[DieType, ...]) -> Weight:
     counts = Counter(types).items()
-    fresh = tuple(((slot, die_type, (1,) * die_type.sides), count) for die_type, count in counts)
+    fresh = tuple((_kind(slot, each, (1,) * each.sides), count) for each, count in counts)
     return _product(weight, Weight(prod([die_type.sides for die_type in types]), {fresh: 1}))
 
 
@@ -110,11 +124,13 @@ def with_known(weight: Weight, slot: str, dice: tuple[Die, ...]) -> Weight:
 
 def with_frozen(weight: Weight, prefix: str, dice: Frozen) -> Weight:
     """Add some other dice, with a prefix before the names of their slots."""
-    moved = (
-        (tuple(((prefix + slot, *die), count) for (slot, *die), count in term), coefficient)
-        for term, coefficient in dice
-    )
-    return _product(weight, thawed(frozenset(moved)))  # type: ignore[arg-type]
+
+    def moved(term: Term) -> Term:
+        return tuple(
+            (_kind(prefix + kind.slot, kind.die_type, kind.weights), count) for kind, count in term
+        )
+
+    return _product(weight, thawed(frozenset((moved(term), ways) for term, ways in dice)))
 
 
 def without(weight: Weight, prefix: str) -> Weight:
@@ -123,9 +139,8 @@ def without(weight: Weight, prefix: str) -> Weight:
     for term, coefficient in weight.terms.items():
         kept: Term = ()
         for kind, count in term:
-            slot, _, weights = kind
-            if slot.startswith(prefix):
-                coefficient *= sum(weights) ** count
+            if kind.slot.startswith(prefix):
+                coefficient *= kind.total**count
             else:
                 kept += ((kind, count),)
         if total := terms.pop(kept, 0) + coefficient:
@@ -181,7 +196,7 @@ class Splitter:
         own, others = _in_and_outside(term, question.slot)
         if question.ask is every_throw:
             throws = prod(
-                comb(count + sum(map(bool, weights)) - 1, count) for (_, _, weights), count in own
+                comb(count + sum(map(bool, kind.weights)) - 1, count) for kind, count in own
             )
             self._budget.check_affordable(throws * _WORK_OF_A_THROW)
         divisor, found = question.ask(own, self._budget, *question.arguments)
@@ -191,13 +206,12 @@ class Splitter:
         return divisor, parts
 
 
-def _in_and_outside(term: Term, wanted: str) -> tuple[Term, Term]:
+def _in_and_outside(term: Term, slot: str) -> tuple[Term, Term]:
     """Split a term into the dice of one slot and all the others."""
     inside: Term = ()
     outside: Term = ()
     for kind, count in term:
-        slot, _, _ = kind
-        if slot == wanted:
+        if kind.slot == slot:
             inside += ((kind, count),)
         else:
             outside += ((kind, count),)
@@ -238,12 +252,12 @@ def count_kept(term: Term, budget: Budget, faces: Faces, cut: int) -> tuple[int,
 def rerolled(term: Term, budget: Budget, faces: Faces) -> tuple[int, Parts]:
     """Reroll the dice that show one of some faces. Did any?"""
     passing, after, ways, divisor = dict(faces).__getitem__, [], 1, 1
-    for (slot, die_type, weights), count in term:
-        stays = _masked(weights, ~passing(die_type))
-        again = sum(weights) - sum(stays)
-        kind, factor = _kind(slot, die_type, [again + weight * die_type.sides for weight in stays])
-        after.append((kind, count))
-        ways, divisor = ways * factor**count, divisor * die_type.sides**count
+    for kind, count in term:
+        stays, sides = _masked(kind, ~passing(kind.die_type)), kind.die_type.sides
+        again = kind.total - sum(stays)
+        new_kind, factor = _reweighted(kind, [again + weight * sides for weight in stays])
+        after.append((new_kind, count))
+        ways, divisor = ways * factor**count, divisor * sides**count
     parts: Parts = [(True, tuple(after), ways)]
     for _, _, none_pass, their_ways in _splits(term, passing, budget, most=0):
         parts += [
@@ -270,11 +284,10 @@ def every_throw(term: Term, budget: Budget) -> tuple[int, Parts]:
 
 def _throws_of(kind: Kind, count: int) -> Parts:
     """List each way for some dice of one kind to fall, whatever their order."""
-    slot, die_type, weights = kind
     found: Parts = [((), (), 1)]
-    possible = [die for die in faces_of(die_type) if weights[die.face - 1]]
+    possible = _possible([(kind, count)])
     for die in possible:
-        showing, weight = _showing(slot, die), weights[die.face - 1]
+        showing, weight = _showing(kind.slot, die), kind.weights[die.face - 1]
         found = [
             (
                 dice + (die,) * many,
@@ -310,7 +323,7 @@ def _splits(
     """List each way for up to ``most`` dice to show some faces."""
     found: Sequence[_Split] = ()
     for kind, count in term:
-        own = _binomial(kind, count, faces(kind[1]), min(count, most))
+        own = _binomial(kind, count, faces(kind.die_type), min(count, most))
         budget.explore(1 + len(found) * len(own))
         if not own:
             return ()
@@ -331,9 +344,7 @@ def _splits(
 
 @functools.lru_cache(maxsize=2048)
 def _binomial(kind: Kind, count: int, faces: int, most: int) -> tuple[_Split, ...]:
-    slot, die_type, weights = kind
-    yes, yes_factor = _kind(slot, die_type, _masked(weights, faces))
-    no, no_factor = _kind(slot, die_type, _masked(weights, ~faces))
+    (yes, yes_factor), (no, no_factor) = _only(kind, faces), _only(kind, ~faces)
     return tuple(
         (
             passed,
@@ -346,18 +357,31 @@ def _binomial(kind: Kind, count: int, faces: int, most: int) -> tuple[_Split, ..
     )
 
 
-def _masked(weights: tuple[int, ...], faces: int) -> list[int]:
-    return [weight if faces >> at & 1 else 0 for at, weight in enumerate(weights)]
+@functools.lru_cache(maxsize=256)
+def _only(kind: Kind, faces: int) -> tuple[Kind, int]:
+    """Keep only some faces of a kind of die."""
+    return _reweighted(kind, _masked(kind, faces))
 
 
-def _kind(slot: str, die_type: DieType, weights: list[int]) -> tuple[Kind, int]:
-    """Return a kind of die, and the factor that was taken out of its weights."""
+def _masked(kind: Kind, faces: int) -> list[int]:
+    return [weight if faces >> face & 1 else 0 for face, weight in enumerate(kind.weights)]
+
+
+def _reweighted(kind: Kind, weights: list[int]) -> tuple[Kind, int]:
+    """Give a kind other weights. Also return the common factor that is taken out of them."""
     factor = gcd(*weights)
-    return (slot, die_type, tuple([weight // (factor or 1) for weight in weights])), factor
+    lowest_terms = tuple([weight // (factor or 1) for weight in weights])
+    return _kind(kind.slot, kind.die_type, lowest_terms), factor
 
 
 def _showing(slot: str, die: Die) -> Kind:
-    return slot, type_of(die), tuple(int(face == die.face) for face in range(1, die.sides + 1))
+    weights = tuple(int(face == die.face) for face in range(1, die.sides + 1))
+    return _kind(slot, type_of(die), weights)
+
+
+def _kind(slot: str, die_type: DieType, weights: tuple[int, ...]) -> Kind:
+    key = slot, die_type, weights
+    return _KINDS.get(key) or _KINDS.setdefault(key, Kind(*key, sum(weights), key))
 
 
 def _merged(term: Term) -> Term:
@@ -369,15 +393,15 @@ def _merged(term: Term) -> Term:
         counts = dict.fromkeys(counts, 0)
         for kind, count in term:
             counts[kind] += count
-    return tuple(sorted(counts.items()))
+    return tuple(sorted(counts.items(), key=lambda dice: dice[0].sort_key))
 
 
 def _possible(term: Iterable[tuple[Kind, int]]) -> list[Die]:
     """List every die that some of these may show, lowest first."""
     shown = {
-        (face, die_type)
-        for (_, die_type, weights), _ in term
-        for face, weight in enumerate(weights)
+        (face, kind.die_type)
+        for kind, _ in term
+        for face, weight in enumerate(kind.weights)
         if weight
     }
     return [faces_of(die_type)[face] for face, die_type in sorted(shown)]

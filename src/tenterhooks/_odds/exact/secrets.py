@@ -75,8 +75,8 @@ class Spectator:
         """Return as much of a packed phase as a spectator is sure to know."""
         frames, frozen = self._variables["frame"], self._variables["frozen"]
         frame = frames.get(phase)
-        if frame is not UNTRACKED and (frame.has_own_luck or frame.reads & self._unseen_keys):
-            return phase & ~frames.mask & ~frozen.mask, frame.told
+        if frame is not UNTRACKED and (frame.wait.has_own_luck or frame.reads & self._unseen_keys):
+            return phase & ~frames.mask & ~frozen.mask, frame.wait.told
         return phase & ~frozen.mask
 
     def _refuse(self) -> None:

@@ -60,33 +60,29 @@ class Nondeterministic(BaseException):
     """A step did two different things in the same state, with the same answers."""
 
 
+@attrs.define(eq=False)
 class Trace:
     """One run's view of the packed state and of chance."""
 
-    def __init__(
-        self,
-        layout: Layout,
-        budget: Budget,
-        state: int,
-        stage: int,
-        answers: tuple[Answer, ...],
-        cards: list[CardChoice],
-        answer_the_rest: Callable[[Trace, ChanceQuestion], Hashable] | None = None,
-    ) -> None:
-        """Follow ``answers`` and ``cards``. Any new choice of a card is added to that list.
-
-        When the answers run out, the run stops, unless there is a function to answer the rest.
-        """
-        self._answer_the_rest = answer_the_rest
-        self.layout, self.budget, self.stage = layout, budget, stage
-        # The state as the step has changed it so far. The masks are of what it has read of the
-        # state that it began in, and of the variables that it has set.
-        self.state, self.reads, self.written = state, 0, 0
-        self.answers, self.asked = answers, 0
-        self.cards, self.cards_shown = cards, 0
-        # What has been done to the dice since the last answer.
-        self.dice_changes: list[DiceChange] = []
-        self.signal: BaseException | None = None
+    layout: Layout
+    budget: Budget
+    # The state as the step has changed it so far.
+    state: int
+    stage: int
+    # The answers and the cards to follow. Any new choice of a card is added to that list.
+    answers: tuple[Answer, ...]
+    cards: list[CardChoice]
+    # When the answers run out, the run stops, unless there is a function to answer the rest.
+    _answer_the_rest: Callable[[Trace, ChanceQuestion], Hashable] | None = None
+    # How many of the answers and of the cards have been used.
+    asked: int = 0
+    cards_shown: int = 0
+    # The masks of what it has read of the state that it began in, and of the variables it has set.
+    reads: int = 0
+    written: int = 0
+    # What has been done to the dice since the last answer.
+    dice_changes: tuple[DiceChange, ...] = ()
+    signal: BaseException | None = None
 
     def interrupt(self, signal: BaseException) -> NoReturn:
         """Abandon the run. The signal is also stored, in case a rule catches it."""
@@ -115,7 +111,7 @@ class Trace:
 
     def change_dice(self, function: Callable[..., Weight], *arguments: Any) -> None:
         if self.signal is None:
-            self.dice_changes.append((function, arguments))
+            self.dice_changes += ((function, arguments),)
 
     def ask_dice(self, question: DiceQuestion, was_visible: bool) -> Any:
         return self._answer(question, lambda: ChanceQuestion(question, was_visible=was_visible))
@@ -164,5 +160,5 @@ class Trace:
         else:
             value = self.answers[self.asked].value
         self.asked += 1
-        self.dice_changes = []
+        self.dice_changes = ()
         return value

@@ -20,10 +20,25 @@ from ..._core.waiting import Suspend
 from ..._rules.call_options import checked_call
 from ..measures import Skipped
 from . import dice
+from .piles import RandomMove
 from .play import TracedPlay, refuse_events, stand_ins
 from .state import PHASE_BITS, UNTRACKED, WHEN_MEASURED, Real
 from .throws import LazyDice, Thrown
 from .tracing import Answer
+
+
+class Suspension(NamedTuple):
+    """Where a run was when it had to wait. Whatever the hook does on its way out is ignored."""
+
+    state: int = 0
+    deferred: tuple[RandomMove, ...] = ()
+    # The pull or roll to make, or None to wait for an answer.
+    making: Request | None = None
+    # What to add to the state to undo the step, if it is refused. None once it is too late.
+    rollback: int | None = None
+    # For best play: whether a rule has had a card or a die of its own, and what everyone was told.
+    has_own_luck: bool = False
+    told: tuple[Hashable, ...] = ()
 
 
 @attrs.frozen(eq=False)
@@ -39,11 +54,7 @@ class Frame:
     # What chance has answered in those stretches, and the mask of what they have read.
     answers: tuple[Answer, ...] = ()
     reads: int = 0
-    # What to add to the state to undo the step, if it is refused. None once it is too late.
-    rollback: int | None = None
-    # For best play: whether a rule has had a card or a die of its own, and what everyone was told.
-    has_own_luck: bool = False
-    told: tuple[Hashable, ...] = ()
+    wait: Suspension = attrs.Factory(Suspension)
 
 
 class Made(NamedTuple):
@@ -53,18 +64,6 @@ class Made(NamedTuple):
     fields: tuple[tuple[str, Any], ...]
     # Its dice, until they join the deed's weight. After that, the prefix of their slots.
     dice: dice.Frozen | str = ""
-
-
-class Suspension(NamedTuple):
-    """Where a run was when it had to wait. Whatever the hook does on its way out is ignored."""
-
-    state: int
-    deferred: Any
-    # The pull or roll to make, or None to wait for an answer.
-    making: Request | None
-    rollback: int | None
-    has_own_luck: bool
-    told: tuple[Hashable, ...]
 
 
 class WaitingPlay(TracedPlay):
@@ -101,9 +100,7 @@ class WaitingPlay(TracedPlay):
             self._replies,
             self.trace.answers,
             self._earlier_reads | reads,
-            self.suspension.rollback,
-            self.suspension.has_own_luck,
-            self.suspension.told,
+            self.suspension,
         )
 
     def wait_for_answer(self, action: Any) -> Any:
@@ -167,7 +164,7 @@ class WaitingPlay(TracedPlay):
         trace = self.trace
         self.is_repeating = self._repeated < len(self._starts)
         trace.state = self._starts[self._repeated] if self.is_repeating else self._start
-        trace.reads, trace.written, trace.dice_changes = 0, self._taken_out, []
+        trace.reads, trace.written, trace.dice_changes = 0, self._taken_out, ()
 
     @property
     def reads(self) -> int:
