@@ -20,8 +20,8 @@ that differ only in their dice merge.
 
 The transitions of a call's steps are composed (``transitions``) into one row of the transition
 matrix (``chain``). For best play, we first store the whole graph and choose each offer by backward
-induction (``best_play``), and check that a spectator could choose as well (``secrets``). A game is
-refused if it needs too much work (``budget``).
+induction (``best_play``), and check that a spectator could choose as well (``watching`` and
+``secrets``). A game is refused if it needs too much work (``budget``).
 
 A state is packed into one int. From the lowest bits to the highest, it holds::
 

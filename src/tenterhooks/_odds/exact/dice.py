@@ -12,7 +12,7 @@ Nothing here knows of rules or steps. Dice lie in *slots*, such as a roll's pool
 from __future__ import annotations
 
 import functools
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from math import comb, gcd, lcm, prod
 from typing import Any, NamedTuple
@@ -113,8 +113,7 @@ def thawed(dice: Frozen) -> Weight:
 
 
 def with_thrown(weight: Weight, slot: str, types: tuple[DieType, ...]) -> Weight:
-    counts = Counter(types).items()
-    fresh = tuple((_kind(slot, each, (1,) * each.sides), count) for each, count in counts)
+    fresh = tuple((_kind(slot, each, (1,) * each.sides), types.count(each)) for each in set(types))
     return _product(weight, Weight(prod([die_type.sides for die_type in types]), {fresh: 1}))
 
 

@@ -7,7 +7,7 @@ random result is a question that the trace answers.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Hashable, Iterable
+from collections.abc import Callable, Container, Hashable
 from typing import Any, NoReturn
 
 from ..._core.action import Action
@@ -19,7 +19,6 @@ from ..._rules.dispatch import Answer
 from ..._rules.play import PlayWithRules
 from ..._rules.rules import Rules
 from ..._table.memory import decode, encode
-from ..._terms import DECK
 from ..._view.viewer import HOST
 from ...data import EventKind
 from ...errors import OddsError
@@ -32,32 +31,6 @@ from .throws import IN_HAND, LazyDice, Thrown
 from .tracing import Trace
 
 _IN_HAND = type_of(IN_HAND)
-# The events that tell everyone something which a state may not keep.
-_TELLS = ("narrated", "announced", "asked", "answered")
-
-
-def uses_a_secret(secret: str) -> OddsError:
-    return OddsError(
-        f"Best play would use what the players cannot see: {secret}.",
-        advice="Give a policy of your own. If it is no secret, announce it before the choice or, "
-        "if it is remembered or in a pile, list that in the rule's shows.",
-    )
-
-
-def may_be_untold(key: Key, rules: Rules, had_own_luck: Iterable[str]) -> bool:
-    """Say whether a key that is not shown may depend on a card or a die of some rule's own."""
-    rule, _, name = key
-    if name in rules.declared[rule].shows:
-        return False
-    # Luck can pass between rules through any key that one shares and does not show.
-    linked = {rule}
-    for _ in rules.declared:
-        for declared in rules.declared.values():
-            for needed in map(rules.declared.__getitem__, declared.needs):
-                is_link = not set(needed.shares) <= set(needed.shows)
-                if is_link and linked & {declared.name, needed.name}:
-                    linked |= {declared.name, needed.name}
-    return not linked.isdisjoint(had_own_luck)
 
 
 class Shared:
@@ -67,7 +40,7 @@ class Shared:
         self.budget = budget
         self.splitter = dice.Splitter(budget)
         self.known_faces: dict[Any, Faces | None] = {}
-        # The rules that have looked at a card, or thrown dice, of their own.
+        # For best play, the rules that have looked at a card, or thrown dice, of their own.
         self.have_own_luck: set[str] = set()
 
 
@@ -77,14 +50,10 @@ class TracedPlay(PlayWithRules):
     piles: CountedPiles
     # How many events this run has caused, how many throws of a rule's own, and of one die.
     _events = _own_throws = single_dice = 0
-    # For best play: whether a rule has had a card or a die of its own, and what everyone was told.
-    has_own_luck = False
-    told: tuple[Hashable, ...] = ()
 
     def __init__(self, rules: Rules, trace: Trace, shared: Shared) -> None:
         super().__init__(rules)
         self.trace, self.piles, self._shared = trace, CountedPiles(trace), shared
-        self._is_best_play = trace.layout.abstraction.best_play
         # The name of the rule behind each hook call of this run.
         self.called: list[str] = []
         self.listed: dict[str, tuple[Die, ...]] = {}
@@ -125,19 +94,16 @@ class TracedPlay(PlayWithRules):
     def move_random(
         self, count: int, source: str, to: str, among: CardFilter, rule: str | None
     ) -> None:
-        self._check_seen(source, to)
         self.piles.deferred += (RandomMove(count, source, to, among),)
 
     def roll_die(self, die_type: DieType, rule: str) -> Any:
         """Branch on the face at once. It is always read, so nothing is gained by putting it off."""
         self._events += 1
         self.single_dice += 1
-        self._had_own_luck(rule)
         return self.trace.chance(die_type, lambda: ((die, 1) for die in faces_of(die_type)))
 
     def roll_dice(self, die_type: DieType, count: int, rule: str) -> Throw:
         self._events += 1
-        self._had_own_luck(rule)
         self._own_throws += 1
         slot = f"own {self._own_throws}"
         self.trace.change_dice(dice.with_thrown, slot, (die_type,) * count)
@@ -168,40 +134,19 @@ class TracedPlay(PlayWithRules):
             return
         self.trace.change_dice(dice.without, slot)
         self.write(slot, value)
-        if self._is_best_play:
-            self.write("visible", tuple(seen for seen in self._visible() if seen[0] != slot))
 
     def ask_dice(self, ask: Callable[..., Any], slot: str, *arguments: Any) -> Any:
-        if slot == "dice" and _IN_HAND in self.read(
-            "unthrown"
-        ):  # They must be told apart after all.
+        if slot == "dice" and _IN_HAND in self.read("unthrown"):
+            # The rerolled dice must be told from the others after all.
             self.trace.refine(lists_rerolled_dice=True)
-        was_visible = False
-        if self._is_best_play and not self.trace.layout.abstraction.lists_visible_dice:
-            # A roll that a deed has made may have had choices of its own.
-            was_visible = slot.startswith("made ") or (slot, None) in self._visible()
-        return self.trace.ask_dice(DiceQuestion(ask, slot, arguments), was_visible)
+        return self.trace.ask_dice(DiceQuestion(ask, slot, arguments), self._was_visible(slot))
 
     def show_dice(self) -> None:
-        """Before a choice, note which dice best play can see, with their faces if they are listed.
+        """Let the players see the dice before a choice. Only best play makes use of that."""
 
-        They are listed only once something has gone on to ask about them.
-        """
-        if not self._is_best_play:
-            return
-        visible = [
-            LazyDice(self, slot, thrown.types)
-            for slot in DICE_VARIABLES
-            if isinstance(thrown := self.read(slot), Thrown)
-        ]
-        are_listed = self.trace.layout.abstraction.lists_visible_dice
-        shown = (
-            (dice.slot, tuple(dice) if are_listed else None) for dice in visible + self.made_dice
-        )
-        self.write("visible", tuple(shown))
-
-    def _visible(self) -> Any:
-        return () if (visible := self.read("visible")) is UNTRACKED else visible
+    def _was_visible(self, slot: str) -> bool:
+        """Say whether best play has chosen while these dice were on the table, unlisted."""
+        return False
 
     def end_step(self) -> None:
         """Forget the dice that do not outlast a step."""
@@ -215,14 +160,11 @@ class TracedPlay(PlayWithRules):
         return self.trace.state, self.trace.asked, self._events, self.piles.deferred
 
     def recall(self, key: Key, default: Any) -> Any:
-        self._check_known(key)
         text = self.trace.read(self.trace.layout.memory[key])
         return default if text is None else decode(text)
 
     def remember(self, key: Key, value: object) -> None:
         layout = self.trace.layout
-        if value is not None and key[2] in self.rules.declared[key[0]].hides:
-            self._meet_secret(f'"{key[0]}" hides "{key[2]}"')
         if key[0] in layout.listed and key not in layout.listed[key[0]]:
             self.trace.refine(keys=(*layout.abstraction.keys, key))
         self.trace.write(layout.memory[key], encode(value))
@@ -239,39 +181,10 @@ class TracedPlay(PlayWithRules):
         """Read all that a rule remembers for a player, or for the table, still encoded."""
         layout = self.trace.layout
         keys = [key for key in layout.listed[rule] if key[1] == player]
-        for key in keys:
-            self._check_known(key)
         return {key[2]: text for key in keys if (text := self.trace.read(layout.memory[key]))}
 
     def record(self, kind: EventKind, rule: Any, *event: object, **details: Any) -> None:
         self._events += 1
-        if kind == "moved":
-            self._check_seen(details["from_pile"], details["to_pile"])
-        elif kind == "picked":
-            self._had_own_luck(rule)
-        elif kind in _TELLS and not (kind == "announced" and details["player"]):
-            self.tell((details["player"], details["value"]))
-
-    def tell(self, news: Hashable) -> None:
-        if self._is_best_play:
-            self.told += (news,)
-
-    def _had_own_luck(self, rule: str) -> None:
-        self.has_own_luck = self._is_best_play
-        self._shared.have_own_luck.add(rule)
-
-    def _check_seen(self, source: str, to: str) -> None:
-        if to != DECK and not any(map(self.rules.visibility.is_face_up, (source, to))):
-            self._meet_secret(f'a card goes face down to "{to}"')
-
-    def _check_known(self, key: Key) -> None:
-        lucky = self.trace.layout.had_own_luck
-        if self._is_best_play and lucky and may_be_untold(key, self.rules, lucky):
-            self._meet_secret(f'"{key[0]}" may keep a card or a die of its own in "{key[2]}"')
-
-    def _meet_secret(self, secret: str) -> None:
-        if self._is_best_play:
-            self.trace.interrupt(uses_a_secret(secret))
 
     def count_events(self) -> int:
         return self._events

@@ -25,8 +25,8 @@ from ..._view.viewer import Viewer
 from ...errors import TenterhooksError
 from ..question import Question
 from .chain import Context, InDeed, MarkovChain
-from .play import may_be_untold, uses_a_secret
 from .state import UNTRACKED, WHEN_MEASURED, Refinement
+from .watching import may_be_untold, uses_a_secret
 
 # A group of states in best play: the index in the plan, the running total, the context and phase.
 GroupKey = tuple[int, Hashable, Context, int]

@@ -68,6 +68,9 @@ class Made(NamedTuple):
 
 class WaitingPlay(TracedPlay):
     suspension: Suspension | None = None
+    # A ``WatchedPlay`` fills these in, for its suspension.
+    has_own_luck = False
+    told: tuple[Hashable, ...] = ()
     # As in the frame that is being resumed, but with the reply to its last wait too.
     _starts: tuple[int, ...] = ()
     _replies: tuple[Hashable, ...] = ()
@@ -110,7 +113,6 @@ class WaitingPlay(TracedPlay):
         reply = self._wait(checked_call(self.rules, call))
         if isinstance(reply, Skipped):
             raise reply.kind(reply.reason, rule=reply.rule, player=reply.player)
-        self.tell(reply.fields)
         if reply.dice:
             prefix = f"made {self._repeated} "
             self.trace.change_dice(dice.with_frozen, prefix, reply.dice)

@@ -1,0 +1,142 @@
+"""``WatchedPlay``: a run for best play, which also notes what a spectator sees of it.
+
+It refuses whatever is plainly secret, such as a card that goes face down. Whether best play uses a
+rule's own card or die is only known later, and ``secrets.py`` checks that from these notes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NoReturn
+
+from ..._core.action import Request
+from ..._core.deck import CardFilter
+from ..._core.dice import Die, DieType, Throw
+from ..._core.play import Key
+from ..._rules.rules import Rules
+from ..._terms import DECK
+from ...data import EventKind
+from ...errors import OddsError
+from .state import DICE_VARIABLES, UNTRACKED
+from .throws import LazyDice, Thrown
+from .waiting import WaitingPlay
+
+# The events that tell everyone something which a state may not keep.
+_TELLS = ("narrated", "announced", "asked", "answered")
+
+
+def uses_a_secret(secret: str) -> OddsError:
+    return OddsError(
+        f"Best play would use what the players cannot see: {secret}.",
+        advice="Give a policy of your own. If it is no secret, announce it before the choice or, "
+        "if it is remembered or in a pile, list that in the rule's shows.",
+    )
+
+
+def may_be_untold(key: Key, rules: Rules, had_own_luck: Iterable[str]) -> bool:
+    """Say whether a key that is not shown may depend on a card or a die of some rule's own."""
+    rule, _, name = key
+    if name in rules.declared[rule].shows:
+        return False
+    # Luck can pass between rules through any key that one shares and does not show.
+    linked = {rule}
+    for _ in rules.declared:
+        for declared in rules.declared.values():
+            for needed in map(rules.declared.__getitem__, declared.needs):
+                is_link = not set(needed.shares) <= set(needed.shows)
+                if is_link and linked & {declared.name, needed.name}:
+                    linked |= {declared.name, needed.name}
+    return not linked.isdisjoint(had_own_luck)
+
+
+class WatchedPlay(WaitingPlay):
+    def move_random(
+        self, count: int, source: str, to: str, among: CardFilter, rule: str | None
+    ) -> None:
+        self._check_seen(source, to)
+        super().move_random(count, source, to, among, rule)
+
+    def roll_die(self, die_type: DieType, rule: str) -> Any:
+        self._note_own_luck(rule)
+        return super().roll_die(die_type, rule)
+
+    def roll_dice(self, die_type: DieType, count: int, rule: str) -> Throw:
+        self._note_own_luck(rule)
+        return super().roll_dice(die_type, count, rule)
+
+    def recall(self, key: Key, default: Any) -> Any:
+        self._check_known(key)
+        return super().recall(key, default)
+
+    def remembered(self, rule: str, player: str | None) -> dict[str, str]:
+        for key in self.trace.layout.listed[rule]:
+            if key[1] == player:
+                self._check_known(key)
+        return super().remembered(rule, player)
+
+    def remember(self, key: Key, value: object) -> None:
+        rule, _, name = key
+        if value is not None and name in self.rules.declared[rule].hides:
+            self._refuse(f'"{rule}" hides "{name}"')
+        super().remember(key, value)
+
+    def record(self, kind: EventKind, rule: Any, *event: object, **details: Any) -> None:
+        super().record(kind, rule)
+        if kind == "moved":
+            self._check_seen(details["from_pile"], details["to_pile"])
+        elif kind == "picked":
+            self._note_own_luck(rule)
+        elif kind in _TELLS and not (kind == "announced" and details["player"]):
+            self.told += ((details["player"], details["value"]),)
+
+    def wait_for_result(self, deed: Any, call: Request) -> Any:
+        made = super().wait_for_result(deed, call)
+        self.told += (tuple(made.fields.items()),)
+        return made
+
+    def set_dice(self, slot: str, value: LazyDice | tuple[Die, ...]) -> None:
+        super().set_dice(slot, value)
+        if not isinstance(value, LazyDice):
+            self.write("visible", tuple(seen for seen in self._visible() if seen[0] != slot))
+
+    def show_dice(self) -> None:
+        """Note which dice are on the table, with their faces if they are listed.
+
+        They are listed only once something has gone on to ask about them.
+        """
+        visible = [
+            LazyDice(self, slot, thrown.types)
+            for slot in DICE_VARIABLES
+            if isinstance(thrown := self.read(slot), Thrown)
+        ]
+        are_listed = self.trace.layout.abstraction.lists_visible_dice
+        shown = (
+            (dice.slot, tuple(dice) if are_listed else None) for dice in visible + self.made_dice
+        )
+        self.write("visible", tuple(shown))
+
+    def _was_visible(self, slot: str) -> bool:
+        if self.trace.layout.abstraction.lists_visible_dice:
+            return False
+        # A roll that a deed has made may have had choices of its own.
+        return slot.startswith("made ") or (slot, None) in self._visible()
+
+    def _visible(self) -> Any:
+        return () if (visible := self.read("visible")) is UNTRACKED else visible
+
+    def _note_own_luck(self, rule: str) -> None:
+        self.has_own_luck = True
+        self._shared.have_own_luck.add(rule)
+
+    def _check_seen(self, source: str, to: str) -> None:
+        if to != DECK and not any(map(self.rules.visibility.is_face_up, (source, to))):
+            self._refuse(f'a card goes face down to "{to}"')
+
+    def _check_known(self, key: Key) -> None:
+        rule, _, name = key
+        lucky = self.trace.layout.had_own_luck
+        if lucky and may_be_untold(key, self.rules, lucky):
+            self._refuse(f'"{rule}" may keep a card or a die of its own in "{name}"')
+
+    def _refuse(self, secret: str) -> NoReturn:
+        self.trace.interrupt(uses_a_secret(secret))
