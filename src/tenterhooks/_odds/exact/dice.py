@@ -318,33 +318,28 @@ _Split = tuple[int, Term, Term, int]
 
 def _splits(
     term: Term, faces: Callable[[DieType], int], budget: Budget, most: int = 10**9
-) -> Sequence[_Split]:
+) -> list[_Split]:
     """List each way for up to ``most`` dice to show some faces."""
-    found: Sequence[_Split] = ()
-    for kind, count in term:
+    found: list[_Split] = [(0, (), (), 1)]
+    for index, (kind, count) in enumerate(term):
         own = _binomial(kind, count, faces(kind.die_type), min(count, most))
         budget.explore(1 + len(found) * len(own))
-        if not own:
-            return ()
-        found = (
-            own
-            if not found
-            else [
-                (passed + more_passed, yes + more_yes, no + more_no, ways * more_ways)
-                for passed, yes, no, ways in found
-                for more_passed, more_yes, more_no, more_ways in own
-                if passed + more_passed <= most
-            ]
-        )
-        if not found:
-            return ()
-    return found or [(0, (), (), 1)]
+        found = _combined(found, own, most) if index else own
+    return found
 
 
-@functools.lru_cache(maxsize=2048)
-def _binomial(kind: Kind, count: int, faces: int, most: int) -> tuple[_Split, ...]:
+def _combined(first: list[_Split], second: list[_Split], most: int) -> list[_Split]:
+    return [
+        (passed + more_passed, yes + more_yes, no + more_no, ways * more_ways)
+        for passed, yes, no, ways in first
+        for more_passed, more_yes, more_no, more_ways in second
+        if passed + more_passed <= most
+    ]
+
+
+def _binomial(kind: Kind, count: int, faces: int, most: int) -> list[_Split]:
     (yes, yes_factor), (no, no_factor) = _only(kind, faces), _only(kind, ~faces)
-    return tuple(
+    return [
         (
             passed,
             ((yes, passed),) if passed else (),
@@ -353,7 +348,7 @@ def _binomial(kind: Kind, count: int, faces: int, most: int) -> tuple[_Split, ..
         )
         for passed in range(most + 1)
         if (ways := comb(count, passed) * yes_factor**passed * no_factor ** (count - passed))
-    )
+    ]
 
 
 @functools.lru_cache(maxsize=256)
