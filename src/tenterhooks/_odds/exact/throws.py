@@ -123,6 +123,7 @@ class LazyDice(Throw):
             raise self._play.trace.signal
         masks, before = dict.fromkeys(self.types, 0), self._play.progress()
         for die_type in self.types:
+            self._play.trace.faces_tried += die_type.sides
             for at, die in enumerate(faces_of(die_type)):
                 try:
                     masks[die_type] |= bool(test(die)) << at

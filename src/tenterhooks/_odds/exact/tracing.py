@@ -77,6 +77,8 @@ class Trace:
     # How many of the answers and of the cards have been used.
     asked: int = 0
     cards_shown: int = 0
+    # How many faces of dice a rule's tests have been run on. Each costs the budget 1.
+    faces_tried: int = 0
     # The masks of what it has read of the state that it began in, and of the variables it has set.
     reads: int = 0
     written: int = 0
