@@ -80,7 +80,9 @@ def known(sources: list[str]) -> Known:
             defined = runpy.run_path(source, run_name=(name := Path(source).stem))
         except Exception as error:
             raise RulesError(f"{source} cannot be run: {type(error).__name__}: {error}") from error
-        classes += [it for it in defined.values() if is_rule_class(it) and it.__module__ == name]
+        classes += [
+            thing for thing in defined.values() if is_rule_class(thing) and thing.__module__ == name
+        ]
     return as_known(classes)
 
 

@@ -42,8 +42,7 @@ def _lines(entry: RuleData, *, in_full: bool) -> list[str]:
     for key in DECLARED if in_full else ("needs", "excludes"):
         if names := entry[key]:  # type: ignore[literal-required]
             lines.append(f"{key}: {', '.join(names)}")
-    lines += [
-        f"{it['name']} = {default_in_words(it)}  ({values_in_words(it)})  {it['doc']}"
-        for it in entry["options"]
-    ]
+    for option in entry["options"]:
+        default, values = default_in_words(option), values_in_words(option)
+        lines.append(f"{option['name']} = {default}  ({values})  {option['doc']}")
     return [f"{entry['name']}  ({entry['origin']})", *(f"    {line}" for line in lines)]

@@ -32,7 +32,11 @@ def run(code: str) -> tuple[list[type], str]:
     linecache.cache[MODULE] = (len(code), None, code.splitlines(keepends=True), MODULE)
     with contextlib.redirect_stdout(io.StringIO()) as output:
         exec(compile(code, MODULE, "exec"), vars(module))
-    rules = [it for it in vars(module).values() if is_rule_class(it) and it.__module__ == MODULE]
+    rules = [
+        thing
+        for thing in vars(module).values()
+        if is_rule_class(thing) and thing.__module__ == MODULE
+    ]
     return list(dict.fromkeys(rules)), output.getvalue()[-LONGEST_OUTPUT:]
 
 
@@ -41,7 +45,7 @@ def described(error: BaseException) -> Fault:
     line, cause = None, error
     while True:
         frames = traceback.extract_tb(cause.__traceback__)
-        line = next((it.lineno for it in reversed(frames) if it.filename == MODULE), line)
+        line = next((frame.lineno for frame in reversed(frames) if frame.filename == MODULE), line)
         if isinstance(cause, SyntaxError) and cause.filename == MODULE:
             line = cause.lineno
         if cause.__cause__ is None:
@@ -75,8 +79,8 @@ def _next_moves(table: Table, message: str | Call | None) -> Iterator[Callable[[
         yield functools.partial(Table.play, call=message)
     if table.pending:
         yield Table.stand
-        yield from (functools.partial(Table.choose, offer=it) for it in table.pending.offers)
+        yield from (functools.partial(Table.choose, offer=offer) for offer in table.pending.offers)
     yield Table.pull
-    yield lambda it: it.roll(3, player=it.next_player)
+    yield lambda trial: trial.roll(3, player=trial.next_player)
     for deed in table.rules.deeds:
         yield functools.partial(Table.do, deed=deed)

@@ -31,12 +31,14 @@ def offered(rules: Rules, players: Sequence[str], first: Sequence[str]) -> list[
     """List the queries for the reader to choose from. Those of the rules in ``first`` lead."""
 
     def of(names: Sequence[str]) -> list[Query]:
-        groups = (queries.own_queries(it, rules, players) for it in names if it in rules)
+        groups = (queries.own_queries(rule, rules, players) for rule in names if rule in rules)
         return [query for each in groups for group in each for query in group]
 
     # Other rules' tables of rolls would mostly repeat the plain one.
     others = [
-        it for it in of([it for it in rules.order if it not in first]) if it.measure != "rolls"
+        query
+        for query in of([rule for rule in rules.order if rule not in first])
+        if query.measure != "rolls"
     ]
     return list(dict.fromkeys([*of(first), *FOR_ANY_RULES, *others]))
 
@@ -122,7 +124,7 @@ def _rolls(query: Query, start: Data, progress: Progress) -> Data:
         except (IllegalActionError, OddsError):
             cell["impossible"] = True
         cells.append(cell)
-    usual = next(it for it in cells if (it["pool"], it["cut"]) == (3, 0))
+    usual = next(cell for cell in cells if (cell["pool"], cell["cut"]) == (3, 0))
     headline = (
         "A roll of 3 dice cannot be made."
         if "impossible" in usual

@@ -89,12 +89,12 @@ def own_queries(name: str, rules: Rules, players: Sequence[str]) -> list[list[Qu
         lengths, survivors = _trial(call, alone, players)
         with_values = call if call.name else _with_options(call, name, alone, players)
         plan = str(with_values)
-        tags = [Query("total", plan, it) for it in declared.tags]
-        reports = [Query("total", plan, it) for it in declared.reports]
+        tags = [Query("total", plan, tag) for tag in declared.tags]
+        reports = [Query("total", plan, report) for report in declared.reports]
         if survivors < len(players):
             queries = [SURVIVORS] if call.kind == "pull" else []
         elif len(lengths) > 1:  # At some random point, the call can no longer be made.
-            queries = [Query("until", str(call), it) for it in declared.tags]
+            queries = [Query("until", str(call), tag) for tag in declared.tags]
             queries.append(Query("lasts", str(call)))
         elif call.kind == "roll":
             # A table of rolls is for the first player, whatever they are called.
@@ -205,7 +205,7 @@ def headline(query: Query, odds: Distribution) -> str:
 def figures(odds: Distribution) -> dict[str, str]:
     """Give the figures that describe an answer, by their labels."""
     low, median, high = (
-        "never" if it is None else str(it) for it in map(odds.quantile, (0.1, 0.5, 0.9))
+        "never" if value is None else str(value) for value in map(odds.quantile, (0.1, 0.5, 0.9))
     )
     average = "none" if odds.mean is None else render.number(odds.mean)
     return {"Average": average, "Median": median, "8 games in 10": f"{low} to {high}"}
@@ -217,4 +217,6 @@ def chances(odds: Distribution) -> dict[int, float]:
     last = odds.quantile(0.995)
     drawn = range(min(values), (max(values) if last is None else last) + 1)
     # A report may spread a few values over a huge range.
-    return {it: float(odds[it]) for it in (drawn if len(drawn) <= 10 * len(values) else values)}
+    return {
+        value: float(odds[value]) for value in (drawn if len(drawn) <= 10 * len(values) else values)
+    }

@@ -63,11 +63,13 @@ def rule_data(cls: type) -> RuleData:
     options = list(map(_option, declared.options.values()))
     entry = _entry(declared.name, inspect.cleandoc(cls.__doc__ or ""), options, names)
     properties = {
-        it["name"]: option_schema(declared.options[it["name"]])
-        | ({} if it["required"] else {"default": it["default"]})
-        for it in options
+        option["name"]: option_schema(declared.options[option["name"]])
+        | ({} if option["required"] else {"default": option["default"]})
+        for option in options
     }
-    entry["schema"] = object_schema(properties, (it["name"] for it in options if it["required"]))
+    entry["schema"] = object_schema(
+        properties, (option["name"] for option in options if option["required"])
+    )
     return entry
 
 

@@ -67,16 +67,20 @@ def installed(known: Known = (), *, fresh: bool = False) -> tuple[InstalledRule,
         _scan.cache_clear()
     own = {class_declaration(cls).name: cls for cls in known}
     given = [
-        InstalledRule(name, f"{it.__module__}:{it.__qualname__}", it.__module__)
-        for name, it in own.items()
+        InstalledRule(name, f"{cls.__module__}:{cls.__qualname__}", cls.__module__)
+        for name, cls in own.items()
     ]
-    return tuple(sorted([*given, *(it for it in _scan(tuple(sys.path)) if it.name not in own)]))
+    return tuple(
+        sorted([*given, *(found for found in _scan(tuple(sys.path)) if found.name not in own)])
+    )
 
 
 @functools.lru_cache(maxsize=1)
 def _scan(path: tuple[str, ...]) -> tuple[InstalledRule, ...]:
     # The path is only a cache key. A scan is slow, because it reads every package's metadata.
-    ours = (InstalledRule(name, it, f"tenterhooks {VERSION}") for name, it in BUNDLED.items())
+    ours = (
+        InstalledRule(name, target, f"tenterhooks {VERSION}") for name, target in BUNDLED.items()
+    )
     return tuple(sorted([*_entry_points(), *ours]))
 
 

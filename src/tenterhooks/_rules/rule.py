@@ -198,7 +198,7 @@ def _annotate_fields(cls: type) -> None:
     """Annotate any attrs field that has no annotation, or attrs would ignore the plain options."""
     fields = {name: found for name, found in vars(cls).items() if isinstance(found, _A_FIELD)}
     annotated = _annotations(cls)
-    bare = {name: it.type or Any for name, it in fields.items() if name not in annotated}
+    bare = {name: field.type or Any for name, field in fields.items() if name not in annotated}
     cls.__annotations__ = bare | annotated
     for field in fields.values():
         field.type = None
@@ -207,7 +207,10 @@ def _annotate_fields(cls: type) -> None:
 def _annotations(cls: type) -> dict[str, Any]:
     """Read a class's own annotations. One that names something unknown is given as text."""
     found = inspect.get_annotations(cls, **checks.lazily("format"))
-    return {name: getattr(it, "__forward_arg__", it) for name, it in found.items()}
+    return {
+        name: getattr(annotation, "__forward_arg__", annotation)
+        for name, annotation in found.items()
+    }
 
 
 def _names(
@@ -241,7 +244,7 @@ def _option_fields(
 
 def _annotation(name: str, cls: type, field: attrs.Attribute[Any], scope: dict[str, Any]) -> object:
     """Evaluate one option's annotation. Others, such as a ClassVar, may be for type checkers."""
-    owner = next((it for it in cls.__mro__ if field.name in _annotations(it)), cls)
+    owner = next((base for base in cls.__mro__ if field.name in _annotations(base)), cls)
     holder = type("Holder", (), {"__annotations__": {"it": field.type}})
     holder.__module__ = owner.__module__
     try:

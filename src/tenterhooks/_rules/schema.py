@@ -39,9 +39,9 @@ def option_schema(option: Option, players: Sequence[str] = ()) -> Schema:
     simple = dict(_SIMPLE)
     for number in (int, float):
         simple[number] = simple[number] | {
-            key: it if isinstance(it, float) else int(it)
-            for key, it in bounds.items()
-            if it is not None
+            key: bound if isinstance(bound, float) else int(bound)
+            for key, bound in bounds.items()
+            if bound is not None
         }
     if players and option.names_player:
         simple[str] = {"type": "string", "enum": list(players)}

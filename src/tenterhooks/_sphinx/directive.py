@@ -46,7 +46,7 @@ class RuleDirective(SphinxDirective):
         name = self.arguments[0]
         try:
             known = as_known(
-                [discovery.load(it, it) for it in self.options.get("known", "").split()]
+                [discovery.load(target, target) for target in self.options.get("known", "").split()]
             )
             cls = discovery.load(name, name) if ":" in name else discovery.find(name, known)
             rule = build(cls, tomllib.loads(f"x = {{{self.options.get('options', '')}}}")["x"])
@@ -87,7 +87,11 @@ class RuleDirective(SphinxDirective):
         """
         if "no-odds" in self.options:
             return None, []
-        measures = [it for it in ("until", "total", "survivors", "lasts") if it in self.options]
+        measures = [
+            measure
+            for measure in ("until", "total", "survivors", "lasts")
+            if measure in self.options
+        ]
         if "plan" not in self.options and not measures:
             queries = [group[0] for group in own_queries(name, rules, PLAYERS)]
             return None, [node for query in queries for node in comparison.show_or_explain(query)]
@@ -99,7 +103,7 @@ class RuleDirective(SphinxDirective):
 
     def _mark_for_translation(self, made: nodes.Node) -> None:
         """gettext takes only the text that has a source. Figures are left without one."""
-        for node in made.findall(lambda it: isinstance(it, nodes.paragraph | nodes.rubric)):
+        for node in made.findall(lambda found: isinstance(found, nodes.paragraph | nodes.rubric)):
             if re.search(r"[^\W\d]{2}", node.astext()):
                 cast(nodes.Element, node).rawsource = node.astext()
                 self.set_source_info(node)
@@ -179,7 +183,7 @@ def _deeds(entry: RuleData, rules: Rules) -> list[nodes.Node]:
     labels = {}
     with contextlib.suppress(TenterhooksError):
         table = Table(rules, players=PLAYERS, seed=0)
-        labels = {it.name: it.label for it in (*table.open_deeds(), *table.open_deeds(HOST))}
+        labels = {deed.name: deed.label for deed in (*table.open_deeds(), *table.open_deeds(HOST))}
     items = [
         _item(f"do {name}", f"{labels[name]}." if name in labels else "It is not always open.")
         for name in entry["deeds"]
@@ -196,7 +200,9 @@ def _options(entry: RuleData) -> list[nodes.Node]:
     made = []
     for per in (None, "pull", "roll", "deed"):
         title = "Settings for the table:" if per is None else f"Options to give with one {per}:"
-        made += _listed(title, [item(it) for it in entry["options"] if it["per"] == per])
+        made += _listed(
+            title, [item(option) for option in entry["options"] if option["per"] == per]
+        )
     return made
 
 

@@ -24,7 +24,7 @@ def table(sheet: TextTable) -> list[nodes.Node]:
         for column in zip(sheet.header, *sheet.rows, strict=True)
     )
     group = nodes.tgroup(
-        "", *(nodes.colspec(colwidth=it or 1) for it in widths), cols=len(sheet.header)
+        "", *(nodes.colspec(colwidth=width or 1) for width in widths), cols=len(sheet.header)
     )
     group += nodes.thead("", row(sheet.header))
     group += nodes.tbody("", *map(row, sheet.rows))

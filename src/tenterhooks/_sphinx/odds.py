@@ -40,7 +40,9 @@ class Comparison:
 
     def __init__(self, rule: object, together: Rules) -> None:
         needed = [other for other in together if other is not rule]
-        usual = [it for it in Rules.standard() if declaration(it).name != declaration(rule).name]
+        usual = [
+            other for other in Rules.standard() if declaration(other).name != declaration(rule).name
+        ]
         self.with_it = Rules(*add_compatible(together, usual))
         self.without_it = Rules(*add_compatible(needed, usual))
 
@@ -75,7 +77,9 @@ class Comparison:
         if len(sides) > 1 and columns[_WITH] == columns[_WITHOUT]:
             made.append(nodes.paragraph(text="That is the same without this rule."))
         elif len(sides) > 1 or len(sides[_WITH]) > 2:
-            rows = [[name, *(it[name] for it in columns.values())] for name in columns[_WITH]]
+            rows = [
+                [name, *(column[name] for column in columns.values())] for name in columns[_WITH]
+            ]
             made += table(TextTable(f"{query.title}:", ["", *columns], rows))
         else:
             made.append(nodes.paragraph(text=f"The plan is: {query.plan}"))
@@ -90,7 +94,7 @@ class Comparison:
             side: _asked(api.pull_odds, api.simulate_pulls, rules, _PULLS[-1]).failure
             for side, rules in {_WITHOUT: self.without_it, _WITH: self.with_it}.items()
         }
-        rows = [[str(pull), *(percent(it[pull]) for it in sides.values())] for pull in _PULLS]
+        rows = [[str(pull), *(percent(curve[pull]) for curve in sides.values())] for pull in _PULLS]
         if all(without == with_it for _, without, with_it in rows):
             return []
 
@@ -113,8 +117,8 @@ class Comparison:
         with_it = roll_table(functools.partial(roll_under, self.with_it, options=options), _ROLLS)
         before, after = (
             {
-                roll: {k: percent(v) for k, v in figures(it).items()} if it else {}
-                for roll, it in side.items()
+                roll: {k: percent(v) for k, v in figures(odds).items()} if odds else {}
+                for roll, odds in side.items()
             }
             for side in (without, with_it)
         )
@@ -123,7 +127,7 @@ class Comparison:
             f", with {name} {value}".removesuffix(" True") for name, value in options.items()
         )
         made: list[nodes.Node] = []
-        for name in (it for it in names if it not in IMPLIED):
+        for name in (figure for figure in names if figure not in IMPLIED):
             tag = name.removeprefix("tag ") if name.startswith("tag ") else None
             rows = [
                 [
@@ -140,15 +144,15 @@ class Comparison:
                 )
         if not made:
             made.append(nodes.paragraph(text="It does not change the chance of any outcome."))
-        every = [it for side in (without, with_it) for it in side.values() if it is not None]
+        every = [odds for side in (without, with_it) for odds in side.values() if odds is not None]
         tried = (
             f"Of {checks.counted(len(_ROLLS), 'roll')} tried, only those that change are shown. "
         )
         return [*made, self._method(every, is_compared=True, first=tried * (len(made) > 1))]
 
     def _method(self, every: list[Any], *, is_compared: bool, first: str = "") -> nodes.paragraph:
-        how = method(next(filter(None, (it.games for it in every)), None))
-        if any(getattr(it, "unfinished", 0) for it in every):
+        how = method(next(filter(None, (odds.games for odds in every)), None))
+        if any(getattr(odds, "unfinished", 0) for odds in every):
             how = "exact but for under a billionth of games"
         without = f" Without it: {self.without_it}." if is_compared else ""
         text = f"{first}Four players, {how}. With it: {self.with_it}.{without}"

@@ -70,9 +70,12 @@ class PlaygroundDirective(SphinxDirective):
 
     def run(self) -> list[nodes.Node]:
         try:
-            classes = [discovery.load(it, it) for it in self.options.get("rules", "").split()]
+            classes = [
+                discovery.load(target, target) for target in self.options.get("rules", "").split()
+            ]
             files = [
-                Path(self.env.relfn2path(it)[1]) for it in self.options.get("examples", "").split()
+                Path(self.env.relfn2path(path)[1])
+                for path in self.options.get("examples", "").split()
             ]
             files += [Path(inspect.getfile(cls)) for cls in classes]
             examples = {file.stem: file.read_text("utf-8") for file in files}
@@ -112,7 +115,7 @@ def connect(app: Sphinx) -> None:
     app.connect(
         "env-merge-info",
         lambda app, env, names, other: _pages(env).update(
-            {it: page for it, page in _pages(other).items() if it in names}
+            {name: page for name, page in _pages(other).items() if name in names}
         ),
     )
     app.connect("env-updated", _pages_with_stale_links)
@@ -176,7 +179,7 @@ def _make_links(app: Sphinx, doctree: nodes.document, name: str) -> None:
 
 def _add_scripts(app: Sphinx, name: str, template: str, context: Any, doctree: Any) -> None:
     if doctree is not None and any(
-        'class="th-playground"' in it.astext() for it in doctree.findall(nodes.raw)
+        'class="th-playground"' in node.astext() for node in doctree.findall(nodes.raw)
     ):
         website.add_to_page(app, context)
 
@@ -188,8 +191,8 @@ def _write_files(app: Sphinx, error: Exception | None) -> None:
 
 def _site_rules(env: BuildEnvironment) -> list[type]:
     """List the rules that the site mentions or that are installed, other than the bundled ones."""
-    targets = {it.target for it in discovery.installed()}.union(
-        *(it.targets for it in _pages(env).values())
+    targets = {rule.target for rule in discovery.installed()}.union(
+        *(page.targets for page in _pages(env).values())
     )
     classes = []
     for target in sorted(targets):

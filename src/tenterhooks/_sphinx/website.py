@@ -72,7 +72,9 @@ def write_files(app: Sphinx, pages: Sequence[str], rules: Sequence[type]) -> Non
     settings = {"python": python, "editor": editor, "targets": targets, "offline": _SERVICE_WORKER}
     _write_json(folder / "site.json", settings)
 
-    files = [_versioned(it, site) for it in sorted(site.rglob("*")) if _is_kept_offline(it, site)]
+    files = [
+        _versioned(file, site) for file in sorted(site.rglob("*")) if _is_kept_offline(file, site)
+    ]
     listed = {"files": list(dict.fromkeys([*files, *python, *editor])), "playgrounds": addresses}
     script = (_STATIC / "service-worker.js").read_text("utf-8")
     (site / _SERVICE_WORKER).write_text(f"const SITE = {json.dumps(listed)};\n\n{script}", "utf-8")
@@ -83,7 +85,7 @@ def _write_packages(path: Path, rules: Iterable[type]) -> None:
     for name in PACKAGES:
         root = Path(str(importlib.import_module(name).__file__)).parent
         own = (*root.rglob("*.py"), *root.rglob("*.toml"))
-        files |= {f"{name}/{it.relative_to(root).as_posix()}": it for it in own}
+        files |= {f"{name}/{file.relative_to(root).as_posix()}": file for file in own}
     for cls in rules:
         files |= own_files(cls)
     with zipfile.ZipFile(path, "w") as bundle:
@@ -138,7 +140,7 @@ def _versioned(file: Path, site: Path) -> str:
 def _is_kept_offline(file: Path, site: Path) -> bool:
     """Keep the pages, their pictures, styles and scripts, and the search index."""
     parts = file.relative_to(site).parts
-    if not file.is_file() or any(it.startswith(".") for it in parts) or file.suffix == ".map":
+    if not file.is_file() or any(part.startswith(".") for part in parts) or file.suffix == ".map":
         return False
     if parts[0] in ("_static", "_images", "searchindex.js"):
         return True

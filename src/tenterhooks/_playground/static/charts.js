@@ -22,7 +22,7 @@ function finePercent(chance) {
 // Returns a round step, such as 0.05 or 20, that divides a range into at most `most` parts.
 function roundStep(range, most) {
   const power = 10 ** Math.floor(Math.log10(range / most));
-  return [1, 2, 5, 10].map((it) => it * power).find((step) => range / step <= most);
+  return [1, 2, 5, 10].map((factor) => factor * power).find((step) => range / step <= most);
 }
 
 function multiples(step, low, high) {
@@ -57,7 +57,7 @@ function reading(number, curves, pinned) {
 export function chart(label, wholeCurves, wholePinned, end) {
   const [curves, pinned] = [endingAt(end, wholeCurves), endingAt(end, wholePinned)];
   const points = [curves, pinned].flatMap(Object.values).flat();
-  const [numbers, chances] = [0, 1].map((side) => points.map((it) => it[side]));
+  const [numbers, chances] = [0, 1].map((side) => points.map((point) => point[side]));
   const [low, high] = [Math.min(...numbers), Math.max(...numbers)];
   const [span, tallest] = [Math.max(high - low, 1), Math.max(...chances, 0.04)];
   const rise = roundStep(tallest, 5);
@@ -173,8 +173,8 @@ export function rollTable(rolls, pinned) {
       rolls.map((roll, at) => roll.pool === pool && cell(roll, pinned?.[at], readout)),
     ),
   );
-  const header = ["Dice", ...distinct("cut").map((cut) => `Cut ${cut}`)].map((it) =>
-    h("th", { scope: "col" }, it),
+  const header = ["Dice", ...distinct("cut").map((cut) => `Cut ${cut}`)].map((title) =>
+    h("th", { scope: "col" }, title),
   );
   const caption = h("caption", {}, "The chance that a roll succeeds");
   return [

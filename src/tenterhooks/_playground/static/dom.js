@@ -22,7 +22,9 @@ export function h(selector, attributes = {}, ...children) {
 }
 
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((it) => it !== false && it != null));
+  element.replaceChildren(
+    ...children.flat(Infinity).filter((child) => child !== false && child != null),
+  );
   return element;
 }
 
@@ -45,7 +47,9 @@ export function refill(element, ...children) {
   fill(element, children);
   if (focused === false) return;
   const buttons = [...element.querySelectorAll("button")];
-  (buttons.find((it) => it.textContent === focused) ?? buttons[0])?.focus({ preventScroll: true });
+  (buttons.find((button) => button.textContent === focused) ?? buttons[0])?.focus({
+    preventScroll: true,
+  });
 }
 
 // Tabs that follow the ARIA pattern: the arrow keys, Home and End move between them.

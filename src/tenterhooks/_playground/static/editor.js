@@ -38,7 +38,7 @@ export function editorPanel(state, actions, examples, scripts) {
   state.watch(["link"], (now) => (link.textContent = now.link ? aboutLink(now.link) : ""));
   state.watch(["earlier"], ({ earlier }) => {
     const option = (name, code) => h("option", { value: code }, name);
-    const own = new Map(earlier.toReversed().map((it) => [it.draft, it.time]));
+    const own = new Map(earlier.toReversed().map((game) => [game.draft, game.time]));
     const replaced = [...own].filter(([code]) => code && !Object.values(examples).includes(code));
     const named = ([code, time]) =>
       option(

@@ -37,7 +37,7 @@ export function only(schema, isWanted) {
 
 function labelled(name, property, value, required, withSteppers) {
   const [schema, ...others] = property.anyOf ?? [property];
-  const whenBlank = others.some((it) => it.type === "null") ? null : undefined;
+  const whenBlank = others.some((other) => other.type === "null") ? null : undefined;
   const { input, read } = control(schema, value, whenBlank);
   const hint = property.description && h("small", { id: newId() }, property.description);
   input.name = name;
@@ -68,8 +68,8 @@ function stepperFor(input, title) {
 function control(schema, value, whenBlank) {
   const choices = schema.type === "boolean" && whenBlank === null ? [true, false] : schema.enum;
   if (choices) {
-    const options = choices.map((it, at) =>
-      h("option", { value: at, selected: it === value }, `${it}`),
+    const options = choices.map((choice, at) =>
+      h("option", { value: at, selected: choice === value }, `${choice}`),
     );
     const blank =
       (whenBlank === null || !choices.includes(value)) && h("option", { value: "" }, "–");
@@ -113,6 +113,6 @@ function items(text, schema) {
     .map((word) => {
       if (isNumeric) return Number.isNaN(Number(word)) ? word : Number(word);
       const choices = schema.type === "boolean" ? [true, false] : schema.enum;
-      return choices?.find((it) => `${it}` === word) ?? word;
+      return choices?.find((choice) => `${choice}` === word) ?? word;
     });
 }

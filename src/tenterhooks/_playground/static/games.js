@@ -27,7 +27,7 @@ export function newGameForm(state, actions) {
   };
 
   async function start() {
-    const players = [...seats.children].map((it) => it.value.trim()).filter(Boolean);
+    const players = [...seats.children].map((seat) => seat.value.trim()).filter(Boolean);
     if (!players.length) return reply.show({ ok: false, text: "Type at least one player's name." });
     const rules = games.querySelector(":checked").value || state.now.settings.rules;
     reply.show(await actions.startGame({ rules, players, real: real.read() }));

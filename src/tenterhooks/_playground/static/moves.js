@@ -43,12 +43,13 @@ export function movesPanel(state, actions, { send, enter, reply, ask }) {
     }
     const options = view.forms.pull && inputsFor(only(view.forms.pull, isCommon));
     const pull = options && { kind: "pull", read: options.read };
-    const deeds = view.deeds.filter((it) => [actor, HOST].includes(it.player));
-    const moves = [pull, ...deeds.map((it) => ({ ...it, kind: "deed" }))].filter(Boolean);
+    const deeds = view.deeds.filter((deed) => [actor, HOST].includes(deed.player));
+    const moves = [pull, ...deeds.map((deed) => ({ ...deed, kind: "deed" }))].filter(Boolean);
     // The main move is the pull, unless the rules are about their dice or their deeds.
     const leader = leadsWithDice ? null : (view.leads_with === "deed" && moves[1]) || pull;
-    const buttonFor = (it) => button(labelOf(it), () => begin(it), it === leader ? "primary" : "");
-    const buttons = moves.filter((it) => it !== leader).map(buttonFor);
+    const buttonFor = (move) =>
+      button(labelOf(move), () => begin(move), move === leader ? "primary" : "");
+    const buttons = moves.filter((move) => move !== leader).map(buttonFor);
     const main = leadsWithDice ? canRoll && roller.element : leader && buttonFor(leader);
     refill(first, seats(view, looking), h("div.buttons", {}, main));
     refill(
@@ -87,11 +88,13 @@ export function movesPanel(state, actions, { send, enter, reply, ask }) {
   }
 
   function choices({ waiting, choices, has_secrets: hasSecrets }, looking) {
-    const people = waiting.waits_for.map((it) => (it === null ? "anyone" : nameOf(it)));
+    const people = waiting.waits_for.map((player) => (player === null ? "anyone" : nameOf(player)));
     // Nobody may decline for another player an offer that only that player can see.
-    const open = choices.some((it) => it.kind === "choose") ? choices : [];
-    const style = (it, at) => (at === 0 && it.kind === "choose" ? "primary" : "answer");
-    const peekers = hasSecrets ? waiting.waits_for.filter((it) => it && it !== looking) : [];
+    const open = choices.some((choice) => choice.kind === "choose") ? choices : [];
+    const style = (choice, at) => (at === 0 && choice.kind === "choose" ? "primary" : "answer");
+    const peekers = hasSecrets
+      ? waiting.waits_for.filter((player) => player && player !== looking)
+      : [];
     const look = (person) =>
       button(`I am ${nameOf(person)}`, () => actions.look(person), open.length ? "" : "primary");
     return [
@@ -99,7 +102,9 @@ export function movesPanel(state, actions, { send, enter, reply, ask }) {
       h(
         "div.buttons",
         {},
-        open.map((it, at) => button(it.label, () => press(it.message), style(it, at))),
+        open.map((choice, at) =>
+          button(choice.label, () => press(choice.message), style(choice, at)),
+        ),
         peekers.map(look),
       ),
     ];
@@ -155,7 +160,7 @@ const messageFor = ({ kind, name, player }, fields) => ({
 function otherPlayerFor(schema, players, actor) {
   const next = players[(players.indexOf(actor) + 1) % players.length];
   const options = Object.entries(schema.properties.options.properties);
-  const naming = options.filter(([, it]) => same((it.anyOf?.[0] ?? it).enum, players));
+  const naming = options.filter(([, option]) => same((option.anyOf?.[0] ?? option).enum, players));
   return Object.fromEntries(naming.map(([name]) => [name, next]));
 }
 
@@ -167,12 +172,12 @@ function rollForm(roll) {
 
   function draw() {
     const size = inputsFor(
-      only(schema, (it) => it === "pool" || it === "cut"),
+      only(schema, (name) => name === "pool" || name === "cut"),
       readSize(),
       { withSteppers: true },
     );
     const options = inputsFor(
-      only(schema, (it) => it === "options"),
+      only(schema, (name) => name === "options"),
       {},
       { withSteppers: true },
     );

@@ -14,13 +14,14 @@ export function notices(state, actions) {
   const notice = (text, ...buttons) => h("p.notice", {}, h("span", {}, text), buttons);
   const [message, storage, update, busy] = [h("div"), h("div"), h("div"), h("div")];
 
-  state.watch(["notice"], ({ notice: it }) => {
-    const back = it?.earlier && button("Go back to what I had", () => actions.goBack(it.earlier));
+  state.watch(["notice"], ({ notice: shown }) => {
+    const back =
+      shown?.earlier && button("Go back to what I had", () => actions.goBack(shown.earlier));
     fill(
       message,
-      it &&
+      shown &&
         notice(
-          it.text,
+          shown.text,
           back,
           button("OK", () => actions.dismiss()),
         ),

@@ -111,7 +111,7 @@ function answerShown({ estimate, rolls, figures, label, curves, lastPull }, othe
     h(
       "tr",
       {},
-      ["", "Now", "Pinned"].map((it) => h("th", { scope: "col" }, it)),
+      ["", "Now", "Pinned"].map((title) => h("th", { scope: "col" }, title)),
     );
   const games = `Estimated from ${estimate?.games} simulated games. Why?`;
   return [
@@ -145,9 +145,9 @@ function ownQuestionForm(actions) {
     plan.value = query.plan;
     fill(
       measures,
-      countable.map((it) => option(`Repeats until: ${it}`, "until", it)),
+      countable.map((name) => option(`Repeats until: ${name}`, "until", name)),
       option("Repeats until no more can be made", "lasts"),
-      countable.map((it) => option(`The total of: ${it}`, "total", it)),
+      countable.map((name) => option(`The total of: ${name}`, "total", name)),
       option("The players who are left", "survivors"),
       option("A table of every pool and Cut", "rolls"),
     );

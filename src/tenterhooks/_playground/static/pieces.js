@@ -61,16 +61,16 @@ export function piecesOf(result, cards, whose = "") {
   const caption = (event) =>
     event.kind === "spent" ? "spent" : event === lastDraw ? whose : "replaced";
   const deciding = result.kept?.findLastIndex(
-    (it) => JSON.stringify(it) === JSON.stringify(result.deciding),
+    (kept) => JSON.stringify(kept) === JSON.stringify(result.deciding),
   );
   const own = result.events.filter((event) => event.kind === "rolled" && event.rule);
   return [
     ...shown.map((event) => card(cards[event.cards[0]], caption(event), event !== lastDraw)),
-    ...(result.kept ?? []).map((it, at) =>
-      at === deciding ? die(it, "decides", whose) : die(it, ""),
+    ...(result.kept ?? []).map((kept, at) =>
+      at === deciding ? die(kept, "decides", whose) : die(kept, ""),
     ),
-    ...(result.removed ?? []).map((it) => die(it, "cut")),
-    ...(result.aside ?? []).map((it) => die(it, "aside")),
-    ...own.flatMap((event) => event.dice.map((it) => die(it, ""))),
+    ...(result.removed ?? []).map((each) => die(each, "cut")),
+    ...(result.aside ?? []).map((each) => die(each, "aside")),
+    ...own.flatMap((event) => event.dice.map((each) => die(each, ""))),
   ];
 }

@@ -48,7 +48,7 @@ export function playersPanel(state, actions, { ask }) {
     const rows = [...players.map(seated), ...out.map(gone), add];
     refill(
       list,
-      rows.map((it) => h("li", {}, it)),
+      rows.map((row) => h("li", {}, row)),
     );
     waits.hidden = !waiting;
   });
@@ -73,7 +73,7 @@ export function secretsPanel(state, actions) {
       [...view.players, HOST].map((person) => look(person, `I am ${nameOf(person)}`)),
     );
     if (!looking) return fill(banner);
-    const held = looking === HOST ? [] : view.secrets.flatMap((it) => it.cards);
+    const held = looking === HOST ? [] : view.secrets.flatMap((fact) => fact.cards);
     fill(
       banner,
       h(

@@ -49,7 +49,7 @@ export function rulesForm(state, actions) {
     });
     // An option for one call is no setting of the table's. It is under Play, with its call.
     const isPerCall = (name) =>
-      entry.options.some((it) => it.name === name && it.per && !it.required);
+      entry.options.some((option) => option.name === name && option.per && !option.required);
     const perCall = Object.entries(options ?? {}).filter(([name]) => isPerCall(name));
     const inputs = inputsFor(
       only(entry.schema, (name) => !isPerCall(name)),
@@ -64,7 +64,7 @@ export function rulesForm(state, actions) {
   }
 
   function read() {
-    const on = rows.filter((it) => it.box.checked).map((it) => [it.entry.name, it.read()]);
+    const on = rows.filter((row) => row.box.checked).map((row) => [row.entry.name, row.read()]);
     return { fail_on: Number(failOn.value), rules: Object.fromEntries(on) };
   }
 
@@ -74,7 +74,7 @@ export function rulesForm(state, actions) {
     const isOn = (name) => Object.hasOwn(rules.rules, name);
     // The rule that was just switched is tried first, so that a note appears beside it.
     const on = rows
-      .filter((it) => it.box.checked)
+      .filter((row) => row.box.checked)
       .toSorted((a, b) => (b.box === target) - (a.box === target));
     for (const { entry } of on) {
       const need = entry.needs.find((name) => !isOn(name));
@@ -101,8 +101,8 @@ export function rulesForm(state, actions) {
     // Drawing would lose what is being typed, so it is done only for a change from elsewhere.
     const isReadersOwn = sending > 0 || (rulesProblem && same(catalogue, shown?.catalogue));
     if (!isReadersOwn && !same(toShow(now), shown)) draw(toShow(now));
-    const beside = rows.find((it) => it.entry.name === rulesProblem?.rule)?.note ?? problem;
-    for (const note of [problem, ...rows.map((it) => it.note)])
+    const beside = rows.find((row) => row.entry.name === rulesProblem?.rule)?.note ?? problem;
+    for (const note of [problem, ...rows.map((row) => row.note)])
       note.textContent = note === beside ? (rulesProblem?.message ?? "") : "";
     for (const { entry, waits } of rows) waits.hidden = !awaitsReset.includes(entry.name);
   });
@@ -114,12 +114,12 @@ export function rulesForm(state, actions) {
     const isOn = ({ name }) => Object.hasOwn(chosen, name);
     const order = (entry) => (catalogue.own.includes(entry.name) ? 0 : isOn(entry) ? 1 : 2);
     const usable = catalogue.entries
-      .filter((it) => !it.error)
+      .filter((entry) => !entry.error)
       .toSorted((a, b) => order(a) - order(b));
     rows = usable.map((entry) => row(entry, isOn(entry) ? chosen[entry.name] : null));
     fill(
       list,
-      rows.map((it) => it.item),
+      rows.map((row) => row.item),
     );
   }
 

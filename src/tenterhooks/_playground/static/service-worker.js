@@ -17,7 +17,7 @@ const plain = (address) =>
     .replace(/[?#].*/, "")
     .replace(/\.html$/, "")
     .replace(/\/index$/, "/");
-const FILES = new Map(SITE.files.map(absolute).map((it) => [plain(it), it]));
+const FILES = new Map(SITE.files.map(absolute).map((url) => [plain(url), url]));
 const PLAYGROUNDS = SITE.playgrounds.map(absolute).map(plain);
 
 let noSignalUntil = 0;

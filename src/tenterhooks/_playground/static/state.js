@@ -4,7 +4,9 @@
 export function same(one, other) {
   if (!one || !other || typeof one !== "object" || typeof other !== "object") return one === other;
   const keys = Object.keys(one);
-  return keys.length === Object.keys(other).length && keys.every((it) => same(one[it], other[it]));
+  return (
+    keys.length === Object.keys(other).length && keys.every((key) => same(one[key], other[key]))
+  );
 }
 
 // These fields are kept in the browser's storage.

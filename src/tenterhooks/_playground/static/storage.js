@@ -90,7 +90,9 @@ class Store {
   // The states that were replaced, newest first.
   earlier() {
     const all = attempt(() => [...JSON.parse(localStorage[`earlier-${this.key}`])]) ?? [];
-    return all.map((it) => attempt(() => ({ ...checked(it), time: it.time }))).filter(Boolean);
+    return all
+      .map((game) => attempt(() => ({ ...checked(game), time: game.time })))
+      .filter(Boolean);
   }
 
   // Says whether it worked.
@@ -104,7 +106,7 @@ class Store {
   }
 
   #others({ save, draft }) {
-    return this.earlier().filter((it) => it.save !== save || it.draft !== draft);
+    return this.earlier().filter((game) => game.save !== save || game.draft !== draft);
   }
 
   #text() {

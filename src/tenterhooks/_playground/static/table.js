@@ -22,11 +22,11 @@ export function feltPanel(state) {
     const { latest, story, cards, danger, instructions, asked } = view;
     const usesDeck = ["pull", "none"].includes(view.leads_with);
     const inner = (latest?.results ?? []).filter(
-      (it, at, all) => it.kind === "roll" || at >= all.length - MOST_PULLS,
+      (made, at, all) => made.kind === "roll" || at >= all.length - MOST_PULLS,
     );
     const pieces = [
       ...(latest ? piecesOf(latest, cards) : []),
-      ...inner.flatMap((it) => piecesOf(it, cards, it.player)),
+      ...inner.flatMap((made) => piecesOf(made, cards, made.player)),
     ];
     fill(stage, pieces.length || !usesDeck ? pieces : cardBack());
     stage.classList.toggle("th-crowded", pieces.length > MANY_PIECES);
@@ -80,7 +80,7 @@ export const chip = ({ name, value, is_counter: isCounter }) =>
 export function factsPanel(state) {
   const list = h("ul.chips", { "aria-label": "Piles" });
   state.watch(["view"], ({ view }) =>
-    fill(list, view.facts.filter((it) => !it.is_counter).map(chip)),
+    fill(list, view.facts.filter((fact) => !fact.is_counter).map(chip)),
   );
   return list;
 }
