@@ -37,11 +37,8 @@ def as_plain_text(value: T) -> T:
 
 
 def players_in(value: object) -> list[str]:
-    found: list[str] = []
-
-    def note(player: str) -> str:
-        found.append(player)
-        return player
-
-    with_players_replaced(value, note)
-    return found
+    if isinstance(value, dict):
+        return players_in(list(value.items()))
+    if isinstance(value, list | tuple | frozenset):
+        return [player for item in value for player in players_in(item)]
+    return [value] if type(value) is Player else []

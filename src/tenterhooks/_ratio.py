@@ -42,7 +42,7 @@ class Ratio(Fraction):
         return self._interval()[1]
 
     def _interval(self) -> tuple[float | Fraction, float | Fraction]:
-        usual = (-math.inf, math.inf) if hasattr(self, "_is_about") else (self, self)
+        usual = (-math.inf, math.inf) if is_about(self) else (self, self)
         return getattr(self, "_bars", usual)
 
     def __str__(self) -> str:
@@ -51,7 +51,7 @@ class Ratio(Fraction):
     def __repr__(self) -> str:
         if hasattr(self, "_bars"):
             return f"<Ratio about {self:.4g}, from {self.low:.4g} to {self.high:.4g}>"
-        if hasattr(self, "_is_about"):
+        if is_about(self):
             return f"<Ratio {self}>"
         if max(abs(self.numerator), self.denominator) > 10**20:
             return f"<Ratio {Decimal(self.numerator) / self.denominator:.6g}...>"
@@ -61,7 +61,7 @@ class Ratio(Fraction):
         if not (parts := _NO_TYPE.fullmatch(spec.removesuffix("s"))):
             return format(float(self), spec)
         fill, align, sign, zero, width, group = parts.groups()
-        if hasattr(self, "_is_about"):
+        if is_about(self):
             return format(f"about {self:{sign}.4g}", f"{fill or ' '}{align or '>'}{width}")
         # Decimal has no limit on the digits that it prints, and int has.
         digits = [Decimal(abs(self.numerator)), Decimal(self.denominator)][
@@ -92,7 +92,7 @@ class Ratio(Fraction):
                 if type(result) is not Fraction:
                     return result
                 ratio = Ratio(result)
-                if any(hasattr(number, "_is_about") for number in numbers):
+                if any(map(is_about, numbers)):
                     ratio._is_about = True
                 return ratio
 
@@ -107,6 +107,11 @@ class Ratio(Fraction):
         __neg__, __pos__, __abs__ = _closed("__neg__"), _closed("__pos__"), _closed("__abs__")
         __round__ = _closed("__round__")
         del _closed
+
+
+def is_about(number: object) -> bool:
+    """Say whether a figure leaves out some games, which were not followed to their end."""
+    return hasattr(number, "_is_about")
 
 
 @Rational.register

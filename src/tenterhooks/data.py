@@ -186,6 +186,7 @@ class DeedData(ResultData):
     kind: Literal["deed"]
     name: str
     player: str | None
+    correction: bool
     results: list[PullData | RollData]
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 from .. import _checks as checks
 from .._core.cards import STANDARD_CARDS, Card
-from .._core.events import event_data, unpack_events
+from .._core.events import event_data
 from .._table.change import Change, moves_between
 from .._table.position import Position
 from .._terms import DECK
-from .._view.viewer import Data, Viewer
+from .._view.viewer import Data, Viewer, with_results_made
 from .._view.wording import cards_of, with_moves_joined
 
 
@@ -114,7 +114,7 @@ def _instruction(move: Data, is_whole_pile: bool) -> str:
 def _events_seen(change: Change, viewer: Viewer) -> list[Data]:
     """List the events of a change that a viewer sees, with those of a deed's pulls and rolls."""
     if change.is_undo or change.result is None:
-        return viewer.events(map(event_data, unpack_events(change.events)))
+        return viewer.events(map(event_data, change.events))
     earlier, later = (
         _in_order(viewer.view(action.result()._data())) if action else []
         for action in (change.before.waiting, change.result)
@@ -123,11 +123,8 @@ def _events_seen(change: Change, viewer: Viewer) -> list[Data]:
 
 
 def _in_order(result: Data) -> list[Data]:
-    events: list[Data] = []
-    made = iter(result.get("results", ()))
-    for event in result["events"]:
-        events += next(made)["events"] if event["kind"] == "made" else [event]
-    return events
+    pairs = with_results_made(result["events"], result)
+    return [each for event, made in pairs for each in (made["events"] if made else [event])]
 
 
 def _spelt(cards: Iterable[Card]) -> str:

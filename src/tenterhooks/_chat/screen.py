@@ -76,10 +76,12 @@ def _cards(view: Data) -> dict[str, CardData]:
     for name in filter(lambda name: isinstance(name, str), [*names, *values]):
         with contextlib.suppress(InputError):
             if str(card := Card.parse(name)) == name:
-                cards[name] = CardData(
-                    rank=int(card.rank), suit=card.suit and card.suit.value, label=card.label
-                )
+                cards[name] = card_data(card)
     return cards
+
+
+def card_data(card: Card) -> CardData:
+    return CardData(rank=int(card.rank), suit=card.suit and card.suit.value, label=card.label)
 
 
 def open_deeds_for(speaker: Speaker) -> list[Offer]:

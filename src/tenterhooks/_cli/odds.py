@@ -12,6 +12,7 @@ from .. import _checks as checks
 from .._odds import api, curves, distribution, outcomes, render
 from .._odds.measures import AT_END, COUNTS, Measure, named_measure
 from .._odds.question import BEST, Question, Repeat, repeat, split_plan
+from .._ratio import is_about
 from .._rules.rules import Rules
 from .._table.call import Call
 from ..errors import InputError, SaveError
@@ -178,7 +179,7 @@ def _advice(measure: Measure, over: Any, given: argparse.Namespace, sides: dict[
     rows = [
         (offer.label if offer else "Stand", render.number(mean, 4)) for offer, mean in means.items()
     ]
-    how = "exact" if all(mean.low == mean.high for mean in means.values()) else "about"
+    how = "about" if any(map(is_about, means.values())) else "exact"
     title = f"The mean after each choice, with policy {given.policy} from then on ({how})"
     return render.TextTable(title, ("choice", "mean"), rows).text()
 

@@ -7,10 +7,8 @@ odds merge equal games between steps, so where none could merge, a step just cal
 
 from __future__ import annotations
 
-import functools
-import operator
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, Literal, Self, cast
+from typing import Any, ClassVar, Literal
 
 import attrs
 
@@ -21,8 +19,8 @@ from .._view.viewer import HOST
 from ..errors import IllegalActionError, InputError, InputTypeError
 from .cards import Card, Why
 from .deck import own_pile
-from .dice import Cut, Die, DieType, Pool, as_cut, as_pool, plain_dice
-from .events import PackedEvents
+from .dice import Cut, Die, Pool, as_cut, as_pool
+from .events import Event
 from .needs import Needs
 from .offer import Offer, filled_in
 from .play import Play, checked_pile
@@ -61,12 +59,6 @@ class Request:
     #: Whether only the host and its player see a roll or a deed.
     secret: bool = False
     _options: Options = ()
-    # The pool as dice to throw. It is cached here, because one call is reused for many rolls.
-    _dice: tuple[DieType, ...] = attrs.field(init=False, eq=False)
-
-    @_dice.default
-    def _pool_as_dice(self) -> tuple[DieType, ...]:
-        return plain_dice(int(self.pool))
 
     @property
     def options(self) -> dict[str, Any]:
@@ -108,7 +100,7 @@ class Action:
     reports: Reports = ()
     tags: frozenset[str] = frozenset()
     taken: tuple[str, ...] = ()
-    events: PackedEvents = ()
+    events: tuple[Event, ...] = ()
     # Fields with eq=False are working state, which is saved only while the action waits.
     offers: tuple[Offer, ...] = attrs.field(default=(), eq=False)
     prompt: str | None = attrs.field(default=None, eq=False)
@@ -135,13 +127,6 @@ class Action:
 
     def result(self) -> Any:
         """Return the read-only view of the action that a host is given."""
-
-    def copy(self, **changes: object) -> Self:
-        """Do what ``attrs.evolve`` does, several times as fast."""
-        copy = type(self)(*_fields_getter(cast(Any, type(self)))(self))
-        for name, value in changes.items():
-            setattr(copy, name, value)
-        return copy
 
     def answer(self, index: int | None) -> Step:
         """Choose the waiting offer at an index, or decline them all. Return the next step."""
@@ -232,11 +217,6 @@ class Action:
         checks.instance(offer.becomes, cls.becomes_type, f"On a {cls.kind}, becomes", expected)
         if offer.redraw:
             raise InputError("An offer cannot both redraw and say what the pull becomes.")
-
-
-@functools.cache
-def _fields_getter(cls: Any) -> Callable[[Action], tuple[Any, ...]]:
-    return operator.attrgetter(*attrs.fields_dict(cls))
 
 
 def clear_seat(play: Play, player: str) -> None:

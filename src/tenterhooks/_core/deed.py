@@ -16,6 +16,7 @@ from .._view.viewer import HOST
 from ..data import DeedData
 from ..errors import InputTypeError, NotOpenError
 from .action import Action, Request, Step
+from .events import Event
 from .offer import Offer
 from .play import Play
 from .pull import Pull
@@ -25,7 +26,7 @@ from .roll import Roll
 
 @attrs.define(repr=False, weakref_slot=False)
 class DeedAction(Action):
-    """The steps of a deed. With no player, this records a correction by the host instead."""
+    """The steps of a deed."""
 
     kind: ClassVar[str] = "deed"
 
@@ -62,6 +63,11 @@ class DeedAction(Action):
 
     def result(self) -> Deed:
         return Deed._of(self)
+
+
+@attrs.define(repr=False, weakref_slot=False)
+class Correction(DeedAction):
+    """The log's record of a change by the host, such as a reset. It has no player and no steps."""
 
 
 def host_deeds(play: Play) -> list[Offer]:
@@ -106,6 +112,7 @@ class Deed(Result):
             "kind": "deed",
             "name": self.name,
             "player": self.player,
+            "correction": isinstance(self._action, Correction),
             "results": [result._data() for result in self.results],
             **super()._data(),
         }
@@ -134,6 +141,11 @@ else:
 def made_in(action: Action) -> tuple[Action, ...]:
     """Return the pulls and rolls of a deed. Other actions have none."""
     return action.results if isinstance(action, DeedAction) else ()
+
+
+def every_event(action: Action) -> list[Event]:
+    """List an action's events, and then those of any pulls and rolls that it has made."""
+    return [event for part in (action, *made_in(action)) for event in part.events]
 
 
 def innermost(waiting: Action) -> Action:

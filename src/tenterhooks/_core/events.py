@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any, cast
+import functools
+from typing import cast
 
 import attrs
 
@@ -41,24 +41,23 @@ class Event:
         return f"<Event {self.kind}: {self}>"
 
 
-EVENT_FIELDS = tuple(field.name for field in attrs.fields(Event))
-
-
-# Most events are never read, and as objects they would double the time and memory of a long game.
-# So an action keeps its events as one flat tuple, with the fields of each event in turn.
-PackedEvents = tuple[Any, ...]
-
-
-def event_rows(events: PackedEvents) -> Iterator[tuple[Any, ...]]:
-    """Yield each event's fields, in the order of ``EVENT_FIELDS``."""
-    return zip(*[iter(events)] * len(EVENT_FIELDS), strict=True)
-
-
-def unpack_events(events: PackedEvents) -> tuple[Event, ...]:
-    return tuple(Event(**dict(zip(EVENT_FIELDS, row, strict=True))) for row in event_rows(events))
+@functools.lru_cache(maxsize=4096, typed=True)
+def shared_event(
+    kind: EventKind,
+    rule: str | None,
+    cards: tuple[Card, ...],
+    dice: tuple[Die, ...],
+    from_pile: str | None,
+    to_pile: str | None,
+    value: str | int | None,
+    player: str | None,
+) -> Event:
+    """Make an event for a log. The same few come up again and again, so results share them."""
+    piles = {"from_pile": from_pile, "to_pile": to_pile}
+    return Event(kind, rule=rule, cards=cards, dice=dice, **piles, value=value, player=player)
 
 
 def event_data(event: Event) -> EventData:
-    data = {name: getattr(event, name) for name in EVENT_FIELDS}
+    data = attrs.asdict(event, recurse=False)
     data |= {"cards": list(map(str, event.cards)), "dice": list(map(die_data, event.dice))}
     return cast(EventData, {k: v for k, v in data.items() if k == "rule" or v not in ([], None)})

@@ -14,7 +14,7 @@ from .._view.wording import describe
 from ..data import ResultData
 from ..errors import IllegalActionError, InputTypeError, PendingError, UnknownKeyError
 from .action import Action
-from .events import Event, event_data, unpack_events
+from .events import Event, event_data
 from .needs import Needs, describe_needs, needs_data
 from .offer import Offer, offer_data
 
@@ -137,7 +137,7 @@ class Result(ActionView):
     @property
     def events(self) -> tuple[Event, ...]:
         """Everything that happened, in order, each with the rule that caused it."""
-        return unpack_events(self._action.events)
+        return self._action.events
 
     def _check_stands(self) -> None:
         if self.pending:

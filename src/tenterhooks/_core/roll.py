@@ -32,6 +32,7 @@ from .dice import (
     die_data,
     leaves_a_die,
     outcome_of,
+    plain_dice,
     throwing_order,
     type_of,
 )
@@ -83,7 +84,7 @@ class RollAction(Action):
         asked = self.call
         if asked.pool.advantage > limits.ADVANTAGE:
             play.record("advantage-capped", None, value=asked.pool.advantage)
-        self.pool, self.cut = asked._dice, asked.cut.dice
+        self.pool, self.cut = plain_dice(int(asked.pool)), asked.cut.dice
         if "before_roll" in play.hooks:
             play.act("before_roll", self)
             self.pool, self.to_remove, self.cut = self.pool[self.to_remove :], 0, max(self.cut, 0)

@@ -263,7 +263,7 @@ def _closed_form(question: Question) -> dict[RollResult, int] | None:
     call, hooks = question.plan[0].call, question.rules.hooks
     if call is None or not _AFFECT_A_THROW.isdisjoint(hooks):
         return None
-    size, cut = len(call._dice), call.cut.dice
+    size, cut = int(call.pool), call.cut.dice
     if not leaves_a_die(size, cut):
         return None
     ways, so_far = {}, 0

@@ -40,7 +40,8 @@ Policy: TypeAlias = (
 )
 
 
-def _on_failure(waiting: Any) -> int | None:
+def on_failure(waiting: Any) -> int | None:
+    """The usual policy. Like each simple one, it gives the index of an offer, or None to stand."""
     return None if waiting.provisional.success else 0
 
 
@@ -52,7 +53,7 @@ def _always(waiting: Any) -> int:
     return 0
 
 
-_SIMPLE = {"on-failure": _on_failure, "never": _never, "always": _always}
+_SIMPLE = {"on-failure": on_failure, "never": _never, "always": _always}
 # The policies for best play, each with the sign of the mean that it maximises.
 BEST = {"lowest": -1, "highest": 1}
 

@@ -15,13 +15,14 @@ import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from .._core.deed import Correction
 from .._rules import discovery
 from .._rules.catalogue import catalogue
 from .._rules.declaration import class_declaration
 from .._rules.order import add_compatible, is_compatible, with_dependencies
 from .._rules.rule import build
 from .._rules.rules import USUAL_FAIL_ON, Rules, presets
-from .._table.access import last_change, latest_results, position_of
+from .._table.access import last_change, latest_results, position_of, seed_of
 from .._table.call import Call
 from .._table.change import Change, moves_between
 from .._table.table import Table
@@ -110,7 +111,7 @@ class Request:
             "view": seen,
             "catalogue": {"entries": entries, "own": list(map(_name, self.own)), "games": _games()},
             "awaitsReset": _awaiting_reset(table),
-            "seedWaits": bool(seed) and seed != json.loads(save)["seed"],
+            "seedWaits": bool(seed) and seed != seed_of(table),
             "rulesFile": _rules_file(table.rules),
             "trace": output.getvalue()[-editor.LONGEST_OUTPUT :] if may_trace else None,
             "outcome": {
@@ -189,7 +190,11 @@ class Request:
     def run(self) -> Table:
         """Switch on the editor's rules. Go on with the game, if it fits them."""
         chosen = self._rules_data()
-        options = {it: chosen["rules"][it] for it in chosen["rules"].keys() - self.given["dropped"]}
+        options = {
+            name: values
+            for name, values in chosen["rules"].items()
+            if name not in self.given["dropped"]
+        }
         own: list[object] = []
         for cls in self.own:
             rule = _with_old_options(cls, chosen["rules"].get(_name(cls), {}))
@@ -250,7 +255,7 @@ class Request:
     def _roster(self, table: Table) -> list[str]:
         """List the players of the next game: those seated, and those who are out in their seats."""
         roster, before = list(table.players), list(self.settings["players"])
-        places = {it: [*before, it].index(it) for it in position_of(table).turn.out}
+        places = {name: [*before, name].index(name) for name in position_of(table).turn.out}
         for player in sorted(places, key=places.__getitem__):
             roster.insert(places[player], player)
         return roster
@@ -263,7 +268,7 @@ def _name(cls: type) -> str:
 def _has_begun(table: Table) -> bool:
     """Say whether setting the game up again would lose anything. A new name would be kept."""
     return bool(table.pending) or any(
-        result.player is not None or result.call.name != "rename"
+        not isinstance(result, Correction) or result.call.name != "rename"
         for result in latest_results(table)
     )
 
@@ -275,7 +280,9 @@ def _catalogue(known: tuple[type, ...]) -> list[Any]:
 
 def _games() -> dict[str, str]:
     """Map each preset to the comment at the top of its file."""
-    names = sorted(presets(), key=lambda it: (it != _FIRST_PRESET, not Rules.preset(it).order, it))
+    names = sorted(
+        presets(), key=lambda name: (name != _FIRST_PRESET, not Rules.preset(name).order, name)
+    )
     return {name: presets()[name].partition("\n")[0].lstrip("# ") for name in names}
 
 
@@ -300,7 +307,7 @@ def _without_defaults(rules: Rules, entries: Sequence[Data]) -> Data:
     ]
     for rule, options in data["rules"].items():
         data["rules"][rule] = {
-            key: it for key, it in options.items() if (rule, key, it) not in usual
+            key: value for key, value in options.items() if (rule, key, value) not in usual
         }
     return data
 
@@ -308,10 +315,10 @@ def _without_defaults(rules: Rules, entries: Sequence[Data]) -> Data:
 def _awaiting_reset(table: Table) -> list[str]:
     """List the rules that have had a change of set-up since the game began."""
     names: set[object] = set()
-    for result in table.log:
-        if result.kind == "deed" and result.player is None:
-            changed = {it.value for it in result.events if it.kind == "awaits-reset"}
-            names = set() if result.name == "reset" else names | changed
+    for result in latest_results(table):
+        if isinstance(result, Correction):
+            changed = {event.value for event in result.events if event.kind == "awaits-reset"}
+            names = set() if result.call.name == "reset" else names | changed
     return [name for name in table.rules.order if name in names]
 
 

@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Sequence
 from typing import Any, Final, NamedTuple
 
-from .._odds.question import Policy, split_plan
+from .._odds.question import Policy, on_failure, split_plan
 from .._rules.rules import Rules
 from .._table.table import Table
 from ..errors import TenterhooksError
@@ -20,23 +20,23 @@ _TRIAL_CALLS, _TRIAL_ANSWERS = 8, 8
 _MOST_ANSWERS_OFFERED = 12
 
 
-class Choices(NamedTuple):
+class TitledPolicy(NamedTuple):
     title: str
     policy: Policy
 
 
-def offered(query: Query, rules: Rules, players: Sequence[str]) -> dict[str, Choices]:
+def offered(query: Query, rules: Rules, players: Sequence[str]) -> dict[str, TitledPolicy]:
     """List the policies that can answer a query."""
     policies = {
-        USUAL: Choices("Take an offer after a failure", USUAL),
-        "never": Choices("Take no offer", "never"),
-        "always": Choices("Take every offer", "always"),
+        USUAL: TitledPolicy("Take an offer after a failure", USUAL),
+        "never": TitledPolicy("Take no offer", "never"),
+        "always": TitledPolicy("Take every offer", "always"),
     }
     if query.measure in ("total", "survivors"):  # Best play needs a number, and a plan that ends.
-        policies["lowest"] = Choices("Play for the lowest average", "lowest")
-        policies["highest"] = Choices("Play for the highest average", "highest")
+        policies["lowest"] = TitledPolicy("Play for the lowest average", "lowest")
+        policies["highest"] = TitledPolicy("Play for the highest average", "highest")
     for name, label in _other_answers(query, rules, players).items():
-        policies[f"answer {name}"] = Choices(f'Answer "{label}" when asked', _answering(name))
+        policies[f"answer {name}"] = TitledPolicy(f'Answer "{label}" when asked', _answering(name))
     return policies
 
 
@@ -44,10 +44,10 @@ def _answering(name: str) -> Policy:
     """Make a policy that gives one answer wherever it can, and is otherwise the usual one."""
 
     def answer(waiting: Any) -> Any:
-        first = waiting.offers[0]
-        if waiting.prompt is None:
-            return None if waiting.provisional.success else first
-        return next((offer for offer in waiting.offers if offer.name == name), first)
+        offers = waiting.offers
+        if waiting.prompt is not None:
+            return next((offer for offer in offers if offer.name == name), offers[0])
+        return None if (index := on_failure(waiting)) is None else offers[index]
 
     return answer
 

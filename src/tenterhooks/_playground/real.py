@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .._chat import real
-from .._core.cards import Card
+from .._chat.screen import card_data
 from .._table.access import position_of
 from .._table.change import Change
 from .._table.table import Table
@@ -30,7 +30,7 @@ def to_move(table: Table, change: Change) -> ToMove:
     }
 
 
-def instructions(table: Table, moved: ToMove, viewer: Viewer) -> Data | None:
+def layout_and_moves(table: Table, moved: ToMove, viewer: Viewer) -> Data | None:
     """Say how to make a real deck match the table, if one is in use."""
     if "cards" not in table.real:
         return None
@@ -60,7 +60,7 @@ def asked(table: Table, viewer: Viewer) -> Data | None:
     return {
         "prompt": waiting.prompt,
         "count": needs.cards or len(needs.dice),
-        "cards": [_described(card) for card in sorted(cards)],
+        "cards": [{"name": str(card), **card_data(card)} for card in sorted(cards)],
         "passes_over": 0 < len(cards) < len(deck),
         "dice": [{"sides": die.sides, "label": die.label} for die in needs.dice],
     }
@@ -75,8 +75,3 @@ def enter(table: Table, came_up: list[str | int], viewer: Viewer) -> None:
             raise
         # The table's own reason would say where the card is.
         raise InputError("That cannot be used now. Shuffle it back, and draw again.") from None
-
-
-def _described(card: Card) -> Data:
-    suit = card.suit and card.suit.value
-    return {"name": str(card), "rank": int(card.rank), "suit": suit, "label": card.label}

@@ -26,7 +26,7 @@ from .._table.table import Table
 from .._terms import CORE_PILES, OUT_OF_PLAY
 from .._view.values import in_words
 from .._view.viewer import HOST, Data, Viewer
-from .._view.wording import listed_label, sentences
+from .._view.wording import listed_label, reports_made, sentences
 from ..errors import TenterhooksError
 from . import real
 
@@ -58,9 +58,11 @@ def view(table: Table, looking: str | None, to_move: real.ToMove, *, whole_log: 
     public = _screen(_speaker(table, None)) if looking else seen
     forms = (seen if looking else _screen(actor))["forms"]
     deeds = [
-        it for it in open_deeds_for(actor) if speaker.viewer.may_see_choice(it.rule, it.player)
+        deed
+        for deed in open_deeds_for(actor)
+        if speaker.viewer.may_see_choice(deed.rule, deed.player)
     ]
-    latest = seen["pending"] or next(reversed(seen["log"]), None)
+    latest, last_public = _latest(seen), _latest(public)
     log = log_seen(table, speaker.viewer, None) if whole_log else seen["log"]
     keeps_secrets = table.rules.visibility.keeps_secrets
     # What a button would do could depend on a secret, so then it is not tried.
@@ -71,7 +73,7 @@ def view(table: Table, looking: str | None, to_move: real.ToMove, *, whole_log: 
         **{key: seen[key] for key in ("players", "next_player", "danger", "cards", "revision")},
         "pulls": seen["pulls"],
         "real": table.real,
-        "instructions": real.instructions(table, to_move, speaker.viewer),
+        "instructions": real.layout_and_moves(table, to_move, speaker.viewer),
         "asked": asked,
         "out": position_of(table).turn.out,
         "fail_on": table.rules.fail_on,
@@ -79,7 +81,7 @@ def view(table: Table, looking: str | None, to_move: real.ToMove, *, whole_log: 
         "has_secrets": keeps_secrets or bool(latest and latest.get("secret")),
         "facts": public_facts,
         "face_up": {pile: cards for pile, cards in public["face_up"].items() if cards},
-        "secrets": [it for it in facts if it not in public_facts],
+        "secrets": [fact for fact in facts if fact not in public_facts],
         "latest": latest,
         "story": _story(latest) if latest else [],
         "reports": _reports(latest) if latest else [],
@@ -89,12 +91,14 @@ def view(table: Table, looking: str | None, to_move: real.ToMove, *, whole_log: 
         "forms": {name: forms[name] for name in ("pull", "roll") if name in forms},
         "deeds": _deeds(table, deeds, forms, may_try),
         "can_undo": actor.is_host and table.can_undo,
-        "log": [it["text"] for it in log],
+        "log": [result["text"] for result in log],
         "log_length": len(latest_results(table)),
-        "last_move": next(
-            (it["text"] for it in [public["pending"], *public["log"][::-1]] if it), None
-        ),
+        "last_move": last_public and last_public["text"],
     }
+
+
+def _latest(seen: Data) -> Data | None:
+    return cast("Data | None", seen["pending"] or next(reversed(seen["log"]), None))
 
 
 def _choices(actor: Speaker, viewer: Viewer, may_try: bool) -> list[Data]:
@@ -157,10 +161,10 @@ def _story(result: Data) -> list[str]:
     """Tell a result from its latest pull or roll on. Shuffling and dealing are left to the log."""
     result = copy.deepcopy(result)
     inner = result.get("results", [])
-    for it in (result, *inner) if result["player"] else ():
-        it["events"] = [
+    for part in () if result.get("correction") else (result, *inner):
+        part["events"] = [
             event
-            for event in it["events"]
+            for event in part["events"]
             if event["kind"] != "moved" or event["from_pile"] not in CORE_PILES
         ]
     note = [result["note"]] if result["note"] else []
@@ -173,11 +177,10 @@ def _story(result: Data) -> list[str]:
 
 def _reports(result: Data) -> list[Data]:
     """Describe what a deed has reported, as counters are. A pull or roll says so in its story."""
-    reported = {event["value"] for event in result["events"] if event["kind"] == "reported"}
     return [
         {"name": name.replace("-", " "), "value": str(amount), "is_counter": False}
-        for name, amount in result["reports"].items()
-        if name in reported and result["kind"] == "deed"
+        for name, amount in reports_made(result).items()
+        if result["kind"] == "deed"
     ]
 
 
@@ -213,6 +216,6 @@ def _out_by_standing(table: Table) -> list[str]:
         stood = rehearsal(table).stand()
         result = stood.results[place] if stood.kind == "deed" else stood
         events = result.events[len(innermost(waiting).result().events) :]
-        certain = takewhile(lambda it: it.kind not in ("rolled", "picked", "moved"), events)
-        return [str(it.value) for it in certain if it.kind == "unseated"]
+        certain = takewhile(lambda event: event.kind not in ("rolled", "picked", "moved"), events)
+        return [str(event.value) for event in certain if event.kind == "unseated"]
     return []

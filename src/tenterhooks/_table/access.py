@@ -37,6 +37,10 @@ def position_of(table: Table) -> Position:
     return history_of(table).now
 
 
+def seed_of(table: Table) -> str:
+    return history_of(table).seed
+
+
 def last_change(table: Table) -> Change:
     """Return the change that has just been made."""
     change = history_of(table).last_change

@@ -180,8 +180,7 @@ def as_rolled(rolled: object) -> tuple[int | Die, ...] | None:
 
 
 def from_request(call: Request) -> Call:
-    fields = (it for it in attrs.fields(Request) if it.init)
-    return Call(**{it.name.lstrip("_"): getattr(call, it.name) for it in fields})
+    return Call(**{field.alias: getattr(call, field.name) for field in attrs.fields(Request)})
 
 
 def with_options(call: Call, options: Mapping[str, Any]) -> Call:

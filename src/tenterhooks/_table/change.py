@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .._core.action import Action
 from .._core.cards import Card
-from .._core.events import Event, PackedEvents
+from .._core.events import Event
 from .._terms import DECK
 from .piles import Piles
 from .position import Position
@@ -21,7 +21,7 @@ class Change(NamedTuple):
     result: Action | None = None
     is_undo: bool = False
     # What happened to the cards of a player who left.
-    events: PackedEvents = ()
+    events: tuple[Event, ...] = ()
     # The real cards that were typed in, which the host has therefore taken out of the deck.
     real_cards: tuple[Card, ...] = ()
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Sequence
 from typing import Any
 
 from .. import _checks as checks
@@ -10,7 +11,7 @@ from .. import _limits as limits
 from .._core.action import clear_seat
 from .._core.cards import Card
 from .._core.deck import own_pile, shared_name
-from .._core.events import PackedEvents
+from .._core.events import Event
 from .._core.game import NO_ACTION
 from .._player import Player, as_plain_text, players_in, with_players_replaced, with_text_replaced
 from .._rules.declaration import Declaration, declaration, plain
@@ -25,7 +26,7 @@ from .memory import decode, encode
 from .piles import Piles
 from .position import Position, as_players, bare, set_up
 
-Corrected = tuple[Position, PackedEvents]
+Corrected = tuple[Position, Sequence[Event]]
 
 
 def join(now: Position, player: object) -> Position:
@@ -52,14 +53,14 @@ def misses_a_deal(now: Position, newcomer: str) -> bool:
 def leave(now: Position, name: str) -> Corrected:
     player, play = now.turn.seated(name), now.live()
     clear_seat(play, player)
-    return now.after(play)._replace(turn=now.turn.without(player)), play.events()
+    return now.after(play)._replace(turn=now.turn.without(player)), play.events
 
 
 def move(now: Position, spelling: Card | str, pile: str) -> Corrected:
     card, to = now.rules.pack.card(spelling), now.rules.pack.pile(pile, now.turn.players)
     play = now.live()
     play.move_random(1, now.piles.locate(card), to, frozenset([card]), None)
-    return now.after(play), play.events()
+    return now.after(play), play.events
 
 
 def set_counter(now: Position, rule: str, key: str, value: object, name: str | None) -> Corrected:
@@ -97,7 +98,7 @@ def set_counter(now: Position, rule: str, key: str, value: object, name: str | N
     audience = (player or HOST) if key in declared.hides else None
     play.record("remembered", rule, value=key, player=player)
     play.record("counter-set", rule, value=told, player=audience)
-    return now.after(play), play.events()
+    return now.after(play), play.events
 
 
 def counter_keys(declared: Declaration) -> list[str]:
@@ -142,7 +143,7 @@ def rename(now: Position, name: str, new_name: object) -> Corrected:
     play.record("renamed", None, value=old, player=new)
     turn = turn._replace(players=renamed(turn.players))
     rules = with_players_renamed(now.rules, new_name_of)
-    return now.after(play)._replace(rules=rules, turn=turn), play.events()
+    return now.after(play)._replace(rules=rules, turn=turn), play.events
 
 
 def _has_both_keys(value: object, *keys: str) -> bool:
@@ -160,7 +161,7 @@ def reset(now: Position, luck: SeededChance) -> Corrected:
     for pile in now.piles.contents():
         if pile != DECK:
             play.move_random(limits.CARDS, pile, DECK, None, None)
-    return set_up(cleared, play), play.events()
+    return set_up(cleared, play), play.events
 
 
 def change_rules(now: Position, new: Rules, luck: SeededChance) -> Corrected:
@@ -195,9 +196,9 @@ def change_rules(now: Position, new: Rules, luck: SeededChance) -> Corrected:
         # An option may go on naming someone who has left since it was set.
         named_before = players_in([named_by(rule) for rule in old])
         check_named_players(new, now.turn.players, besides=named_before)
-        return set_up(changed, play, coming), play.events()
+        return set_up(changed, play, coming), play.events
     lobby = tuple(name for name in new.order if name in coming or name in (now.lobby or ()))
-    return changed.after(play)._replace(lobby=lobby), play.events()
+    return changed.after(play)._replace(lobby=lobby), play.events
 
 
 def _sets_up_differently(now: Position, old_rule: object) -> bool:

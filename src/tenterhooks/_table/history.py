@@ -7,6 +7,7 @@ the log. Each method that changes the game returns a ``Change``.
 from __future__ import annotations
 
 import itertools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import attrs
@@ -15,9 +16,9 @@ from .. import _checks as checks
 from .. import _limits as limits
 from .._core.action import Action, Request
 from .._core.cards import Card
-from .._core.deed import DeedAction, innermost, made_in
+from .._core.deed import Correction, DeedAction, innermost
 from .._core.dice import Die
-from .._core.events import PackedEvents
+from .._core.events import Event
 from .._core.offer import Offer
 from .._rules.call_options import checked_call, rules_during
 from .._rules.rules import Rules, assembled
@@ -44,6 +45,8 @@ class UndoStep(NamedTuple):
 
     position: Position
     played: Played | None = None
+    # Whether the change that followed put a result in the log.
+    is_logged: bool = False
 
 
 class Preview(NamedTuple):
@@ -143,41 +146,42 @@ class History:
         change = Change(self.now, self.now._replace(waiting=action), action)
         return self._advance(change, Played(signature, self._salt_for(signature)))
 
-    def reseat(self, position: Position, events: PackedEvents = ()) -> Change:
+    def reseat(self, position: Position, events: Sequence[Event] = ()) -> Change:
         """Go on to a position in which a player has joined or left."""
-        return self._advance(Change(self.now, position, events=events))
+        return self._advance(Change(self.now, position, events=tuple(events)))
 
-    def correct(self, call: Call, position: Position, events: PackedEvents) -> Change:
+    def correct(self, call: Call, position: Position, events: Sequence[Event]) -> Change:
         turn = position.turn._replace(corrections=position.turn.corrections + 1)
         reports = position.rules.no_reports
-        deed = DeedAction(call, None, turn.corrections, reports=reports, events=events)
-        return self._advance(Change(self.now, position._replace(turn=turn), deed))
+        result = Correction(call, None, turn.corrections, reports=reports, events=tuple(events))
+        return self._advance(Change(self.now, position._replace(turn=turn), result))
 
     @property
     def can_undo(self) -> bool:
         return bool(self.earlier or (self.now.replay and not self.unopened))
 
     def undo(self) -> Change:
-        later = self.now
+        step = self._pop_undo_step()
+        result = self.finished.pop() if step.is_logged else self.now.waiting
+        self.last_change = Change(self.now, step.position, result, is_undo=True)
+        self.now = step.position
+        self.revision += 1
+        self.salt = salt_after_undo(self.revision)
+        self.undone = () if step.played is None else (*self.undone, step.played)
+        return self.last_change
+
+    def _pop_undo_step(self) -> UndoStep:
         if self.earlier:
-            self.now, played = self.earlier.pop()
-        elif self.unopened:
+            return self.earlier.pop()
+        if self.unopened:
             raise IllegalActionError(
                 "Undo would go back to rules that were not found when this game was opened.",
                 advice="Open it again with known=.",
             )
-        elif later.replay is not None:
-            # A deed may have waited more often than undo goes back, but can always be called off.
-            self.now, played = later.replay.start, None
-        else:
+        if self.now.replay is None:
             raise IllegalActionError(f"Nothing is left to undo. Undo goes back {UNDO_DEPTH} steps.")
-        was_logged = later.turn.logged > self.now.turn.logged
-        result = self.finished.pop() if was_logged else later.waiting
-        self.revision += 1
-        self.salt = salt_after_undo(self.revision)
-        self.undone = () if played is None else (*self.undone, played)
-        self.last_change = Change(later, self.now, result, is_undo=True)
-        return self.last_change
+        # A deed may have waited more often than undo goes back, but can always be called off.
+        return UndoStep(self.now.replay.start)
 
     def rehearsal(self) -> History:
         """Return a copy on which to try something out, with luck that says nothing of the table's.
@@ -230,15 +234,16 @@ class History:
         return self._advance(change, Played(signature, move.salt))
 
     def _advance(self, change: Change, played: Played | None = None) -> Change:
-        self.earlier.append(UndoStep(self.now, played))
+        finished = change.result if change.after.waiting is None else None
+        self.earlier.append(UndoStep(self.now, played, finished is not None))
         if self.unopened and len(self.unopened) + len(self.earlier) > UNDO_DEPTH:
             self.unopened = self.unopened[1:]
         del self.earlier[:-UNDO_DEPTH]
         self.undone = self.undone[:-1] if self.undone and self.undone[-1] == played else ()
         self.now, self.last_change = change.after, change
         self.revision += 1
-        if change.result is not None and change.after.waiting is None:
-            self.finished.append(change.result)
+        if finished is not None:
+            self.finished.append(finished)
             self.limit_history(self.history_limit)
         return change
 
@@ -258,7 +263,7 @@ def _player_of(call: Request, start: Position) -> str | None:
 
 def with_offers(waiting: Action, offers: tuple[Offer, ...]) -> Action:
     """Copy a waiting action with other offers. A deed shares those of its pull or roll."""
-    if (inner := innermost(waiting)) is waiting:
-        return waiting.copy(offers=offers)
-    results = (*made_in(waiting)[:-1], inner.copy(offers=offers))
-    return waiting.copy(offers=offers, results=results)
+    if (inner := innermost(waiting)) is not waiting:
+        assert isinstance(waiting, DeedAction)
+        waiting = attrs.evolve(waiting, results=(*waiting.results[:-1], with_offers(inner, offers)))
+    return attrs.evolve(waiting, offers=offers)

@@ -9,7 +9,7 @@ from .. import _limits as limits
 from .._core.cards import Card
 from .._core.deck import CardFilter, empty_deck
 from .._core.dice import Die, DieType, Throw
-from .._core.events import EVENT_FIELDS, PackedEvents
+from .._core.events import Event, shared_event
 from .._core.play import Key
 from .._rules.play import PlayWithRules
 from .._rules.rules import Rules
@@ -28,7 +28,7 @@ OWN_LUCK = ("picked", "rolled")
 class LivePlay(PlayWithRules):
     """It replaces its piles and memory instead of changing them, so a failed call has no effect."""
 
-    __slots__ = ("_recorded", "chance", "had_own_luck", "memory", "out", "piles", "players")
+    __slots__ = ("chance", "events", "had_own_luck", "memory", "out", "piles", "players")
 
     piles: Piles
     players: tuple[str, ...]
@@ -43,7 +43,7 @@ class LivePlay(PlayWithRules):
         chance: SeededChance,
     ) -> None:
         PlayWithRules.__init__(self, rules)
-        self._recorded: list[object] = []
+        self.events: list[Event] = []
         self.players, self.out = turn.players, turn.out
         self.piles = piles
         self.memory = memory
@@ -132,13 +132,10 @@ class LivePlay(PlayWithRules):
     ) -> None:
         if rule is not None and kind in OWN_LUCK:
             self.had_own_luck.add(rule)
-        self._recorded += (kind, rule, cards, dice, from_pile, to_pile, value, player)
+        self.events.append(shared_event(kind, rule, cards, dice, from_pile, to_pile, value, player))
 
     def count_events(self) -> int:
-        return len(self._recorded) // len(EVENT_FIELDS)
-
-    def events(self) -> PackedEvents:
-        return tuple(self._recorded)
+        return len(self.events)
 
     # All luck comes through these four, so that a ``Runner`` can use real cards and dice instead.
 

@@ -9,16 +9,16 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, NoReturn, ParamSpec, TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 import attrs
 
 from .. import _limits as limits
 from .._core.action import Action, Request, Step
 from .._core.cards import Card
-from .._core.deed import DeedAction, made_in
+from .._core.deed import DeedAction, every_event
 from .._core.dice import Die, DieType
-from .._core.events import event_rows
+from .._core.events import Event
 from .._core.needs import Needs, describe_needs, kind_needed
 from .._core.offer import Offer, filled_in
 from .._core.roll import RollAction
@@ -36,7 +36,6 @@ from .move import Move, offer_keys
 from .position import Position, Replay, with_hint
 from .typed import TypedIn
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 # Answers an action's offers on the spot, as a simulation does. It is given the working copy.
@@ -79,11 +78,34 @@ class _OuterDeed(NamedTuple):
     """A deed that is put aside while one of its pulls or rolls is played, and how it stood."""
 
     action: DeedAction
-    recorded: list[object]
+    events: list[Event]
     rules: Rules
     waits: int
     luck: _Luck
     chance: SeededChance
+
+
+class _Waits(Suspend):
+    """Ends a run at the position where the table now waits."""
+
+    def __init__(self, position: Position) -> None:
+        self.position = position
+
+
+class _Uncatchable(BaseException):
+    """Carries an error out through any hook that is running, as it is not the rule's to handle."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error = error
+
+
+@contextlib.contextmanager
+def _uncatchable_by_hooks() -> Iterator[None]:
+    """Use this around code whose errors are the host's, such as a slip in typing a real card."""
+    try:
+        yield
+    except Exception as error:
+        raise _Uncatchable(error) from None
 
 
 class Runner(LivePlay):
@@ -96,8 +118,6 @@ class Runner(LivePlay):
     _move: Move
     # Which luck ``chance`` gives.
     _luck: _Luck
-    # Why the run stopped early: the position at which it waits, or an error.
-    _stopped_by: Position | Exception
 
     def __init__(self, now: Position, move: Move | None, chooser: Chooser | None = None) -> None:
         """Prepare to make a move, after any earlier ones that must be repeated to reach ``now``."""
@@ -115,15 +135,15 @@ class Runner(LivePlay):
         """Play until the action stands or waits. Return the position then, and the action."""
         try:
             return self._play(call)
-        except Suspend:
-            stopped_by = self._stopped_by
+        except _Waits as signal:
+            return signal.position, cast(Action, signal.position.waiting)
+        except _Uncatchable as signal:
+            fault = signal.error
         except TenterhooksError as error:
-            stopped_by = error
+            fault = error
         if self.is_repeating:  # The earlier moves did not lead back to the wait that was saved.
             raise self._rule_changed_error()
-        if isinstance(stopped_by, Exception):
-            raise with_hint(stopped_by) if isinstance(stopped_by, NoDiceError) else stopped_by
-        return stopped_by, cast(Action, stopped_by.waiting)
+        raise with_hint(fault) if isinstance(fault, NoDiceError) else fault
 
     def _play(self, call: Request | None) -> tuple[Position, Action]:
         start = self._past.start
@@ -132,13 +152,13 @@ class Runner(LivePlay):
             action = self._begin(call or _call_behind(cast(Action, self._now.waiting)))
             self.take_steps(action, type(action).begin)
         else:
-            action = self._action = start.waiting.copy()
+            action = self._action = attrs.evolve(start.waiting)
             self.rules = rules_during(self.rules, action.call)
         self._answer_offers(action)
         self._check_typed_is_used()
         if self.is_repeating:
             raise self._rule_changed_error()
-        action.events += self.events()
+        action.events += tuple(self.events)
         turn = self.turn.after(action).with_own_luck(self.had_own_luck)
         return Position(start.rules, turn, self.piles, self.memory, lobby=start.lobby), action
 
@@ -169,7 +189,7 @@ class Runner(LivePlay):
     def wait_for_result(self, deed: DeedAction, call: Request) -> Action:
         """Play one of a deed's pulls or rolls to the end."""
         call = from_request(checked_call(self.rules, call))
-        before, recorded_before = (self.turn, self.piles, self.memory), len(self._recorded)
+        before, events_before = (self.turn, self.piles, self.memory), len(self.events)
         self.record("made", None, value=call.kind)
         with self._deed_put_aside(deed) as outer:
             try:
@@ -179,11 +199,11 @@ class Runner(LivePlay):
             except Exception as error:
                 # The hook may catch a refusal or an illegal pull or roll, if nobody has seen it.
                 if not isinstance(error, IllegalActionError) or self._action.taken:
-                    self._stop(error)
+                    raise _Uncatchable(error) from None
                 self.turn, self.piles, self.memory = before
-                del outer.recorded[recorded_before:]
+                del outer.events[events_before:]
                 raise
-            action.events = self.events()
+            action.events = tuple(self.events)
         self.turn = self.turn.after(action, in_deed=True)
         deed.results += (action,)
         return action
@@ -191,12 +211,12 @@ class Runner(LivePlay):
     @contextlib.contextmanager
     def _deed_put_aside(self, deed: DeedAction) -> Iterator[_OuterDeed]:
         """Give a pull or a roll its own events, options and luck, and then go back to the deed."""
-        outer = _OuterDeed(deed, self._recorded, self.rules, self.waits, self._luck, self.chance)
-        self._deed, self._recorded = outer, []
+        outer = _OuterDeed(deed, self.events, self.rules, self.waits, self._luck, self.chance)
+        self._deed, self.events = outer, []
         try:
             yield outer
         finally:
-            self._deed, self._action, self._recorded = None, deed, outer.recorded
+            self._deed, self._action, self.events = None, deed, outer.events
             self.rules, self.waits = outer.rules, outer.waits
             self._luck, self.chance = outer.luck, outer.chance
             self._follow_salt()
@@ -205,14 +225,17 @@ class Runner(LivePlay):
 
     def wait_for_answer(self, action: Action) -> int | None:
         """Answer with the next move: first the earlier ones, then the new one. After that, wait."""
-        return self._unseen_by_hooks(self._next_answer, action)
+        with _uncatchable_by_hooks():
+            self._check_typed_is_used()
+            if self.is_repeating and self._moves_made == len(self._past.moves):
+                self._check_repeated(action)
+            if self._moves_made < len(self._moves):
+                return self._answer_of_next_move(action)
+            if self._chooser is not None:
+                return self._chooser(action, self)
+            raise _Waits(self._waiting_position(action))
 
-    def _next_answer(self, action: Action) -> int | None:
-        self._check_typed_is_used()
-        if self.is_repeating and self._moves_made == len(self._past.moves):
-            self._check_repeated(action)
-        if self._moves_made == len(self._moves):
-            return self._chooser(action, self) if self._chooser else self._suspend(action)
+    def _answer_of_next_move(self, action: Action) -> int | None:
         offer, open_offers = self._next_move().offer, offer_keys(action)
         if offer is None and action.prompt is None:
             return None
@@ -246,44 +269,31 @@ class Runner(LivePlay):
             raise self._rule_changed_error()
         self.is_repeating = False
 
-    def _suspend(self, action: Action) -> NoReturn:
+    def _waiting_position(self, action: Action) -> Position:
         is_inside_a_step = self._deed is not None or action.prompt is not None
-        self._stop(
-            self._past.start._replace(
-                turn=self.turn.with_out(self.out).with_own_luck(self.had_own_luck),
-                piles=self.piles,
-                memory=self.memory,
-                waiting=self._as_shown(action),
-                replay=self._past._replace(moves=self._moves) if is_inside_a_step else None,
-            )
+        return self._past.start._replace(
+            turn=self.turn.with_out(self.out).with_own_luck(self.had_own_luck),
+            piles=self.piles,
+            memory=self.memory,
+            waiting=self._as_shown(action),
+            replay=self._past._replace(moves=self._moves) if is_inside_a_step else None,
         )
 
     def _as_shown(self, action: Action) -> Action:
         """Copy an action that waits, with its events so far. Inside a deed, copy the deed."""
         offers = tuple(map(action.with_player, action.offers))
-        shown = action.copy(events=action.events + self.events(), offers=offers)
+        shown = attrs.evolve(action, events=action.events + tuple(self.events), offers=offers)
         if self._deed is None:
             return shown
         deed = self._deed.action
-        return deed.copy(
+        return attrs.evolve(
+            deed,
             results=(*deed.results, shown),
-            events=tuple(self._deed.recorded),
+            events=tuple(self._deed.events),
             offers=offers,
             prompt=shown.prompt,
             needs=shown.needs,
         )
-
-    def _stop(self, reason: Position | Exception) -> NoReturn:
-        """End the run, through any hook that is running. No hook can prevent it."""
-        self._stopped_by = reason
-        raise Suspend
-
-    def _unseen_by_hooks(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Call a function whose errors are no rule's to catch, such as the host's typing slips."""
-        try:
-            return function(*args, **kwargs)
-        except Exception as error:
-            self._stop(error)
 
     def _rule_changed_error(self) -> IllegalActionError:
         waiting = cast(Action, self._now.waiting)
@@ -353,19 +363,20 @@ class Runner(LivePlay):
         """
         early, may_wait = self._typed, kind_needed(needs) in self._move.real
         if early is not None and (early.has_any_for(needs) or not may_wait):
-            return self._unseen_by_hooks(take, early)
+            with _uncatchable_by_hooks():
+                return take(early)
         action = self._action
         action.needs, action.prompt = needs, _prompt_for(needs, rule)
         action.offers = (filled_in(_LEAVE_TO_THE_SEED, rule=rule or ""),)
         self.wait_for_answer(action)
         action.needs, action.prompt, action.offers = None, None, ()
-        return self._unseen_by_hooks(self._entered, take) if self._move.entered else ()
-
-    def _entered(self, take: Callable[[TypedIn], tuple[T, ...]]) -> tuple[T, ...]:
-        cards = self._move.entered_cards
-        typed = TypedIn(cards, () if cards else self._move.entered, self.piles)
-        taken = take(typed)
-        typed.check_all_used()
+        if not self._move.entered:
+            return ()
+        with _uncatchable_by_hooks():
+            cards = self._move.entered_cards
+            entered = TypedIn(cards, () if cards else self._move.entered, self.piles)
+            taken = take(entered)
+            entered.check_all_used()
         return taken
 
 
@@ -377,8 +388,7 @@ def _prompt_for(needs: Needs, rule: str | None) -> str:
 def _what_was_seen(action: Action) -> list[object]:
     """List what a rerun must repeat exactly: offers, prompts, cards, dice and their outcomes."""
     kinds = ("offered", "asked", "drew", "rolled", "rolled-aside", "judged")
-    rows = (row for part in (action, *made_in(action)) for row in event_rows(part.events))
-    return [action.needs, *(row for row in rows if row[0] in kinds)]
+    return [action.needs, *(event for event in every_event(action) if event.kind in kinds)]
 
 
 def _call_behind(action: Action) -> Request:

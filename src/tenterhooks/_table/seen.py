@@ -9,18 +9,17 @@ from typing import Any
 import attrs
 
 from .._core.action import Action
-from .._core.events import unpack_events
 from .._rules.declaration import plain
 from .._terms import DECK
 from .._view.values import as_json
 from .._view.viewer import Data, Viewer
-from .._view.wording import describe, is_correction
+from .._view.wording import describe
 from ..data import CounterData
 from ..errors import TenterhooksError
 from .history import History
 from .memory import decode
 from .position import Position, danger
-from .turn import Turn, done_in_secret
+from .turn import Turn, done_in_secret, series
 from .view import view_of
 
 
@@ -78,9 +77,8 @@ def _unseen_by(viewer: Viewer, turn: Turn) -> Counter[str]:
 
 def _renumbered(result: Data, unseen: Counter[str]) -> Data:
     """Number a view's rolls and deeds as if those done in secret deeds had never been."""
-    if not (result.get("hidden") or is_correction(result)):
-        name = f"deed {result['name']}" if result["kind"] == "deed" else result["kind"]
-        result["number"] -= unseen[name]
+    if not (result.get("hidden") or result.get("correction")):
+        result["number"] -= unseen[series(result["kind"], result.get("name", ""))]
     for made in result.get("results", ()):
         _renumbered(made, unseen)
     return result
@@ -88,7 +86,7 @@ def _renumbered(result: Data, unseen: Counter[str]) -> Data:
 
 def _renamed_in(action: Action) -> list[tuple[str, str]]:
     """List the old and the new name of any player whom a correction has renamed."""
-    events = unpack_events(action.events) if action.call.name == "rename" else ()
+    events = action.events if action.call.name == "rename" else ()
     return [(str(event.value), str(event.player)) for event in events if event.kind == "renamed"]
 
 

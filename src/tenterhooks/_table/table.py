@@ -18,7 +18,7 @@ from .._core.cards import Card
 from .._core.deck import Deck, Pile, read_deck
 from .._core.deed import AnyResult, Deed, made_in
 from .._core.dice import Cut, Die, Pool
-from .._core.events import Event, unpack_events
+from .._core.events import Event
 from .._core.needs import describe_needs
 from .._core.offer import Offer
 from .._core.pull import Pull
@@ -387,7 +387,7 @@ class Table:
         change = self._change(
             lambda history: history.reseat(*corrections.leave(history.now, player))
         )
-        return unpack_events(change.events)
+        return change.events
 
     def move(self, card: Card | str, to: str, *, note: str | None = None) -> Deed:
         """Put a card in any pile, from wherever it is."""

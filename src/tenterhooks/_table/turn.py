@@ -19,12 +19,17 @@ def is_hosts_deed(call: Request) -> bool:
     return call.kind == "deed" and call.player == HOST
 
 
+def series(kind: str, deed: str) -> str:
+    """Name the actions that are numbered together: "pull", "roll", or such as "deed rest"."""
+    return f"deed {deed}" if kind == "deed" else kind
+
+
 def done_in_secret(action: Action) -> Counter[str]:
-    """Count a secret deed under a name such as "deed rest", and its finished rolls under "roll"."""
+    """Count a secret deed, and its finished rolls, each under its ``series``."""
     if action.kind != "deed" or not action.call.secret:
         return Counter()
     rolls = sum(made.kind == "roll" and not made.offers for made in made_in(action))
-    return +Counter({f"deed {action.call.name}": 1, "roll": rolls})
+    return +Counter({series("deed", action.call.name): 1, "roll": rolls})
 
 
 class Turn(NamedTuple):
@@ -95,11 +100,9 @@ class Turn(NamedTuple):
 
     def luck_name(self, action: Action) -> str:
         """Name the next action for the seed, such as "pull 5". No other action has that name."""
-        if action.kind == "pull":  # A reset numbers pulls from 1 again, but not their luck.
-            return f"pull {self.earlier_pulls + action.number}"
-        if action.kind == "roll":
-            return f"roll {action.number}"
-        return f"deed {action.call.name} {action.number}"
+        # A reset numbers pulls from 1 again, but not their luck.
+        earlier = self.earlier_pulls if action.kind == "pull" else 0
+        return f"{series(action.kind, action.call.name)} {earlier + action.number}"
 
     def after(self, action: Action, in_deed: bool = False) -> Turn:
         """Count an action that stands, and remove the players that it unseated."""

@@ -7,7 +7,7 @@ event is shown, and is not saved. Whatever belongs to a rule that is no longer o
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, Final, NamedTuple, TypeVar
 
 import attrs
@@ -223,13 +223,21 @@ class Viewer:
 _ENDS = ("from_pile", "to_pile")
 
 
+def with_results_made(
+    events: Iterable[Data], result: Mapping[str, Any]
+) -> Iterator[tuple[Data, Data | None]]:
+    """Pair each of a result's events with the pull or roll that it made, if it made one."""
+    made = iter(result.get("results", ()))
+    for event in events:
+        yield event, next(made, None) if event["kind"] == "made" else None
+
+
 def _never_secret(result: Mapping[str, Any]) -> list[Data]:
     """List the events of a secret result that everyone sees: each pull, and anyone's going out."""
     events: list[Data] = []
-    made = iter(result.get("results", ()))
-    for event in result["events"]:
-        if event["kind"] == "made" and (inner := next(made, None)):
-            events += [event] if inner["kind"] == "pull" else _never_secret(inner)
+    for event, made in with_results_made(result["events"], result):
+        if made is not None:
+            events += [event] if made["kind"] == "pull" else _never_secret(made)
         elif event["kind"] == "unseated":
             events.append(event)
     return events

@@ -6,14 +6,13 @@ The data is either whole, for ``str(result)``, or one person's view from ``viewe
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
 from typing import Any
 
 from .. import _checks as checks
 from .._terms import CORE_PILES, dice_in_pool
 from ..data import EventKind
 from .values import in_words, write_value
-from .viewer import HOST
+from .viewer import HOST, with_results_made
 
 Data = Mapping[str, Any]
 
@@ -223,17 +222,18 @@ def _roll_story(roll: Data) -> list[str | None]:
 
 
 def _deed_story(deed: Data) -> list[str | None]:
-    events, made = with_moves_joined(deed["events"]), iter(deed["results"])
-    if is_correction(deed):  # A correction may move every card, so its moves are not listed.
+    events = with_moves_joined(deed["events"])
+    if deed["correction"]:  # A correction may move every card, so its moves are not listed.
         waits = (event for event in events if event["kind"] == "awaits-reset")
         return [
             f"The host {_correction(deed)}",
             *(describe_event(event).capitalize() for event in waits),
         ]
     story: list[str | None] = []
-    for event, following in zip(events, [*events[1:], None], strict=False):
-        if event["kind"] == "made":
-            story += [sentence for inner in islice(made, 1) for sentence in sentences(inner)]
+    pairs = with_results_made(events, deed)
+    for (event, made), following in zip(pairs, [*events[1:], None], strict=False):
+        if made is not None:
+            story += sentences(made)
         elif not (event["kind"] == "answered" and _shows_answer(following, event)):
             story.append(_told(event, deed))
     player = _subject(deed["player"])
@@ -284,14 +284,14 @@ def _is_one_of(event: Data, kinds: tuple[EventKind, ...]) -> bool:
     return event["kind"] in kinds and not is_rules_own_die
 
 
-def is_correction(result: Data) -> bool:
-    """Say whether a result is the host's correction, which is a deed that nobody does."""
-    return result["kind"] == "deed" and result["player"] is None
+def reports_made(result: Data) -> dict[str, int]:
+    """Leave out of a result's reports those that are only declared."""
+    reported = {event["value"] for event in _events(result, "reported")}
+    return {name: amount for name, amount in result["reports"].items() if name in reported}
 
 
 def _tags_and_reports(result: Data) -> list[str]:
-    reported = {event["value"] for event in _events(result, "reported")}
-    reports = (f"{name} {amount}" for name, amount in result["reports"].items() if name in reported)
+    reports = (f"{name} {amount}" for name, amount in reports_made(result).items())
     return [*result["tags"], *reports]
 
 

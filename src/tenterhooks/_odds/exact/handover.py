@@ -18,8 +18,10 @@ import functools
 from collections.abc import Container, Iterator
 from typing import Any, NamedTuple, cast
 
+import attrs
+
 from ..._core.action import Action, Step
-from ..._core.deed import innermost, made_in
+from ..._core.deed import DeedAction, innermost
 from ..._core.waiting import Suspend
 from ..._table.history import with_offers
 from ..._table.runner import Runner
@@ -49,13 +51,14 @@ class Present(NamedTuple):
 def present_of(question: Question) -> Present:
     now = question.now
     if now.replay is None:
-        return Present([Paused(cast(Action, now.waiting).copy(), None)], now.turn)
+        return Present([Paused(cast(Action, now.waiting), None)], now.turn)
     runner = Runner(now, None)
     # This leaves out any offer that has been declined.
     waiting = with_offers(runner.run()[1], cast(Action, now.waiting).offers)
     paused = []
     if (inner := innermost(waiting)) is not waiting:
-        deed = waiting.copy(results=made_in(waiting)[:-1], offers=(), prompt=None)
+        assert isinstance(waiting, DeedAction)
+        deed = attrs.evolve(waiting, results=waiting.results[:-1], offers=(), prompt=None)
         paused.append(Paused(deed, _frame(question, deed.kind, IN_PLAY)))
     stage = ONCE_IT_STANDS if runner.step is type(inner).stand else IN_PLAY
     paused.append(Paused(inner, _frame(question, inner.kind, stage) if inner.prompt else None))

@@ -30,10 +30,11 @@ A position has these fields::
                     fields of a ``Move`` that are not at their defaults, without the seed.
     played          Only in an undo step: the move made from it, as in ``undone``, or null.
 
-A result has its call in the notation, and leaves out any empty field. A plain d6 is its face, and
-any other die is [face, sides, label]. An event is [kind, rule, cards, dice, from_pile, to_pile,
-value, player]. Where text may or may not be a player, a player is {"player": name}. A call whose
-options name players is [notation, those options' keys]. A waiting result also has::
+A result has its call in the notation, and leaves out any empty field. A correction is written as a
+deed with no player. A plain d6 is its face, and any other die is [face, sides, label]. An event is
+[kind, rule, cards, dice, from_pile, to_pile, value, player]. Where text may or may not be a player,
+a player is {"player": name}. A call whose options name players is [notation, those options' keys].
+A waiting result also has::
 
     offers, prompt  The open offers, and what is being asked.
     needs           The real cards or dice that it waits for: [cards, among, dice].

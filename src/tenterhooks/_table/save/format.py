@@ -164,7 +164,8 @@ def _read_history(save: dict[str, Any], rules: Rules, known: Known) -> History:
         unopened.pop()
         steps.insert(0, within(f"undo[{len(unopened)}]", earlier, data))
     logged = [step.position.turn.logged for step in steps]
-    if any(later - earlier not in (0, 1) for earlier, later in pairwise(logged)):
+    added = [later - earlier for earlier, later in pairwise(logged)]
+    if not set(added) <= {0, 1}:
         raise InputError("Its undo steps do not lead to the present.")
     if not logged[-1] - logged[0] <= len(read["history"]) <= logged[-1]:
         raise InputError("Its history does not match its count of results.")
@@ -172,7 +173,9 @@ def _read_history(save: dict[str, Any], rules: Rules, known: Known) -> History:
     history = History(
         seed,
         now,
-        earlier=steps[:-1],
+        earlier=[
+            step._replace(is_logged=bool(count)) for step, count in zip(steps, added, strict=False)
+        ],
         finished=list(read["history"]),
         unopened=tuple(unopened),
         times_waited=read["waits"],

@@ -9,23 +9,25 @@ here, and kept as the replay's ``old_salts``.
 from __future__ import annotations
 
 import functools
+from collections.abc import Callable
 from hashlib import blake2b
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any, TypeVar
 
 import attrs
 
 from ..._core.action import Action
-from ..._core.deed import innermost, made_in
-from ..._core.events import event_rows, unpack_events
+from ..._core.deed import Correction, DeedAction, every_event, innermost, made_in
+from ..._core.events import Event
 from ..._core.offer import filled_in
 from ..._player import Player, with_text_replaced
 from ...errors import InputError
-from ..history import History, UndoStep, salt_after_undo
+from ..history import History, salt_after_undo
 from ..live import OWN_LUCK
 from ..memory import decoded, encode
 from ..move import Played, answer_signature, call_signature, offer_keys
 from ..position import Position
+from ..turn import series
 from .fields import an_object, any_text, anything, each, fields, line, number, optional, row, within
 from .results import read_result
 
@@ -128,7 +130,7 @@ def _old_salts(start: Save, seen: Seen, waiting: Action) -> dict[str, str]:
     earlier_pulls = _field(start, "earlier_pulls", number(0))
     begun = _field(start, "pending", optional(functools.partial(read_result, is_waiting=True)))
     for action in (waiting, *made_in(waiting)):
-        kind = f"deed {action.call.name}" if action.kind == "deed" else action.kind
+        kind = series(action.kind, action.call.name)
         count = action.number + (earlier_pulls if action.kind == "pull" else 0)
         takers = _players_by_part(action)
         for part in range(len(begun.taken) + 1 if begun else 0, len(action.taken) + 2):
@@ -145,7 +147,7 @@ def _old_salts(start: Save, seen: Seen, waiting: Action) -> dict[str, str]:
 
 def _players_by_part(action: Action) -> dict[int, str | None]:
     """Say who made an action, which is part 0, and who took each of its offers."""
-    events = unpack_events(action.events) if action.kind != "deed" else ()
+    events = action.events if action.kind != "deed" else ()
     choices = (event for event in events if event.kind in ("answered", "chose"))
     return {0: action.player} | {
         part: event.player or action.player
@@ -159,14 +161,14 @@ def fill_in_moves(history: History) -> None:
 
     In a game that has had an undo already, that luck is not known.
     """
-    first = history.now.turn.logged - len(history.finished)
-    pairs = pairwise([*(step.position for step in history.earlier), history.now])
-    for at, (before, after) in enumerate(() if history.salt else pairs):
-        logged = history.finished[before.turn.logged - first : after.turn.logged - first]
-        result = after.waiting or next(iter(logged), None)
-        is_correction = after.turn.corrections > before.turn.corrections
-        if result is not None and not is_correction:
-            history.earlier[at] = UndoStep(before, Played(_signature(before.waiting, result), ""))
+    log, after = list(history.finished), history.now
+    for index in reversed(range(0 if history.salt else len(history.earlier))):
+        step = history.earlier[index]
+        result = log.pop() if step.is_logged else after.waiting
+        if result is not None and not isinstance(result, Correction):
+            played = Played(_signature(step.position.waiting, result), "")
+            history.earlier[index] = step._replace(played=played)
+        after = step.position
 
 
 def _signature(waiting: Action | None, result: Action) -> str:
@@ -182,15 +184,13 @@ def _signature(waiting: Action | None, result: Action) -> str:
 def fill_in_own_luck(history: History) -> None:
     """Find from the log which rules have had a card or a die of their own."""
     actions = [*history.finished, *filter(None, [history.now.waiting])]
-    parts = (part for action in actions for part in (action, *made_in(action)))
-    rows = (row for part in parts for row in event_rows(part.events))
-    rules = {rule for kind, rule, *_ in rows if kind in OWN_LUCK and rule is not None}
+    events = chain.from_iterable(map(every_event, actions))
+    rules = {event.rule for event in events if event.kind in OWN_LUCK and event.rule is not None}
 
     def marked(position: Position) -> Position:
         return position._replace(turn=position.turn.with_own_luck(rules))
 
-    history.now = marked(history.now)
-    history.earlier = [UndoStep(marked(at), played) for at, played in history.earlier]
+    _change_positions(history, marked)
 
 
 def mark_players(history: History) -> None:
@@ -200,9 +200,13 @@ def mark_players(history: History) -> None:
     for position in positions:
         names |= {*position.turn.players, *position.turn.out, *(key[1] for key in position.memory)}
     marker = _Marker(names)
-    history.now = marker.position(history.now)
-    history.earlier = [UndoStep(marker.position(at), played) for at, played in history.earlier]
+    _change_positions(history, marker.position)
     history.finished = list(map(marker.action, history.finished))
+
+
+def _change_positions(history: History, change: Callable[[Position], Position]) -> None:
+    history.now = change(history.now)
+    history.earlier = [step._replace(position=change(step.position)) for step in history.earlier]
 
 
 @attrs.frozen
@@ -227,12 +231,13 @@ class _Marker:
             replay=replay and replay._replace(start=self.position(replay.start)),
         )
 
+    def event(self, event: Event) -> Event:
+        if event.kind not in _MAY_NAME_A_PLAYER:
+            return event
+        return attrs.evolve(event, value=self.value(event.value))
+
     def action(self, action: Action) -> Action:
-        rows = (
-            (kind, *middle, self.value(value) if kind in _MAY_NAME_A_PLAYER else value, player)
-            for kind, *middle, value, player in event_rows(action.events)
-        )
-        marked = action.copy(events=tuple(chain.from_iterable(rows)))
+        marked = attrs.evolve(action, events=tuple(map(self.event, action.events)))
         if options := action.call._options:
             options = tuple((key, self.value(value)) for key, value in options)
             marked.call = attrs.evolve(action.call, options=options)
@@ -240,6 +245,6 @@ class _Marker:
             marked.offers = tuple(
                 filled_in(offer, label=self.value(offer.label)) for offer in action.offers
             )
-        if made_in(action):
-            return marked.copy(results=tuple(map(self.action, made_in(action))))
+        if isinstance(marked, DeedAction):
+            marked.results = tuple(map(self.action, marked.results))
         return marked

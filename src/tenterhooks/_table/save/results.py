@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable
-from itertools import chain
 from typing import Any, NamedTuple, get_args
 
 import attrs
@@ -13,7 +12,7 @@ from ... import _checks as checks
 from ... import _limits as limits
 from ..._core.action import Action, Request, bare_request
 from ..._core.cards import Card, Verdict
-from ..._core.deed import made_in
+from ..._core.deed import Correction, made_in
 from ..._core.dice import (
     D6,
     OUTCOME_NAMES,
@@ -24,7 +23,7 @@ from ..._core.dice import (
     throwing_order,
     type_of,
 )
-from ..._core.events import EVENT_FIELDS, PackedEvents, event_rows
+from ..._core.events import Event, shared_event
 from ..._core.needs import Needs
 from ..._core.offer import Offer, filled_in, offer_data
 from ..._core.roll import RollAction, Ruling
@@ -142,14 +141,15 @@ def _pile(data: object) -> str:
 
 _read_text = cached(lambda data: checks.line(data, "It", limits.NOTE_LENGTH))
 _VALUE = _text_or_player(lambda data: (_read_text if type(data) is str else _SIGNED.read)(data))
+_EVENT_LENGTH = len(attrs.fields(Event))
 _read_kind = one_of({kind: kind for kind in KINDS})
 
 
-def _read_event(data: object) -> tuple[object, ...]:
-    if not isinstance(data, list) or len(data) != len(EVENT_FIELDS):
-        raise InputError(f"An event is a list of {len(EVENT_FIELDS)}, not {checks.show(data)}.")
+def _read_event(data: object) -> Event:
+    if not isinstance(data, list) or len(data) != _EVENT_LENGTH:
+        raise InputError(f"An event is a list of {_EVENT_LENGTH}, not {checks.show(data)}.")
     kind, rule, cards, dice, source, to, value, player = data
-    return (
+    return shared_event(
         _read_kind(kind),
         rule if rule is None else _WORD.read(rule),
         () if cards == [] else _CARDS.read(cards),
@@ -161,20 +161,10 @@ def _read_event(data: object) -> tuple[object, ...]:
     )
 
 
-def _write_events(events: PackedEvents) -> object:
-    return [
-        (
-            kind,
-            rule,
-            cards and list(map(str, cards)),
-            dice and list(map(_write_die, dice)),
-            source,
-            to,
-            _VALUE.write(value),
-            player,
-        )
-        for kind, rule, cards, dice, source, to, value, player in event_rows(events)
-    ]
+def _write_event(event: Event) -> object:
+    cards, dice = _CARDS.write(event.cards), _DICE.write(event.dice)
+    piles = event.from_pile, event.to_pile
+    return [event.kind, event.rule, cards, dice, *piles, _VALUE.write(event.value), event.player]
 
 
 def _read_offer(data: object) -> Offer:
@@ -221,7 +211,7 @@ def _read_call(data: object) -> Call:
 _read_plain_call = cached(Call.parse)
 
 _write_plain_call = functools.lru_cache(maxsize=1024)(lambda call: str(bare_request(call)))
-_read_events, _read_tags = each(_read_event, _MOST_EVENTS), each(_WORD.read, limits.EVENTS)
+_read_tags = each(_WORD.read, limits.EVENTS)
 
 # By the name of the action's field. One that is at its default is left out.
 _CODECS = {
@@ -236,7 +226,7 @@ _CODECS = {
         Codec(lambda data: _read_inner(data), lambda value: write(value)), limits.WAITS
     ),
     "reports": _list_of(_row(_WORD, _SIGNED), _MOST_EVENTS),
-    "events": Codec(lambda data: tuple(chain.from_iterable(_read_events(data))), _write_events),
+    "events": _list_of(Codec(_read_event, _write_event), _MOST_EVENTS),
     "offers": _list_of(Codec(_read_offer, _write_offer), _MOST_EVENTS),
     "leaving": _list_of(_PLAYER, limits.PLAYERS),
     "card": _CARD,
@@ -303,7 +293,9 @@ def read_result(data: object, is_waiting: bool = False) -> Action:
     # A pull or a roll may wait on a prompt before it has a card or dice.
     is_asking = is_waiting and "prompt" in an_object(data)
     needed = ("number", *_REQUIRED[call.kind][: call.kind == "pull" if is_asking else None])
-    action = ACTIONS[call.kind](**fields(data, _readers(call.kind, is_waiting), needed))
+    read = fields(data, _readers(call.kind, is_waiting), needed)
+    is_correction = call.kind == "deed" and "player" not in read
+    action = (Correction if is_correction else ACTIONS[call.kind])(**read)
     if is_waiting and not action.offers:
         raise InputError("This result should wait, and does not.")
     if any(made.offers for made in made_in(action)[: -1 if is_waiting else None]):

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from ..._core.deed import Correction
 from ..._core.dice import Cut, Pool
-from ..._core.events import unpack_events
 from ...errors import InputError
 from ..call import Call
-from ..history import History, UndoStep
+from ..history import History
 from .fields import an_object, anything, each, fields, optional, within
 from .format_4 import from_4
 
@@ -131,10 +131,12 @@ def fill_in_from_log(history: History) -> None:
     done = 0
     for at, position in enumerate(positions):
         for action in history.finished[done : (done := position.turn.logged - first)]:
-            events = unpack_events(action.events)
-            out = set() if action.player is None and action.call.name == "reset" else out
+            events = action.events
+            out = set() if isinstance(action, Correction) and action.call.name == "reset" else out
             out |= {str(event.value) for event in events if event.kind == "unseated"}
             history.recent_offers = sum(event.kind == "offered" for event in events)
         out -= set(position.turn.players)
         positions[at] = position._replace(turn=position.turn._replace(out=tuple(sorted(out))))
-    history.earlier, history.now = list(map(UndoStep, positions[:-1])), positions[-1]
+    steps = zip(history.earlier, positions, strict=False)
+    history.earlier = [step._replace(position=position) for step, position in steps]
+    history.now = positions[-1]
