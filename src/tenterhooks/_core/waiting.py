@@ -5,7 +5,9 @@ for something that is not known yet, the ``Play`` raises ``Suspend`` through it 
 happened so far. To go on, the play reruns the step and gives the hook the same replies as before,
 and then the new one. Hooks are pure, so the hook takes the same path and never notices.
 
-Live play does this in ``_table/runner.py``, and exact odds in ``_odds/exact/waiting.py``.
+Live play does this in ``_table/runner.py``. It keeps a ``Replay``: the position at which the call
+began, and each move since. Exact odds do it in ``_odds/exact/waiting.py``. They keep a ``Frame``:
+only what the hook has read so far, and how chance fell.
 """
 
 from __future__ import annotations

@@ -2,7 +2,11 @@
 
 ``format.py`` writes and reads one, and ``upgrade.py`` converts older formats first.
 
-``docs/formats.md`` gives a save's main fields and its checksum. Its bookkeeping is::
+The checksum is the first 16 hex digits of the SHA-256 of the other fields in one canonical form:
+UTF-8 JSON with sorted keys, no spaces, no ``.0`` on a whole number, its text in Unicode's form NFD,
+and the seed replaced by Python's ``ascii()`` of it.
+
+``docs/formats.md`` gives a save's main fields. Its bookkeeping is::
 
     salt            What a new move's luck is salted with. It is empty until the first undo.
     undone          The moves that have just been undone, each as [signature, salt].
