@@ -523,3 +523,28 @@ def test_an_option_for_the_whole_table_is_typed_and_shown_by_display_name():
         "102",
         "Rules: marked(who=Bo).",
     )
+
+
+def test_a_deed_wins_over_the_short_form_of_a_command():
+    table = table_of(house("draw", offer_deed=lambda: th.Offer("Draw a picture")))
+    assert as_host(table, "draw").result.kind == "deed"
+
+
+@pytest.mark.parametrize("mark", ["#", "//", "!"])
+def test_a_new_name_ends_at_any_mark_of_a_note(mark):
+    table = table_of(players=["Ann", "Bo"])
+    reply = as_host(table, f"rename Ann to Zed Z {mark} a typo")
+    assert (table.players, reply.result.note) == (("Zed Z", "Bo"), "a typo")
+
+
+@pytest.mark.parametrize("message", ["rename Bo to", "rename Bo to # who?", "rename Bo to // who?"])
+def test_a_rename_needs_a_new_name(message):
+    table = table_of(players=["Ann", "Bo"])
+    assert not as_host(table, message).ok
+    assert table.players == ("Ann", "Bo")
+
+
+def test_a_display_name_never_passes_for_another_players_id():
+    table, names = table_of(players=["101", "102"]), {"101": "102", "102": "Bo"}
+    assert as_host(table, th.Call.roll(2, player="102"), names=names).result.player == "102"
+    assert as_host(table, "roll 2 by 101", names=names).text.startswith("102 (101) rolls")

@@ -216,3 +216,13 @@ def test_a_pile_that_a_move_has_just_added_to_is_not_shuffled_in_whole():
         "  Move 9♥ from deck to discards.",
         "  Shuffle 2♠ 3♠ from discards into the deck.",
     ]
+
+
+def test_the_face_up_cards_of_a_rule_that_is_taken_out_are_named_to_everyone():
+    table = th.Table(th.Rules(AceRedraw(aces=4)), players=2, real="cards")
+    reply = th.respond(table, "rules off ace-redraw", host=True)
+    assert reply.private is None
+    assert reply.moves == (moved("A♠ A♥ A♦ A♣", "aces", "deck"),)
+    assert "  Shuffle every card from aces into the deck." in reply.text.splitlines()
+    undone = say(table, "rules on ace-redraw", "undo")
+    assert "  Shuffle every card from aces into the deck." in undone

@@ -615,3 +615,23 @@ def test_whoever_a_private_choice_waits_for_is_told_how_to_see_it():
     lines = th.respond(table, "roll 2 secretly", by="Ann").text.splitlines()
     assert lines[1:] == ["Waiting for the host.", "To see a private choice, type status."]
     assert "Throw 2 d6." in th.respond(table, "status", host=True).private.text
+
+
+def test_a_forbidden_offer_stays_secret_once_its_rule_is_taken_out():
+    traitor = house(
+        "traitor", hides="who", offer_on_pull=lambda: th.Offer("Betray", name="bo-is-the-traitor")
+    )
+    ban = house("ban", forbid_offer=lambda: True)
+    table = table_of(traitor, ban, players=PLAYERS)
+    table.pull()
+    table.change_rules(th.Rules(ban))
+    assert "bo-is-the-traitor" in json.dumps(th.screen(table, host=True))
+    assert "bo-is-the-traitor" not in json.dumps(th.screen(table))
+
+
+def test_old_hands_stay_secret_when_another_rule_lays_a_pile_of_that_name_face_up():
+    table = deal("9s")
+    table.do("deed")
+    table.change_rules(th.Rules(house("open-hands", piles="hand", shows="hand")))
+    assert "9♠" in th.screen(table, by="Ann")["cards"]
+    assert "9♠" not in th.screen(table, by="Bo")["cards"]

@@ -362,7 +362,7 @@ def _history(speaker: Speaker, words: str) -> Said:
     count = _number(_reader(speaker, "history", words), _USUAL_HISTORY)
     count = checks.whole(count, "The number of results", 1, _MOST_HISTORY)
     if not latest_results(speaker.table, count):
-        return ["Nothing has happened yet."]
+        return ["The log is empty."]
     return [lambda viewer: [result["text"] for result in log_seen(speaker.table, viewer, count)]]
 
 
@@ -478,8 +478,8 @@ def _rename(speaker: Speaker, words: str) -> Said:
     player = reader.seated() or reader.player(reader.need(r"(\S+)")[1])
     if speaker.display_name(player) != player:
         raise IllegalActionError(f"{speaker.name(player)} has a display name, so change that.")
-    reader.take(r"to\s")
-    name = reader.quoted() or reader.need(r"([^#]*[^\s#])")[1]
+    reader.take(r"to(?!\S)")
+    name = reader.quoted() or reader.text_before_note()
     speaker.table.rename(player, name, note=_note(reader))
     return _tell_result(speaker)
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+import attrs
+
 from .. import _checks as checks
 from .._core.cards import STANDARD_CARDS, Card
 from .._core.events import event_data
@@ -33,7 +35,8 @@ def moves_seen(change: Change, viewer: Viewer) -> list[Data]:
     """List the cards that have changed piles, as far as a viewer may know."""
     if _sees_every_move(change, viewer):
         moves = moves_between(change.before.piles, change.after.piles)
-        return viewer.events(map(event_data, moves))
+        # No pile is face down, not even one that the change has just taken out of the game.
+        return attrs.evolve(viewer, is_host=True).events(map(event_data, moves))
     return with_moves_joined(
         event | {"kind": "moved", "rule": None}
         for event in _events_seen(change, viewer)

@@ -184,11 +184,12 @@ def obey(speaker: Speaker, message: str) -> commands.Said:
 def _command_in(speaker: Speaker, text: str) -> tuple[str, str] | None:
     """Find the command or the deed that a message begins with. Return its name and the rest."""
     found = cast(re.Match[str], re.match(r"([^\W\d]*)(?:[.!?]+(?!\S))?", text))
-    word, (first, *rest) = _ALIASES.get(found[1].lower(), found[1].lower()), text.split(None, 1)
+    word, (first, *rest) = found[1].lower(), text.split(None, 1)
     deed = first.rstrip(".!?").lower().replace("_", "-")
     if deed in speaker.table.rules.deeds and (word not in COMMANDS or "-" in first):
         return "do", " ".join([deed, *rest])
-    return (word, text[found.end() :].strip()) if word in COMMANDS else None
+    name = _ALIASES.get(word, word)
+    return (name, text[found.end() :].strip()) if name in COMMANDS else None
 
 
 def _is_a_choice(speaker: Speaker, waiting: Data, text: str) -> bool:

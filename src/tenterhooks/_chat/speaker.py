@@ -75,13 +75,14 @@ class Speaker:
         )
 
     def name(self, player: str) -> str:
-        """Return what to call a player. If another has the same display name, add their id."""
+        """Return what to call a player. If that is another's name or id too, add their own id."""
         if (shown := self.display_name(player)) == player:
             return player
         if (turn := position_of(self.table).turn) is not self._named_at:
             self._named_at, self._namesakes = turn, {HOST: {HOST}}
             for other in (*turn.players, *turn.out):
-                self._namesakes.setdefault(self.display_name(other), set()).add(other)
+                for spelling in (other, self.display_name(other)):
+                    self._namesakes.setdefault(spelling, set()).add(other)
         return f"{shown} ({player})" if self._namesakes.get(shown, set()) - {player} else shown
 
     @property

@@ -157,6 +157,9 @@ class Reader:
         """Parse a number, a flag, a word, quoted text, or a list of those."""
         return as_json(_read(self._value(r"[^\s#]+"), literal))
 
+    def text_before_note(self) -> str:
+        return self.need(rf"(?!{_NOTE})(?P<text>\S.*?)(?=\s*(?:{_NOTE}|$))")["text"]
+
     def need(self, pattern: str) -> re.Match[str]:
         if not (found := self.take(pattern)):
             raise self.not_understood()

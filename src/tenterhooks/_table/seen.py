@@ -63,6 +63,7 @@ def log_seen(history: History, viewer: Viewer, most: int | None) -> list[Data]:
     for action in reversed(history.log(most)):
         unseen -= done_in_secret(action)  # What is left came before this action.
         seen.append(_renumbered(result_seen(action, viewer), unseen))
+        viewer = viewer.back_to(seen[-1])
         for old, new in _renamed_in(action):
             # Earlier secrets under the old name belong only to whoever has the new one.
             if viewer.player in (old, new):

@@ -14,6 +14,7 @@ import attrs
 
 from .. import _checks as checks
 from .._player import as_plain_text, with_players_replaced
+from .._terms import DISCARDS, OUT_OF_PLAY
 
 # Stands for the host wherever a player may be named. No player can have this name.
 HOST: Final = "<host>"
@@ -64,7 +65,20 @@ class Viewer:
 
     def view(self, whole: Mapping[str, Any]) -> Data:
         """Turn the whole data of a table or a result into what this viewer may see of it."""
-        return self._with_names(self._result(whole) if "kind" in whole else self._table(whole))
+        return self._with_names(
+            self.back_to(whole)._result(whole) if "kind" in whole else self._table(whole)
+        )
+
+    def back_to(self, result: Mapping[str, Any]) -> Viewer:
+        """Return the viewer for a result in the log, and for those before it.
+
+        Once a rule is taken out, nothing says what it kept secret. So up to then the rules count as
+        keeping secrets, and only the core's piles as face up.
+        """
+        if not any(event["kind"] == "rule-off" for event in result["events"]):
+            return self
+        cautious = self.visibility._replace(face_up=(DISCARDS, OUT_OF_PLAY), keeps_secrets=True)
+        return attrs.evolve(self, visibility=cautious)
 
     def may_see_pile(self, pile: str) -> bool:
         return self.visibility.is_face_up(pile) or self.may_see_private(pile.partition(":")[2])
@@ -103,6 +117,7 @@ class Viewer:
         cards = table.pop("cards")
         return table | {
             "piles": {self.pile_name(pile): size for pile, size in whole["piles"].items()},
+            # To a viewer, their own hand is face up too.
             "face_up": {
                 self.pile_name(pile): cards[pile] for pile in cards if self.may_see_pile(pile)
             },
@@ -206,12 +221,10 @@ class Viewer:
             is_seen = not self.visibility.keeps_secrets
         elif kind in ("asked", "answered", "offered"):
             is_seen = self.may_see_choice(rule, player)
+        elif kind in ("announced", "counter-set"):
+            is_seen = player is None or self.may_see_private(player)
         else:
-            is_seen = (
-                kind not in ("announced", "counter-set")
-                or player is None
-                or self.may_see_private(player)
-            )
+            is_seen = True
         return dict(event) if is_seen else None
 
     def _may_see_key(self, entry: Mapping[str, Any], key: str) -> bool:
