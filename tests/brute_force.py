@@ -116,7 +116,7 @@ def every_way(table, begin, policy=None):
 
     def play():
         after = copy.copy(table)
-        after._history.seed, after.real = Past(), ()
+        after._state.seed, after.real = Past(), ()
         try:
             result = begin(after)
         except th.TenterhooksError as error:
@@ -134,7 +134,7 @@ def every_way(table, begin, policy=None):
 
 
 def position(table):
-    now = table._history.now
+    now = table._state.now
     return now.turn, frozenset(now.piles.contents().items()), frozenset(now.memory.items())
 
 

@@ -21,7 +21,7 @@ from ._rules.rule import hookimpl, rule
 from ._rules.rules import Rules
 from ._table.call import Call
 from ._table.table import Table, roll
-from ._table.view import TableView
+from ._table.table_view import TableView
 from ._terms import DECK, DISCARDS, OUT_OF_PLAY
 from ._version import VERSION as _VERSION
 from ._view.viewer import HOST

@@ -234,12 +234,12 @@ def test_dropping_unread_facts_equals_keeping_them(rules, players):
 @given(testing.tables() | testing.tables(DarkDice(times=1)))
 def test_asking_for_odds_never_changes_the_table(table):
     save = table.to_json()
-    waiting = copy.deepcopy(table._history.now.waiting)
+    waiting = copy.deepcopy(table._state.now.waiting)
     th.pull_odds(2, table=table, budget=10**5)
     th.roll_odds(2, table=table, budget=10**5)
     th.simulate_pulls(2, table=table, games=3)
     assert table.to_json() == save
-    assert table._history.now.waiting == waiting
+    assert table._state.now.waiting == waiting
 
 
 DIE_TESTS = st.sampled_from(

@@ -25,7 +25,7 @@ from .._table.access import last_change, latest_results, log_seen, table_seen
 from .._table.call import Call
 from .._table.change import Change
 from .._table.corrections import counter_keys, misses_a_deal
-from .._table.notation import USAGE, Reader, Vocabulary, folded
+from .._table.notation import USAGE, Parser, Vocabulary, folded
 from .._view.viewer import HOST, Data, Viewer
 from .._view.wording import (
     cards_of,
@@ -36,7 +36,7 @@ from .._view.wording import (
 )
 from ..errors import BudgetError, IllegalActionError, InputError, StaleOfferError
 from . import telling
-from .reading import ChatReader, as_card, with_luck_marked, with_offer_id
+from .parsing import ChatParser, as_card, with_luck_marked, with_offer_id
 from .reply import Columns
 from .speaker import Speaker, deed_id
 
@@ -76,19 +76,19 @@ def _command(usage: str, player_usage: str | None, summary: str) -> Callable[[Ru
     return declare
 
 
-def _reader(speaker: Speaker, command: str, words: str) -> Reader:
-    return ChatReader(words, speaker, COMMANDS[command].usage_for(speaker) or "")
+def _parser(speaker: Speaker, command: str, words: str) -> Parser:
+    return ChatParser(words, speaker, COMMANDS[command].usage_for(speaker) or "")
 
 
-def _note(reader: Reader) -> str | None:
+def _note(parser: Parser) -> str | None:
     """Read the rest of a message, which may only be a note."""
-    note: str | None = reader.clauses({"kind": "nothing"}).get("note")
+    note: str | None = parser.clauses({"kind": "nothing"}).get("note")
     return note
 
 
-def _number(reader: Reader, usual: T) -> int | T:
-    found = reader.take(r"\d{1,9}(?!\S)")
-    _note(reader)
+def _number(parser: Parser, usual: T) -> int | T:
+    found = parser.take(r"\d{1,9}(?!\S)")
+    _note(parser)
     return int(found[0]) if found else usual
 
 
@@ -121,8 +121,8 @@ def play(speaker: Speaker, call: Call) -> Said:
 def enter(speaker: Speaker, text: str, needs: Data) -> Said:
     """Read a whole message as the real cards or dice that the table waits for."""
     speaker.must_be_host("type in real cards and dice")
-    reader = ChatReader(text, speaker, "what came up, or random")
-    speaker.table.enter(*(reader.only_cards() if needs["cards"] else reader.only_faces()))
+    parser = ChatParser(text, speaker, "what came up, or random")
+    speaker.table.enter(*(parser.only_cards() if needs["cards"] else parser.only_faces()))
     return _tell_result(speaker)
 
 
@@ -134,7 +134,7 @@ def read_call(speaker: Speaker, text: str) -> Call:
     if re.match(r"(?i)(roll\s*)?\d+\s*#\s*\d*d\d", text):  # Other rollers repeat with 3#4d6.
         raise InputError("Make one roll at a time, as in: roll 4")
     text = re.sub(r"(?i)^(roll\s*)?(?:an?\s+)?(?=d6\b)", "roll 1", text)
-    return calls.read(ChatReader(text, speaker))
+    return calls.read(ChatParser(text, speaker))
 
 
 @_command(USAGE["pull"], "pull [OPTIONS] [# NOTE]", "Pull a card.")
@@ -162,9 +162,9 @@ def _do(speaker: Speaker, words: str) -> Said:
     raise IllegalActionError("That deed is not open now.")
 
 
-def _typed_luck(reader: Reader) -> dict[str, Any]:
+def _typed_luck(parser: Parser) -> dict[str, Any]:
     """Read the rest of a choice: any real card or dice."""
-    parts = reader.clauses({"kind": "choice"})
+    parts = parser.clauses({"kind": "choice"})
     if parts.get("note") is not None:
         raise InputError("A choice takes no note. A note goes with the pull or the roll.")
     return {key: parts.get(key) for key in ("drew", "rolled")}
@@ -185,9 +185,9 @@ def _while_open() -> Iterator[None]:
 )
 def _choose(speaker: Speaker, words: str) -> Said:
     words = with_luck_marked(with_offer_id(words, _own_offers(speaker), speaker))
-    reader = _reader(speaker, "choose", words)
-    named = reader.take(r"(?:\s*(?!(?:drew|rolled)\b)[\w'’♠♥♦♣-]+)+")
-    luck = _typed_luck(reader)
+    parser = _parser(speaker, "choose", words)
+    named = parser.take(r"(?:\s*(?!(?:drew|rolled)\b)[\w'’♠♥♦♣-]+)+")
+    luck = _typed_luck(parser)
     with speaker.typing_in(**luck), _while_open():
         by = speaker.answering_as()
         choice = _offer_meant(named[0].strip().lower() if named else "", speaker)
@@ -242,7 +242,7 @@ def _offer_meant(typed: str, speaker: Speaker) -> str:
 
 @_command("stand [drew CARD] [rolled FACES]", "stand", "Decline every offer.")
 def _stand(speaker: Speaker, words: str) -> Said:
-    luck = _typed_luck(_reader(speaker, "stand", words))
+    luck = _typed_luck(_parser(speaker, "stand", words))
     with speaker.typing_in(**luck), _while_open():
         speaker.table.stand(by=speaker.answering_as(), **luck)
     return _tell_result(speaker)
@@ -269,7 +269,7 @@ def _option_usage(option: Option) -> str:
 
 @_command("deeds [PLAYER]", "deeds", "List the deeds that are open.")
 def _deeds(speaker: Speaker, words: str) -> Said:
-    named = _reader(speaker, "deeds", words).after_name({"kind": "name"}, needed=False)
+    named = _parser(speaker, "deeds", words).after_name({"kind": "name"}, needed=False)
     whose = speaker.acting_as(named.get("player")) or speaker.table.next_player
     own = speaker.open_deeds(whose)
     speaker.deeds = [*own, *({} if named.get("player") else _host_deeds(speaker)).values()]
@@ -304,9 +304,9 @@ def _join(speaker: Speaker, words: str) -> Said:
 
 def _newcomer(speaker: Speaker, words: str) -> str:
     """Work out who is named after ``join``: someone already known, or else a new name."""
-    reader = _reader(speaker, "join", words)
-    quoted = reader.quoted()
-    is_quoted = quoted is not None and reader.done()
+    parser = _parser(speaker, "join", words)
+    quoted = parser.quoted()
+    is_quoted = quoted is not None and parser.done()
     typed = cast(str, quoted) if is_quoted else " ".join(words.split())
     if speaker.by is not None:
         own = [spelling for spelling, _ in speaker.spellings([speaker.by])]
@@ -330,7 +330,7 @@ def _newcomer(speaker: Speaker, words: str) -> str:
 
 @_command("leave [PLAYER]", "leave", "Leave the table.")
 def _leave(speaker: Speaker, words: str) -> Said:
-    named = _reader(speaker, "leave", words).after_name({"kind": "name"}, needed=False)
+    named = _parser(speaker, "leave", words).after_name({"kind": "name"}, needed=False)
     if (player := speaker.acting_as(named.get("player"))) is None:
         raise InputError(f"Say who. Type: {COMMANDS['leave'].usage}")
     events = speaker.table.leave(player)
@@ -349,7 +349,7 @@ def _leave(speaker: Speaker, words: str) -> Said:
 
 @_command("status", "status", "Show the players, the piles, the danger, your cards and what waits.")
 def _status(speaker: Speaker, words: str) -> Said:
-    _note(_reader(speaker, "status", words))
+    _note(_parser(speaker, "status", words))
     return [
         lambda viewer: describe_table(table_seen(speaker.table, viewer)),
         f"Rules: {speaker.table.rules}.",
@@ -359,7 +359,7 @@ def _status(speaker: Speaker, words: str) -> Said:
 
 @_command("history [N]", "history [N]", "Show the last few results.")
 def _history(speaker: Speaker, words: str) -> Said:
-    count = _number(_reader(speaker, "history", words), _USUAL_HISTORY)
+    count = _number(_parser(speaker, "history", words), _USUAL_HISTORY)
     count = checks.whole(count, "The number of results", 1, _MOST_HISTORY)
     if not latest_results(speaker.table, count):
         return ["The log is empty."]
@@ -368,19 +368,19 @@ def _history(speaker: Speaker, words: str) -> Said:
 
 @_command("rules [on RULE [OPTIONS] | off RULE | fail_on RANK]", "rules", "Show the rules.")
 def _rules(speaker: Speaker, words: str) -> Said:
-    table, reader = speaker.table, _reader(speaker, "rules", words)
+    table, parser = speaker.table, _parser(speaker, "rules", words)
     if not words:
         return [f"Rules: {table.rules}."]
     speaker.must_be_host("change the rules")
     rules = table.rules
-    if rank := reader.take(r"fail[ _-]?on\s*[:=]?\s*(\d{1,9})"):
-        note, changed = _note(reader), switched(rules, fail_on=int(rank[1]))
-    elif off := reader.take(r"(?:(?:off|remove)\s+|-\s*)([\w-]+)"):
-        note, changed = _note(reader), switched(rules, off=[off[1]])
+    if rank := parser.take(r"fail[ _-]?on\s*[:=]?\s*(\d{1,9})"):
+        note, changed = _note(parser), switched(rules, fail_on=int(rank[1]))
+    elif off := parser.take(r"(?:(?:off|remove)\s+|-\s*)([\w-]+)"):
+        note, changed = _note(parser), switched(rules, off=[off[1]])
     else:
-        on = reader.need(r"(?:(?:on|add)\s+|\+\s*)([\w-]+)(.*)")
-        reader = Reader(on[2], _options_of(speaker, on[1]), COMMANDS["rules"].usage)
-        parts = reader.clauses({"kind": "rule"})
+        on = parser.need(r"(?:(?:on|add)\s+|\+\s*)([\w-]+)(.*)")
+        parser = Parser(on[2], _options_of(speaker, on[1]), COMMANDS["rules"].usage)
+        parts = parser.clauses({"kind": "rule"})
         note, changed = (
             parts.get("note"),
             switched(rules, on=[(on[1], parts.get("options", {}))], known=speaker.known),
@@ -425,32 +425,32 @@ def _help(speaker: Speaker, words: str) -> Said:
 
 @_command("undo", None, "Take back the last command that changed the game.")
 def _undo(speaker: Speaker, words: str) -> Said:
-    _note(_reader(speaker, "undo", words))
+    _note(_parser(speaker, "undo", words))
     speaker.table.undo()
     return [functools.partial(telling.what_was_undone, speaker, _changed(speaker))]
 
 
 @_command("move CARD to PILE", None, "Put a card in any pile.")
 def _move(speaker: Speaker, words: str) -> Said:
-    reader = _reader(speaker, "move", words)
-    card = reader.card()
-    pile = reader.need(r"(?:to\s+)?(?:the\s+)?(out of play|[\w-]+)")[1].lower().replace(" ", "-")
-    if reader.take(":"):
-        parts = reader.after_name({"kind": "name"}, needed=True)
+    parser = _parser(speaker, "move", words)
+    card = parser.card()
+    pile = parser.need(r"(?:to\s+)?(?:the\s+)?(out of play|[\w-]+)")[1].lower().replace(" ", "-")
+    if parser.take(":"):
+        parts = parser.after_name({"kind": "name"}, needed=True)
         pile, note = f"{pile}:{parts['player']}", parts.get("note")
     else:
-        note = _note(reader)
+        note = _note(parser)
     speaker.table.move(card, pile, note=note)
     return _tell_result(speaker)
 
 
 @_command("set COUNTER [PLAYER] VALUE", None, "Correct a counter.")
 def _set(speaker: Speaker, words: str) -> Said:
-    reader, declared = _reader(speaker, "set", words), speaker.table.rules.declared
+    parser, declared = _parser(speaker, "set", words), speaker.table.rules.declared
     counters = {
         f"{rule}.{key}": (rule, key) for rule in declared for key in counter_keys(declared[rule])
     }
-    typed = reader.quoted() or reader.need(r"([^\s#]+)")[1]
+    typed = parser.quoted() or parser.need(r"([^\s#]+)")[1]
     found = [
         counter
         for name, counter in counters.items()
@@ -462,39 +462,39 @@ def _set(speaker: Speaker, words: str) -> Said:
     if not found:
         hint = checks.nearest(typed, {key for _, key in counters.values()})
         raise InputError(f"No counter is called {checks.show(typed)}. {hint}")
-    player = reader.seated() if reader.take(r"(?:for\s)?(?=\s*[^\s#]+\s+[^\s#])") else None
-    reader.take(r"to\s|=")
+    player = parser.seated() if parser.take(r"(?:for\s)?(?=\s*[^\s#]+\s+[^\s#])") else None
+    parser.take(r"to\s|=")
     holds_a_player = (
         type(speaker.table.memory(found[0][0], player=player).get(found[0][1])) is Player
     )
-    value, note = (holds_a_player and reader.seated()) or reader.value(), _note(reader)
+    value, note = (holds_a_player and parser.seated()) or parser.value(), _note(parser)
     speaker.table.set_counter(*found[0], value, player=player, note=note)
     return _tell_result(speaker)
 
 
 @_command("rename PLAYER to NAME", None, "Give a player a new name.")
 def _rename(speaker: Speaker, words: str) -> Said:
-    reader = _reader(speaker, "rename", words)
-    player = reader.seated() or reader.player(reader.need(r"(\S+)")[1])
+    parser = _parser(speaker, "rename", words)
+    player = parser.seated() or parser.player(parser.need(r"(\S+)")[1])
     if speaker.display_name(player) != player:
         raise IllegalActionError(f"{speaker.name(player)} has a display name, so change that.")
-    reader.take(r"to(?!\S)")
-    name = reader.quoted() or reader.text_before_note()
-    speaker.table.rename(player, name, note=_note(reader))
+    parser.take(r"to(?!\S)")
+    name = parser.quoted() or parser.text_before_note()
+    speaker.table.rename(player, name, note=_note(parser))
     return _tell_result(speaker)
 
 
 @_command("reset", None, "Start a new game for those seated now.")
 def _reset(speaker: Speaker, words: str) -> Said:
-    speaker.table.reset(note=_note(_reader(speaker, "reset", words)))
+    speaker.table.reset(note=_note(_parser(speaker, "reset", words)))
     return _tell_result(speaker)
 
 
 @_command("real cards|dice|off", None, "Wait for real cards or dice, and say how to lay cards out.")
 def _real(speaker: Speaker, words: str) -> Said:
-    reader, table = _reader(speaker, "real", words), speaker.table
-    named = reader.need(r"off|(?:(?:cards|dice)\b[\s,]*(?:and\s+)?)+")[0].lower()
-    _note(reader)
+    parser, table = _parser(speaker, "real", words), speaker.table
+    named = parser.need(r"off|(?:(?:cards|dice)\b[\s,]*(?:and\s+)?)+")[0].lower()
+    _note(parser)
     kinds = tuple(kind for kind in ("cards", "dice") if kind in named)
     table.real = (*table.real, *kinds) if kinds else ()
     if not kinds:
@@ -504,7 +504,7 @@ def _real(speaker: Speaker, words: str) -> Said:
 
 @_command("piles", None, "Show where the cards are.")
 def _piles(speaker: Speaker, words: str) -> Said:
-    _note(_reader(speaker, "piles", words))
+    _note(_parser(speaker, "piles", words))
     name, piles = speaker.viewer.pile_name, speaker.table.piles
     return _for_the_host(
         speaker,
@@ -521,7 +521,7 @@ def _odds(speaker: Speaker, words: str) -> Said:
     if not words and waiting and waiting.kind == "roll":
         return _for_the_host(speaker, Columns(roll_odds(**asked)))
     if not re.match(r"roll|d6|\d+\s*[^\d\s#]", words, re.IGNORECASE):
-        pulls = _number(_reader(speaker, "odds", words), _USUAL_ODDS)
+        pulls = _number(_parser(speaker, "odds", words), _USUAL_ODDS)
         return _for_the_host(
             speaker, Columns(to_the_first_failure(pull_odds(pulls, **asked), **asked))
         )
@@ -540,7 +540,7 @@ def _advise(speaker: Speaker, words: str) -> Said:
         plan = ["pull"] * checks.whole(pulls, "The number of pulls", 0, 10_000)
         return advise(total(failures_in), over=plan, table=speaker.table, budget=speaker.budget)
 
-    asked = _number(_reader(speaker, "advise", words), None)
+    asked = _number(_parser(speaker, "advise", words), None)
     for pulls in (tries := _ADVICE_HORIZONS if asked is None else (asked,)):
         try:
             means = means_over(pulls)

@@ -25,7 +25,7 @@ from ..errors import (
 )
 from . import commands, real, telling
 from .commands import COMMANDS, read_call
-from .reading import (
+from .parsing import (
     AFTER_A_CHOICE,
     as_card,
     is_a_card,

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterator
 
 from .._chat.commands import COMMANDS, deeds_of
-from .._chat.reading import with_luck_marked
+from .._chat.parsing import with_luck_marked
 from .._chat.reply import Reply
 from .._chat.respond import interpret
 from .._chat.speaker import Speaker

@@ -14,7 +14,7 @@ import attrs
 from .. import _checks as checks
 from .._core.deed import AnyResult
 from .._ratio import RawRatio
-from .._table.view import TableView
+from .._table.table_view import TableView
 from ..errors import IllegalActionError, InputError, InputTypeError, OddsError, RefusedError
 
 # As a running total, this means that the game need not be played further. As a value, that there

@@ -26,9 +26,9 @@ from .._table.call import Call, as_call, check_no_real_luck
 from .._table.chance import SeededChance
 from .._table.choices import find_offer
 from .._table.position import Position, as_players, bare, due_to_set_up, seating, set_up
-from .._table.table import forbid_real_tables, history_of
+from .._table.table import forbid_real_tables, state_of
+from .._table.table_view import TableView
 from .._table.turn import Turn, is_hosts_deed
-from .._table.view import TableView
 from .._view.wording import pool_and_cut
 from ..errors import InputError, InputTypeError, OddsError
 from .purity import PurityCheck
@@ -160,7 +160,7 @@ class Question(NamedTuple):
     @staticmethod
     def of(table: object, rules: object, players: object, policy: object) -> Question:
         if rules is None and players is None:
-            now = history_of(table).now
+            now = state_of(table).now
             return Question(now, due_to_set_up(now), resolve_policy(policy))
         if table is not None:
             raise InputError("Give table=, or rules= and players=: a table has its own.")

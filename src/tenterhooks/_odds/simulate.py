@@ -17,10 +17,10 @@ from .._core.action import Action
 from .._core.deed import innermost
 from .._core.game import NO_ACTION
 from .._ratio import sampled_ratio
-from .._table.history import History
 from .._table.runner import Runner
+from .._table.state import TableState
 from .._table.table import forbid_real_tables, new_seed
-from .._table.view import TableView, view_of
+from .._table.table_view import TableView, table_view
 from ..errors import InputError, NotOpenError, RefusedError
 from .measures import NOTHING, Findings, Measure, Skipped, nothing_played, skips_after
 from .purity import PurityCheck
@@ -163,15 +163,15 @@ class _Game:
     def __init__(self, question: Question, measure: Measure, seed: str) -> None:
         self._question, self._measure, self._seed = question, measure, seed
         self._has_chosen = False
-        self._history = History(seed, question.now._replace(lobby=None))
+        self._state = TableState(seed, question.now._replace(lobby=None))
 
     def values(self, report: Callable[[], None] | None) -> Iterator[Hashable]:
         """Play the plan, and yield each value that the measure gives, and then an ``_End``."""
-        history, measure, tally = self._history, self._measure, self._measure.start
+        state, measure, tally = self._state, self._measure, self._measure.start
         if self._question.pending_set_up:
-            play = history.now.live(history.set_up_luck())
+            play = state.now.live(state.set_up_luck())
             play.act("set_up", NO_ACTION, self._question.pending_set_up)
-            history.now = history.now.after(play)
+            state.now = state.now.after(play)
         cycle, skips, place, has_played, a_skip = self._question.cycle, 0, 0, False, None
         for item in self._question.items():
             if report is not None:
@@ -201,17 +201,17 @@ class _Game:
         yield _End(place, has_played, a_skip, place > LONGEST_PLAN)
 
     def players(self) -> tuple[str, ...]:
-        return self._history.now.turn.players
+        return self._state.now.turn.players
 
     def _play(self, item: PlanItem) -> Action | Skipped:
-        history = self._history
+        state = self._state
         if item.call is None:
             return cast(Action, self._finish())
-        if not has_its_player(item.call, history.now.turn):
+        if not has_its_player(item.call, state.now.turn):
             return Skipped(UNSEATED, None, item.call.player)
         self._has_chosen = False
         try:
-            return cast(Action, history.play(item.call, self._choose).result)
+            return cast(Action, state.play(item.call, self._choose).result)
         except (RefusedError, NotOpenError) as refusal:
             if self._has_chosen:  # It is too late to skip the call.
                 raise
@@ -219,10 +219,10 @@ class _Game:
 
     def _finish(self) -> Action | None:
         """Finish what waits. A real card or die that is due is left to this game's seed."""
-        history = self._history
-        waiting = innermost(cast(Action, history.now.waiting))
+        state = self._state
+        waiting = innermost(cast(Action, state.now.waiting))
         index = 0 if waiting.needs else self._question.policy.choose(waiting.result(), self._view)
-        return history.answer(index, chooser=self._choose).result
+        return state.answer(index, chooser=self._choose).result
 
     def _choose(self, action: Action, runner: Runner) -> int | None:
         self._has_chosen = True
@@ -231,4 +231,4 @@ class _Game:
         )
 
     def _view(self) -> Any:
-        return view_of(self._history.now)
+        return table_view(self._state.now)

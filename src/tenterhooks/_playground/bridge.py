@@ -28,7 +28,7 @@ from .._table.change import Change, moves_between
 from .._table.table import Table
 from .._view.viewer import HOST, Data
 from ..errors import IllegalActionError, InputError, TenterhooksError
-from . import editor, odds, queries, real, view
+from . import editor, odds, play_panel, queries, real
 from .queries import Query
 
 _FIRST_PRESET = "dread"
@@ -89,7 +89,7 @@ class Request:
         looking = self.given["looking"] if self.given["looking"] in (*table.players, HOST) else None
         has_failed = self.reply is not None and not self.reply["ok"]
         with contextlib.redirect_stdout(io.StringIO()):
-            seen = view.view(table, looking, self.to_move, whole_log=self.given["wholeLog"])
+            seen = play_panel.view(table, looking, self.to_move, whole_log=self.given["wholeLog"])
             message = self._message() if has_failed else None
             fault = editor.first_fault(table, message) if self.own or has_failed else None
         may_trace = looking == HOST or not seen["has_secrets"]
@@ -152,7 +152,7 @@ class Request:
     def send(self) -> Table:
         table, given = self.show(), self.given
         was_real = "cards" in table.real
-        self.reply, change = view.send(
+        self.reply, change = play_panel.send(
             table, self._message(), given["looking"], self.known, given["seen"]
         )
         if change and was_real:
@@ -161,7 +161,7 @@ class Request:
 
     def enter(self) -> Table:
         table = self.show()
-        real.enter(table, self.given["cameUp"], view.viewer_for(table, self.given["looking"]))
+        real.enter(table, self.given["cameUp"], play_panel.viewer_for(table, self.given["looking"]))
         self.to_move = real.to_move(table, last_change(table))
         return table
 

@@ -1,5 +1,5 @@
 """Live play: a table with its seats, seed, history, undo and saves.
 
-``table.py`` is the public ``Table``. It keeps a ``History``, which plays each ``Call`` by running
-the core's steps on a ``LivePlay``, and stores the outcome as a new, immutable ``Position``.
+``table.py`` is the public ``Table``. Its ``TableState`` plays each ``Call`` by running the core's
+steps on a ``LivePlay``, and stores the outcome as a new, immutable ``Position``.
 """

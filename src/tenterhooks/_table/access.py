@@ -11,7 +11,7 @@ from ..data import RealKind
 from . import seen
 from .change import Change
 from .position import Position
-from .table import Table, as_real, history_of
+from .table import Table, as_real, state_of
 
 
 @contextlib.contextmanager
@@ -24,54 +24,54 @@ def transaction(table: Table) -> Iterator[None]:
 @contextlib.contextmanager
 def real_unless_refused(table: Table, kinds: Iterable[RealKind]) -> Iterator[None]:
     """Switch on real cards or dice as part of the change that the block makes, if it succeeds."""
-    history = history_of(table)
-    before, history.real = history.real, as_real([*history.real, *kinds])
+    state = state_of(table)
+    before, state.real = state.real, as_real([*state.real, *kinds])
     try:
         yield
     except BaseException:
-        history.real = before
+        state.real = before
         raise
 
 
 def position_of(table: Table) -> Position:
-    return history_of(table).now
+    return state_of(table).now
 
 
 def seed_of(table: Table) -> str:
-    return history_of(table).seed
+    return state_of(table).seed
 
 
 def last_change(table: Table) -> Change:
     """Return the change that has just been made."""
-    change = history_of(table).last_change
+    change = state_of(table).last_change
     assert change is not None
     return change
 
 
 def latest_results(table: Table, most: int | None = None) -> list[Action]:
-    return history_of(table).log(most)
+    return state_of(table).log(most)
 
 
 def recent_offers(table: Table) -> int:
     """Say how many offers the latest action made at once."""
-    return history_of(table).recent_offers
+    return state_of(table).recent_offers
 
 
 def rehearsal(table: Table) -> Table:
     """Copy a table to try something out, with luck that says nothing of its own."""
     copy = Table.__new__(Table)
-    copy.__setstate__(history_of(table).rehearsal())
+    copy.__setstate__(state_of(table).rehearsal())
     return copy
 
 
 def preview(table: Table) -> Position:
     """Show where the next call would start. A set-up that is still due is given other luck."""
-    return history_of(table).preview().position
+    return state_of(table).preview().position
 
 
 def table_seen(table: Table, viewer: Viewer) -> Data:
-    return seen.table_seen(history_of(table), viewer)
+    return seen.table_seen(state_of(table), viewer)
 
 
 def log_seen(table: Table, viewer: Viewer, most: int | None) -> list[Data]:
-    return seen.log_seen(history_of(table), viewer, most)
+    return seen.log_seen(state_of(table), viewer, most)

@@ -102,11 +102,11 @@ class Call(Request):
         """
         checks.instance(text, str, "A call", 'a th.Call or text such as "roll 4 cut 2"')
         if table is None:
-            return read(notation.Reader(text, notation.Vocabulary()))
+            return read(notation.Parser(text, notation.Vocabulary()))
         if not hasattr(table, "players") or not hasattr(table, "rules"):
             raise InputTypeError(f"table must be a th.Table, not {checks.show(table)}.")
         words = vocabulary([(name, name) for name in table.players], table.rules)
-        return read(notation.Reader(text, words))
+        return read(notation.Parser(text, words))
 
     def __str__(self) -> str:
         who = "" if self.player is None else notation.write_name(self.player)
@@ -192,8 +192,8 @@ def vocabulary(players: Sequence[tuple[str, str]], rules: Rules) -> notation.Voc
     return notation.Vocabulary(players, functools.partial(option_of, rules))
 
 
-def read(reader: notation.Reader) -> Call:
-    parts = reader.call()
+def read(parser: notation.Parser) -> Call:
+    parts = parser.call()
     usual = [parts.pop(key, None) for key in ("kind", "player", "options", "note")]
     if "name" in parts:
         checks.slug(parts["name"], "A deed's name")

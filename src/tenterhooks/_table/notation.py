@@ -52,7 +52,7 @@ def folded(name: str) -> str:
     return checks.composed(" ".join(name.casefold().split()))
 
 
-class Reader:
+class Parser:
     """A recursive-descent parser, which takes one thing after another from the front of a text."""
 
     def __init__(self, text: str, words: Vocabulary, usage: str = "") -> None:

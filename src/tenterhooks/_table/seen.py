@@ -16,15 +16,15 @@ from .._view.viewer import Data, Viewer
 from .._view.wording import describe
 from ..data import CounterData
 from ..errors import TenterhooksError
-from .history import History
 from .memory import decode
 from .position import Position, danger
+from .state import TableState
+from .table_view import table_view
 from .turn import Turn, done_in_secret, series
-from .view import view_of
 
 
-def table_seen(history: History, viewer: Viewer) -> Data:
-    now, piles = history.now, view_of(history.now).piles
+def table_seen(state: TableState, viewer: Viewer) -> Data:
+    now, piles = state.now, table_view(state.now).piles
     whole: dict[str, Any] = {
         "players": list(now.turn.players),
         "next_player": now.turn.next_player,
@@ -35,13 +35,13 @@ def table_seen(history: History, viewer: Viewer) -> Data:
         "pulls": now.turn.pulls_since_reset,
         "rolls": now.turn.rolls,
         "pending": now.waiting and now.waiting.result()._data(),
-        "can_undo": history.can_undo,
-        "real": list(history.real),
+        "can_undo": state.can_undo,
+        "real": list(state.real),
         "rules": now.rules.to_dict(),
     }
     # A table must be shown even if a rule cannot set up or judge. The next pull will say why.
     with contextlib.suppress(TenterhooksError):
-        preview = history.preview()
+        preview = state.preview()
         if not preview.is_random:  # Nobody knows the danger before a random set-up is played.
             whole["danger"] = float(danger(preview.position))
     table = viewer.view(whole)
@@ -57,10 +57,10 @@ def result_seen(action: Action, viewer: Viewer) -> Data:
     return _with_text(viewer.view(action.result()._data()))
 
 
-def log_seen(history: History, viewer: Viewer, most: int | None) -> list[Data]:
+def log_seen(state: TableState, viewer: Viewer, most: int | None) -> list[Data]:
     """Give the last few results. Those from before a player was renamed have their old name."""
-    seen, unseen = [], _unseen_by(viewer, history.now.turn)
-    for action in reversed(history.log(most)):
+    seen, unseen = [], _unseen_by(viewer, state.now.turn)
+    for action in reversed(state.log(most)):
         unseen -= done_in_secret(action)  # What is left came before this action.
         seen.append(_renumbered(result_seen(action, viewer), unseen))
         viewer = viewer.back_to(seen[-1])

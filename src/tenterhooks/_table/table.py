@@ -1,4 +1,4 @@
-"""``Table``: one game in progress. It checks arguments and locks, and ``History`` does the rest."""
+"""``Table``: one game in progress. It checks arguments and locks, around a ``TableState``."""
 
 from __future__ import annotations
 
@@ -34,10 +34,10 @@ from .call import Call, Drew, as_call, as_drew, as_rolled, each_card
 from .chance import as_seed
 from .change import Change
 from .choices import check_theirs, find_offer, may_stand
-from .history import History, as_history_limit
 from .position import Position, seating
 from .seen import table_seen
-from .view import view_of
+from .state import TableState, as_history_limit
+from .table_view import table_view
 
 if TYPE_CHECKING:
     from .._ratio import Ratio
@@ -65,7 +65,7 @@ class Table:
     :param real: ``"cards"``, ``"dice"`` or a list of both. See :attr:`real`.
     """
 
-    __slots__ = ("__weakref__", "_busy", "_history", "_lock", "_made_during")
+    __slots__ = ("__weakref__", "_busy", "_lock", "_made_during", "_state")
 
     def __init__(
         self,
@@ -77,19 +77,19 @@ class Table:
         real: str | Iterable[str] = (),
     ) -> None:
         rules, seed, limit = as_rules(rules), new_seed(seed), as_history_limit(history_limit)
-        history = History.new(rules, positions.as_players(players), seed, limit)
-        history.real = as_real(real)
-        self.__setstate__(history)
+        state = TableState.new(rules, positions.as_players(players), seed, limit)
+        state.real = as_real(real)
+        self.__setstate__(state)
 
     @property
     def rules(self) -> Rules:
         """The rules that it plays by."""
-        return self._history.now.rules
+        return self._state.now.rules
 
     @property
     def players(self) -> tuple[str, ...]:
         """Everyone at the table, in seat order."""
-        players, simulated = self._history.now.turn.players, _SIMULATED_PLAYERS.get()
+        players, simulated = self._state.now.turn.players, _SIMULATED_PLAYERS.get()
         # Odds may read a real table's players for as long as their own game has the same ones.
         if simulated is not None and simulated is not self._made_during and simulated() != players:
             self._read()
@@ -112,7 +112,7 @@ class Table:
         A player's :func:`own_pile` is listed only while it holds a card, but can always be read.
         """
         with self._lock:
-            return view_of(self._read().now).piles
+            return table_view(self._read().now).piles
 
     @property
     def exhausted(self) -> bool:
@@ -144,20 +144,20 @@ class Table:
     def history(self) -> tuple[Pull | Roll, ...]:
         """The finished pulls and rolls: those in the :attr:`log`, and those that deeds made."""
         with self._lock:
-            actions = filter(None, [*self._read().log(), self._history.now.waiting])
+            actions = filter(None, [*self._read().log(), self._state.now.waiting])
         every = (made for action in actions for made in (action, *made_in(action)))
         return tuple([made.result() for made in every if made.kind != "deed" and not made.offers])
 
     @property
     def history_limit(self) -> int | None:
         """The most results that :attr:`log` keeps. Set it lower to drop the oldest."""
-        return self._history.history_limit
+        return self._state.history_limit
 
     @history_limit.setter
     def history_limit(self, limit: int | None) -> None:
-        def set_limit(history: History) -> None:
-            history.revision += as_history_limit(limit) != history.history_limit
-            history.limit_history(as_history_limit(limit))
+        def set_limit(state: TableState) -> None:
+            state.revision += as_history_limit(limit) != state.history_limit
+            state.limit_log(as_history_limit(limit))
 
         self._change(set_limit, waiting=True)
 
@@ -167,13 +167,13 @@ class Table:
 
         Set it at any time. It is saved, and undo leaves it alone.
         """
-        return self._history.real
+        return self._state.real
 
     @real.setter
     def real(self, real: str | Iterable[str]) -> None:
-        def set_real(history: History) -> None:
-            history.revision += kinds != history.real
-            history.real = kinds
+        def set_real(state: TableState) -> None:
+            state.revision += kinds != state.real
+            state.real = kinds
 
         kinds = as_real(real)
         self._change(set_real, waiting=True)
@@ -181,7 +181,7 @@ class Table:
     @property
     def revision(self) -> int:
         """A number that rises whenever the table changes, even by an undo. It is saved."""
-        return self._history.revision
+        return self._state.revision
 
     @property
     def can_undo(self) -> bool:
@@ -191,7 +191,7 @@ class Table:
     def memory(self, rule: str, *, player: str | None = None) -> dict[str, Any]:
         """A copy of what a rule remembers, for the table or for one player."""
         with self._lock:
-            return view_of(self._read().now).memory(rule, player=player)
+            return table_view(self._read().now).memory(rule, player=player)
 
     def open_deeds(self, player: str | None = None) -> tuple[Offer, ...]:
         """The deeds that a player, by default the next, or :data:`HOST` can do now.
@@ -309,12 +309,12 @@ class Table:
         :param by: Who is choosing. Another player's offer is then refused.
         """
 
-        def choose(history: History) -> Change:
-            offers = history.now.waiting.offers if history.now.waiting else ()
-            player = _seated(by, history.now)
+        def choose(state: TableState) -> Change:
+            offers = state.now.waiting.offers if state.now.waiting else ()
+            player = _seated(by, state.now)
             index = find_offer(offer, offers, player)
             check_theirs(player, offers[index].player)
-            return history.answer(index, drew=as_drew(drew), rolled=as_rolled(rolled))
+            return state.answer(index, drew=as_drew(drew), rolled=as_rolled(rolled))
 
         return self._answer(choose)
 
@@ -336,13 +336,13 @@ class Table:
         :param rolled: As in :meth:`choose`.
         """
 
-        def stand(history: History) -> Change:
-            waiting, player = history.now.waiting, _seated(by, history.now)
+        def stand(state: TableState) -> Change:
+            waiting, player = state.now.waiting, _seated(by, state.now)
             if offer is not None:
                 find_offer(offer, waiting.offers if waiting else (), player)
             if waiting is None:
                 raise StaleOfferError("No result is waiting for a choice.")
-            if player not in may_stand(waiting, history.now):
+            if player not in may_stand(waiting, state.now):
                 check_theirs(
                     player, next(filter(None, (offer.player for offer in waiting.offers)), HOST)
                 )
@@ -353,10 +353,10 @@ class Table:
                 )
             addressed = {offer.player for offer in waiting.offers}
             if player is None or player not in addressed or len(addressed) == 1:
-                return history.answer(None, drew=as_drew(drew), rolled=as_rolled(rolled))
+                return state.answer(None, drew=as_drew(drew), rolled=as_rolled(rolled))
             if drew is not None or rolled is not None:
                 raise InputError("Others still have offers, so no card or dice are needed yet.")
-            return history.decline(player)
+            return state.decline(player)
 
         return self._answer(stand)
 
@@ -366,32 +366,30 @@ class Table:
         It returns what :meth:`choose` would. If they do not fit, the table goes on waiting.
         """
 
-        def enter(history: History) -> Change:
-            waiting = history.now.waiting
+        def enter(state: TableState) -> Change:
+            waiting = state.now.waiting
             if waiting is None or (needs := waiting.needs) is None:
                 raise StaleOfferError("No result is waiting for real cards or dice.")
             if not came_up:
                 raise InputError(f"Say what came up: this needs {describe_needs(needs)}.")
             cards_or_faces: Any = came_up
             entered = each_card(as_drew(cards_or_faces)) if needs.cards else as_rolled(came_up)
-            return history.answer(0, entered=entered or ())
+            return state.answer(0, entered=entered or ())
 
         return self._answer(enter)
 
     def join(self, player: str) -> None:
         """Seat a new player, last. Once play has begun, they are dealt nothing."""
-        self._change(lambda history: history.reseat(corrections.join(history.now, player)))
+        self._change(lambda state: state.reseat(corrections.join(state.now, player)))
 
     def leave(self, player: str) -> tuple[Event, ...]:
         """Unseat a player. Their own cards leave play, and the events say which those are."""
-        change = self._change(
-            lambda history: history.reseat(*corrections.leave(history.now, player))
-        )
+        change = self._change(lambda state: state.reseat(*corrections.leave(state.now, player)))
         return change.events
 
     def move(self, card: Card | str, to: str, *, note: str | None = None) -> Deed:
         """Put a card in any pile, from wherever it is."""
-        return self._correct("move", note, lambda history: corrections.move(history.now, card, to))
+        return self._correct("move", note, lambda state: corrections.move(state.now, card, to))
 
     def set_counter(
         self,
@@ -409,7 +407,7 @@ class Table:
         return self._correct(
             "set-counter",
             note,
-            lambda history: corrections.set_counter(history.now, rule, key, value, player),
+            lambda state: corrections.set_counter(state.now, rule, key, value, player),
         )
 
     def rename(self, player: str, name: str, *, note: str | None = None) -> Deed:
@@ -419,7 +417,7 @@ class Table:
         names them, that follows. Results that are already in the log keep the old name.
         """
         return self._correct(
-            "rename", note, lambda history: corrections.rename(history.now, player, name)
+            "rename", note, lambda state: corrections.rename(state.now, player, name)
         )
 
     def reset(self, *, note: str | None = None) -> Deed:
@@ -429,7 +427,7 @@ class Table:
         log stays, and the new game is always dealt afresh.
         """
         return self._correct(
-            "reset", note, lambda history: corrections.reset(history.now, history.set_up_luck())
+            "reset", note, lambda state: corrections.reset(state.now, state.set_up_luck())
         )
 
     def change_rules(self, rules: Rules, *, note: str | None = None) -> Deed:
@@ -444,7 +442,7 @@ class Table:
         return self._correct(
             "change-rules",
             note,
-            lambda history: corrections.change_rules(history.now, rules, history.set_up_luck()),
+            lambda state: corrections.change_rules(state.now, rules, state.set_up_luck()),
         )
 
     def undo(self) -> None:
@@ -453,7 +451,7 @@ class Table:
         Making again the very move that was undone gets the same luck. Anything else gets luck that
         nobody has seen.
         """
-        self._change(History.undo, waiting=True)
+        self._change(TableState.undo, waiting=True)
 
     def to_json(self) -> str:
         """The whole game as a :ref:`save <save-format>`. It holds the seed: keep it secret."""
@@ -480,8 +478,8 @@ class Table:
         with self._lock:
             return self._read().copy()
 
-    def __setstate__(self, history: Any) -> None:
-        self._history: History = history
+    def __setstate__(self, state: Any) -> None:
+        self._state: TableState = state
         # Re-entrant, so that a hook that calls its own table gets an error and not a deadlock.
         self._lock = threading.RLock()
         self._busy = False
@@ -489,14 +487,14 @@ class Table:
         self._made_during = _SIMULATED_PLAYERS.get()
 
     def __deepcopy__(self, memo: object) -> Self:
-        return copy.copy(self)  # Everything that a history holds is immutable.
+        return copy.copy(self)  # Everything that its state holds is immutable.
 
     def __repr__(self) -> str:
-        now = self._history.now
+        now = self._state.now
         counts = f"{now.turn.pulls} pulls, {now.turn.rolls} rolls"
         return f"<Table of {len(now.turn.players)}: {counts}{', waiting' if now.waiting else ''}>"
 
-    def _read(self) -> History:
+    def _read(self) -> TableState:
         if (
             simulated := _SIMULATED_PLAYERS.get()
         ) is not None and simulated is not self._made_during:
@@ -506,36 +504,36 @@ class Table:
                 "game.remember(). Otherwise read the view that you are given, as in "
                 "policy=lambda pull, table: ... or th.at_end(lambda table: ...)."
             )
-        return self._history
+        return self._state
 
     def _ready(self) -> Position:
-        return positions.ready(self._read().now, self._history.set_up_luck())
+        return positions.ready(self._read().now, self._state.set_up_luck())
 
     def _play(self, call: Call) -> Action:
-        return _action_of(self._change(lambda history: history.play(call)))
+        return _action_of(self._change(lambda state: state.play(call)))
 
-    def _answer(self, answer: Callable[[History], Change]) -> AnyResult:
+    def _answer(self, answer: Callable[[TableState], Change]) -> AnyResult:
         return cast(AnyResult, _action_of(self._change(answer, waiting=True)).result())
 
-    def _change(self, change: Callable[[History], T], waiting: bool = False) -> T:
+    def _change(self, change: Callable[[TableState], T], waiting: bool = False) -> T:
         """Make a change under the lock. Unless ``waiting`` is set, refuse while a result waits."""
-        history = self._read()
+        state = self._read()
         with self._lock:
             if self._busy:
                 raise IllegalActionError("A hook cannot call its own table. It acts through game.")
-            if (action := history.now.waiting) is not None and not waiting:
+            if (action := state.now.waiting) is not None and not waiting:
                 raise _still_waiting(action)
             self._busy = True
             try:
-                return change(history)
+                return change(state)
             finally:
                 self._busy = False
 
     def _correct(
-        self, name: str, note: str | None, correct: Callable[[History], corrections.Corrected]
+        self, name: str, note: str | None, correct: Callable[[TableState], corrections.Corrected]
     ) -> Deed:
         call = Call.deed(name, note=note)
-        change = self._change(lambda history: history.correct(call, *correct(history)))
+        change = self._change(lambda state: state.correct(call, *correct(state)))
         return Deed._of(_action_of(change))
 
 
@@ -573,7 +571,7 @@ def roll(
 ) -> Roll:
     """Roll once without a table, under the standard rules. See :meth:`Table.roll`."""
     call = Call.roll(pool, cut=cut, rolled=rolled)
-    return Roll._of(_action_of(History(new_seed(None), history_of(None).now).play(call)))
+    return Roll._of(_action_of(TableState(new_seed(None), state_of(None).now).play(call)))
 
 
 def new_seed(seed: object) -> str:
@@ -586,10 +584,10 @@ def new_seed(seed: object) -> str:
     return as_seed(os.urandom(16).hex() if seed is None else seed)
 
 
-def history_of(table: object) -> History:
-    """Return a table's history, for reading only. None stands for a new ``Table()``."""
+def state_of(table: object) -> TableState:
+    """Return a table's state, for reading only. None stands for a new ``Table()``."""
     if table is None:
-        return _unplayed()._history
+        return _unplayed()._state
     return checks.instance(table, Table, "table", "a th.Table")._read()
 
 

@@ -28,8 +28,8 @@ from ..._rules.call_options import checked_call, rules_during
 from ..._rules.rules import Rules
 from ..._table.call import Call
 from ..._table.position import ACTIONS, with_hint
+from ..._table.table_view import TableView
 from ..._table.turn import Turn
-from ..._table.view import TableView
 from ...errors import IllegalActionError, NoDiceError, NotOpenError, OddsError
 from ..measures import CUT_OFF, NOTHING, Measure, Skipped
 from ..purity import PurityCheck

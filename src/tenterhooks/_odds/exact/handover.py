@@ -23,8 +23,8 @@ import attrs
 from ..._core.action import Action, Step
 from ..._core.deed import DeedAction, innermost
 from ..._core.waiting import Suspend
-from ..._table.history import with_offers
 from ..._table.runner import Runner
+from ..._table.state import with_offers
 from ..._table.turn import Turn
 from ..question import Question
 from .play import stand_ins

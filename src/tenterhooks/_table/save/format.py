@@ -1,4 +1,4 @@
-"""Writes a table's history as a save, and reads one back with every part checked."""
+"""Writes a table's state as a save, and reads one back with every part checked."""
 
 from __future__ import annotations
 
@@ -21,10 +21,10 @@ from ..._rules.rules import Rules
 from ...errors import InputError, RulesError, SaveError, TenterhooksError
 from .. import memory
 from ..chance import as_seed
-from ..history import UNDO_DEPTH, History, UndoStep, as_history_limit
 from ..move import Played
 from ..piles import Piles
 from ..position import Position, distinct_names
+from ..state import UNDO_DEPTH, TableState, UndoStep, as_history_limit
 from ..turn import Turn
 from . import results, text
 from .fields import (
@@ -50,31 +50,31 @@ FORMAT = 5
 _FIRST_WITH_THIS_CHECKSUM = 4
 
 
-def dump(history: History) -> str:
+def dump(state: TableState) -> str:
     steps = [
         _write_position(step.position, later.position) | {"played": step.played}
-        for step, later in pairwise([*history.earlier, UndoStep(history.now)])
+        for step, later in pairwise([*state.earlier, UndoStep(state.now)])
     ]
-    now = _write_position(history.now, None)
+    now = _write_position(state.now, None)
     save = {
         "format": FORMAT,
         "rules": now.pop("rules"),
-        "seed": history.seed,
-        "revision": history.revision,
-        "real": history.real,
-        "salt": history.salt,
-        "waits": history.times_waited,
-        "recent_offers": history.recent_offers,
-        "history_limit": history.history_limit,
+        "seed": state.seed,
+        "revision": state.revision,
+        "real": state.real,
+        "salt": state.salt,
+        "waits": state.times_waited,
+        "recent_offers": state.recent_offers,
+        "history_limit": state.history_limit,
         "now": now,
-        "undo": [*history.unopened, *steps],
-        "undone": history.undone,
-        "history": list(map(results.write, history.finished)),
+        "undo": [*state.unopened, *steps],
+        "undone": state.undone,
+        "history": list(map(results.write, state.finished)),
     }
     return text.written(save)
 
 
-def load(given: object, rules: Rules | None, known: Known) -> History:
+def load(given: object, rules: Rules | None, known: Known) -> TableState:
     save = text.parse(given)
     version, has_checksum = save.get("format"), "checksum" in save
     checksum = save.pop("checksum", None)
@@ -89,24 +89,24 @@ def load(given: object, rules: Rules | None, known: Known) -> History:
         found = _read_rules(save.get("rules"), rules, known)
         if rules is not None and found != rules:
             raise SaveError(f"The rules given do not match. The save has: {found}. Given: {rules}.")
-        history = _read_history(upgrade(save), rules or found, known)
+        state = _read_state(upgrade(save), rules or found, known)
     except Damage as damage:
         raise SaveError(f"This save is damaged at {damage.path[1:]}: {damage.fault}") from None
     except InputError as error:
         raise SaveError(f"This save is damaged: {error}") from None
     if version < 3:
-        fill_in_from_log(history)
+        fill_in_from_log(state)
     if version < 5:
-        fill_in_moves(history)
-        mark_players(history)
-        fill_in_own_luck(history)
+        fill_in_moves(state)
+        mark_players(state)
+        fill_in_own_luck(state)
     # The checksum is tested last, because the checks above give more useful errors.
     if version >= _FIRST_WITH_THIS_CHECKSUM and has_checksum and checksum != text.checksum(save):
         raise SaveError(
             "This save is damaged: something has changed a value, so it does not match its "
             'checksum. If it was edited on purpose, delete its "checksum" field.'
         )
-    return history
+    return state
 
 
 def _read_rules(saved: object, given: Rules | None, known: Known) -> Rules:
@@ -135,7 +135,7 @@ def _shared(rules: tuple[object, ...], fail_on: int) -> Rules:
     return Rules(*rules, fail_on=fail_on)
 
 
-def _read_history(save: dict[str, Any], rules: Rules, known: Known) -> History:
+def _read_state(save: dict[str, Any], rules: Rules, known: Known) -> TableState:
     readers = dict.fromkeys(("format", "rules", "now"), anything) | {
         "seed": _read_seed,
         "revision": number(0),
@@ -170,7 +170,7 @@ def _read_history(save: dict[str, Any], rules: Rules, known: Known) -> History:
     if not logged[-1] - logged[0] <= len(read["history"]) <= logged[-1]:
         raise InputError("Its history does not match its count of results.")
     as_read = ("real", "revision", "salt", "undone", "recent_offers")
-    history = History(
+    state = TableState(
         seed,
         now,
         earlier=[
@@ -181,8 +181,8 @@ def _read_history(save: dict[str, Any], rules: Rules, known: Known) -> History:
         times_waited=read["waits"],
         **{name: read[name] for name in as_read},
     )
-    history.limit_history(read["history_limit"])
-    return history
+    state.limit_log(read["history_limit"])
+    return state
 
 
 def _read_step(seed: str, rules: Rules, later: Position | None, data: dict[str, Any]) -> UndoStep:

@@ -22,11 +22,11 @@ from ..._core.events import Event
 from ..._core.offer import filled_in
 from ..._player import Player, with_text_replaced
 from ...errors import InputError
-from ..history import History, salt_after_undo
 from ..live import OWN_LUCK
 from ..memory import decoded, encode
 from ..move import Played, answer_signature, call_signature, offer_keys
 from ..position import Position
+from ..state import TableState, salt_after_undo
 from ..turn import series
 from .fields import an_object, any_text, anything, each, fields, line, number, optional, row, within
 from .results import read_result
@@ -156,18 +156,18 @@ def _players_by_part(action: Action) -> dict[int, str | None]:
     }
 
 
-def fill_in_moves(history: History) -> None:
+def fill_in_moves(state: TableState) -> None:
     """Work out the move made from each undo step, so that it keeps its luck if it is undone.
 
     In a game that has had an undo already, that luck is not known.
     """
-    log, after = list(history.finished), history.now
-    for index in reversed(range(0 if history.salt else len(history.earlier))):
-        step = history.earlier[index]
+    log, after = list(state.finished), state.now
+    for index in reversed(range(0 if state.salt else len(state.earlier))):
+        step = state.earlier[index]
         result = log.pop() if step.is_logged else after.waiting
         if result is not None and not isinstance(result, Correction):
             played = Played(_signature(step.position.waiting, result), "")
-            history.earlier[index] = step._replace(played=played)
+            state.earlier[index] = step._replace(played=played)
         after = step.position
 
 
@@ -181,32 +181,32 @@ def _signature(waiting: Action | None, result: Action) -> str:
     return answer_signature(next((key for key in offer_keys(waiting) if key[1] in taken), None))
 
 
-def fill_in_own_luck(history: History) -> None:
+def fill_in_own_luck(state: TableState) -> None:
     """Find from the log which rules have had a card or a die of their own."""
-    actions = [*history.finished, *filter(None, [history.now.waiting])]
+    actions = [*state.finished, *filter(None, [state.now.waiting])]
     events = chain.from_iterable(map(every_event, actions))
     rules = {event.rule for event in events if event.kind in OWN_LUCK and event.rule is not None}
 
     def marked(position: Position) -> Position:
         return position._replace(turn=position.turn.with_own_luck(rules))
 
-    _change_positions(history, marked)
+    _change_positions(state, marked)
 
 
-def mark_players(history: History) -> None:
+def mark_players(state: TableState) -> None:
     """An older save cannot say which text is a player, so take any that equals a player's name."""
-    positions = [*(step.position for step in history.earlier), history.now]
-    names = {action.player for action in history.finished}
+    positions = [*(step.position for step in state.earlier), state.now]
+    names = {action.player for action in state.finished}
     for position in positions:
         names |= {*position.turn.players, *position.turn.out, *(key[1] for key in position.memory)}
     marker = _Marker(names)
-    _change_positions(history, marker.position)
-    history.finished = list(map(marker.action, history.finished))
+    _change_positions(state, marker.position)
+    state.finished = list(map(marker.action, state.finished))
 
 
-def _change_positions(history: History, change: Callable[[Position], Position]) -> None:
-    history.now = change(history.now)
-    history.earlier = [step._replace(position=change(step.position)) for step in history.earlier]
+def _change_positions(state: TableState, change: Callable[[Position], Position]) -> None:
+    state.now = change(state.now)
+    state.earlier = [step._replace(position=change(step.position)) for step in state.earlier]
 
 
 @attrs.frozen

@@ -9,7 +9,7 @@ from ..._core.deed import Correction
 from ..._core.dice import Cut, Pool
 from ...errors import InputError
 from ..call import Call
-from ..history import History
+from ..state import TableState
 from .fields import an_object, anything, each, fields, optional, within
 from .format_4 import from_4
 
@@ -123,20 +123,20 @@ def upgrade(save: Save) -> Save:
     return save
 
 
-def fill_in_from_log(history: History) -> None:
+def fill_in_from_log(state: TableState) -> None:
     """Work out who is out, and the latest offers, for a save that is too old to say."""
     out: set[str] = set()
-    positions = [*(step.position for step in history.earlier), history.now]
-    first = history.now.turn.logged - len(history.finished)
+    positions = [*(step.position for step in state.earlier), state.now]
+    first = state.now.turn.logged - len(state.finished)
     done = 0
     for at, position in enumerate(positions):
-        for action in history.finished[done : (done := position.turn.logged - first)]:
+        for action in state.finished[done : (done := position.turn.logged - first)]:
             events = action.events
             out = set() if isinstance(action, Correction) and action.call.name == "reset" else out
             out |= {str(event.value) for event in events if event.kind == "unseated"}
-            history.recent_offers = sum(event.kind == "offered" for event in events)
+            state.recent_offers = sum(event.kind == "offered" for event in events)
         out -= set(position.turn.players)
         positions[at] = position._replace(turn=position.turn._replace(out=tuple(sorted(out))))
-    steps = zip(history.earlier, positions, strict=False)
-    history.earlier = [step._replace(position=position) for step, position in steps]
-    history.now = positions[-1]
+    steps = zip(state.earlier, positions, strict=False)
+    state.earlier = [step._replace(position=position) for step, position in steps]
+    state.now = positions[-1]

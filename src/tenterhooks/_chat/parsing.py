@@ -1,4 +1,4 @@
-"""``ChatReader``: the notation as people really type it in a chat.
+"""``ChatParser``: the notation as people really type it in a chat.
 
 It accepts filler words, and a name, number or card without the keyword before it. Any other words
 are refused, unless a mark makes them a note. ``Call.parse`` stays strict.
@@ -16,7 +16,7 @@ from .. import _checks as checks
 from .._core.cards import Card
 from .._core.dice import Die
 from .._rules.call_options import options_for
-from .._table.notation import Reader, folded
+from .._table.notation import Parser, folded
 from .._view.viewer import Data
 from ..errors import InputError, TenterhooksError
 from .speaker import Speaker
@@ -78,7 +78,7 @@ def with_offer_id(choice: str, offers: Iterable[Data], speaker: Speaker) -> str:
     return choice
 
 
-class ChatReader(Reader):
+class ChatParser(Parser):
     def __init__(self, text: str, speaker: Speaker, usage: str = "") -> None:
         super().__init__(text, speaker.vocabulary(), usage)
         self._rules = speaker.table.rules

@@ -47,7 +47,7 @@ class TableView:
         return {key: decode(kept[key]) for key in sorted(kept)}
 
 
-def view_of(position: Position) -> TableView:
+def table_view(position: Position) -> TableView:
     return TableView(position.rules, position.live())
 
 

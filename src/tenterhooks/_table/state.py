@@ -1,4 +1,4 @@
-"""``History``: all that a table stores, and the one place where its game changes.
+"""``TableState``: all that a table stores, and the one place where its game changes.
 
 It holds the seed, the current position, the earlier ones for undo, and the finished actions for
 the log. Each method that changes the game returns a ``Change``.
@@ -57,7 +57,7 @@ class Preview(NamedTuple):
 
 
 @attrs.define(weakref_slot=False, eq=False, repr=False)
-class History:
+class TableState:
     seed: str
     now: Position
     history_limit: int | None = 0
@@ -83,14 +83,14 @@ class History:
     last_change: Change | None = None
 
     @staticmethod
-    def new(rules: Rules, players: tuple[str, ...], seed: str, limit: int | None) -> History:
+    def new(rules: Rules, players: tuple[str, ...], seed: str, limit: int | None) -> TableState:
         """Set up a game. With no players, it is a lobby, which is set up later."""
-        history = History(seed, bare(rules, Turn(players))._replace(lobby=rules.order), limit)
+        state = TableState(seed, bare(rules, Turn(players))._replace(lobby=rules.order), limit)
         if players:
-            history.now = ready(history.now, history.set_up_luck())
-        return history
+            state.now = ready(state.now, state.set_up_luck())
+        return state
 
-    def limit_history(self, limit: int | None) -> None:
+    def limit_log(self, limit: int | None) -> None:
         self.history_limit = limit
         if limit is not None:
             # Keep a few more than the limit, because undo brings older ones back into the log.
@@ -183,7 +183,7 @@ class History:
         # A deed may have waited more often than undo goes back, but can always be called off.
         return UndoStep(self.now.replay.start)
 
-    def rehearsal(self) -> History:
+    def rehearsal(self) -> TableState:
         """Return a copy on which to try something out, with luck that says nothing of the table's.
 
         It is not traced, has no log, and never waits for real cards or dice.
@@ -195,14 +195,14 @@ class History:
                 start=now.replay.start._replace(rules=quiet)
             )
             now = now._replace(rules=quiet, replay=replay)
-        return History("", now)
+        return TableState("", now)
 
     def preview(self) -> Preview:
         """Show where the next call would start, without revealing a set-up that is still due."""
         luck = other_luck()
         return Preview(ready(self.rehearsal().now, luck), luck.is_used)
 
-    def copy(self) -> History:
+    def copy(self) -> TableState:
         return attrs.evolve(self, earlier=list(self.earlier), finished=list(self.finished))
 
     def _lobby_set_up_for(self, call: Call) -> Position:
@@ -244,7 +244,7 @@ class History:
         self.revision += 1
         if finished is not None:
             self.finished.append(finished)
-            self.limit_history(self.history_limit)
+            self.limit_log(self.history_limit)
         return change
 
 
