@@ -12,7 +12,7 @@ from itertools import combinations
 from math import prod
 
 import tenterhooks as th
-from tenterhooks._table import history, runner
+from tenterhooks._table import runner, state
 from tenterhooks._table.chance import SeededChance
 from tenterhooks._table.seen import result_seen
 from tenterhooks._view.viewer import Viewer
@@ -78,11 +78,11 @@ def luck_from(fresh):
         return Scripted(fresh, seed, key) if isinstance(seed, Past) else SeededChance(seed, key)
 
     runner.SeededChance = scripted
-    history.SeededChance = lambda seed, key: Scripted(fresh, Past(), key)
+    state.SeededChance = lambda seed, key: Scripted(fresh, Past(), key)
     try:
         yield
     finally:
-        runner.SeededChance = history.SeededChance = SeededChance
+        runner.SeededChance = state.SeededChance = SeededChance
 
 
 def on_failure(waiting):

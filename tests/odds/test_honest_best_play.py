@@ -144,3 +144,42 @@ def test_an_untold_die_that_does_not_bear_on_the_choice_is_no_bar():
             game.tag("won")
 
     assert best(deed(toss_then_choose)) == Fraction(1, 2)
+
+
+def test_it_does_not_see_an_earlier_die_that_a_waiting_hook_has_recalled():
+    def hide_or_guess(game):
+        if (coin := game.recall("coin")) is None:
+            game.remember("coin", game.roll_die(2))
+        elif game.ask("Which?", ["1", "2"]) == str(coin):
+            game.tag("won")
+
+    table = table_of(deed(hide_or_guess))
+    table.do("house")
+    table.do("house")
+    with cannot_see():
+        th.advise(WINS, over=[], table=table, policy="highest")
+
+
+def test_it_does_not_see_a_die_through_how_a_card_would_be_judged():
+    curse = house(
+        "curse",
+        set_up=lambda game: game.remember("coin", game.roll_die(2)),
+        judge_card=lambda game: th.Verdict.FAILURE if game.recall("coin") == 1 else None,
+    )
+
+    def note_or_guess(game):
+        if (verdict := game.recall("verdict")) is None:
+            game.remember("verdict", game.verdict_on("9s"))
+        elif game.ask("Which?", ["success", "failure"]) == verdict:
+            game.tag("won")
+
+    with cannot_see():
+        best(curse, deed(note_or_guess), over="2x do house")
+
+
+def test_a_deed_may_ask_more_often_than_offers_may_be_taken():
+    def ask_120_times(game):
+        if all(game.ask("More?", ["no", "yes"]) == "yes" for _ in range(120)):
+            game.tag("won")
+
+    assert best(deed(ask_120_times)) == 1

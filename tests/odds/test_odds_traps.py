@@ -10,7 +10,7 @@ import pytest
 
 import tenterhooks as th
 from support import DISASTER, FAILURE, SUCCESS, VICTORY, house, only, table_of
-from tenterhooks_rules import AceRedraw, AceReshuffle, Twists
+from tenterhooks_rules import AceRedraw, AceReshuffle, Elimination, Twists
 
 NINE = th.Card.parse("9s")
 
@@ -229,3 +229,35 @@ def test_the_caller_can_raise_the_budget():
     with pytest.raises(th.BudgetError):
         th.pull_odds(10, table=table, budget=200)
     assert th.pull_odds(10, table=table, budget=5_000).failure[1] == Fraction(12, 44) ** 2
+
+
+def test_odds_in_which_a_waiting_player_goes_out_leave_them_at_the_real_table():
+    table = table_of(AceRedraw(), Elimination(), players=["Ann", "Bo"])
+    table.pull(drew="2s")
+    survivors = th.at_end(lambda table: len(table.players))
+    assert th.odds(survivors, over=1, table=table, policy="never").mean == 1
+    table.choose("ace-redraw", drew="9s")
+    assert table.players == ("Ann", "Bo")
+
+
+def test_a_throw_has_no_index_in_odds_as_it_has_none_in_play():
+    rule = house(before_pull=lambda game: game.remember("face", game.roll_dice(2)[0].face))
+    with pytest.raises(th.HookError, match="not subscriptable"):
+        table_of(rule).pull()
+    with pytest.raises(th.HookError, match="not subscriptable"):
+        failure(rule)
+
+
+def test_a_deed_that_moves_a_whole_pile_is_skipped_if_its_first_pull_is_refused():
+    def sweep_and_pull(game):
+        game.move_all(th.DECK, th.DISCARDS)
+        game.make_pull()
+
+    rule = house(
+        offer_deed=lambda: th.Offer("Do"),
+        do_deed=sweep_and_pull,
+        before_pull=lambda game: game.refuse("No pulls."),
+    )
+    deck = th.at_end(lambda table: len(table.deck))
+    odds = th.odds(deck, over="do house; roll 1", table=table_of(rule))
+    assert (odds.skipped, odds.mean) == (1, 52)

@@ -48,7 +48,7 @@ class _StateGroup:
 def best_choices(chain: MarkovChain, shared: Shared) -> BestChoices:
     groups = _build_graph(chain)
     chosen: dict[Any, dict[int, int]] = defaultdict(dict)
-    spectator = Spectator(chain, shared.have_own_luck)
+    spectator = Spectator(chain, shared.rules_with_luck)
     while groups:
         group = groups.pop()
         if group.choices is None:
@@ -97,7 +97,7 @@ def _build_graph(chain: MarkovChain) -> list[_StateGroup]:
                 if group.choices is None:
                     group.rows = chain.rows(context, phase, group.values)
                 elif choices_made >= _SUSPICIOUS_CHOICES and isinstance(context, Turn):
-                    _check_offers_end(chain, context, phase, next(iter(group.values)), choices_made)
+                    _check_offers_end(chain, context, phase, next(iter(group.values)))
                 for next_phase, position in _next_phases(group).items():
                     onward, next_context, score = chain.successor(context, next_phase, position)
                     if onward is not None:
@@ -119,24 +119,26 @@ def _build_graph(chain: MarkovChain) -> list[_StateGroup]:
     return order
 
 
-def _check_offers_end(
-    chain: MarkovChain, context: Context, phase: int, position: int, taken: int
-) -> None:
+def _check_offers_end(chain: MarkovChain, context: Context, phase: int, position: int) -> None:
     """Search depth first for an endless sequence of offers, which would use up any budget."""
-    stack, deepest = [(phase, position, taken)], dict[tuple[int, int], int]()
+    stack = [] if chain.is_prompt(phase) else [(phase, position, 0)]
+    deepest = dict[tuple[int, int], int]()
     while stack:
         phase, position, taken = stack.pop()
         if deepest.get((phase, position), -1) >= taken:
             continue
         deepest[phase, position] = taken
         chain.budget.explore(_WORK_OF_A_POSITION)
-        offers = (chain.choices(phase) or [])[-len(chain.offers(phase)) :]
-        for offer, chosen in zip(chain.offers(phase), offers, strict=True):
-            if taken > limits.OFFERS_TAKEN:
-                raise endless_offer(offer)
-            for onward, targets in chain.rows(context, chosen, [position])[0][1]:
+        offers = chain.offers(phase)
+        if not chain.is_prompt(phase):
+            taken += 1
+        if taken > limits.OFFERS_TAKEN + 1:
+            raise endless_offer(offers[0])
+        for chosen in (chain.choices(phase) or [])[-len(offers) :]:
+            _, targets_by_phase, _ = chain.rows(context, chosen, [position])[0]
+            for onward, targets in targets_by_phase:
                 if chain.choices(onward):
-                    stack += [(onward, target, taken + 1) for target, _ in targets]
+                    stack += [(onward, target, taken) for target, _ in targets]
 
 
 def _next_phases(group: _StateGroup) -> dict[int, int]:

@@ -41,6 +41,7 @@ from .state import (
     CONSTANTS_MASK,
     DICE_VARIABLES,
     IN_PLAY,
+    MARKS,
     ONCE_IT_STANDS,
     PHASE_BITS,
     PHASE_MASK,
@@ -196,7 +197,7 @@ class MarkovChain:
         packed = self._phases.packed[phase]
         if self._step.get(packed) is not self._choose or not self.question.policy.aim:
             return None
-        standing = [None] if self._variables["prompt"].get(packed) is None else []
+        standing = [] if self.is_prompt(phase) else [None]
         return [
             self._phases[self._answered(packed, answer)]
             for answer in (*standing, *range(len(self.offers(phase))))
@@ -204,6 +205,9 @@ class MarkovChain:
 
     def packed_phase(self, phase: int) -> int:
         return self._phases.packed[phase]
+
+    def is_prompt(self, phase: int) -> bool:
+        return self._variables["prompt"].get(self._phases.packed[phase]) is not None
 
     def offers(self, phase: int) -> Any:
         return self._variables["offers"].get(self._phases.packed[phase])
@@ -294,8 +298,8 @@ class MarkovChain:
             return Successor(self._phases[phase], context)
         # The action is over, so move the turn on.
         if action is not NO_ACTION:
-            action.leaving = variables["leaving"].get(phase)
-            turn = self._simplified(turn.after(action))
+            finished = attrs.evolve(action, leaving=variables["leaving"].get(phase))
+            turn = self._simplified(turn.after(finished))
         if is_inner:
             returned = self.layout.abstraction.returned.intersection(ACTION_FIELDS[type(action)])
             fields = tuple(
@@ -319,7 +323,7 @@ class MarkovChain:
 
     def _nothing_sees_the_last_hooks(self) -> bool:
         """Say whether the hooks after the plan's last action cannot change what is measured."""
-        stages = map(self.layout.abstraction.needed.get, ("tags", "reports", "taken"))
+        stages = map(self.layout.abstraction.needed.get, MARKS)
         return self._is_last and not self.measure.reads_table and WHEN_MEASURED not in stages
 
     def _step_if_same_for_group(self, phase: int, rest: int) -> int:

@@ -12,6 +12,7 @@ from math import comb
 from operator import mul, or_
 from typing import NamedTuple
 
+from ... import _limits as limits
 from ..._core.cards import Card
 from ..._core.deck import CardFilter
 from .state import UNTRACKED, DrawnCard
@@ -55,6 +56,11 @@ class CountedPiles:
         # Random moves are put off until the piles are next read. A step that never reads them
         # then needs one memo entry, instead of one for every content of the piles.
         self.deferred: tuple[RandomMove, ...] = ()
+
+    @property
+    def defers_no_luck(self) -> bool:
+        """Whether each move that has been put off takes every card, as ``game.move_all`` does."""
+        return all(move.how_many == limits.CARDS for move in self.deferred)
 
     def count(self, pile: str, among: CardFilter = None) -> int:
         return sum(self._counts(pile, among))

@@ -27,7 +27,7 @@ from .budget import Budget
 from .dice import DiceQuestion, Faces
 from .piles import CountedPiles, RandomMove
 from .state import ACTION_FIELDS, APPEND_ONLY, DICE_VARIABLES, JUST_DRAWN, UNTRACKED
-from .throws import IN_HAND, LazyDice, Thrown
+from .throws import IN_HAND, LazyDice, LazyThrow, Thrown
 from .tracing import Trace
 
 _IN_HAND = type_of(IN_HAND)
@@ -41,7 +41,7 @@ class Shared:
         self.splitter = dice.Splitter(budget)
         self.known_faces: dict[Any, Faces | None] = {}
         # For best play, the rules that have looked at a card, or thrown dice, of their own.
-        self.have_own_luck: set[str] = set()
+        self.rules_with_luck: set[str] = set()
 
 
 class TracedPlay(PlayWithRules):
@@ -107,7 +107,7 @@ class TracedPlay(PlayWithRules):
         self._own_throws += 1
         slot = f"own {self._own_throws}"
         self.trace.change_dice(dice.with_thrown, slot, (die_type,) * count)
-        return LazyDice(self, slot, (die_type,), count)
+        return LazyThrow(self, slot, (die_type,), count)
 
     def throw(self, dice: tuple[DieType, ...], landed: Any) -> Any:
         return self._thrown("dice", tuple([die for die in dice if die != _IN_HAND]), landed)

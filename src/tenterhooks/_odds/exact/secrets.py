@@ -18,6 +18,7 @@ import attrs
 from ..._core.cards import Card
 from ..._core.deck import shared_name
 from ..._core.dice import Die, DieType, faces_of
+from ..._core.play import Key
 from ..._table.memory import decoded
 from ..._table.position import Position, Replay
 from ..._table.runner import Runner
@@ -25,8 +26,8 @@ from ..._view.viewer import Viewer
 from ...errors import TenterhooksError
 from ..question import Question
 from .chain import Context, InDeed, MarkovChain
-from .state import UNTRACKED, WHEN_MEASURED, Refinement
-from .watching import may_be_untold, uses_a_secret
+from .state import MARKS, UNTRACKED, WHEN_MEASURED, Refinement
+from .watching import may_be_untold, untold_key, uses_a_secret
 
 # A group of states in best play: the index in the plan, the running total, the context and phase.
 GroupKey = tuple[int, Hashable, Context, int]
@@ -39,13 +40,13 @@ _MOST_WAYS_TRIED = 3_000
 class Spectator:
     """Gathers the states that look alike, and the choices that are best in all of them."""
 
-    def __init__(self, chain: MarkovChain, have_own_luck: set[str]) -> None:
+    def __init__(self, chain: MarkovChain, rules_with_luck: set[str]) -> None:
         self._chain, self._variables = chain, chain.layout.variables
-        self.misses_something = bool(have_own_luck)
+        self.misses_something = bool(rules_with_luck)
         self._unseen_keys = sum(
             variable.mask
             for key, variable in chain.layout.memory.items()
-            if have_own_luck and may_be_untold(key, chain.question.rules, have_own_luck)
+            if rules_with_luck and may_be_untold(key, chain.question.rules, rules_with_luck)
         )
         # For each way that states can look: the indexes of the choices that are best in them all,
         # and each of those states with its choices.
@@ -64,7 +65,7 @@ class Spectator:
         self._alike[looks].append((key, position, choices))
         self._best[looks] = self._best.get(looks, best) & best
         if not self._best[looks]:
-            self._refuse()
+            self._refine_or_refuse()
 
     def agreed_choices(self) -> Iterator[tuple[GroupKey, int, int]]:
         for looks, states in self._alike.items():
@@ -75,16 +76,18 @@ class Spectator:
         """Return as much of a packed phase as a spectator is sure to know."""
         frames, frozen = self._variables["frame"], self._variables["frozen"]
         frame = frames.get(phase)
-        if frame is not UNTRACKED and (frame.wait.has_own_luck or frame.reads & self._unseen_keys):
+        if frame is not UNTRACKED and (frame.wait.took_own_luck or frame.reads & self._unseen_keys):
             return phase & ~frames.mask & ~frozen.mask, frame.wait.told
         return phase & ~frozen.mask
 
-    def _refuse(self) -> None:
-        """Refuse, unless the states may look alike only because they leave out what is public."""
-        known = self._chain.layout.abstraction
-        public = dict.fromkeys(("tags", "reports", "taken"), WHEN_MEASURED)
-        fuller = attrs.evolve(known, needed={**known.needed, **public}, lists_visible_dice=True)
-        raise uses_a_secret(_UNTOLD) if fuller == known else Refinement(fuller)
+    def _refine_or_refuse(self) -> None:
+        """States that look alike disagree. First try again with all that is public in them."""
+        present = self._chain.layout.abstraction
+        needed = {**present.needed, **dict.fromkeys(MARKS, WHEN_MEASURED)}
+        fuller = attrs.evolve(present, needed=needed, lists_visible_dice=True)
+        if fuller != present:
+            raise Refinement(fuller)
+        raise uses_a_secret(_UNTOLD)
 
 
 def check_nothing_is_hidden(question: Question) -> None:
@@ -102,27 +105,37 @@ def check_nothing_is_hidden(question: Question) -> None:
     if any(call and call.secret for call in calls):
         raise uses_a_secret("a roll or a deed is made in secret")
     if now.replay is not None and now.turn.had_own_luck:
+        _check_recalled_keys(now, now.replay)
         for count in range(1, len(now.replay.moves) + 1):
             _check_luck_was_told(now, now.replay._replace(moves=now.replay.moves[:count]))
 
 
+def _check_recalled_keys(now: Position, past: Replay) -> None:
+    """Refuse if a hook that waits has already recalled what may be untold luck of earlier calls."""
+    real = _OtherLuck(now, past, None)
+    real.look()
+    for key in real.recalled:
+        if may_be_untold(key, now.rules, past.start.turn.had_own_luck):
+            raise uses_a_secret(untold_key(key))
+
+
 def _check_luck_was_told(now: Position, past: Replay) -> None:
     """Refuse if a move would have looked the same, had a rule's own luck fallen another way."""
-    real = _OtherLuck(now, past, ())
+    real = _OtherLuck(now, past, None)
     real_look = real.look()
-    branches, tried = [0] * len(real.ways), 0
+    branches, tried = [0] * len(real.wheel_sizes), 0
     while branches:
         other, tried = _OtherLuck(now, past, branches), tried + 1
         if tried > _MOST_WAYS_TRIED or (other.look() == real_look and other.luck != real.luck):
             raise uses_a_secret(_UNTOLD)
-        branches = _next_branches(branches, other.ways)
+        branches = _next_branches(branches, other.wheel_sizes)
 
 
-def _next_branches(branches: list[int], ways: list[int]) -> list[int]:
+def _next_branches(branches: list[int], sizes: list[int]) -> list[int]:
     """Count on like an odometer whose wheels have these sizes. After the last, return nothing."""
     # A different result may have led to more luck, or to less.
-    following = [*branches, *[0] * len(ways)][: len(ways)]
-    while following and following[-1] + 1 == ways[len(following) - 1]:
+    following = [*branches, *[0] * len(sizes)][: len(sizes)]
+    while following and following[-1] + 1 == sizes[len(following) - 1]:
         following.pop()
     if following:
         following[-1] += 1
@@ -130,14 +143,15 @@ def _next_branches(branches: list[int], ways: list[int]) -> list[int]:
 
 
 class _OtherLuck(Runner):
-    """Repeats some moves. In the last, the rules' own luck takes any ``branches`` given."""
+    """Repeats some moves. In the last, the rules' own luck takes ``branches``, unless None."""
 
-    def __init__(self, now: Position, past: Replay, branches: Sequence[int]) -> None:
+    def __init__(self, now: Position, past: Replay, branches: Sequence[int] | None) -> None:
         super().__init__(now._replace(replay=past), None)
         self.is_repeating, self._branches = False, branches
         # Each card or throw of a rule's own in the last move, and how many ways it could fall.
         self.luck: list[Any] = []
-        self.ways: list[int] = []
+        self.wheel_sizes: list[int] = []
+        self.recalled: list[Key] = []
 
     def look(self) -> object:
         """Return what a spectator sees after the moves."""
@@ -152,6 +166,10 @@ class _OtherLuck(Runner):
         }
         return Viewer(position.rules.visibility).view(action.result()._data()), shown
 
+    def recall(self, key: Key, default: Any) -> Any:
+        self.recalled.append(key)
+        return super().recall(key, default)
+
     def pick(self, pile: str, among: Any, rule: str) -> Card | None:
         card = super().pick(pile, among, rule)
         return card and self._instead(card, iter(self.piles.cards(pile, among)))
@@ -164,9 +182,10 @@ class _OtherLuck(Runner):
     def _instead(self, real: Any, every: Iterator[Any]) -> Any:
         if self._moves_made < len(self._moves):
             return real
-        ways = list(itertools.islice(every, _MOST_WAYS_TRIED + 1))
-        depth = len(self.luck)
-        branch = self._branches[depth] if depth < len(self._branches) else 0
-        self.ways.append(len(ways))
-        self.luck.append(ways[branch] if self._branches else real)
+        outcomes, depth = list(itertools.islice(every, _MOST_WAYS_TRIED + 1)), len(self.luck)
+        self.wheel_sizes.append(len(outcomes))
+        if self._branches is None:
+            self.luck.append(real)
+        else:
+            self.luck.append(outcomes[self._branches[depth] if depth < len(self._branches) else 0])
         return self.luck[-1]

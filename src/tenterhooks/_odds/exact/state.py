@@ -26,12 +26,14 @@ UNTRACKED: Any = object()
 # The stages of an action, in order. A variable is dropped after the last stage that reads it.
 IN_PLAY, ONCE_IT_STANDS, WHEN_MEASURED = range(3)
 
-# These are as they were when the action began: a step's changes go in "by_host" and "left".
-# Stored states leave their bits zero, and they are filled in for a step.
+# These keep the values that they had when the action began. Stored states leave their bits zero,
+# and they are filled in for a step.
 _CONSTANTS = ("call", "player", "number", "players", "out")
+# What rules and players have put on a result.
+MARKS = ("tags", "taken", "reports")
 # Steps only ever add to these, so they are not computed at all unless something reads them.
-APPEND_ONLY = ("tags", "taken", "reports", "results")
-# These differ from call to call, so nothing can read them until they are known to be needed.
+APPEND_ONLY = (*MARKS, "results")
+# These would keep many states apart, so they are left out until something reads them.
 ON_DEMAND = (*APPEND_ONLY, "number", "out")
 DICE_VARIABLES = ("dice", "aside")
 # The variables that the engine adds to an action's own fields.
@@ -97,7 +99,7 @@ class Abstraction:
     lists_visible_dice: bool = False
     lists_rerolled_dice: bool = False
     # The share of its games that may be cut off, each time that an endless step is taken.
-    tolerance: float = 1e-10
+    tolerance: float = attrs.field(kw_only=True)
     # What made the classes so fine, to mention if the game is too large.
     causes: tuple[str, ...] = ()
 
@@ -191,7 +193,7 @@ class Layout:
 
     def __init__(self, pack: Pack, start: Position, abstraction: Abstraction) -> None:
         self.pack, self.abstraction, self._position = pack, abstraction, start
-        self.had_own_luck, self._width = start.turn.had_own_luck, PHASE_BITS
+        self.rules_with_past_luck, self._width = start.turn.had_own_luck, PHASE_BITS
         self.variables = {name: StateVariable(shift, UNTRACKED) for name, shift in _SHIFTS.items()}
         self.piles: dict[str, PileBits] = LazyDict(self._pile_bits)
         self.memory: dict[Key, StateVariable] = LazyDict(

@@ -1,4 +1,4 @@
-"""``LazyDice``: stands in for a tuple of dice, and turns what is read of it into questions."""
+"""Stand-ins for thrown dice, which turn whatever is read of them into questions of chance."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class DicePlay(Protocol):
     def progress(self) -> Hashable: ...
 
 
-class LazyDice(Throw):
+class LazyThrow(Throw):
     """A slot's dice, lowest first. With a ``cut``, only those kept or, if ``is_removed``, cut."""
 
     __slots__ = ("_cut", "_is_removed", "_play", "_size", "slot", "types")
@@ -61,16 +61,6 @@ class LazyDice(Throw):
     def __iter__(self) -> Any:
         return iter(self._listed())
 
-    def __getitem__(self, index: int | slice) -> Any:
-        """The core slices dice only to apply a Cut, and takes only the last of those kept."""
-        if isinstance(index, slice):
-            is_removed = index.start is not None  # That is [-cut:], and the kept are [:-cut].
-            cut = -index.start if is_removed else -index.stop
-            return LazyDice(self._play, self.slot, self.types, None, cut, is_removed)
-        if self.slot in self._play.listed:
-            return self._listed()[index]
-        return self._play.ask_dice(dice.highest_kept, self.slot, self._cut)
-
     def _listed(self) -> tuple[Die, ...]:
         play = self._play
         if self.slot not in play.listed:
@@ -86,13 +76,6 @@ class LazyDice(Throw):
         if self._is_removed:
             return self._play.ask_dice(dice.count_kept, self.slot, faces, 0) - kept
         return kept
-
-    def _take_out(self, test: Callable[[Die], object]) -> Any:
-        must_list = self._play.trace.layout.abstraction.lists_rerolled_dice
-        if must_list or (faces := self._faces_passing(test)) is None:
-            return Throw(self._listed())._take_out(test)
-        any_rerolled = self._play.ask_dice(dice.rerolled, self.slot, faces)
-        return self, (IN_HAND,) if any_rerolled else ()
 
     def _faces_passing(self, test: Callable[[Die], object]) -> Faces | None:
         """Find which faces pass a test, or return None if the dice must be tested one by one."""
@@ -132,3 +115,26 @@ class LazyDice(Throw):
                 if before != self._play.progress() or (outside and outside.fault()):
                     return None
         return tuple(masks.items())
+
+
+class LazyDice(LazyThrow):
+    """Stands in for a roll's tuple of dice. Only the core gets one, and it can slice and reroll."""
+
+    __slots__ = ()
+
+    def __getitem__(self, index: int | slice) -> Any:
+        """The core slices dice only to apply a Cut, and takes only the last of those kept."""
+        if isinstance(index, slice):
+            is_removed = index.start is not None  # That is [-cut:], and the kept are [:-cut].
+            cut = -index.start if is_removed else -index.stop
+            return LazyDice(self._play, self.slot, self.types, None, cut, is_removed)
+        if self.slot in self._play.listed:
+            return self._listed()[index]
+        return self._play.ask_dice(dice.highest_kept, self.slot, self._cut)
+
+    def _take_out(self, test: Callable[[Die], object]) -> Any:
+        must_list = self._play.trace.layout.abstraction.lists_rerolled_dice
+        if must_list or (faces := self._faces_passing(test)) is None:
+            return Throw(self._listed())._take_out(test)
+        any_rerolled = self._play.ask_dice(dice.rerolled, self.slot, faces)
+        return self, (IN_HAND,) if any_rerolled else ()

@@ -37,7 +37,7 @@ class Suspension(NamedTuple):
     # What to add to the state to undo the step, if it is refused. None once it is too late.
     rollback: int | None = None
     # For best play: whether a rule has had a card or a die of its own, and what everyone was told.
-    has_own_luck: bool = False
+    took_own_luck: bool = False
     told: tuple[Hashable, ...] = ()
 
 
@@ -69,7 +69,7 @@ class Made(NamedTuple):
 class WaitingPlay(TracedPlay):
     suspension: Suspension | None = None
     # A ``WatchedPlay`` fills these in, for its suspension.
-    has_own_luck = False
+    took_own_luck = False
     told: tuple[Hashable, ...] = ()
     # As in the frame that is being resumed, but with the reply to its last wait too.
     _starts: tuple[int, ...] = ()
@@ -140,6 +140,10 @@ class WaitingPlay(TracedPlay):
         if trace.signal is not None:
             raise trace.signal
         self.show_dice()
+        # Only a deed whose very first pull or roll is refused can still be refused as a whole.
+        can_refuse = making is not None and not self._repeated and self.piles.defers_no_luck
+        if can_refuse:
+            self.piles.make_deferred_moves()
         if self._repeated < len(self._replies):
             self._repeated += 1
             self._start_stretch()
@@ -148,8 +152,6 @@ class WaitingPlay(TracedPlay):
         if making is not None:
             self.write("making", making)
         trace.reads |= trace.written  # The rollback depends on their old values.
-        # Only a deed whose very first pull or roll is refused can still be refused as a whole.
-        can_refuse = making and not self._starts and not self.piles.deferred
         # Adding this restores the position, and leaves the phase alone.
         rollback = ((self._start >> PHASE_BITS) - (trace.state >> PHASE_BITS)) << PHASE_BITS
         self.suspension = Suspension(
@@ -157,7 +159,7 @@ class WaitingPlay(TracedPlay):
             self.piles.deferred,
             making,
             rollback if can_refuse else None,
-            self.has_own_luck,
+            self.took_own_luck,
             self.told,
         )
         raise Suspend

@@ -33,20 +33,29 @@ def uses_a_secret(secret: str) -> OddsError:
     )
 
 
-def may_be_untold(key: Key, rules: Rules, had_own_luck: Iterable[str]) -> bool:
-    """Say whether a key that is not shown may depend on a card or a die of some rule's own."""
+def may_be_untold(key: Key, rules: Rules, rules_with_luck: Iterable[str]) -> bool:
+    """Say whether a key that is not shown may depend on a card or a die of these rules' own."""
     rule, _, name = key
     if name in rules.declared[rule].shows:
         return False
-    # Luck can pass between rules through any key that one shares and does not show.
-    linked = {rule}
-    for _ in rules.declared:
-        for declared in rules.declared.values():
-            for needed in map(rules.declared.__getitem__, declared.needs):
-                is_link = not set(needed.shares) <= set(needed.shows)
-                if is_link and linked & {declared.name, needed.name}:
-                    linked |= {declared.name, needed.name}
-    return not linked.isdisjoint(had_own_luck)
+    # Luck can pass between two rules through any key that one shares and does not show.
+    links = [
+        {declared.name, needed}
+        for declared in rules.declared.values()
+        for needed in declared.needs
+        if not set(rules.declared[needed].shares) <= set(rules.declared[needed].shows)
+    ]
+    reached = set(rules_with_luck)
+    while crossing := [link for link in links if link & reached and link - reached]:
+        reached.update(*crossing)
+    # It can also pass to any rule that asks how a card would be judged or placed.
+    judges = (*rules.hooks.get("judge_card", ()), *rules.hooks.get("place_card", ()))
+    return rule in reached or not reached.isdisjoint(judges)
+
+
+def untold_key(key: Key) -> str:
+    rule, _, name = key
+    return f'"{rule}" may keep a rule\'s own card or die in "{name}"'
 
 
 class WatchedPlay(WaitingPlay):
@@ -125,18 +134,17 @@ class WatchedPlay(WaitingPlay):
         return () if (visible := self.read("visible")) is UNTRACKED else visible
 
     def _note_own_luck(self, rule: str) -> None:
-        self.has_own_luck = True
-        self._shared.have_own_luck.add(rule)
+        self.took_own_luck = True
+        self._shared.rules_with_luck.add(rule)
 
     def _check_seen(self, source: str, to: str) -> None:
         if to != DECK and not any(map(self.rules.visibility.is_face_up, (source, to))):
             self._refuse(f'a card goes face down to "{to}"')
 
     def _check_known(self, key: Key) -> None:
-        rule, _, name = key
-        lucky = self.trace.layout.had_own_luck
+        lucky = self.trace.layout.rules_with_past_luck
         if lucky and may_be_untold(key, self.rules, lucky):
-            self._refuse(f'"{rule}" may keep a card or a die of its own in "{name}"')
+            self._refuse(untold_key(key))
 
     def _refuse(self, secret: str) -> NoReturn:
         self.trace.interrupt(uses_a_secret(secret))
