@@ -78,17 +78,17 @@ def _note_best_choices(spectator: Spectator, group: _StateGroup, choices: list[i
 def _build_graph(chain: MarkovChain) -> list[_StateGroup]:
     """List every reachable group, each before the groups that it leads to."""
     order: list[_StateGroup] = []
-    finished: dict[Any, _StateGroup] = defaultdict(_StateGroup)
-    finished[chain.measure.start, chain.question.now.turn].values[chain.start] = 0
+    between_calls: dict[Any, _StateGroup] = defaultdict(_StateGroup)
+    between_calls[chain.measure.start, chain.question.now.turn].values[chain.first_position] = 0
     # Terminal states, by the index of the call that ended the game. The whole value of such a game
     # is the reward on the incoming edge, so their own value is 0.
-    settled: dict[int, _StateGroup] = defaultdict(_StateGroup)
+    game_over: dict[int, _StateGroup] = defaultdict(_StateGroup)
     for index, item in enumerate(chain.calls()):
         playing: dict[Any, _StateGroup] = {
-            (tally, *chain.first(context)): by_position
-            for (tally, context), by_position in finished.items()
+            (tally, *chain.entry(context)): group
+            for (tally, context), group in between_calls.items()
         }
-        finished, choices_made, sums = defaultdict(_StateGroup), 0, 0
+        between_calls, choices_made, sums = defaultdict(_StateGroup), 0, 0
         while playing:
             moving, playing = playing, defaultdict(_StateGroup)
             for (tally, context, phase), group in moving.items():
@@ -104,17 +104,19 @@ def _build_graph(chain: MarkovChain) -> list[_StateGroup]:
                         group.edges[next_phase] = playing[tally, next_context, onward], 0
                         continue
                     later, reward = _apply_score(chain.measure, tally, score, item.place)
-                    target = settled[index] if later is NOTHING else finished[later, next_context]
+                    target = (
+                        game_over[index] if later is NOTHING else between_calls[later, next_context]
+                    )
                     group.edges[next_phase] = target, reward
                 sums += _add_positions(group)
                 chain.budget.explore(_WORK_OF_A_GROUP + _WORK_OF_A_POSITION * len(group.values))
             choices_made += any(group.choices for group in moving.values())
         chain.count_arithmetic(
-            [by_position.values for by_position in finished.values()], sums, _BITS_PER_CALL * index
+            [group.values for group in between_calls.values()], sums, _BITS_PER_CALL * index
         )
-    for group in settled.values():
+    for group in game_over.values():
         group.values = dict.fromkeys(group.values, 0)
-    for (tally, context), group in finished.items():
+    for (tally, context), group in between_calls.items():
         _set_final_values(chain, tally, context, group)
     return order
 

@@ -45,7 +45,7 @@ from .state import (
     ONCE_IT_STANDS,
     PHASE_BITS,
     PHASE_MASK,
-    UNTRACKED,
+    UNSET,
     WHEN_MEASURED,
     Layout,
     LazyDict,
@@ -96,7 +96,7 @@ class Successor(NamedTuple):
     score: Any = NOTHING
 
 
-class _Start(NamedTuple):
+class _Entry(NamedTuple):
     """The action that is played in some context, its packed constants, and its first phase."""
 
     action: Action
@@ -105,7 +105,7 @@ class _Start(NamedTuple):
 
 
 # For one call of the plan, how each context starts it, and where each context and phase go next.
-_CallCache = tuple[dict[Context, _Start], dict[tuple[Context, int], Successor]]
+_CallCache = tuple[dict[Context, _Entry], dict[tuple[Context, int], Successor]]
 _SET_UP = Call.deed("set-up")
 
 
@@ -121,7 +121,7 @@ class MarkovChain:
         self.question, self.measure, self.layout = question, measure, layout
         self.budget = shared.budget
         self._variables, needed = layout.variables, layout.abstraction.needed
-        self._step = layout.variables["step"]
+        self._next_step = layout.variables["step"]
         self._choose = EngineStep(self._ask_policy)
         self._score_result = EngineStep(
             lambda action, play: self._score(play, measure.score(action.result())), WHEN_MEASURED
@@ -149,7 +149,7 @@ class MarkovChain:
         dropped_at = {step: drops.get(step, 0) for step in checkpoints}
         self._composer = Composer(self._explorer.step, dropped_at, layout, self.budget)
         self._phases, self.positions = _Ids(), _Ids()
-        self.start = self.positions[layout.start]
+        self.first_position = self.positions[layout.start]
         self.choices = LazyDict(self._choices).__getitem__
         # The rows found so far, by phase, by the constants that it has read, and by position.
         self._rows: dict[tuple[int, int, int], dict[int, Row]] = defaultdict(dict)
@@ -175,18 +175,18 @@ class MarkovChain:
             # What is known about a call holds for the next one too, if that is the same.
             last, alike = alike, (id(item.call), item.place is None, self._is_last)
             if alike != last or "number" in self.layout.abstraction.needed:
-                known: _CallCache = LazyDict(self._start), {}
+                known: _CallCache = LazyDict(self._entry), {}
                 if self.question.policy.aim:  # Best play goes through the plan twice.
                     known = self._known_by_call.setdefault(count, known)
-                self._starts, self._successors = known
+                self._entries, self._successors = known
             self.budget.reach(max((item.place or 0) - 1, 0))
             yield item
 
-    def first(self, context: Context) -> tuple[Context, int]:
+    def entry(self, context: Context) -> tuple[Context, int]:
         """Return the context and the phase in which a group starts the current call."""
         if self._item.call is None:
             return self._what_waits
-        return context, self._starts[context].phase
+        return context, self._entries[context].phase
 
     def players(self) -> Any:
         """Return who is seated in the state that the user's code is being run on."""
@@ -195,7 +195,7 @@ class MarkovChain:
     def _choices(self, phase: int) -> list[int] | None:
         """If best play chooses here, list the phase after each option. Standing is first."""
         packed = self._phases.packed[phase]
-        if self._step.get(packed) is not self._choose or not self.question.policy.aim:
+        if self._next_step.get(packed) is not self._choose or not self.question.policy.aim:
             return None
         standing = [] if self.is_prompt(phase) else [None]
         return [
@@ -214,7 +214,7 @@ class MarkovChain:
 
     def rows(self, context: Context, phase: int, positions: Collection[int]) -> list[Row]:
         """Return the row of each position in a group."""
-        constants, read = self._starts[context].constants, self._constants_read[phase]
+        constants, read = self._entries[context].constants, self._constants_read[phase]
         # An action's number never comes again, so rows that depend on it are not worth keeping.
         reads_number = read & self._variables["number"].mask
         known = {} if reads_number else self._rows[phase, read, constants & read]
@@ -261,40 +261,40 @@ class MarkovChain:
 
     def _packed_successor(self, context: Context, phase: int, position: int) -> Successor:
         """Do the work of ``successor``, given packed bits in place of ids. It returns an id."""
-        (action, constants, _), variables = self._starts[context], self._variables
+        (action, constants, _), variables = self._entries[context], self._variables
         is_inner = isinstance(context, InDeed) and context.making is not None
         is_measured = self._item.place is not None and self.measure.reads_results and not is_inner
         # Resume a hook or ask the policy, for as long as the position makes no difference.
-        while self._step.get(phase) in self._shared_steps:
+        while self._next_step.get(phase) in self._shared_steps:
             before, phase = phase, self._step_if_same_for_group(phase, position + constants)
             if phase == before:
                 break
         turn = context.turn if isinstance(context, InDeed) else context
         # A call that could not be made is skipped or, inside a deed, is raised in its hook.
-        if (skipped := variables["skipped"].get(phase)) is not UNTRACKED:
+        if (skipped := variables["skipped"].get(phase)) is not UNSET:
             if is_inner and skipped is not CUT_OFF:
                 return self._back_in_deed(cast(InDeed, context), turn, skipped, position)
             return Successor(None, turn, skipped)
         # A deed has called for a pull or a roll, so put the deed aside and start that.
-        if self._step.get(phase) is MAKE:
-            deed_phase = variables["making"].set(phase, UNTRACKED)
+        if self._next_step.get(phase) is MAKE:
+            deed_phase = variables["making"].set(phase, UNSET)
             making = variables["making"].get(phase)
             inner = InDeed(turn, action.player, action.number, making, deed_phase)
-            return Successor(self._starts[inner].phase, inner)
+            return Successor(self._entries[inner].phase, inner)
         # The result stands, so run the last hooks, and then score it.
-        if self._step.get(phase) in self._stand_steps:
+        if self._next_step.get(phase) in self._stand_steps:
             if not is_inner and self._nothing_sees_the_last_hooks():
-                phase = self._step.set(phase, None)
+                phase = self._next_step.set(phase, None)
             else:
                 phase = self._step_if_same_for_group(phase, position + constants)
         if (
             is_measured
-            and self._step.get(phase) is None
-            and variables["score"].get(phase) is UNTRACKED
+            and self._next_step.get(phase) is None
+            and variables["score"].get(phase) is UNSET
         ):
-            phase = self._step.set(phase & ~self._unmeasured, self._score_result)
+            phase = self._next_step.set(phase & ~self._unmeasured, self._score_result)
             phase = self._step_if_same_for_group(phase, position + constants)
-        if self._step.get(phase) is not None:
+        if self._next_step.get(phase) is not None:
             return Successor(self._phases[phase], context)
         # The action is over, so move the turn on.
         if action is not NO_ACTION:
@@ -306,12 +306,12 @@ class MarkovChain:
                 (name, variables[name].get(phase + constants)) for name in sorted(returned)
             )
             dice = variables["frozen"].get(phase) if returned.intersection(DICE_VARIABLES) else ""
-            made = Made(type(action), fields, "" if dice is UNTRACKED else dice)
+            made = Made(type(action), fields, "" if dice is UNSET else dice)
             return self._back_in_deed(cast(InDeed, context), turn, made, position)
         return Successor(None, turn, variables["score"].get(phase) if is_measured else NOTHING)
 
     def _back_in_deed(self, inner: InDeed, turn: Turn, reply: Any, position: int) -> Successor:
-        phase = self._variables["reply"].set(self._step.set(inner.deed_phase, RESUME), reply)
+        phase = self._variables["reply"].set(self._next_step.set(inner.deed_phase, RESUME), reply)
         return self._packed_successor(InDeed(turn, inner.player, inner.number), phase, position)
 
     def _simplified(self, turn: Turn) -> Turn:
@@ -337,7 +337,7 @@ class MarkovChain:
             return phase
         return phase + change
 
-    def _start(self, context: Context) -> _Start:
+    def _entry(self, context: Context) -> _Entry:
         call, rules = self._item.call, self.question.rules
         turn = context.turn if isinstance(context, InDeed) else context
         step: Step | EngineStep | None = None
@@ -357,7 +357,7 @@ class MarkovChain:
         bits = self.layout.pack_action(action)
         phase = (bits & ~CONSTANTS_MASK) + self._code(action, step or type(action).begin, rules)
         seats = (self.layout.pack_value(name, getattr(turn, name)) for name in ("players", "out"))
-        return _Start(action, (bits & CONSTANTS_MASK) + sum(seats), self._phases[phase])
+        return _Entry(action, (bits & CONSTANTS_MASK) + sum(seats), self._phases[phase])
 
     @functools.cached_property
     def _present(self) -> Present:
@@ -366,12 +366,12 @@ class MarkovChain:
     @functools.cached_property
     def _what_waits(self) -> tuple[Context, int]:
         """Return the context and the phase of the result that waits at the real table."""
-        (*outer, (action, frame)), turn, left = self._present
+        (*outer, (action, frame)), turn, unseated = self._present
         context, rules = cast(Context, turn), self.question.rules
 
         def packed(paused: Paused, step: EngineStep) -> int:
             bits = self.layout.pack_action(paused.action) & ~CONSTANTS_MASK
-            bits += self._variables["frame"].bits(paused.frame or UNTRACKED)
+            bits += self._variables["frame"].bits(paused.frame or UNSET)
             return bits + self._code(paused.action, step, rules)
 
         for deed in outer:
@@ -381,7 +381,7 @@ class MarkovChain:
             )
             rules = rules_during(rules, deed.action.call)
         phase = packed(Paused(action, frame), self._choose)
-        phase += self._variables["left"].bits(left or UNTRACKED)
+        phase += self._variables["unseated"].bits(unseated or UNSET)
         if action.needs is not None:  # Nobody chooses a real card or die.
             phase = self._answered(phase, 0)
         elif self.question.first_answer is not None:
@@ -391,11 +391,11 @@ class MarkovChain:
     def _code(self, action: Action, step: Step | EngineStep, rules: Rules) -> int:
         """Pack the step to take, with the class of action and the rules that it runs under."""
         under: Any = type(action), rules_during(rules, action.call)
-        return self._step.bits(step) + self._variables["rules"].bits(under)
+        return self._next_step.bits(step) + self._variables["rules"].bits(under)
 
     def _answered(self, phase: int, index: int | None) -> int:
         """Return the phase after taking the offer at an index, or after standing."""
-        return self._explorer.after_certain_step(self._step.set(phase, _answer_step(index)))
+        return self._explorer.after_certain_step(self._next_step.set(phase, _answer_step(index)))
 
     def _row(self, position: int, phase: int, constants: int) -> tuple[int, Row]:
         """Return the mask of what is read on the way to the next checkpoint, and the row."""
@@ -414,11 +414,11 @@ class MarkovChain:
         self, context: Context, phase: int, position: int, error: IllegalActionError
     ) -> Row:
         """Hand an illegal pull or roll back to its deed, if it is illegal whatever the luck."""
-        action, constants, first_phase = self._starts[context]
+        action, constants, first_phase = self._entries[context]
         if isinstance(context, InDeed) and context.making is not None and phase == first_phase:
             state = self._phases.packed[phase] + self.positions.packed[position] + constants
             try:
-                while self._step.get(state) not in (None, self._choose):
+                while self._next_step.get(state) not in (None, self._choose):
                     change, *others = self._explorer.step(state)[1].changes
                     if others:
                         break
@@ -436,8 +436,8 @@ class MarkovChain:
     def _check_refusal_is_certain(self, phases: Collection[int]) -> None:
         """A refused call would get the same luck again, which the chain has no way to remember."""
         skips = set(map(self._variables["skipped"].get, phases)) - {CUT_OFF}
-        if UNTRACKED in skips and len(skips) > 1:
-            rule = min(skip.rule or "" for skip in skips - {UNTRACKED})
+        if UNSET in skips and len(skips) > 1:
+            rule = min(skip.rule or "" for skip in skips - {UNSET})
             raise OddsError(
                 f'Whether "{rule}" refuses a call depends on luck in that same call. Have it '
                 "refuse before the rule that takes the luck, or use game.announce() and return.",

@@ -177,7 +177,7 @@ class Splitter:
         """List each possible answer, with the part of the weight that gives it."""
         known = self._known[question]
         self._budget.counts_dice |= len(weight.terms) > _MANY_TERMS
-        splits = [known.get(term) or self._split(term, question) for term in weight.terms]
+        splits = [known.get(term) or self._answers_for(term, question) for term in weight.terms]
         scale = lcm(*[divisor for divisor, _ in splits])
         by_answer: dict[Hashable, dict[Term, int]] = defaultdict(dict)
         for coefficient, (divisor, parts) in zip(weight.terms.values(), splits, strict=True):
@@ -191,7 +191,7 @@ class Splitter:
         answers = [(answer, Weight(denominator, terms)) for answer, terms in by_answer.items()]
         return [(answer, part) for answer, part in answers if len(part.terms) == 1 or part.ways]
 
-    def _split(self, term: Term, question: DiceQuestion) -> tuple[int, Parts]:
+    def _answers_for(self, term: Term, question: DiceQuestion) -> tuple[int, Parts]:
         own, others = _in_and_outside(term, question.slot)
         if question.ask is every_throw:
             throws = prod(
@@ -224,7 +224,7 @@ def highest_kept(term: Term, budget: Budget, cut: int) -> tuple[int, Parts]:
     parts: Parts = []
     at_most_previous: list[tuple[Term, int]] = []
     for die in _possible(term):
-        splits = _splits(term, _above(die), budget, most=cut)
+        splits = _partitions(term, _above(die), budget, most=cut)
         at_most = [(above + rest, ways) for _, above, rest, ways in splits]
         parts += [(die, dice, ways) for dice, ways in at_most]
         parts += [(die, dice, -ways) for dice, ways in at_most_previous]
@@ -236,7 +236,7 @@ def count_kept(term: Term, budget: Budget, faces: Faces, cut: int) -> tuple[int,
     """How many of the dice that a Cut keeps show one of some faces?"""
     passing = dict(faces).__getitem__
     if not cut or _are_the_highest(faces):  # Then any that are cut are the first to pass.
-        splits = _splits(term, passing, budget)
+        splits = _partitions(term, passing, budget)
         parts = [(max(count - cut, 0), yes + no, ways) for count, yes, no, ways in splits]
         return 1, parts if any(kept for kept, _, _ in parts) else [(0, term, 1)]
     if cut >= sum(count for _, count in term):
@@ -244,7 +244,7 @@ def count_kept(term: Term, budget: Budget, faces: Faces, cut: int) -> tuple[int,
     return 1, [
         (count + ties * (passing(type_of(die)) >> die.face - 1 & 1), top + yes + no, ways * more)
         for die, ties, top, below, ways in _by_highest_kept(term, budget, cut)
-        for count, yes, no, more in _splits(below, passing, budget)
+        for count, yes, no, more in _partitions(below, passing, budget)
     ]
 
 
@@ -258,7 +258,7 @@ def rerolled(term: Term, budget: Budget, faces: Faces) -> tuple[int, Parts]:
         after.append((new_kind, count))
         ways, divisor = ways * factor**count, divisor * sides**count
     parts: Parts = [(True, tuple(after), ways)]
-    for _, _, none_pass, their_ways in _splits(term, passing, budget, most=0):
+    for _, _, none_pass, their_ways in _partitions(term, passing, budget, most=0):
         parts += [
             (False, none_pass, their_ways * divisor),
             (True, none_pass, -their_ways * divisor),
@@ -305,22 +305,22 @@ def _by_highest_kept(
 ) -> Iterator[tuple[Die, int, Term, Term, int]]:
     """Yield that die, how many like it are kept, the dice not below it, the rest, and the ways."""
     for die in _possible(term):
-        for higher, above, rest, ways in _splits(term, _above(die), budget, most=cut):
-            for ties, equal, below, more in _splits(rest, _above(die, or_equal=True), budget):
+        for higher, above, rest, ways in _partitions(term, _above(die), budget, most=cut):
+            for ties, equal, below, more in _partitions(rest, _above(die, or_equal=True), budget):
                 if higher + ties > cut:
                     yield die, higher + ties - cut, above + equal, below, ways * more
 
 
 # A way to split some dice by their faces: how many show those faces, those dice, the rest, and
 # the number of ways.
-_Split = tuple[int, Term, Term, int]
+_Partition = tuple[int, Term, Term, int]
 
 
-def _splits(
+def _partitions(
     term: Term, faces: Callable[[DieType], int], budget: Budget, most: int = 10**9
-) -> list[_Split]:
+) -> list[_Partition]:
     """List each way for up to ``most`` dice to show some faces."""
-    found: list[_Split] = [(0, (), (), 1)]
+    found: list[_Partition] = [(0, (), (), 1)]
     for index, (kind, count) in enumerate(term):
         own = _binomial(kind, count, faces(kind.die_type), min(count, most))
         budget.explore(1 + len(found) * len(own))
@@ -328,7 +328,7 @@ def _splits(
     return found
 
 
-def _combined(first: list[_Split], second: list[_Split], most: int) -> list[_Split]:
+def _combined(first: list[_Partition], second: list[_Partition], most: int) -> list[_Partition]:
     return [
         (passed + more_passed, yes + more_yes, no + more_no, ways * more_ways)
         for passed, yes, no, ways in first
@@ -337,7 +337,7 @@ def _combined(first: list[_Split], second: list[_Split], most: int) -> list[_Spl
     ]
 
 
-def _binomial(kind: Kind, count: int, faces: int, most: int) -> list[_Split]:
+def _binomial(kind: Kind, count: int, faces: int, most: int) -> list[_Partition]:
     (yes, yes_factor), (no, no_factor) = _only(kind, faces), _only(kind, ~faces)
     return [
         (

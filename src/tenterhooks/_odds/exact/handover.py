@@ -45,7 +45,7 @@ class Present(NamedTuple):
     paused: list[Paused]
     # The turn at which the innermost action began, and the players who have left during it.
     turn: Turn
-    left: tuple[str, ...] = ()
+    unseated: tuple[str, ...] = ()
 
 
 def present_of(question: Question) -> Present:
@@ -62,8 +62,8 @@ def present_of(question: Question) -> Present:
         paused.append(Paused(deed, _frame(question, deed.kind, IN_PLAY)))
     stage = ONCE_IT_STANDS if runner.step is type(inner).stand else IN_PLAY
     paused.append(Paused(inner, _frame(question, inner.kind, stage) if inner.prompt else None))
-    left = tuple(player for player in runner.turn.players if player not in runner.players)
-    return Present(paused, runner.turn, left)
+    unseated = tuple(player for player in runner.turn.players if player not in runner.players)
+    return Present(paused, runner.turn, unseated)
 
 
 def _frame(question: Question, kind: str, stage: int) -> Frame:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from ... import _limits as limits
 from ..._core.cards import Card
 from ..._core.deck import CardFilter
-from .state import UNTRACKED, DrawnCard
+from .state import UNSET, DrawnCard
 from .tracing import Trace
 
 # Cards taken from some groups: the index of each group, and how many are taken from it.
@@ -106,7 +106,7 @@ class CountedPiles:
         if self._drawn is None and (
             drawn := self._trace.read(self._trace.layout.variables["card"])
         ):
-            if drawn is UNTRACKED:
+            if drawn is UNSET:
                 self._trace.need("card")
             self._drawn = self._reveal(drawn.class_index, drawn.pile)
         return self._drawn
@@ -192,7 +192,7 @@ class CountedPiles:
     def _unseen_drawn(self) -> DrawnCard | None:
         """Return the pull's card if it is still known only by its class."""
         drawn = self._trace.read(self._trace.layout.variables["card"])
-        return None if self._drawn is not None or drawn is UNTRACKED else drawn
+        return None if self._drawn is not None or drawn is UNSET else drawn
 
     def _reveal(self, class_index: int, pile: str) -> Card:
         card = self._trace.any_card(class_index, self._seen)

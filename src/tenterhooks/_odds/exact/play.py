@@ -26,7 +26,7 @@ from . import dice
 from .budget import Budget
 from .dice import DiceQuestion, Faces
 from .piles import CountedPiles, RandomMove
-from .state import ACTION_FIELDS, APPEND_ONLY, DICE_VARIABLES, JUST_DRAWN, UNTRACKED
+from .state import ACTION_FIELDS, APPEND_ONLY, DICE_VARIABLES, JUST_DRAWN, UNSET
 from .throws import IN_HAND, LazyDice, LazyThrow, Thrown
 from .tracing import Trace
 
@@ -63,18 +63,18 @@ class TracedPlay(PlayWithRules):
 
     @property
     def players(self) -> Any:
-        players, left = self.read("players"), self.read("left")
+        players, unseated = self.read("players"), self.read("unseated")
         return (
             players
-            if left is UNTRACKED
-            else tuple(player for player in players if player not in left)
+            if unseated is UNSET
+            else tuple(player for player in players if player not in unseated)
         )
 
     @property
     def out(self) -> Any:
-        if (out := self.read("out")) is UNTRACKED:
+        if (out := self.read("out")) is UNSET:
             self.trace.need("out")
-        return out if (left := self.read("left")) is UNTRACKED else (*out, *left)
+        return out if (unseated := self.read("unseated")) is UNSET else (*out, *unseated)
 
     def read(self, name: str) -> Any:
         return self.trace.read(self.trace.layout.variables[name])
@@ -152,7 +152,7 @@ class TracedPlay(PlayWithRules):
         """Forget the dice that do not outlast a step."""
         if self._own_throws:
             self.trace.change_dice(dice.without, "own ")
-        if self.made_dice and self.read("results") is UNTRACKED:
+        if self.made_dice and self.read("results") is UNSET:
             self.trace.change_dice(dice.without, "made ")
 
     def progress(self) -> Hashable:
@@ -165,13 +165,13 @@ class TracedPlay(PlayWithRules):
 
     def remember(self, key: Key, value: object) -> None:
         layout = self.trace.layout
-        if key[0] in layout.listed and key not in layout.listed[key[0]]:
+        if key[0] in layout.keys_listed and key not in layout.keys_listed[key[0]]:
             self.trace.refine(keys=(*layout.abstraction.keys, key))
         self.trace.write(layout.memory[key], encode(value))
 
     def unseat(self, player: str) -> None:
-        left = self.read("left")
-        self.write("left", (player,) if left is UNTRACKED else (*left, player))
+        unseated = self.read("unseated")
+        self.write("unseated", (player,) if unseated is UNSET else (*unseated, player))
         # Nobody comes back during a plan, so clearing what is kept for them lets more states merge.
         for key, variable in self.trace.layout.memory.items():
             if key[1] == player and "out" not in self.trace.layout.abstraction.needed:
@@ -180,7 +180,7 @@ class TracedPlay(PlayWithRules):
     def remembered(self, rule: str, player: str | None) -> dict[str, str]:
         """Read all that a rule remembers for a player, or for the table, still encoded."""
         layout = self.trace.layout
-        keys = [key for key in layout.listed[rule] if key[1] == player]
+        keys = [key for key in layout.keys_listed[rule] if key[1] == player]
         return {key[2]: text for key in keys if (text := self.trace.read(layout.memory[key]))}
 
     def record(self, kind: EventKind, rule: Any, *event: object, **details: Any) -> None:
@@ -206,7 +206,7 @@ class _Untracked:
         self._trace.need(self._name)
 
     def __add__(self, more: object) -> Any:
-        return UNTRACKED
+        return UNSET
 
     __or__ = __add__
 
@@ -230,7 +230,7 @@ def _traced_field(name: str) -> property:
     def get(action: Any) -> Any:
         trace: Trace = action.play.trace
         value = trace.read(trace.layout.variables[name])
-        if value is UNTRACKED:
+        if value is UNSET:
             return _Untracked(trace, name) if name in APPEND_ONLY else trace.need(name)
         if type(value) is Thrown:
             return LazyDice(action.play, name, value.types)

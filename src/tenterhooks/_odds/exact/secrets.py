@@ -26,7 +26,7 @@ from ..._view.viewer import Viewer
 from ...errors import TenterhooksError
 from ..question import Question
 from .chain import Context, InDeed, MarkovChain
-from .state import MARKS, UNTRACKED, WHEN_MEASURED, Refinement
+from .state import MARKS, UNSET, WHEN_MEASURED, Refinement
 from .watching import may_be_untold, untold_key, uses_a_secret
 
 # A group of states in best play: the index in the plan, the running total, the context and phase.
@@ -76,7 +76,7 @@ class Spectator:
         """Return as much of a packed phase as a spectator is sure to know."""
         frames, frozen = self._variables["frame"], self._variables["frozen"]
         frame = frames.get(phase)
-        if frame is not UNTRACKED and (frame.wait.took_own_luck or frame.reads & self._unseen_keys):
+        if frame is not UNSET and (frame.wait.took_own_luck or frame.reads & self._unseen_keys):
             return phase & ~frames.mask & ~frozen.mask, frame.wait.told
         return phase & ~frozen.mask
 

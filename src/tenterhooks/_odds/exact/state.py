@@ -20,8 +20,8 @@ from ..._core.play import Key
 from ..._table.position import ACTIONS, Position
 from ..._terms import DECK
 
-# The value of a variable that has been dropped, or that the current action does not have.
-UNTRACKED: Any = object()
+# The value of a variable that has not been set, or has been dropped.
+UNSET: Any = object()
 
 # The stages of an action, in order. A variable is dropped after the last stage that reads it.
 IN_PLAY, ONCE_IT_STANDS, WHEN_MEASURED = range(3)
@@ -43,7 +43,7 @@ _ENGINE_VARIABLES = (
     "deferred",  # Random moves of cards that have been put off, and the step that follows them.
     "skipped",  # Why the call could not be made, if it could not.
     "score",  # What the measure gave for the result.
-    "left",  # The players who have been unseated during this action.
+    "unseated",  # The players who have been unseated during this action.
     "by_host",  # Whether a deed has turned out to be the host's.
     "frame",  # The step that waits in the middle of a hook. See ``waiting.py``.
     "making",  # The pull or roll that this step waits for, if it is not an answer.
@@ -194,13 +194,13 @@ class Layout:
     def __init__(self, pack: Pack, start: Position, abstraction: Abstraction) -> None:
         self.pack, self.abstraction, self._position = pack, abstraction, start
         self.rules_with_past_luck, self._width = start.turn.had_own_luck, PHASE_BITS
-        self.variables = {name: StateVariable(shift, UNTRACKED) for name, shift in _SHIFTS.items()}
+        self.variables = {name: StateVariable(shift, UNSET) for name, shift in _SHIFTS.items()}
         self.piles: dict[str, PileBits] = LazyDict(self._pile_bits)
         self.memory: dict[Key, StateVariable] = LazyDict(
             lambda key: StateVariable(self._allocate(_VARIABLE_BITS), start.memory.get(key))
         )
         # For each rule whose whole memory has been read, the keys that were known at the time.
-        self.listed: dict[str, list[Key]] = LazyDict(self._keys_so_far)
+        self.keys_listed: dict[str, list[Key]] = LazyDict(self._keys_so_far)
         self.start = sum(
             start.piles.count(pile, cards) << shift
             for pile in start.piles.contents()

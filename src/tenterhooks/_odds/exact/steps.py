@@ -25,8 +25,8 @@ from ..measures import CUT_OFF
 from . import dice
 from .dice import CERTAIN, DiceQuestion, Weight
 from .play import Shared
-from .state import JUST_DRAWN, UNTRACKED, DrawnCard, Layout, Refinement
-from .tracing import Answer, ChanceQuestion, DiceChange, Trace
+from .state import JUST_DRAWN, UNSET, DrawnCard, Layout, Refinement
+from .tracing import ChanceAnswer, ChanceQuestion, DiceChange, Trace
 from .transitions import ReadSetMemo, Transitions, endless_offer, in_lowest_terms
 from .trees import Learner, Node, Tree
 
@@ -52,9 +52,9 @@ class StepExplorer:
         """``drops`` has, for some steps, the mask of the variables to drop before them."""
         self._learner, self._layout, self._budget = learner, layout, shared.budget
         self._splitter, self._code_mask = shared.splitter, learner.code_mask
-        self._step, self._frozen = layout.variables["step"], layout.variables["frozen"]
-        self._checkpoints = set(map(self._step.bits, checkpoints))
-        self._drops = {self._step.bits(step): mask for step, mask in drops.items()}
+        self._next_step, self._frozen = layout.variables["step"], layout.variables["frozen"]
+        self._checkpoints = set(map(self._next_step.bits, checkpoints))
+        self._drops = {self._next_step.bits(step): mask for step, mask in drops.items()}
         self._card = layout.variables["card"]
         self._just_drawn = self._card.bits(JUST_DRAWN)
         classes = range(len(layout.abstraction.classes))
@@ -102,7 +102,7 @@ class StepExplorer:
     def _while_there_are_dice(self, start: int) -> list[tuple[int, Weight]]:
         """Move every state on by one step at a time. List each end, with its chance."""
         held, ends, offers_taken = self._frozen.get(start), [], 0
-        playing = {start & ~self._frozen.mask: CERTAIN if held is UNTRACKED else dice.thawed(held)}
+        playing = {start & ~self._frozen.mask: CERTAIN if held is UNSET else dice.thawed(held)}
         while playing:
             arrivals: dict[int, list[Weight]] = defaultdict(list)
             for state, weight in playing.items():
@@ -113,11 +113,11 @@ class StepExplorer:
                 weight = dice.added(weights)
                 if not weight.has_dice:
                     ends.append((state, weight))
-                elif state & self._step.mask in self._checkpoints:
+                elif state & self._next_step.mask in self._checkpoints:
                     ends.append((state + self._frozen.bits(dice.frozen(weight)), weight))
                 else:
                     playing[state] = weight
-            taking = [state for state in playing if self._step.get(state) in _TAKE_OFFER]
+            taking = [state for state in playing if self._next_step.get(state) in _TAKE_OFFER]
             if (offers_taken := offers_taken + bool(taking)) > limits.OFFERS_TAKEN:
                 raise endless_offer(self._layout.variables["chosen"].get(taking[0]))
         return ends
@@ -126,19 +126,22 @@ class StepExplorer:
         """Take one step. If it is endless, cut off its least likely paths, up to the tolerance."""
         if state & self._code_mask not in self._endless and (leaves := self._walk(state, weight)):
             return leaves
-        skipped, dropped = self._layout.variables["skipped"], self._drops[self._step.bits(None)]
-        cut_off = skipped.set(self._step.set(state, None), CUT_OFF) & ~dropped
+        skipped, dropped = (
+            self._layout.variables["skipped"],
+            self._drops[self._next_step.bits(None)],
+        )
+        cut_off_state = skipped.set(self._next_step.set(state, None), CUT_OFF) & ~dropped
         self._reads |= skipped.mask | dropped
         allowed = self._layout.abstraction.tolerance * _chance(weight)
-        least = allowed / 100
+        min_chance = allowed / 100
         while True:
-            leaves = self._walk(state, weight, least, cut_off)
-            if sum(_chance(part) for end, part in leaves if end == cut_off) <= allowed:
+            leaves = self._walk(state, weight, min_chance, cut_off_state)
+            if sum(_chance(part) for end, part in leaves if end == cut_off_state) <= allowed:
                 return leaves
-            least /= 10
+            min_chance /= 10
 
     def _walk(
-        self, state: int, start: Weight, least: float = 0, cut_off: int = 0
+        self, state: int, start: Weight, min_chance: float = 0, cut_off_state: int = 0
     ) -> list[tuple[int, Weight]]:
         """List the leaves that a state reaches. If the step proves endless, the list is empty.
 
@@ -146,13 +149,13 @@ class StepExplorer:
         """
         leaves, code = [], state & self._code_mask
         self._budget.explore(_WORK_OF_A_NODE)
-        paths: list[tuple[Tree, tuple[Answer, ...], Weight]] = [
+        paths: list[tuple[Tree, tuple[ChanceAnswer, ...], Weight]] = [
             (self._learner.trees[code], (), start)
         ]
         while paths:
             tree, answers, weight = paths.pop()
-            if least and _chance(weight) < least:
-                leaves.append((cut_off, weight.without_dice()))
+            if min_chance and _chance(weight) < min_chance:
+                leaves.append((cut_off_state, weight.without_dice()))
                 continue
             last = answers[-1].value if answers else None
             reads, node = tree.find(state, last) or self._learner.grow(tree, state, answers)
@@ -160,7 +163,7 @@ class StepExplorer:
             if node.question is None:
                 leaves.append(self._at_leaf(state, node, weight))
                 continue
-            if not least and len(answers) > self._next_test.get(code, _SUSPICIOUS_DEPTH):
+            if not min_chance and len(answers) > self._next_test.get(code, _SUSPICIOUS_DEPTH):
                 self._next_test[code] = len(answers) + _SUSPICIOUS_DEPTH
                 if self._is_endless(state, start, answers):
                     self._endless.add(code)
@@ -170,13 +173,13 @@ class StepExplorer:
             self._budget.explore(_WORK_OF_A_NODE * len(parts))
             for branch in reversed(range(len(parts))):
                 value, part = parts[branch]
-                paths.append((node.subtree, (*answers, Answer(subject, value, branch)), part))
+                paths.append((node.subtree, (*answers, ChanceAnswer(subject, value, branch)), part))
         return leaves
 
     def _at_leaf(self, state: int, leaf: Node, weight: Weight) -> tuple[int, Weight]:
         """Make a leaf's changes, and drop whatever the steps that follow do not read."""
         end = leaf.after(state)
-        dropped = self._drops.get(end & self._step.mask, 0)
+        dropped = self._drops.get(end & self._next_step.mask, 0)
         self._reads |= leaf.written | dropped  # A transition is relative to their old values.
         if dropped & self._frozen.mask:
             return end & ~dropped, weight.without_dice()
@@ -199,7 +202,7 @@ class StepExplorer:
             raise Refinement(attrs.evolve(self._layout.abstraction, lists_visible_dice=True))
         return parts
 
-    def _is_endless(self, state: int, start: Weight, answers: tuple[Answer, ...]) -> bool:
+    def _is_endless(self, state: int, start: Weight, answers: tuple[ChanceAnswer, ...]) -> bool:
         """Some answers have kept a step going, so see whether more of the same do for ever."""
         opening = [answer.branch for answer in answers[: len(answers) // 2]]
 
@@ -216,7 +219,7 @@ class StepExplorer:
                 value, weight = parts[min(branches[-1], len(parts) - 1)]
                 return value
 
-            return self._learner.never_stops(state, answer)
+            return self._learner.hook_fails(state, answer)
 
         return any(map(goes_on_repeating, range(1, _LONGEST_PERIOD + 1)))
 

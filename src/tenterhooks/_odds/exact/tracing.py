@@ -33,7 +33,7 @@ class ChanceQuestion(NamedTuple):
 
 
 @attrs.define
-class Answer:
+class ChanceAnswer:
     subject: Hashable
     value: Hashable
     # Its index among the answers that were possible.
@@ -70,7 +70,7 @@ class Trace:
     state: int
     stage: int
     # The answers and the cards to follow. Any new choice of a card is added to that list.
-    answers: tuple[Answer, ...]
+    answers: tuple[ChanceAnswer, ...]
     cards: list[CardChoice]
     # When the answers run out, the run stops, unless there is a function to answer the rest.
     _answer_the_rest: Callable[[Trace, ChanceQuestion], Hashable] | None = None

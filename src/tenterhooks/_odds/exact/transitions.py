@@ -86,7 +86,7 @@ class Composer:
         budget: Budget,
     ) -> None:
         steps = layout.variables["step"]
-        self._step, self._step_mask, self._budget = step, steps.mask, budget
+        self._take_step, self._step_mask, self._budget = step, steps.mask, budget
         self._checkpoints = {steps.bits(first): dropped for first, dropped in checkpoints.items()}
         self._take_offer = {steps.bits(cls.take_offer) for cls in ACTIONS.values()}
         self._chosen, self._last_choice = layout.variables["chosen"], 0
@@ -113,7 +113,7 @@ class Composer:
         """Go on until a checkpoint or chance. Return the reads, the change and the offers taken."""
         start, reads, taken = state, self._step_mask, 0
         while (step := state & self._step_mask) not in self._checkpoints:
-            read, (total, changes) = self._step(state)
+            read, (total, changes) = self._take_step(state)
             if total > 1:
                 return reads, (state - start, taken)
             taken = self._count_offer(state, taken)
@@ -132,7 +132,7 @@ class Composer:
                 "a row, as with a free reroll. Limit it, or simulate instead."
             )
         offers_taken = self._count_offer(state, offers_taken)
-        (reads, transitions), parts, work = self._step(state), [], 4.0 + len(memo) / 2
+        (reads, transitions), parts, work = self._take_step(state), [], 4.0 + len(memo) / 2
         for change, weight in transitions.changes.items():
             read, certain, rest = self._from(state + change, offers_taken, depth + 1)
             reads |= read

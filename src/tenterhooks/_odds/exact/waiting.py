@@ -22,9 +22,9 @@ from ..measures import Skipped
 from . import dice
 from .piles import RandomMove
 from .play import TracedPlay, refuse_events, stand_ins
-from .state import PHASE_BITS, UNTRACKED, WHEN_MEASURED, Real
+from .state import PHASE_BITS, UNSET, WHEN_MEASURED, Real
 from .throws import LazyDice, Thrown
-from .tracing import Answer
+from .tracing import ChanceAnswer
 
 
 class Suspension(NamedTuple):
@@ -52,7 +52,7 @@ class Frame:
     starts: tuple[int, ...]
     replies: tuple[Hashable, ...] = ()
     # What chance has answered in those stretches, and the mask of what they have read.
-    answers: tuple[Answer, ...] = ()
+    answers: tuple[ChanceAnswer, ...] = ()
     reads: int = 0
     wait: Suspension = attrs.Factory(Suspension)
 
@@ -78,19 +78,19 @@ class WaitingPlay(TracedPlay):
     _repeated = _earlier_reads = 0
 
     def begin(self, step: Any) -> None:
-        self._step, self._start = step, self.trace.state
+        self._step, self._real_state = step, self.trace.state
 
     def resume(self) -> Frame:
         """Take the waiting step out of the state, with its reply, and prepare to run it again."""
         frame: Frame = self.read("frame")
         self._step, self._starts, self._earlier_reads = frame.step, frame.starts, frame.reads
         self._replies = (*frame.replies, self.read("reply"))
-        self.write("frame", UNTRACKED)
-        self.write("reply", UNTRACKED)
-        self._start, self._real_reads = self.trace.state, self.trace.reads
+        self.write("frame", UNSET)
+        self.write("reply", UNSET)
+        self._real_state, self._real_reads = self.trace.state, self.trace.reads
         self._taken_out = self.trace.written
         self.trace.budget.explore(3 * len(self._starts))
-        self._start_stretch()
+        self._begin_stretch()
         return frame
 
     def frame(self, reads: int) -> Frame:
@@ -99,7 +99,7 @@ class WaitingPlay(TracedPlay):
         return Frame(
             self._step,
             self.trace.stage,
-            (*self._starts, self._start),
+            (*self._starts, self._real_state),
             self._replies,
             self.trace.answers,
             self._earlier_reads | reads,
@@ -122,7 +122,7 @@ class WaitingPlay(TracedPlay):
                 for name, value in reply.fields
                 if isinstance(value, Thrown)
             ]
-        if (results := self.read("results")) is not UNTRACKED:
+        if (results := self.read("results")) is not UNSET:
             self.write("results", (*results, reply))
         return self.finished(reply)
 
@@ -146,14 +146,14 @@ class WaitingPlay(TracedPlay):
             self.piles.make_deferred_moves()
         if self._repeated < len(self._replies):
             self._repeated += 1
-            self._start_stretch()
+            self._begin_stretch()
             self.piles.after_wait()
             return self._replies[self._repeated - 1]
         if making is not None:
             self.write("making", making)
         trace.reads |= trace.written  # The rollback depends on their old values.
         # Adding this restores the position, and leaves the phase alone.
-        rollback = ((self._start >> PHASE_BITS) - (trace.state >> PHASE_BITS)) << PHASE_BITS
+        rollback = ((self._real_state >> PHASE_BITS) - (trace.state >> PHASE_BITS)) << PHASE_BITS
         self.suspension = Suspension(
             trace.state,
             self.piles.deferred,
@@ -164,10 +164,10 @@ class WaitingPlay(TracedPlay):
         )
         raise Suspend
 
-    def _start_stretch(self) -> None:
+    def _begin_stretch(self) -> None:
         trace = self.trace
         self.is_repeating = self._repeated < len(self._starts)
-        trace.state = self._starts[self._repeated] if self.is_repeating else self._start
+        trace.state = self._starts[self._repeated] if self.is_repeating else self._real_state
         trace.reads, trace.written, trace.dice_changes = 0, self._taken_out, ()
 
     @property

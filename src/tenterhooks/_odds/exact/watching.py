@@ -17,7 +17,7 @@ from ..._rules.rules import Rules
 from ..._terms import DECK
 from ...data import EventKind
 from ...errors import OddsError
-from .state import DICE_VARIABLES, UNTRACKED
+from .state import DICE_VARIABLES, UNSET
 from .throws import LazyDice, Thrown
 from .waiting import WaitingPlay
 
@@ -78,7 +78,7 @@ class WatchedPlay(WaitingPlay):
         return super().recall(key, default)
 
     def remembered(self, rule: str, player: str | None) -> dict[str, str]:
-        for key in self.trace.layout.listed[rule]:
+        for key in self.trace.layout.keys_listed[rule]:
             if key[1] == player:
                 self._check_known(key)
         return super().remembered(rule, player)
@@ -131,7 +131,7 @@ class WatchedPlay(WaitingPlay):
         return slot.startswith("made ") or (slot, None) in self._visible()
 
     def _visible(self) -> Any:
-        return () if (visible := self.read("visible")) is UNTRACKED else visible
+        return () if (visible := self.read("visible")) is UNSET else visible
 
     def _note_own_luck(self, rule: str) -> None:
         self.took_own_luck = True
