@@ -15,7 +15,7 @@ from typing import Any
 from ... import _limits as limits
 from ..._table.turn import Turn
 from ..measures import CUT_OFF, NOTHING, Measure
-from .chain import BestChoices, Context, MarkovChain, Row
+from .chain import BestChoices, Context, GroupKey, MarkovChain, Row
 from .play import Shared
 from .secrets import Spectator
 from .transitions import endless_offer
@@ -34,10 +34,11 @@ class _StateGroup:
     __slots__ = ("choices", "denominator", "edges", "key", "rows", "values")
 
     def __init__(self) -> None:
-        # Each position's value, over the denominator. Only the keys count in the forward pass.
+        # Each position's value, over the denominator. The forward pass fills in only the keys, and
+        # leaves any number there.
         self.values: dict[int, int] = {}
         self.denominator = 1
-        self.key: tuple[int, Hashable, Context, int] | None = None
+        self.key: GroupKey | None = None
         # A group has either choices for the player, or a row of chances for each position.
         self.choices: list[int] | None = None
         self.rows: list[Row] = []
@@ -60,11 +61,15 @@ def best_choices(chain: MarkovChain, shared: Shared) -> BestChoices:
         group.edges, group.rows = {}, []  # This frees the graph as the pass goes.
     for key, position, choice in spectator.agreed_choices():
         chosen[key][position] = choice
-    if chain.measure.adds_up:  # The best choice is then the same whatever the total so far.
-        return lambda index, tally, context, phase: chosen[
-            index, chain.measure.start, context, phase
+
+    def choices_of(key: GroupKey) -> dict[int, int]:
+        index, tally, context, phase = key
+        # If the measure adds up, the best choice is the same whatever the total so far.
+        return chosen[
+            index, chain.measure.start if chain.measure.adds_up else tally, context, phase
         ]
-    return lambda *key: chosen[key]
+
+    return choices_of
 
 
 def _note_best_choices(spectator: Spectator, group: _StateGroup, choices: list[int]) -> None:
@@ -179,9 +184,7 @@ def _set_final_values(
 ) -> None:
     measure, values = chain.measure, {}
     for position in group.values:
-        value = measure.last(
-            tally, chain.table_score(context, position) if measure.reads_table else None
-        )
+        value = measure.last(tally, chain.table_score(context, position))
         values[position] = measure.as_number(value, chain.question.places)
     group.denominator = lcm(*(value.denominator for value in values.values()))
     group.values = {position: int(mean * group.denominator) for position, mean in values.items()}

@@ -87,22 +87,21 @@ class Budget:
         self.reach(self._places or 1)
 
     def add_arithmetic(
-        self, groups: list[int], states: Callable[[], list[int]], sums: float, bits: int
+        self, group_sizes: list[int], states: Callable[[], list[int]], sums: float, bits: int
     ) -> None:
         """Count one call's additions on numbers of this many bits, and predict the rest."""
-        self._groups, self._states = len(groups), states
+        self._groups, self._states = len(group_sizes), states
         done = self._calls_done + 1
         to_come = max(self._places - done, 0)
         # The weights grow by about as many bits at each call.
         later_bits = bits * (1 + to_come / (2 * done))
         self._arithmetic -= sums * _work(bits)
-        self._too_long = False
-        self._sizes.append(sum(groups))
+        self._sizes.append(sum(group_sizes))
         if self._arithmetic < _EXPECT_GROWTH_BELOW * self.size * _ARITHMETIC:
             # Early growth usually levels off. Growth that has lasted this long is likely to go on.
             growth = (self._sizes[-1] - self._sizes[0]) / len(self._sizes)
-            sums *= 1 + max(growth, 0) * to_come / (2 * self._sizes[-1] or 1)
-        if sum(groups) > self.size * _STATES:
+            sums *= 1 + max(growth, 0) * to_come / max(2 * self._sizes[-1], 1)
+        if sum(group_sizes) > self.size * _STATES:
             raise OverBudget
         if sums * to_come * _work(later_bits) > self._arithmetic:
             self._too_long = later_bits > _LONG or to_come > 1_000

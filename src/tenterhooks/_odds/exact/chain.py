@@ -5,8 +5,8 @@ so a row that is found at one turn can be used at every other, unless a rule has
 While a deed's pull or roll is played, the deed's own phase is kept beside the turn, in an
 ``InDeed``. So that pull or roll uses the same rows as a plain one.
 
-The public methods of ``MarkovChain`` take and return positions and phases as small ids, which are
-quicker to hash. ``_Ids`` converts between those ids and the packed bits.
+Outside this file, a position or a phase is a small id, which is quicker to hash than its packed
+bits. ``_Ids`` converts between them. A name that ends in ``_bits`` is packed.
 """
 
 from __future__ import annotations
@@ -88,6 +88,15 @@ class InDeed(NamedTuple):
 Context = Turn | InDeed
 
 
+def _turn_of(context: Context) -> Turn:
+    return context.turn if isinstance(context, InDeed) else context
+
+
+def _making(context: Context) -> Request | None:
+    """Return the deed's pull or roll that is being played, if one is."""
+    return context.making if isinstance(context, InDeed) else None
+
+
 class Successor(NamedTuple):
     """Where a group goes next: another phase, or None with the next turn and the action's score."""
 
@@ -107,9 +116,18 @@ class _Entry(NamedTuple):
 # For one call of the plan, how each context starts it, and where each context and phase go next.
 _CallCache = tuple[dict[Context, _Entry], dict[tuple[Context, int], Successor]]
 _SET_UP = Call.deed("set-up")
+_STAND_STEPS = {cls.stand for cls in ACTIONS.values()}
 
 
 class MarkovChain:
+    """The rows of one question's transition matrix, under one abstraction."""
+
+    # The call that ``calls`` has reached, whether it ends the plan, and what is known about it.
+    _item: PlanItem
+    _is_last: bool
+    _entries: dict[Context, _Entry]
+    _successors: dict[tuple[Context, int], Successor]
+
     def __init__(
         self,
         question: Question,
@@ -120,35 +138,20 @@ class MarkovChain:
     ) -> None:
         self.question, self.measure, self.layout = question, measure, layout
         self.budget = shared.budget
-        self._variables, needed = layout.variables, layout.abstraction.needed
-        self._next_step = layout.variables["step"]
+        self._variables, self._next_step = layout.variables, layout.variables["step"]
         self._choose = EngineStep(self._ask_policy)
-        self._score_result = EngineStep(
-            lambda action, play: self._score(play, measure.score(action.result())), WHEN_MEASURED
-        )
-        self._score_table = EngineStep(
-            lambda _, play: self._score(play, measure.score_table(self._view(play))), WHEN_MEASURED
-        )
-        self._stand_steps = {cls.stand for cls in ACTIONS.values()}
+        self._score_result = EngineStep(self._measure_result, WHEN_MEASURED)
+        self._score_table = EngineStep(self._measure_table, WHEN_MEASURED)
         self._unmeasured = layout.unread_from(WHEN_MEASURED)
         drops: dict[Any, int] = dict.fromkeys((None, FINAL_MOVES), self._unmeasured)
-        drops |= dict.fromkeys(self._stand_steps, layout.unread_from(ONCE_IT_STANDS))
-        checkpoints: set[Any] = {None, FINAL_MOVES, MAKE}
-        if question.policy.aim:
-            checkpoints.add(self._choose)
-        # Merging states once a result stands saves running the last hooks for each of them. If
-        # those hooks need the dice, hardly any states would merge.
-        if all(needed.get(name, IN_PLAY) == IN_PLAY for name in DICE_VARIABLES):
-            checkpoints |= self._stand_steps
-        else:
-            checkpoints.add(PullAction.stand)
+        drops |= dict.fromkeys(_STAND_STEPS, layout.unread_from(ONCE_IT_STANDS))
+        checkpoints = self._checkpoints()
         # Whole groups take these steps at once, where the position makes no difference to them.
         self._shared_steps = {RESUME, self._choose}.difference(checkpoints)
         self._learner = Learner(layout, shared, purity, self._choose)
         self._explorer = StepExplorer(self._learner, layout, shared, checkpoints, drops)
-        dropped_at = {step: drops.get(step, 0) for step in checkpoints}
-        self._composer = Composer(self._explorer.step, dropped_at, layout, self.budget)
-        self._phases, self.positions = _Ids(), _Ids()
+        self._composer = Composer(self._explorer.step, checkpoints, layout, self.budget)
+        self.phases, self.positions = _Ids(), _Ids()
         self.first_position = self.positions[layout.start]
         self.choices = LazyDict(self._choices).__getitem__
         # The rows found so far, by phase, by the constants that it has read, and by position.
@@ -161,6 +164,18 @@ class MarkovChain:
             key: checked_call(question.rules, call) for key, call in calls.items()
         }
 
+    def _checkpoints(self) -> set[Any]:
+        """Choose the steps before which equal states are merged."""
+        checkpoints: set[Any] = {None, FINAL_MOVES, MAKE}
+        if self.question.policy.aim:
+            checkpoints.add(self._choose)
+        # Merging states once a result stands saves running the last hooks for each of them. If
+        # those hooks need the dice, hardly any states would merge.
+        needed = self.layout.abstraction.needed
+        if all(needed.get(name, IN_PLAY) == IN_PLAY for name in DICE_VARIABLES):
+            return checkpoints | _STAND_STEPS
+        return checkpoints | {PullAction.stand}
+
     def close(self) -> None:
         """Free the trees and rows now. They are in reference cycles, which are collected late."""
         vars(self).clear()
@@ -169,16 +184,17 @@ class MarkovChain:
         """Yield each item of the plan. The other methods answer for the item yielded last."""
         set_up = [PlanItem(_SET_UP, None)] if self.question.pending_set_up else []
         length = None if self.question.cycle else len(set_up) + len(self.question.plan)
-        alike = None
+        previous_key = None
         for count, item in enumerate(itertools.chain(set_up, self.question.items()), 1):
             self._item, self._is_last = item, count == length
             # What is known about a call holds for the next one too, if that is the same.
-            last, alike = alike, (id(item.call), item.place is None, self._is_last)
-            if alike != last or "number" in self.layout.abstraction.needed:
+            key = id(item.call), item.place is None, self._is_last
+            if key != previous_key or "number" in self.layout.abstraction.needed:
                 known: _CallCache = LazyDict(self._entry), {}
                 if self.question.policy.aim:  # Best play goes through the plan twice.
                     known = self._known_by_call.setdefault(count, known)
                 self._entries, self._successors = known
+            previous_key = key
             self.budget.reach(max((item.place or 0) - 1, 0))
             yield item
 
@@ -194,23 +210,20 @@ class MarkovChain:
 
     def _choices(self, phase: int) -> list[int] | None:
         """If best play chooses here, list the phase after each option. Standing is first."""
-        packed = self._phases.packed[phase]
+        packed = self.phases.packed[phase]
         if self._next_step.get(packed) is not self._choose or not self.question.policy.aim:
             return None
         standing = [] if self.is_prompt(phase) else [None]
         return [
-            self._phases[self._answered(packed, answer)]
+            self.phases[self._answered(packed, answer)]
             for answer in (*standing, *range(len(self.offers(phase))))
         ]
 
-    def packed_phase(self, phase: int) -> int:
-        return self._phases.packed[phase]
-
     def is_prompt(self, phase: int) -> bool:
-        return self._variables["prompt"].get(self._phases.packed[phase]) is not None
+        return self._variables["prompt"].get(self.phases.packed[phase]) is not None
 
     def offers(self, phase: int) -> Any:
-        return self._variables["offers"].get(self._phases.packed[phase])
+        return self._variables["offers"].get(self.phases.packed[phase])
 
     def rows(self, context: Context, phase: int, positions: Collection[int]) -> list[Row]:
         """Return the row of each position in a group."""
@@ -240,12 +253,14 @@ class MarkovChain:
         ``position`` may be any position in that group.
         """
         if (found := self._successors.get((context, phase))) is None:
-            packed = self._phases.packed[phase], self.positions.packed[position]
+            packed = self.phases.packed[phase], self.positions.packed[position]
             found = self._successors[context, phase] = self._packed_successor(context, *packed)
         return found
 
     def table_score(self, turn: Any, position: int) -> Any:
-        """Apply the measure to the table once the plan is over."""
+        """Apply the measure to the table once the plan is over. It is None if that is not read."""
+        if not self.measure.reads_table:
+            return None
         state = (
             self._code(NO_ACTION, self._score_table, self.question.rules)
             + self.positions.packed[position]
@@ -259,60 +274,75 @@ class MarkovChain:
 
         self.budget.add_arithmetic(list(map(len, groups)), states, sums, bits)
 
-    def _packed_successor(self, context: Context, phase: int, position: int) -> Successor:
-        """Do the work of ``successor``, given packed bits in place of ids. It returns an id."""
+    def _packed_successor(self, context: Context, phase_bits: int, position_bits: int) -> Successor:
         (action, constants, _), variables = self._entries[context], self._variables
-        is_inner = isinstance(context, InDeed) and context.making is not None
-        is_measured = self._item.place is not None and self.measure.reads_results and not is_inner
-        # Resume a hook or ask the policy, for as long as the position makes no difference.
-        while self._next_step.get(phase) in self._shared_steps:
-            before, phase = phase, self._step_if_same_for_group(phase, position + constants)
-            if phase == before:
-                break
-        turn = context.turn if isinstance(context, InDeed) else context
+        turn, is_inner = _turn_of(context), _making(context) is not None
+        phase_bits = self._after_shared_steps(phase_bits, position_bits + constants)
         # A call that could not be made is skipped or, inside a deed, is raised in its hook.
-        if (skipped := variables["skipped"].get(phase)) is not UNSET:
+        if (skipped := variables["skipped"].get(phase_bits)) is not UNSET:
             if is_inner and skipped is not CUT_OFF:
-                return self._back_in_deed(cast(InDeed, context), turn, skipped, position)
+                return self._back_in_deed(context, turn, skipped, position_bits)
             return Successor(None, turn, skipped)
         # A deed has called for a pull or a roll, so put the deed aside and start that.
-        if self._next_step.get(phase) is MAKE:
-            deed_phase = variables["making"].set(phase, UNSET)
-            making = variables["making"].get(phase)
+        if self._next_step.get(phase_bits) is MAKE:
+            making = variables["making"].get(phase_bits)
+            deed_phase = variables["making"].set(phase_bits, UNSET)
             inner = InDeed(turn, action.player, action.number, making, deed_phase)
             return Successor(self._entries[inner].phase, inner)
-        # The result stands, so run the last hooks, and then score it.
-        if self._next_step.get(phase) in self._stand_steps:
-            if not is_inner and self._nothing_sees_the_last_hooks():
-                phase = self._next_step.set(phase, None)
-            else:
-                phase = self._step_if_same_for_group(phase, position + constants)
-        if (
-            is_measured
-            and self._next_step.get(phase) is None
-            and variables["score"].get(phase) is UNSET
-        ):
-            phase = self._next_step.set(phase & ~self._unmeasured, self._score_result)
-            phase = self._step_if_same_for_group(phase, position + constants)
-        if self._next_step.get(phase) is not None:
-            return Successor(self._phases[phase], context)
+        is_measured = self._item.place is not None and self.measure.reads_results and not is_inner
+        phase_bits = self._after_last_hooks(phase_bits, position_bits + constants, is_inner)
+        if is_measured:
+            phase_bits = self._after_scoring(phase_bits, position_bits + constants)
+        if self._next_step.get(phase_bits) is not None:
+            return Successor(self.phases[phase_bits], context)
         # The action is over, so move the turn on.
         if action is not NO_ACTION:
-            finished = attrs.evolve(action, leaving=variables["leaving"].get(phase))
-            turn = self._simplified(turn.after(finished))
+            leaving = variables["leaving"].get(phase_bits)
+            turn = self._simplified(turn.after(action).with_out(leaving))
         if is_inner:
-            returned = self.layout.abstraction.returned.intersection(ACTION_FIELDS[type(action)])
-            fields = tuple(
-                (name, variables[name].get(phase + constants)) for name in sorted(returned)
-            )
-            dice = variables["frozen"].get(phase) if returned.intersection(DICE_VARIABLES) else ""
-            made = Made(type(action), fields, "" if dice is UNSET else dice)
-            return self._back_in_deed(cast(InDeed, context), turn, made, position)
-        return Successor(None, turn, variables["score"].get(phase) if is_measured else NOTHING)
+            made = self._made(type(action), phase_bits + constants)
+            return self._back_in_deed(context, turn, made, position_bits)
+        return Successor(None, turn, variables["score"].get(phase_bits) if is_measured else NOTHING)
 
-    def _back_in_deed(self, inner: InDeed, turn: Turn, reply: Any, position: int) -> Successor:
-        phase = self._variables["reply"].set(self._next_step.set(inner.deed_phase, RESUME), reply)
-        return self._packed_successor(InDeed(turn, inner.player, inner.number), phase, position)
+    def _after_shared_steps(self, phase_bits: int, other_bits: int) -> int:
+        """Resume a hook or ask the policy, for as long as the position makes no difference."""
+        while self._next_step.get(phase_bits) in self._shared_steps:
+            if (after := self._step_if_same_for_group(phase_bits, other_bits)) == phase_bits:
+                break
+            phase_bits = after
+        return phase_bits
+
+    def _after_last_hooks(self, phase_bits: int, other_bits: int, is_inner: bool) -> int:
+        if self._next_step.get(phase_bits) not in _STAND_STEPS:
+            return phase_bits
+        if not is_inner and self._nothing_sees_the_last_hooks():
+            return self._next_step.set(phase_bits, None)
+        return self._step_if_same_for_group(phase_bits, other_bits)
+
+    def _after_scoring(self, phase_bits: int, other_bits: int) -> int:
+        is_over = self._next_step.get(phase_bits) is None
+        if not is_over or self._variables["score"].get(phase_bits) is not UNSET:
+            return phase_bits
+        scoring = self._next_step.set(phase_bits & ~self._unmeasured, self._score_result)
+        return self._step_if_same_for_group(scoring, other_bits)
+
+    def _made(self, kind: type[Action], state: int) -> Made:
+        """Take from a deed's finished pull or roll whatever is read of it afterwards."""
+        returned = self.layout.abstraction.returned.intersection(ACTION_FIELDS[kind])
+        fields = tuple((name, self._variables[name].get(state)) for name in sorted(returned))
+        dice = self._variables["frozen"].get(state)
+        has_dice = dice is not UNSET and not returned.isdisjoint(DICE_VARIABLES)
+        return Made(kind, fields, dice if has_dice else None)
+
+    def _back_in_deed(
+        self, inner: Context, turn: Turn, reply: Any, position_bits: int
+    ) -> Successor:
+        assert isinstance(inner, InDeed)
+        resuming = self._variables["reply"].set(
+            self._next_step.set(inner.deed_phase, RESUME), reply
+        )
+        deed = InDeed(turn, inner.player, inner.number)
+        return self._packed_successor(deed, resuming, position_bits)
 
     def _simplified(self, turn: Turn) -> Turn:
         """Leave out of a turn whatever nothing reads, so that more groups merge."""
@@ -326,20 +356,20 @@ class MarkovChain:
         stages = map(self.layout.abstraction.needed.get, MARKS)
         return self._is_last and not self.measure.reads_table and WHEN_MEASURED not in stages
 
-    def _step_if_same_for_group(self, phase: int, rest: int) -> int:
+    def _step_if_same_for_group(self, phase_bits: int, other_bits: int) -> int:
         """Take the next step if it is certain, and neither reads nor changes the position."""
         try:
-            reads, transitions = self._explorer.step(phase + rest)
+            reads, transitions = self._explorer.step(phase_bits + other_bits)
         except IllegalActionError:  # The step's row will say so.
-            return phase
+            return phase_bits
         change, *others = transitions.changes
-        if others or reads >> PHASE_BITS or (phase + change) >> PHASE_BITS:
-            return phase
-        return phase + change
+        if others or reads >> PHASE_BITS or (phase_bits + change) >> PHASE_BITS:
+            return phase_bits
+        return phase_bits + change
 
     def _entry(self, context: Context) -> _Entry:
         call, rules = self._item.call, self.question.rules
-        turn = context.turn if isinstance(context, InDeed) else context
+        turn = _turn_of(context)
         step: Step | EngineStep | None = None
         if call is _SET_UP:
             action, step = NO_ACTION, EngineStep(self._set_up)
@@ -351,13 +381,17 @@ class MarkovChain:
             action = turn.start(self._checked_calls[id(call)], rules.no_reports)
         else:
             action, step = NO_ACTION, EngineStep(_skip)
-        if isinstance(context, InDeed) and context.making is not None:
+        if (making := _making(context)) is not None:
             rules = rules_during(rules, action.call)
-            action = turn.start(context.making, rules.no_reports)
+            action = turn.start(making, rules.no_reports)
         bits = self.layout.pack_action(action)
-        phase = (bits & ~CONSTANTS_MASK) + self._code(action, step or type(action).begin, rules)
+        code = self._code(action, step or type(action).begin, rules)
         seats = (self.layout.pack_value(name, getattr(turn, name)) for name in ("players", "out"))
-        return _Entry(action, (bits & CONSTANTS_MASK) + sum(seats), self._phases[phase])
+        return _Entry(
+            action,
+            (bits & CONSTANTS_MASK) + sum(seats),
+            self.phases[(bits & ~CONSTANTS_MASK) + code],
+        )
 
     @functools.cached_property
     def _present(self) -> Present:
@@ -380,26 +414,27 @@ class MarkovChain:
                 turn, deed.action.player, deed.action.number, making, packed(deed, MAKE)
             )
             rules = rules_during(rules, deed.action.call)
-        phase = packed(Paused(action, frame), self._choose)
-        phase += self._variables["unseated"].bits(unseated or UNSET)
+        phase_bits = packed(Paused(action, frame), self._choose)
+        phase_bits += self._variables["unseated"].bits(unseated or UNSET)
         if action.needs is not None:  # Nobody chooses a real card or die.
-            phase = self._answered(phase, 0)
+            phase_bits = self._answered(phase_bits, 0)
         elif self.question.first_answer is not None:
-            phase = self._answered(phase, *self.question.first_answer)
-        return context, self._phases[phase]
+            phase_bits = self._answered(phase_bits, *self.question.first_answer)
+        return context, self.phases[phase_bits]
 
     def _code(self, action: Action, step: Step | EngineStep, rules: Rules) -> int:
         """Pack the step to take, with the class of action and the rules that it runs under."""
         under: Any = type(action), rules_during(rules, action.call)
         return self._next_step.bits(step) + self._variables["rules"].bits(under)
 
-    def _answered(self, phase: int, index: int | None) -> int:
+    def _answered(self, phase_bits: int, index: int | None) -> int:
         """Return the phase after taking the offer at an index, or after standing."""
-        return self._explorer.after_certain_step(self._next_step.set(phase, _answer_step(index)))
+        answering = self._next_step.set(phase_bits, _answer_step(index))
+        return self._explorer.after_certain_step(answering)
 
     def _row(self, position: int, phase: int, constants: int) -> tuple[int, Row]:
         """Return the mask of what is read on the way to the next checkpoint, and the row."""
-        state = self.positions.packed[position] + self._phases.packed[phase]
+        state = self.positions.packed[position] + self.phases.packed[phase]
         reads, certain, (total, changes) = self._composer.to_next_checkpoint(state + constants)
         self.budget.explore(2 + 0.75 * len(changes))
         by_phase: dict[int, list[tuple[int, int]]] = defaultdict(list)
@@ -407,7 +442,7 @@ class MarkovChain:
             next_phase = (end := state + certain + change) & PHASE_MASK
             by_phase[next_phase].append((self.positions[end - next_phase], weight))
         self._check_refusal_is_certain(by_phase)
-        targets = tuple([(self._phases[to], tuple(moves)) for to, moves in by_phase.items()])
+        targets = tuple([(self.phases[to], tuple(moves)) for to, moves in by_phase.items()])
         return reads, (total, targets, len(changes))
 
     def _row_if_illegal(
@@ -415,8 +450,8 @@ class MarkovChain:
     ) -> Row:
         """Hand an illegal pull or roll back to its deed, if it is illegal whatever the luck."""
         action, constants, first_phase = self._entries[context]
-        if isinstance(context, InDeed) and context.making is not None and phase == first_phase:
-            state = self._phases.packed[phase] + self.positions.packed[position] + constants
+        if _making(context) is not None and phase == first_phase:
+            state = self.phases.packed[phase] + self.positions.packed[position] + constants
             try:
                 while self._next_step.get(state) not in (None, self._choose):
                     change, *others = self._explorer.step(state)[1].changes
@@ -425,7 +460,7 @@ class MarkovChain:
                     state += change
             except IllegalActionError:
                 skipped: Any = Skipped(str(error), error.rule, error.player, type(error))
-                to = self._phases[self._variables["skipped"].bits(skipped)]
+                to = self.phases[self._variables["skipped"].bits(skipped)]
                 return 1, ((to, ((position, 1),)),), 1
         if isinstance(error, NoDiceError):
             raise with_hint(error) from None
@@ -451,8 +486,11 @@ class MarkovChain:
         index = self.question.policy.choose(action.result(), lambda: self._view(play))
         return _answer(index, action, play)
 
-    def _score(self, play: Any, score: Hashable) -> None:
-        play.trace.write(self._variables["score"], score)
+    def _measure_result(self, action: Action, play: Any) -> None:
+        play.write("score", self.measure.score(action.result()))
+
+    def _measure_table(self, action: Action, play: Any) -> None:
+        play.write("score", self.measure.score_table(self._view(play)))
 
     def _view(self, play: Any) -> TableView:
         return TableView(self.question.rules, play)
@@ -474,5 +512,7 @@ def _answer(index: int | None, action: Action, play: Any) -> Any:
     return RESUME
 
 
-# Best play's next phase for each position, by index in the plan, running total, turn and phase.
-BestChoices = Callable[[int, Hashable, Context, int], dict[int, int]]
+# A group of states in best play: the index in the plan, the running total, the context and phase.
+GroupKey = tuple[int, Hashable, Context, int]
+# Best play's next phase for each position of a group.
+BestChoices = Callable[[GroupKey], dict[int, int]]

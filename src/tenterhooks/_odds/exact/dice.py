@@ -56,7 +56,7 @@ _MANY_TERMS = 50
 
 @attrs.define
 class Weight:
-    """Each term has a whole-number coefficient, over one denominator."""
+    """A chance, together with how the dice may lie: a sum of terms, over one denominator."""
 
     denominator: int
     terms: dict[Term, int]
@@ -242,14 +242,18 @@ def count_kept(term: Term, budget: Budget, faces: Faces, cut: int) -> tuple[int,
     if cut >= sum(count for _, count in term):
         return 1, [(0, term, 1)]
     return 1, [
-        (count + ties * (passing(type_of(die)) >> die.face - 1 & 1), top + yes + no, ways * more)
+        (count + (ties if _shows(die, faces) else 0), top + yes + no, ways * more)
         for die, ties, top, below, ways in _by_highest_kept(term, budget, cut)
         for count, yes, no, more in _partitions(below, passing, budget)
     ]
 
 
+def _shows(die: Die, faces: Faces) -> bool:
+    return bool(dict(faces)[type_of(die)] & (1 << (die.face - 1)))
+
+
 def rerolled(term: Term, budget: Budget, faces: Faces) -> tuple[int, Parts]:
-    """Reroll the dice that show one of some faces. Did any?"""
+    """Did any dice show one of some faces? Unlike other questions, it also rerolls those."""
     passing, after, ways, divisor = dict(faces).__getitem__, [], 1, 1
     for kind, count in term:
         stays, sides = _masked(kind, ~passing(kind.die_type)), kind.die_type.sides
@@ -257,6 +261,7 @@ def rerolled(term: Term, budget: Budget, faces: Faces) -> tuple[int, Parts]:
         new_kind, factor = _reweighted(kind, [again + weight * sides for weight in stays])
         after.append((new_kind, count))
         ways, divisor = ways * factor**count, divisor * sides**count
+    # The ways in which some were rerolled are all the ways, less those in which none passed.
     parts: Parts = [(True, tuple(after), ways)]
     for _, _, none_pass, their_ways in _partitions(term, passing, budget, most=0):
         parts += [
@@ -303,7 +308,10 @@ def _throws_of(kind: Kind, count: int) -> Parts:
 def _by_highest_kept(
     term: Term, budget: Budget, cut: int
 ) -> Iterator[tuple[Die, int, Term, Term, int]]:
-    """Yield that die, how many like it are kept, the dice not below it, the rest, and the ways."""
+    """Split dice by the highest that a Cut keeps.
+
+    Yield that die, how many like it are kept, the dice not below it, the rest, and the ways.
+    """
     for die in _possible(term):
         for higher, above, rest, ways in _partitions(term, _above(die), budget, most=cut):
             for ties, equal, below, more in _partitions(rest, _above(die, or_equal=True), budget):

@@ -13,9 +13,8 @@ and the action, which pass everything on first to the live ones and then to the 
 
 from __future__ import annotations
 
-import contextlib
 import functools
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from typing import Any, NamedTuple, cast
 
 import attrs
@@ -140,27 +139,31 @@ class _PlayStandIn:
         return self._wait("wait_for_result", call)
 
     def _wait(self, method: str, *given: object) -> Any:
-        with self._handing_over_at_a_wait():
-            return getattr(self.target, method)(self.action, *given)
+        if self._is_live():
+            try:
+                return getattr(self.target, method)(self.action, *given)
+            except Suspend:
+                self._switch_to_the_engine()
         return getattr(self.target, method)(self.action, *given)
 
     def _take_luck(self, method: str, *given: object) -> Any:
-        with self._handing_over_at_a_wait():
-            return getattr(self.target, method)(*given)
-        self.target.wait_for_answer(self.action)  # The engine, too, must get past its frame's wait.
-        self.action.prompt, self.action.offers = None, ()
+        if self._is_live():
+            try:
+                return getattr(self.target, method)(*given)
+            except Suspend:
+                self._switch_to_the_engine()
+            self.target.wait_for_answer(self.action)  # The engine, too, must get past its wait.
+            self.action.prompt, self.action.offers = None, ()
         return getattr(self.target, method)(*given)
 
-    @contextlib.contextmanager
-    def _handing_over_at_a_wait(self) -> Iterator[None]:
-        """If live play has to wait inside the block, switch to the engine and go on after it."""
-        try:
-            yield
-        except Suspend:
-            if not isinstance(live := self.target, _Handover):
-                raise
-            vars(self).update(action=live.traced[0], target=live.traced[1])
-            self.waits = live.waits
+    def _is_live(self) -> bool:
+        return isinstance(self.target, _Handover)
+
+    def _switch_to_the_engine(self) -> None:
+        live = self.target
+        action, play = live.traced
+        vars(self).update(action=action, target=play)
+        self.waits = live.waits
 
 
 def _forwarded_field(name: str) -> property:

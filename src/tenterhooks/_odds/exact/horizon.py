@@ -39,22 +39,27 @@ class Horizon:
         if unfinished < NEGLIGIBLE and self.negligible_at is None:
             self.negligible_at = self._calls
         cycles, part = divmod(self._calls, self._cycle)
-        is_stuck = not part and self._is_stuck(cycles, unfinished, states)
+        is_stuck = not part and self._after_cycle(cycles, unfinished, states)
         if self.negligible_at is not None:
             return self.is_endless or self._calls > self.negligible_at + _CALLS_TO_SPARE
         if is_stuck:
             raise never_ends(unfinished, self._calls)
         return False
 
-    def _is_stuck(
+    def _after_cycle(
         self, cycles: int, unfinished: float, states: Callable[[], set[Hashable]]
     ) -> bool:
+        """Compare the states with those last noted, and say whether play is stuck.
+
+        Play is *endless* if some game never ends. It is *stuck* if no more are ending at all.
+        """
         now = self._noted if self.is_endless else states()
         if not self.is_endless and self._noted and self._noted <= now:
             self.is_endless = True
             if now == self._noted and not self._any_ended:
                 return True
-        if cycles.bit_count() > 1:
+        is_power_of_two = cycles.bit_count() == 1
+        if not is_power_of_two:
             return False
         has_stalled = unfinished > self._unfinished_then * (1 - NEGLIGIBLE)
         self._noted, self._unfinished_then, self._any_ended = now, unfinished, False

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import comb
-from operator import mul, or_
 from typing import NamedTuple
 
 from ... import _limits as limits
@@ -115,12 +114,13 @@ class CountedPiles:
         groups = self._groups(pile, among)
         if not groups:
             return None
-        sizes = [group.size for group in groups]
-        index = self._trace.chance(("pick", pile), lambda: enumerate(sizes)) if sizes[1:] else 0
+        index, sizes = 0, [group.size for group in groups]
+        if len(groups) > 1:
+            index = self._trace.chance(("pick", pile), lambda: enumerate(sizes))
         class_index, _, card = groups[index]
-        return (
-            self.drawn() if isinstance(card, DrawnCard) else card or self._reveal(class_index, pile)
-        )
+        if isinstance(card, DrawnCard):
+            return self.drawn()
+        return card or self._reveal(class_index, pile)
 
     def reveal_again(self, class_index: int) -> Card:
         """Choose a card of a class that was drawn earlier, and may be anywhere by now."""
@@ -162,11 +162,12 @@ class CountedPiles:
         trace = self._trace
         shifts, masks, everything = trace.layout.piles[pile]
         if among is not None:
-            inside = [members <= among for members in trace.layout.abstraction.classes]
-            outside = map(among.isdisjoint, trace.layout.abstraction.classes)
-            if not all(map(or_, inside, outside)):
+            classes = trace.layout.abstraction.classes
+            if not all(cards <= among or cards.isdisjoint(among) for cards in classes):
                 trace.split([among])
-            masks = tuple(map(mul, masks, inside))
+            masks = tuple(
+                mask if cards <= among else 0 for mask, cards in zip(masks, classes, strict=True)
+            )
             everything = sum(masks)
         trace.reads |= everything
         state = trace.state
@@ -217,8 +218,9 @@ def _selections(
     """Yield each way to take some cards from groups of these sizes, with its number of ways."""
     if not wanted:
         yield (), 1
+        return
     left = sum(sizes[start:])
-    for index in range(start, len(sizes) if wanted else 0):
+    for index in range(start, len(sizes)):
         size = sizes[index]
         left -= size
         for taken in range(max(wanted - left, 1), min(size, wanted) + 1):

@@ -25,12 +25,9 @@ from ..._table.runner import Runner
 from ..._view.viewer import Viewer
 from ...errors import TenterhooksError
 from ..question import Question
-from .chain import Context, InDeed, MarkovChain
+from .chain import GroupKey, InDeed, MarkovChain
 from .state import MARKS, UNSET, WHEN_MEASURED, Refinement
 from .watching import may_be_untold, untold_key, uses_a_secret
-
-# A group of states in best play: the index in the plan, the running total, the context and phase.
-GroupKey = tuple[int, Hashable, Context, int]
 
 _UNTOLD = "a card or a die that a rule has not told them of"
 # The most ways for a rule's own luck to fall that are tried, at one wait of a real table.
@@ -59,7 +56,7 @@ class Spectator:
             seen_context: Hashable = context._replace(deed_phase=0), self._seen(context.deed_phase)
         else:
             seen_context = context
-        seen_phase = self._seen(self._chain.packed_phase(phase))
+        seen_phase = self._seen(self._chain.phases.packed[phase])
         seen_position = self._chain.positions.packed[position] & ~self._unseen_keys
         looks = index, tally, seen_context, seen_phase, seen_position
         self._alike[looks].append((key, position, choices))

@@ -19,7 +19,6 @@ import attrs
 from ... import _limits as limits
 from ..._core.deck import empty_deck
 from ..._core.waiting import EndlessHook
-from ..._table.position import ACTIONS
 from ..._terms import DECK
 from ..measures import CUT_OFF
 from . import dice
@@ -27,7 +26,7 @@ from .dice import CERTAIN, DiceQuestion, Weight
 from .play import Shared
 from .state import JUST_DRAWN, UNSET, DrawnCard, Layout, Refinement
 from .tracing import ChanceAnswer, ChanceQuestion, DiceChange, Trace
-from .transitions import ReadSetMemo, Transitions, endless_offer, in_lowest_terms
+from .transitions import TAKE_OFFER_STEPS, ReadSetMemo, Transitions, endless_offer, in_lowest_terms
 from .trees import Learner, Node, Tree
 
 _WORK_OF_A_NODE = 3
@@ -37,7 +36,6 @@ _SUSPICIOUS_DEPTH = 30
 _LONGEST_PERIOD = 6
 # Each throw makes the next dearer, so a step counts as endless once it has made this many.
 _MOST_THROWS = 200
-_TAKE_OFFER = {cls.take_offer for cls in ACTIONS.values()}
 
 
 class StepExplorer:
@@ -117,7 +115,7 @@ class StepExplorer:
                     ends.append((state + self._frozen.bits(dice.frozen(weight)), weight))
                 else:
                     playing[state] = weight
-            taking = [state for state in playing if self._next_step.get(state) in _TAKE_OFFER]
+            taking = [state for state in playing if self._next_step.get(state) in TAKE_OFFER_STEPS]
             if (offers_taken := offers_taken + bool(taking)) > limits.OFFERS_TAKEN:
                 raise endless_offer(self._layout.variables["chosen"].get(taking[0]))
         return ends

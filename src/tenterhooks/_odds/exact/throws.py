@@ -102,8 +102,7 @@ class LazyThrow(Throw):
         Live play runs a test once on each die. Once on each face is the same only if the test does
         not raise, take luck, look at the other dice or change anything.
         """
-        if self._play.trace.signal is not None:
-            raise self._play.trace.signal
+        self._play.trace.check_not_abandoned()
         masks, before = dict.fromkeys(self.types, 0), self._play.progress()
         for die_type in self.types:
             self._play.trace.faces_tried += die_type.sides

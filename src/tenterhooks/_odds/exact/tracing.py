@@ -91,6 +91,10 @@ class Trace:
         self.signal = signal
         raise signal
 
+    def check_not_abandoned(self) -> None:
+        if self.signal is not None:
+            raise self.signal
+
     def read(self, variable: StateVariable) -> Any:
         if not self.written & variable.mask:
             self.reads |= variable.mask
@@ -138,8 +142,7 @@ class Trace:
         members = self.layout.members[class_index]
         if len(members) == 1:
             return members[0]
-        if self.signal is not None:
-            raise self.signal
+        self.check_not_abandoned()
         if self.cards_shown == len(self.cards):
             self.cards.append(
                 CardChoice(class_index, [card for card in members if card not in besides])
@@ -151,8 +154,7 @@ class Trace:
         return choice.cards[choice.tried]
 
     def _answer(self, subject: Hashable, question: Callable[[], ChanceQuestion]) -> Any:
-        if self.signal is not None:
-            raise self.signal
+        self.check_not_abandoned()
         if self.asked >= len(self.answers):
             if self._answer_the_rest is None:
                 self.interrupt(Unanswered(question()))

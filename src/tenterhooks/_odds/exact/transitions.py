@@ -7,7 +7,7 @@ to. So one memo entry serves every state that agrees on the bits that the step r
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from math import gcd, lcm
 from typing import NamedTuple, TypeVar
 
@@ -28,6 +28,7 @@ class Transitions(NamedTuple):
     changes: dict[int, int]
 
 
+TAKE_OFFER_STEPS = {cls.take_offer for cls in ACTIONS.values()}
 _NO_CHANGE = Transitions(1, {0: 1})
 # The most random steps in a row that are followed. Each takes two levels of Python's stack.
 _DEEPEST = 3 * limits.OFFERS_TAKEN
@@ -74,21 +75,20 @@ class ReadSetMemo(dict[int, dict[tuple[Hashable, int], tuple[int, T]]]):
 class Composer:
     """Composes the transitions of single steps, from a state up to the next checkpoint.
 
-    A checkpoint is a step before which the chain merges equal states. Each has a mask of the
-    variables to drop there, so that more states are equal.
+    A checkpoint is a step before which the chain merges equal states.
     """
 
     def __init__(
         self,
         step: Callable[[int], tuple[int, Transitions]],
-        checkpoints: Mapping[Hashable, int],
+        checkpoints: Iterable[Hashable],
         layout: Layout,
         budget: Budget,
     ) -> None:
         steps = layout.variables["step"]
         self._take_step, self._step_mask, self._budget = step, steps.mask, budget
-        self._checkpoints = {steps.bits(first): dropped for first, dropped in checkpoints.items()}
-        self._take_offer = {steps.bits(cls.take_offer) for cls in ACTIONS.values()}
+        self._checkpoints = set(map(steps.bits, checkpoints))
+        self._take_offer = set(map(steps.bits, TAKE_OFFER_STEPS))
         self._chosen, self._last_choice = layout.variables["chosen"], 0
         # By first step: the memos of sequences of steps with no chance in them, and of all others.
         self._certain: dict[int, ReadSetMemo[tuple[int, int]]] = defaultdict(ReadSetMemo)
@@ -112,14 +112,13 @@ class Composer:
     def _while_certain(self, state: int) -> tuple[int, tuple[int, int]]:
         """Go on until a checkpoint or chance. Return the reads, the change and the offers taken."""
         start, reads, taken = state, self._step_mask, 0
-        while (step := state & self._step_mask) not in self._checkpoints:
+        while state & self._step_mask not in self._checkpoints:
             read, (total, changes) = self._take_step(state)
             if total > 1:
-                return reads, (state - start, taken)
+                break
             taken = self._count_offer(state, taken)
             reads, state = reads | read, state + next(iter(changes))
-        dropped = self._checkpoints[step]
-        return reads | dropped, (state - (state & dropped) - start, taken)
+        return reads, (state - start, taken)
 
     def _branch(self, state: int, offers_taken: int, depth: int) -> tuple[int, Transitions]:
         """Take one step, and follow each of its branches to the next checkpoint."""

@@ -22,7 +22,7 @@ from ..measures import Skipped
 from . import dice
 from .piles import RandomMove
 from .play import TracedPlay, refuse_events, stand_ins
-from .state import PHASE_BITS, UNSET, WHEN_MEASURED, Real
+from .state import PHASE_MASK, UNSET, WHEN_MEASURED, Real
 from .throws import LazyDice, Thrown
 from .tracing import ChanceAnswer
 
@@ -62,8 +62,9 @@ class Made(NamedTuple):
 
     kind: type[Action]
     fields: tuple[tuple[str, Any], ...]
-    # Its dice, until they join the deed's weight. After that, the prefix of their slots.
-    dice: dice.Frozen | str = ""
+    # Its dice, until they join the deed's weight. After that, the prefix of their slots there.
+    dice: dice.Frozen | None = None
+    prefix: str = ""
 
 
 class WaitingPlay(TracedPlay):
@@ -76,6 +77,8 @@ class WaitingPlay(TracedPlay):
     _replies: tuple[Hashable, ...] = ()
     # How many of those stretches have been run again so far, and what they read at first.
     _repeated = _earlier_reads = 0
+    # The masks of what resuming has read of the real state, and of the variables that it cleared.
+    _real_reads = _taken_out = 0
 
     def begin(self, step: Any) -> None:
         self._step, self._real_state = step, self.trace.state
@@ -113,10 +116,10 @@ class WaitingPlay(TracedPlay):
         reply = self._wait(checked_call(self.rules, call))
         if isinstance(reply, Skipped):
             raise reply.kind(reply.reason, rule=reply.rule, player=reply.player)
-        if reply.dice:
+        if reply.dice is not None:
             prefix = f"made {self._repeated} "
             self.trace.change_dice(dice.with_frozen, prefix, reply.dice)
-            reply = reply._replace(dice=prefix)
+            reply = reply._replace(dice=None, prefix=prefix)
             self.made_dice += [
                 LazyDice(self, prefix + name, value.types)
                 for name, value in reply.fields
@@ -132,13 +135,12 @@ class WaitingPlay(TracedPlay):
             return made.action
         action = object.__new__(_FINISHED[made.kind])
         action.play, action.fields = self, {"offers": (), **dict(made.fields)}
-        action.prefix, action.seen = made.dice, {}
+        action.prefix, action.seen = made.prefix, {}
         return action
 
     def _wait(self, making: Request | None) -> Any:
         trace = self.trace
-        if trace.signal is not None:
-            raise trace.signal
+        trace.check_not_abandoned()
         self.show_dice()
         # Only a deed whose very first pull or roll is refused can still be refused as a whole.
         can_refuse = making is not None and not self._repeated and self.piles.defers_no_luck
@@ -153,7 +155,7 @@ class WaitingPlay(TracedPlay):
             self.write("making", making)
         trace.reads |= trace.written  # The rollback depends on their old values.
         # Adding this restores the position, and leaves the phase alone.
-        rollback = ((self._real_state >> PHASE_BITS) - (trace.state >> PHASE_BITS)) << PHASE_BITS
+        rollback = (self._real_state & ~PHASE_MASK) - (trace.state & ~PHASE_MASK)
         self.suspension = Suspension(
             trace.state,
             self.piles.deferred,
