@@ -184,7 +184,7 @@ def _while_open() -> Iterator[None]:
     "Take an offer, or answer a prompt. Its number alone works too.",
 )
 def _choose(speaker: Speaker, words: str) -> Said:
-    words = with_luck_marked(with_offer_id(words, _own_offers(speaker), speaker))
+    words = with_offer_id(words, _own_offers(speaker), speaker) or with_luck_marked(words)
     parser = _parser(speaker, "choose", words)
     named = parser.take(r"(?:\s*(?!(?:drew|rolled)\b)[\w'’♠♥♦♣-]+)+")
     luck = _typed_luck(parser)
@@ -236,7 +236,7 @@ def _offer_meant(typed: str, speaker: Speaker) -> str:
     listed = ", ".join(
         f"choose {at} ({offer_label(offer, seen)})" for at, offer in numbered.items()
     )
-    stand = " or stand" * seen["can_stand"]
+    stand = " or stand" if seen["can_stand"] else ""
     raise InputError(f"{checks.show(typed)} does not pick out one choice. Type {listed}{stand}.")
 
 
@@ -249,7 +249,7 @@ def _stand(speaker: Speaker, words: str) -> Said:
 
 
 def deeds_of(rules: Rules) -> dict[str, str]:
-    """Map each deed worth listing to its rule: those that it declares, or else its own name."""
+    """Map each deed to its rule. A rule's own name is left out if it declares other deeds."""
     return {
         deed: rule
         for deed, rule in rules.deeds.items()
@@ -299,7 +299,8 @@ def _join(speaker: Speaker, words: str) -> Said:
         raise IllegalActionError(f"{speaker.name(player)} is at the table already.")
     speaker.table.join(player)
     is_short = misses_a_deal(_changed(speaker).after, speaker.table.players[-1])
-    return [f"{speaker.name(player)} joins{', and has no cards until the next reset' * is_short}."]
+    short = ", and has no cards until the next reset" if is_short else ""
+    return [f"{speaker.name(player)} joins{short}."]
 
 
 def _newcomer(speaker: Speaker, words: str) -> str:
@@ -462,13 +463,13 @@ def _set(speaker: Speaker, words: str) -> Said:
     if not found:
         hint = checks.nearest(typed, {key for _, key in counters.values()})
         raise InputError(f"No counter is called {checks.show(typed)}. {hint}")
-    player = parser.seated() if parser.take(r"(?:for\s)?(?=\s*[^\s#]+\s+[^\s#])") else None
+    rule, key = found[0]
+    has_two_more_words = parser.take(r"(?:for\s)?(?=\s*[^\s#]+\s+[^\s#])")
+    player = parser.seated() if has_two_more_words else None
     parser.take(r"to\s|=")
-    holds_a_player = (
-        type(speaker.table.memory(found[0][0], player=player).get(found[0][1])) is Player
-    )
+    holds_a_player = type(speaker.table.memory(rule, player=player).get(key)) is Player
     value, note = (holds_a_player and parser.seated()) or parser.value(), _note(parser)
-    speaker.table.set_counter(*found[0], value, player=player, note=note)
+    speaker.table.set_counter(rule, key, value, player=player, note=note)
     return _tell_result(speaker)
 
 
@@ -549,12 +550,12 @@ def _advise(speaker: Speaker, words: str) -> Said:
             if pulls == tries[-1]:
                 raise
     # Standing wins a tie, as it costs nothing. Equal answers to a prompt get no such advice.
-    best = min(reversed(means) if None in means else means, key=means.__getitem__)
+    best = min(means, key=lambda offer: (means[offer], offer is not None))
     has_best = None in means or len(set(means.values())) > 1
     lines = [
         f"Failures to expect in this and {checks.counted(pulls, 'more pull')}, with best play:"
     ]
     for offer, mean in means.items():
         typed = "stand" if offer is None else f"choose {_number_of(speaker, offer)}"
-        lines.append(f"  {typed}: {mean:.3f}{' (best)' * (has_best and offer is best)}")
+        lines.append(f"  {typed}: {mean:.3f}{' (best)' if has_best and offer is best else ''}")
     return _for_the_host(speaker, *lines)

@@ -57,8 +57,8 @@ def with_luck_marked(choice: str) -> str:
     return choice
 
 
-def with_offer_id(choice: str, offers: Iterable[Data], speaker: Speaker) -> str:
-    """If a choice starts with an offer's whole name or label, put that offer's id in its place.
+def with_offer_id(choice: str, offers: Iterable[Data], speaker: Speaker) -> str | None:
+    """If a choice starts with an offer's whole name or label, return it with that offer's id.
 
     Otherwise the end of "Player 2" or "At random" would be read as what comes after a choice.
     """
@@ -75,7 +75,7 @@ def with_offer_id(choice: str, offers: Iterable[Data], speaker: Speaker) -> str:
             marked = with_luck_marked(" ".join([*ids, *words[at:]]))
             if re.fullmatch(rf"(?i)\w+{AFTER_A_CHOICE}", marked):
                 return marked
-    return choice
+    return None
 
 
 class ChatParser(Parser):

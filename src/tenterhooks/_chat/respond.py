@@ -129,7 +129,7 @@ def _reason(speaker: Speaker, error: TenterhooksError, for_authors: bool) -> str
     if not is_broken:
         return message_for(error, _REMEDIES)
     fault = f'The rule "{error.rule}" has a fault, so nothing was done.'
-    way_out = " If no answer works, the host can undo." * bool(speaker.table.pending)
+    way_out = " If no answer works, the host can undo." if speaker.table.pending else ""
     return (str(error) if for_authors else fault) + way_out
 
 
@@ -194,7 +194,7 @@ def _command_in(speaker: Speaker, text: str) -> tuple[str, str] | None:
 
 def _is_a_choice(speaker: Speaker, waiting: Data, text: str) -> bool:
     """Recognise a choice by its number, or an answer by its name or its label."""
-    if waiting["prompt"] and with_offer_id(text, waiting["offers"], speaker) != text:
+    if waiting["prompt"] and with_offer_id(text, waiting["offers"], speaker):
         return True
     numbered = re.fullmatch(rf"(?i)\d+{AFTER_A_CHOICE}", with_luck_marked(as_card(text)))
     return bool(numbered) and not waiting["needs"]
@@ -203,7 +203,7 @@ def _is_a_choice(speaker: Speaker, waiting: Data, text: str) -> bool:
 def _no_such_command(speaker: Speaker, typed: str) -> str:
     fault = f"No command is called {checks.show(typed)}."
     if waiting := speaker.waiting():
-        decline = " To decline, type stand." * waiting["can_stand"]
+        decline = " To decline, type stand." if waiting["can_stand"] else ""
         return f"{fault} To choose, type a number.{decline}"
     allowed = [*commands.deeds_of(speaker.table.rules)] + [
         name for name, command in COMMANDS.items() if command.usage_for(speaker)

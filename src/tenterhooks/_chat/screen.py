@@ -67,17 +67,21 @@ def _cards(view: Data) -> dict[str, CardData]:
         name for result in results if result["needs"] for name in result["needs"].get("among", ())
     ]
     names += [name for cards in view["face_up"].values() for name in cards]
-    values = [counter["value"] for counter in view["counters"]]
-    for value in values:  # The list grows as we go, to reach values inside others.
-        values += (
-            value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-        )
+    names += _texts_in([counter["value"] for counter in view["counters"]])
     cards = {}
-    for name in filter(lambda name: isinstance(name, str), [*names, *values]):
+    for name in names:
         with contextlib.suppress(InputError):
             if str(card := Card.parse(name)) == name:
                 cards[name] = card_data(card)
     return cards
+
+
+def _texts_in(value: object) -> list[str]:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return [text for item in value for text in _texts_in(item)]
+    return [value] if isinstance(value, str) else []
 
 
 def card_data(card: Card) -> CardData:
@@ -125,7 +129,9 @@ def _buttons(speaker: Speaker, deeds: list[Offer]) -> list[Button]:
         with contextlib.suppress(TenterhooksError):
             attempt()
             buttons.append(button)
-    return buttons + [speaker.button("Undo", "undo", "undo")] * (speaker.is_host and table.can_undo)
+    if speaker.is_host and table.can_undo:
+        buttons.append(speaker.button("Undo", "undo", "undo"))
+    return buttons
 
 
 def _forms(speaker: Speaker, deeds: list[Offer]) -> dict[str, Schema]:

@@ -22,7 +22,7 @@ from .._table.call import Call, vocabulary, with_options
 from .._table.change import Change
 from .._table.choices import may_stand
 from .._table.notation import Vocabulary
-from .._table.position import open_deeds, seating
+from .._table.position import open_deeds
 from .._table.seen import result_seen
 from .._table.table import Table
 from .._view.viewer import HOST, Data, Viewer
@@ -68,6 +68,10 @@ class Speaker:
         """Their name as it is seated. Case matters here, so that "ann" cannot pass for "Ann"."""
         return None if self.by is None else checks.seat_of(self.by, self.table.players)
 
+    @property
+    def _known_players(self) -> tuple[str, ...]:
+        return position_of(self.table).turn.known_players
+
     def display_name(self, player: str) -> str:
         return (
             checks.without_direction_marks(str(self.names.get(player) or ""))[: limits.NAME_LENGTH]
@@ -80,7 +84,7 @@ class Speaker:
             return player
         if (turn := position_of(self.table).turn) is not self._named_at:
             self._named_at, self._namesakes = turn, {HOST: {HOST}}
-            for other in (*turn.players, *turn.out):
+            for other in turn.known_players:
                 for spelling in (other, self.display_name(other)):
                     self._namesakes.setdefault(spelling, set()).add(other)
         return f"{shown} ({player})" if self._namesakes.get(shown, set()) - {player} else shown
@@ -88,7 +92,7 @@ class Speaker:
     @property
     def viewer(self) -> Viewer:
         """A player who is out still sees their own secrets."""
-        player = self.by and checks.seat_of(self.by, seating(position_of(self.table)).players)
+        player = self.by and checks.seat_of(self.by, self._known_players)
         return Viewer(self.table.rules.visibility, player or None, self.is_host, self.name)
 
     @property
@@ -147,13 +151,11 @@ class Speaker:
         return found
 
     def vocabulary(self) -> Vocabulary:
-        return vocabulary(
-            self.spellings(seating(position_of(self.table)).players), self.table.rules
-        )
+        return vocabulary(self.spellings(self._known_players), self.table.rules)
 
     def with_ids(self, call: Call) -> Call:
         """Read the display names that a form puts in a call as the players that they stand for."""
-        players = seating(position_of(self.table)).players
+        players = self._known_players
         ids = {player: player for player in players} | {
             self.name(player): player for player in players
         }

@@ -7,7 +7,7 @@ from .._table.change import Change
 from .._table.position import Position
 from .._table.seen import result_seen
 from .._view.viewer import Data, Viewer
-from .._view.wording import describe, describe_waiting, is_waiting, listed_label, sentences
+from .._view.wording import describe, describe_waiting, listed_label, sentences
 from . import real
 from .speaker import Speaker
 
@@ -63,7 +63,7 @@ def what_waits(speaker: Speaker, viewer: Viewer) -> list[str]:
 def what_next(speaker: Speaker, viewer: Viewer) -> list[str]:
     """List the choices that a result waits for, or ask for real cards or dice, and say whose."""
     seen = speaker.waiting(viewer)
-    if seen is None or not is_waiting(seen):
+    if seen is None:
         return []
     if not seen["offers"]:
         return [describe_waiting(seen), "To see a private choice, type status."]
@@ -73,11 +73,16 @@ def what_next(speaker: Speaker, viewer: Viewer) -> list[str]:
         lines = [
             f"  choose {key}: {listed_label(offer, seen)}" for key, offer in numbered(seen).items()
         ]
-    return [*lines, *["  stand"] * seen["can_stand"], describe_waiting(seen)]
+    if seen["can_stand"]:
+        lines.append("  stand")
+    return [*lines, describe_waiting(seen)]
 
 
 def numbered(result: Data | None) -> dict[str, Data]:
-    """Key a view's offers by what to type: 1, 2 and so on, unless a number could mean more."""
+    """Key a view's offers by what to type, which is usually 1, 2 and so on.
+
+    If the answers are themselves numbers, they are keyed by name, so that 2 picks the answer "2".
+    """
     if result is None:
         return {}
     offers = result["offers"]

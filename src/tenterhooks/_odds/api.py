@@ -114,7 +114,8 @@ def advise(
         raise IllegalActionError("No result is waiting, so there is no choice to advise on.")
     means = {}
     answers: list[tuple[int | None, Offer | None]] = [*enumerate(waiting.offers)]
-    answers += [(None, None)] * (waiting.prompt is None)
+    if waiting.prompt is None:
+        answers.append((None, None))
     for turn, (place, offer) in enumerate(answers):
 
         def part(done: int, places: int, turn: int = turn) -> None:

@@ -231,7 +231,7 @@ class PullOdds(render.PlanOdds):
 
     def _summary(self) -> dict[str, str]:
         pulls, median, whole = len(self.failure), self.median_first_failure, self._whole_game
-        mean = "at least " * bool(self.no_failure) + render.number(self._mean_first_floor())
+        mean = ("at least " if self.no_failure else "") + render.number(self._mean_first_floor())
         if whole is not None:
             median, average = whole.quantile(0.5), whole._mean()
             mean = "none, as it may never come" if average is None else whole._written(average, 1)

@@ -225,7 +225,7 @@ class Distribution(render.PlanOdds, Mapping[Any, Ratio]):
         return self._chance(ratio.sum_of_chances(shares, self.games))
 
     def _written(self, mean: RawRatio, places: int = 2) -> str:
-        return "about " * bool(self._unfinished.numerator) + render.number(mean, places)
+        return ("about " if self._unfinished.numerator else "") + render.number(mean, places)
 
     def _mean(self) -> RawRatio | None:
         if all(isinstance(value, numbers.Real) for value in self):
@@ -313,7 +313,8 @@ def side_by_side(sides: Mapping[str, Distribution]) -> render.TextTable:
     means = {side: mean for side, odds in sides.items() if (mean := odds._mean())}
     told = ", ".join(f"{sides[side]._written(mean)} ({side})" for side, mean in means.items())
     header = [first._label, *(f"chance {side}" for side in sides)]
-    notes = [f"mean: {told}"] * bool(means)
-    notes += [f"the likeliest {len(every)} of {count:,} values are shown"] * (len(every) < count)
+    notes = [f"mean: {told}"] if means else []
+    if len(every) < count:
+        notes.append(f"the likeliest {len(every)} of {count:,} values are shown")
     notes += (note for side, odds in sides.items() for note in odds._skip_notes(side))
     return render.TextTable(render.titles(sides), header, rows, notes)

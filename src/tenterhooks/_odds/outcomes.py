@@ -205,6 +205,6 @@ def rolls_side_by_side(title: str, sides: Mapping[str, RollTable]) -> render.Tex
         for roll in next(iter(sides.values()))
     ]
     undecided = any(None in table.values() for table in sides.values())
-    notes = ['"-": the roll is refused, or no die would be left and no rule decides'] * undecided
+    note = '"-": the roll is refused, or no die would be left and no rule decides'
     header = ["dice", "Cut", *(f"{name} {side}".strip() for name, side in columns)]
-    return render.TextTable(title, header, rows, notes)
+    return render.TextTable(title, header, rows, [note] if undecided else [])

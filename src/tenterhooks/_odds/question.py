@@ -205,7 +205,7 @@ class Question(NamedTuple):
             count = checks.whole(over, "The number of pulls", least, LONGEST_PLAN)
             pull = Call.pull()
             first = int(bool(count) and waiting is not None and waiting.kind == pull.kind)
-            items = [PlanItem(None, first or None)] * (waiting is not None)
+            items = [] if waiting is None else [PlanItem(None, first or None)]
             items += [PlanItem(pull, place) for place in range(first + 1, count + 1)]
             return self._replace(plan=tuple(items))
         checked = functools.cache(self._checked)
@@ -219,7 +219,7 @@ class Question(NamedTuple):
             checked(call) if isinstance(call, str) else self._checked(call)
             for call in checks.several(given, "A plan", LONGEST_PLAN)
         )
-        items = [PlanItem(None, 0)] * (waiting is not None)
+        items = [] if waiting is None else [PlanItem(None, 0)]
         return self._replace(plan=(*items, *(PlanItem(c, at) for at, c in enumerate(calls, 1))))
 
     def over_roll(
@@ -264,8 +264,8 @@ class Question(NamedTuple):
             plan = checks.counted(self.places, "call" if len(calls) > 1 else "pull")
         if self.cycle:
             cycle = "; ".join(str(item.call) for item in self.plan[-self.cycle :][:5])
-            plan = f"{cycle}{'; ...' * (self.cycle > 5)}, again and again"
-        waits = "The result that waits, then " * (PlanItem(None, 0) in self.plan[:1])
+            plan = f"{cycle}{'; ...' if self.cycle > 5 else ''}, again and again"
+        waits = "The result that waits, then " if PlanItem(None, 0) in self.plan[:1] else ""
         return f"{waits}{plan}; {self.about_table()}"
 
     def about_roll(self) -> str:
@@ -274,7 +274,8 @@ class Question(NamedTuple):
             return f"The roll that waits; {self.rules}{policy}"
         options = "".join(f", {key} {value!r}" for key, value in call.options.items())
         whose = f" for {checks.CALLED.get()(call.player)}" if call.player else ""
-        policy *= "offer_on_roll" in self.rules.hooks
+        if "offer_on_roll" not in self.rules.hooks:
+            policy = ""
         return (
             f"{pool_and_cut(int(call.pool), call.cut.dice)}{options}{whose}; {self.rules}{policy}"
         )

@@ -42,7 +42,7 @@ def send(
     reply = public.private if looking and public.private else public
     has_more = reply.private is not None
     if speaker.change is None:
-        lines = [reply.text, *["Look as the host to see more."] * has_more]
+        lines = [reply.text, "Look as the host to see more."] if has_more else [reply.text]
     else:  # The table shows a result, what waits, and which real cards to move.
         lines = reply.text.splitlines()[:1] if reply.result is None else []
     return {"ok": reply.ok, "text": "\n".join(lines)}, speaker.change

@@ -125,7 +125,8 @@ class Call(Request):
         }[self.kind]
         if who and not tight:
             words += ["by", who]
-        words += ["secretly"] * self.secret
+        if self.secret:
+            words.append("secretly")
         if self.drew is not None:
             words += ["drew", ", ".join(map(str, each_card(self.drew)))]
         if self.rolled is not None:

@@ -87,9 +87,9 @@ class SeededChance:
         return numbers
 
 
-def other_luck(attempt: int = 0) -> SeededChance:
+def other_luck() -> SeededChance:
     """Make luck for trying something out, which says nothing of any table's."""
-    return SeededChance("", str(attempt))
+    return SeededChance("", "0")
 
 
 @functools.cache

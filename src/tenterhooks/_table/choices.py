@@ -42,6 +42,7 @@ def find_offer(choice: object, offers: tuple[Offer, ...], by: str | None = None)
 
 
 def check_theirs(player: str | None, owner: str | None) -> None:
+    """Refuse a player another's choice. The host, or a caller who names nobody, may make any."""
     if player not in (None, HOST) and owner not in (None, player):
         raise IllegalActionError(f"That choice is for {quoted_person(str(owner))}.", player=owner)
 
@@ -54,3 +55,9 @@ def may_stand(waiting: Action, now: Position) -> tuple[str, ...]:
     # No player may decline an offer that is put to the host.
     acting = None if HOST in addressed else innermost(waiting).player
     return tuple(dict.fromkeys(filter(None, (acting, *addressed))))
+
+
+def check_may_stand(player: str | None, waiting: Action, now: Position) -> None:
+    if player not in may_stand(waiting, now):
+        owners = [offer.player for offer in waiting.offers if offer.player]
+        check_theirs(player, owners[0] if owners else HOST)

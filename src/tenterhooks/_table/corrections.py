@@ -13,6 +13,7 @@ from .._core.cards import Card
 from .._core.deck import own_pile, shared_name
 from .._core.events import Event
 from .._core.game import NO_ACTION
+from .._core.play import Key
 from .._player import Player, as_plain_text, players_in, with_players_replaced, with_text_replaced
 from .._rules.declaration import Declaration, declaration, plain
 from .._rules.named_players import check_named_players, named_by, with_players_renamed
@@ -22,9 +23,11 @@ from .._view.values import as_json, in_words
 from .._view.viewer import HOST
 from ..errors import IllegalActionError, InputError, InputTypeError, TenterhooksError
 from .chance import SeededChance
+from .live import LivePlay
 from .memory import decode, encode
 from .piles import Piles
 from .position import Position, as_players, bare, set_up
+from .turn import nobody_is_seated
 
 Corrected = tuple[Position, Sequence[Event]]
 
@@ -71,52 +74,52 @@ def set_counter(now: Position, rule: str, key: str, value: object, name: str | N
             f'"{rule}" shows or hides no counter {checks.show(key)}. {hint}', rule=rule
         )
     player = None if name is None else now.turn.seated(name)
-    kept = {
-        whose: decode(text)
-        for (its_rule, whose, its_key), text in now.memory.items()
-        if (its_rule, its_key) == (rule, key)
-    }
     if value is None:
         play.memory = {at: text for at, text in now.memory.items() if at != (rule, player, key)}
     else:
-        checks.small(value, "A counter", limits.MEMORY_DEPTH, limits.MEMORY_LENGTH)
-        if players_in(list(kept.values())):  # A counter that holds players goes on holding them.
-            known = (*now.turn.players, *now.turn.out)
-            value = with_text_replaced(value, lambda text: checks.seat_of(text, known) or text)
-        _check_fits(
-            rule,
-            key,
-            as_plain_text(value),
-            player,
-            {whose: as_plain_text(held) for whose, held in kept.items()},
-        )
+        value = _as_counter(now, (rule, player, key), value)
         play.remember((rule, player, key), value)
-    shown = checks.printable(in_words(as_json(plain(value))))[: limits.NOTE_LENGTH].strip()
-    told: str | int = "none" if checks.is_blank(shown) else shown
-    if type(value) is Player or (type(value) is int and abs(value) <= limits.REPORT):
-        told = value
     audience = (player or HOST) if key in declared.hides else None
     play.record("remembered", rule, value=key, player=player)
-    play.record("counter-set", rule, value=told, player=audience)
+    play.record("counter-set", rule, value=_for_an_event(value), player=audience)
     return now.after(play), play.events
+
+
+def _for_an_event(value: object) -> str | int:
+    """Give a counter's value as a player, a small whole number, or else a line of text."""
+    if type(value) is Player or (type(value) is int and abs(value) <= limits.REPORT):
+        return value
+    text = checks.printable(in_words(as_json(plain(value))))[: limits.NOTE_LENGTH].strip()
+    return "none" if checks.is_blank(text) else text
 
 
 def counter_keys(declared: Declaration) -> list[str]:
     return [key for key in (*declared.shows, *declared.hides) if key not in declared.piles]
 
 
-def _check_fits(
-    rule: str, key: str, value: object, player: str | None, kept: dict[str | None, object]
-) -> None:
+def _as_counter(now: Position, counter: Key, value: object) -> object:
     """Refuse a value that is unlike those already kept, as it would only break the rule later."""
+    checks.small(value, "A counter", limits.MEMORY_DEPTH, limits.MEMORY_LENGTH)
+    rule, player, key = counter
+    kept = {
+        whose: decode(text)
+        for (its_rule, whose, its_key), text in now.memory.items()
+        if (its_rule, its_key) == (rule, key)
+    }
     way_out = "If that is a mistake, set it to none first."
     if kept and player not in kept and (player is None or set(kept) == {None}):
         whose = "kept for each player. Say whose" if player is None else "the whole table's"
         raise InputError(f'"{key}" is {whose}. {way_out}', rule=rule)
-    types = {type(held) for held in kept.values() if held is not None}
-    if types and type(value) not in types and not (type(value) is int and float in types):
+    types = {type(as_plain_text(held)) for held in kept.values() if held is not None}
+    given = type(as_plain_text(value))
+    if types and given not in types and not (given is int and float in types):
         fault = f'"{key}" cannot be {checks.show(value)}: it holds another type.'
         raise InputTypeError(f"{fault} {way_out}", rule=rule)
+    if not players_in(list(kept.values())):
+        return value
+    # A counter that holds players goes on holding them.
+    known = now.turn.known_players
+    return with_text_replaced(value, lambda text: checks.seat_of(text, known) or text)
 
 
 def rename(now: Position, name: str, new_name: object) -> Corrected:
@@ -153,7 +156,8 @@ def _has_both_keys(value: object, *keys: str) -> bool:
 
 
 def reset(now: Position, luck: SeededChance) -> Corrected:
-    now.turn.named_or_next(None)
+    if not now.turn.players:
+        raise nobody_is_seated()
     check_named_players((now.rules.by_name[name] for name in now.lobby or ()), now.turn.players)
     turn = now.turn._replace(next_seat=0, earlier_pulls=now.turn.pulls, out=(), had_own_luck=())
     cleared = now._replace(turn=turn, memory={}, lobby=None)
@@ -171,27 +175,9 @@ def change_rules(now: Position, new: Rules, luck: SeededChance) -> Corrected:
     memory = {key: text for key, text in now.memory.items() if key[0] in staying}
     changed = now._replace(rules=new, piles=Piles(new.pack), memory=memory)
     play = changed.live(luck)
-    for name in dict.fromkeys([*old.by_name, *new.by_name]):
-        if name not in staying:
-            play.record("rule-on" if name in coming else "rule-off", None, value=name)
-        elif old.by_name[name] != new.by_name[name]:
-            play.record("rule-changed", None, value=name)
-            if name not in (now.lobby or ()) and _sets_up_differently(changed, old.by_name[name]):
-                play.record("awaits-reset", None, value=name)
-    if old.fail_on != new.fail_on:
-        play.record("rule-changed", None, value="fail_on")
-
+    _record_differences(old, changed, play)
     kept_piles = {*CORE_PILES, *(pile for name in staying for pile in new.declared[name].piles)}
-    for pile, cards in now.piles.contents().items():
-        if gone := tuple(card for card in cards if card not in new.pack.index_of):
-            play.record("withdrawn", None, gone, from_pile=pile)
-        cards = tuple(card for card in cards if card in new.pack.index_of)
-        if shared_name(pile) in kept_piles:
-            play.piles = play.piles.moved(cards, pile)
-        elif cards:
-            play.record("moved", None, cards, from_pile=pile, to_pile=DECK)
-    if added := tuple(card for card in new.pack.cards if card not in old.pack.index_of):
-        play.record("added", None, added, to_pile=DECK)
+    _carry_cards_over(now.piles, kept_piles, play)
     if now.lobby is None and now.turn.players:
         # An option may go on naming someone who has left since it was set.
         named_before = players_in([named_by(rule) for rule in old])
@@ -199,6 +185,35 @@ def change_rules(now: Position, new: Rules, luck: SeededChance) -> Corrected:
         return set_up(changed, play, coming), play.events
     lobby = tuple(name for name in new.order if name in coming or name in (now.lobby or ()))
     return changed.after(play)._replace(lobby=lobby), play.events
+
+
+def _record_differences(old: Rules, changed: Position, play: LivePlay) -> None:
+    new = changed.rules
+    for name in dict.fromkeys([*old.by_name, *new.by_name]):
+        if name not in old or name not in new:
+            play.record("rule-on" if name in new else "rule-off", None, value=name)
+        elif old.by_name[name] != new.by_name[name]:
+            play.record("rule-changed", None, value=name)
+            is_set_up = name not in (changed.lobby or ())
+            if is_set_up and _sets_up_differently(changed, old.by_name[name]):
+                play.record("awaits-reset", None, value=name)
+    if old.fail_on != new.fail_on:
+        play.record("rule-changed", None, value="fail_on")
+
+
+def _carry_cards_over(old: Piles, kept_piles: set[str], play: LivePlay) -> None:
+    """Starting from a whole deck, put each card back in its pile if both are still in the game."""
+    pack = play.piles.pack
+    for pile, cards in old.contents().items():
+        if gone := tuple(card for card in cards if card not in pack.index_of):
+            play.record("withdrawn", None, gone, from_pile=pile)
+        cards = tuple(card for card in cards if card in pack.index_of)
+        if shared_name(pile) in kept_piles:
+            play.piles = play.piles.moved(cards, pile)
+        elif cards:
+            play.record("moved", None, cards, from_pile=pile, to_pile=DECK)
+    if added := tuple(card for card in pack.cards if card not in old.pack.index_of):
+        play.record("added", None, added, to_pile=DECK)
 
 
 def _sets_up_differently(now: Position, old_rule: object) -> bool:

@@ -31,9 +31,13 @@ _NUMBER = r"\d{1,9}(?!\d)"
 _WHOLE_WORD = r"(?![\w.-])"
 # "dice" with a value after it is an option of that name.
 _DICE = r"\s*(?:d6|d\s+6|d|dic?e(?!\s*[:=]|\s+-?\d))"
+# "4", "4d", "4d6" or "4 dice". A Cut may follow with no space, as in "4c2".
 _POOL = rf"({_NUMBER})(?:{_DICE})?(?=[\s#\[]|c(?:ut)?[\s:=]*\d|$)"
+# "cut 2", "cut=2" or "c2".
 _CUT = rf"c(?:ut)?\s*[:=]?\s*({_NUMBER})(?=[\s#\[]|$)"
+# "#" anywhere, "//" at the start of a word, or "!" as a word of its own.
 _NOTE = r"(?:#|(?<!\S)//|(?<!\S)!(?=\s+\S))(.*)"
+# An option, as in "thorns", or with its rule, as in "thorns.thorns".
 _KEY = r"[^\W\d][\w-]*(?:\.[^\W\d][\w-]*)?"
 _QUOTED = r""""((?:[^"\\]|\\.)*)"|“([^”]*)”|'([^']*)'(?!\w)|‘([^’]*)’"""
 _DEEPEST_LIST = 10
@@ -105,7 +109,11 @@ class Parser:
         return self.clauses({"kind": "roll", "pool": self._pool(int(size[1]))})
 
     def clauses(self, parts: dict[str, Any]) -> dict[str, Any]:
-        """Parse everything after the verb, in any order, into ``parts``."""
+        """Parse everything after the verb, in any order, into ``parts``.
+
+        Its ``kind`` says which clauses are allowed besides a note. That is a kind of call, or else
+        "choice" for real cards and dice, "rule" for a rule's options, or "name" or "nothing".
+        """
         kind = parts["kind"]
         while not self.done():
             if note := self.take(_NOTE):

@@ -75,8 +75,8 @@ class Seats(NamedTuple):
 
 
 def seating(now: Position) -> Seats:
-    """Return what is needed to read a call. Those who are out are named, so as to be called out."""
-    return Seats(now.turn.players + now.turn.out, now.rules)
+    """Return what is needed to read a call. It has those who are out, so errors can say so."""
+    return Seats(now.turn.known_players, now.rules)
 
 
 def with_hint(error: NoDiceError) -> NoDiceError:

@@ -71,13 +71,13 @@ class TableState:
     real: tuple[RealKind, ...] = ()
     # How often the table has changed. An undo is a change too, so no number comes twice.
     revision: int = 0
-    # The salt for a new move, and the moves that have just been undone, the earliest move last.
+    # The salt for a new move, and a stack of undone moves, with the next to repeat on top.
     salt: str = ""
     undone: tuple[Played, ...] = ()
     # How often a result has waited, for offers' ids.
     times_waited: int = 0
-    # The most offers that the latest action had open together, or the limit if that may be secret.
-    # A chat uses it to recognise a late choice.
+    # The most offers that the latest action had open together, for a chat to recognise a late
+    # choice. If the true count could give away a secret, it is ``limits.OFFERS_AT_ONCE``.
     recent_offers: int = 0
     # This one is not saved.
     last_change: Change | None = None
@@ -105,7 +105,7 @@ class TableState:
     def set_up_luck(self) -> SeededChance:
         """Give the luck for a set-up now. No earlier set-up has used it."""
         turn = self.now.turn
-        # The key grows only where an earlier set-up could have had it, so seeds keep their games.
+        # Each suffix is added only if the key needs it to be new, so that seeds deal as they did.
         played = f" {turn.pulls} {turn.rolls}" if turn.pulls or turn.rolls else ""
         again = f" again at {self.revision}" if turn.set_up_at == turn.pulls + turn.rolls else ""
         return SeededChance(self.seed, f"set-up{played}{self.salt}{again}")
@@ -113,7 +113,7 @@ class TableState:
     def play(self, call: Call, chooser: Chooser | None = None) -> Change:
         """Make a call. A ``chooser`` answers every offer on the spot, so that it never waits."""
         start = self.now if self.now.lobby is None else self._lobby_set_up_for(call)
-        checked = checked_call(start.rules, call, start.turn.players + start.turn.out)
+        checked = checked_call(start.rules, call, start.turn.known_players)
         salt = self.salt
         if self.undone:
             salt = self._salt_for(call_signature(checked, _player_of(checked, start)))

@@ -33,7 +33,7 @@ from . import position as positions
 from .call import Call, Drew, as_call, as_drew, as_rolled, each_card
 from .chance import as_seed
 from .change import Change
-from .choices import check_theirs, find_offer, may_stand
+from .choices import check_may_stand, check_theirs, find_offer
 from .position import Position, seating
 from .seen import table_seen
 from .state import TableState, as_history_limit
@@ -92,7 +92,7 @@ class Table:
         players, simulated = self._state.now.turn.players, _SIMULATED_PLAYERS.get()
         # Odds may read a real table's players for as long as their own game has the same ones.
         if simulated is not None and simulated is not self._made_during and simulated() != players:
-            self._read()
+            raise _read_during_odds()
         return players
 
     @property
@@ -156,10 +156,11 @@ class Table:
     @history_limit.setter
     def history_limit(self, limit: int | None) -> None:
         def set_limit(state: TableState) -> None:
-            state.revision += as_history_limit(limit) != state.history_limit
-            state.limit_log(as_history_limit(limit))
+            if (checked := as_history_limit(limit)) != state.history_limit:
+                state.revision += 1
+            state.limit_log(checked)
 
-        self._change(set_limit, waiting=True)
+        self._change(set_limit, even_if_waiting=True)
 
     @property
     def real(self) -> tuple[RealKind, ...]:
@@ -172,11 +173,12 @@ class Table:
     @real.setter
     def real(self, real: str | Iterable[str]) -> None:
         def set_real(state: TableState) -> None:
-            state.revision += kinds != state.real
+            if kinds != state.real:
+                state.revision += 1
             state.real = kinds
 
         kinds = as_real(real)
-        self._change(set_real, waiting=True)
+        self._change(set_real, even_if_waiting=True)
 
     @property
     def revision(self) -> int:
@@ -331,7 +333,7 @@ class Table:
         :param offer: Any one of those offers, or its id. If it is no longer open, this raises
             :class:`StaleOfferError` and does not stand on a later result.
         :param by: Who is standing: the player who pulled or rolled, or one who has an offer. If
-            others have offers too, this declines only theirs, and the result goes on waiting.
+            both they and others have offers, only their own are declined, and the result waits on.
         :param drew: As in :meth:`choose`, for a deed that goes on to another pull.
         :param rolled: As in :meth:`choose`.
         """
@@ -342,10 +344,7 @@ class Table:
                 find_offer(offer, waiting.offers if waiting else (), player)
             if waiting is None:
                 raise StaleOfferError("No result is waiting for a choice.")
-            if player not in may_stand(waiting, state.now):
-                check_theirs(
-                    player, next(filter(None, (offer.player for offer in waiting.offers)), HOST)
-                )
+            check_may_stand(player, waiting, state.now)
             if waiting.prompt is not None:
                 answers = checks.listed((answer.name for answer in waiting.offers), "or")
                 raise IllegalActionError(
@@ -451,7 +450,7 @@ class Table:
         Making again the very move that was undone gets the same luck. Anything else gets luck that
         nobody has seen.
         """
-        self._change(TableState.undo, waiting=True)
+        self._change(TableState.undo, even_if_waiting=True)
 
     def to_json(self) -> str:
         """The whole game as a :ref:`save <save-format>`. It holds the seed: keep it secret."""
@@ -495,15 +494,8 @@ class Table:
         return f"<Table of {len(now.turn.players)}: {counts}{', waiting' if now.waiting else ''}>"
 
     def _read(self) -> TableState:
-        if (
-            simulated := _SIMULATED_PLAYERS.get()
-        ) is not None and simulated is not self._made_during:
-            raise OddsError(
-                "A hook, a policy or a measure read a real table, which does not advance during "
-                "the calculation. In a hook, read game, and keep anything else with "
-                "game.remember(). Otherwise read the view that you are given, as in "
-                "policy=lambda pull, table: ... or th.at_end(lambda table: ...)."
-            )
+        if _SIMULATED_PLAYERS.get() not in (None, self._made_during):
+            raise _read_during_odds()
         return self._state
 
     def _ready(self) -> Position:
@@ -513,15 +505,15 @@ class Table:
         return _action_of(self._change(lambda state: state.play(call)))
 
     def _answer(self, answer: Callable[[TableState], Change]) -> AnyResult:
-        return cast(AnyResult, _action_of(self._change(answer, waiting=True)).result())
+        return cast(AnyResult, _action_of(self._change(answer, even_if_waiting=True)).result())
 
-    def _change(self, change: Callable[[TableState], T], waiting: bool = False) -> T:
-        """Make a change under the lock. Unless ``waiting`` is set, refuse while a result waits."""
+    def _change(self, change: Callable[[TableState], T], even_if_waiting: bool = False) -> T:
+        """Make a change under the lock. Most are refused while a result waits."""
         state = self._read()
         with self._lock:
             if self._busy:
                 raise IllegalActionError("A hook cannot call its own table. It acts through game.")
-            if (action := state.now.waiting) is not None and not waiting:
+            if (action := state.now.waiting) is not None and not even_if_waiting:
                 raise _still_waiting(action)
             self._busy = True
             try:
@@ -550,6 +542,15 @@ def _still_waiting(waiting: Action) -> PendingError:
     return PendingError(fault, advice=advice, remedy="answer", player=waiting.player)
 
 
+def _read_during_odds() -> OddsError:
+    return OddsError(
+        "A hook, a policy or a measure read a real table, which does not advance during the "
+        "calculation. In a hook, read game, and keep anything else with game.remember(). Otherwise "
+        "read the view that you are given, as in policy=lambda pull, table: ... or "
+        "th.at_end(lambda table: ...)."
+    )
+
+
 def _action_of(change: Change) -> Action:
     assert change.result is not None
     return change.result
@@ -575,7 +576,7 @@ def roll(
 
 
 def new_seed(seed: object) -> str:
-    """Check a seed, or make a random one. To code that odds are running, that is outside luck."""
+    """Check a seed, or make a random one, which is refused while odds are being worked out."""
     if seed is None and _SIMULATED_PLAYERS.get() is not None:
         raise OddsError(
             "Odds need pure code, but it takes luck from th.roll, or from a Table or a simulation "

@@ -19,6 +19,10 @@ def is_hosts_deed(call: Request) -> bool:
     return call.kind == "deed" and call.player == HOST
 
 
+def nobody_is_seated() -> IllegalActionError:
+    return IllegalActionError("Nobody is seated. Someone must join first.")
+
+
 def series(kind: str, deed: str) -> str:
     """Name the actions that are numbered together: "pull", "roll", or such as "deed rest"."""
     return f"deed {deed}" if kind == "deed" else kind
@@ -60,6 +64,11 @@ class Turn(NamedTuple):
         return self.players[self.next_seat % len(self.players)] if self.players else None
 
     @property
+    def known_players(self) -> tuple[str, ...]:
+        """Those who are seated, and those who are out."""
+        return self.players + self.out
+
+    @property
     def pulls_since_reset(self) -> int:
         return self.pulls - self.earlier_pulls
 
@@ -79,7 +88,7 @@ class Turn(NamedTuple):
         if player is not None:
             return self.seated(player)
         if (player := self.next_player) is None:
-            raise IllegalActionError("Nobody is seated. Someone must join first.")
+            raise nobody_is_seated()
         return player
 
     def start(self, call: Request, reports: Reports = ()) -> Action:
@@ -135,7 +144,8 @@ class Turn(NamedTuple):
         return turn
 
     def without(self, player: str) -> Turn:
+        sat_earlier = self.players.index(player) < self.next_seat
         return self._replace(
             players=tuple(other for other in self.players if other != player),
-            next_seat=self.next_seat - (self.players.index(player) < self.next_seat),
+            next_seat=self.next_seat - 1 if sat_earlier else self.next_seat,
         )

@@ -137,7 +137,7 @@ def describe_waiting(result: Data) -> str:
     players = result["waits_for"]
     who = " or ".join("anyone" if player is None else person(player) for player in players)
     can = "stand" if result["can_stand"] else "answer"
-    return f"Waiting for {who}." + f" The host can {can} for them." * (HOST not in players)
+    return f"Waiting for {who}." + ("" if HOST in players else f" The host can {can} for them.")
 
 
 def is_waiting(result: Data) -> bool:
@@ -341,8 +341,10 @@ def _correction(deed: Data) -> str:
 
 def _shows_answer(event: Data | None, answer: Data) -> bool:
     """Say whether the event after an answer makes plain what was chosen."""
-    kind = event and (event["kind"], event.get("player"))
-    return kind in (("made", None), ("narrated", answer["player"]))
+    if event is None:
+        return False
+    tells_of_them = event["kind"] == "narrated" and event.get("player") == answer["player"]
+    return bool(tells_of_them or event["kind"] == "made")
 
 
 def _choices(result: Data) -> list[str]:
@@ -376,7 +378,7 @@ def _judgement(result: Data, judged: str | None) -> str:
     may_change = is_waiting(result) and result.get("can_stand", result["prompt"] is None)
     headline = _headline(result)
     told = f"{judged}{_rules_involved(result)}" if headline is None else headline["value"]
-    return f": {told}{' so far' * may_change}"
+    return f": {told} so far" if may_change else f": {told}"
 
 
 def _manner(result: Data) -> str:
@@ -387,7 +389,7 @@ def _manner(result: Data) -> str:
         written = in_words(value) if key in _PREPOSITIONS else write_value(value)
         options.append(key if value is True else f"{key} {written}")
     joint = "" if not options else " " if options[0].split()[0] in _PREPOSITIONS else " with "
-    return f"{joint}{', '.join(options)}{' in secret' * result.get('secret', False)}"
+    return joint + ", ".join(options) + (" in secret" if result.get("secret") else "")
 
 
 def _spent(result: Data) -> str:

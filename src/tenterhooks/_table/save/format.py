@@ -149,21 +149,10 @@ def _read_state(save: dict[str, Any], rules: Rules, known: Known) -> TableState:
         "history": each(results.read_result, text.LARGEST_SAVE),
     }
     read = fields(save, readers)
-    seed, unopened = read["seed"], list(read["undo"])
+    seed = read["seed"]
     now = within("now", functools.partial(_read_position, seed, rules, None), read["now"])
-    steps = [UndoStep(now)]
-    while unopened:
-        data, later = dict(unopened[-1]), steps[0].position
-        earlier = functools.partial(_read_step, seed, later.rules, later)
-        if "rules" in data:  # This step is from before a change of rules, and is written in full.
-            try:
-                earlier_rules = _read_rules(data.pop("rules"), rules, known)
-            except SaveError:
-                break  # Play can go on without those rules. Only undo needs them.
-            earlier = functools.partial(_read_step, seed, earlier_rules, None)
-        unopened.pop()
-        steps.insert(0, within(f"undo[{len(unopened)}]", earlier, data))
-    logged = [step.position.turn.logged for step in steps]
+    unopened, steps = _read_undo_steps(seed, now, read["undo"], rules, known)
+    logged = [*(step.position.turn.logged for step in steps), now.turn.logged]
     added = [later - earlier for earlier, later in pairwise(logged)]
     if not set(added) <= {0, 1}:
         raise InputError("Its undo steps do not lead to the present.")
@@ -174,15 +163,33 @@ def _read_state(save: dict[str, Any], rules: Rules, known: Known) -> TableState:
         seed,
         now,
         earlier=[
-            step._replace(is_logged=bool(count)) for step, count in zip(steps, added, strict=False)
+            step._replace(is_logged=bool(count)) for step, count in zip(steps, added, strict=True)
         ],
         finished=list(read["history"]),
-        unopened=tuple(unopened),
+        unopened=unopened,
         times_waited=read["waits"],
         **{name: read[name] for name in as_read},
     )
     state.limit_log(read["history_limit"])
     return state
+
+
+def _read_undo_steps(
+    seed: str, now: Position, saved: tuple[dict[str, Any], ...], rules: Rules, known: Known
+) -> tuple[tuple[object, ...], list[UndoStep]]:
+    """Read back from the present. Return the oldest steps that cannot be opened, and the rest."""
+    steps: list[UndoStep] = []
+    for index in reversed(range(len(saved))):
+        data, later = dict(saved[index]), steps[0].position if steps else now
+        read_step = functools.partial(_read_step, seed, later.rules, later)
+        if "rules" in data:  # This step is from before a change of rules, and is written in full.
+            try:
+                earlier_rules = _read_rules(data.pop("rules"), rules, known)
+            except SaveError:  # Play can go on without those rules. Only undo needs them.
+                return saved[: index + 1], steps
+            read_step = functools.partial(_read_step, seed, earlier_rules, None)
+        steps.insert(0, within(f"undo[{index}]", read_step, data))
+    return (), steps
 
 
 def _read_step(seed: str, rules: Rules, later: Position | None, data: dict[str, Any]) -> UndoStep:

@@ -36,13 +36,11 @@ Save = dict[str, Any]
 # For each kind of call, its number and its fork, the players who have seen that luck, in order.
 Seen = dict[tuple[str, int, str], tuple[str | None, ...]]
 
-_ANY_NUMBER = 10**9
+ANY_NUMBER = 10**9
 _NEW_FIELDS: Save = {"in_secret": {}, "had_own_luck": []}
 _MAY_NAME_A_PLAYER = ("answered", "counter-set", "unseated")
-_read_list = each(anything, _ANY_NUMBER)
-_read_seen = each(
-    row(any_text, number(1), any_text, each(optional(line), _ANY_NUMBER)), _ANY_NUMBER
-)
+_read_list = each(anything, ANY_NUMBER)
+_read_seen = each(row(any_text, number(1), any_text, each(optional(line), ANY_NUMBER)), ANY_NUMBER)
 
 
 def from_4(save: Save) -> Save:
@@ -51,7 +49,7 @@ def from_4(save: Save) -> Save:
     seen = {
         (kind, count, fork): who for kind, count, fork, who in _field(save, "undone", _read_seen)
     }
-    old = [*_field(save, "undo", each(an_object, _ANY_NUMBER)), _field(save, "now", an_object)]
+    old = [*_field(save, "undo", each(an_object, ANY_NUMBER)), _field(save, "now", an_object)]
     # An undo step leaves out whatever is the same in the position after it.
     positions: list[Save] = []
     whole: Save = {}
@@ -93,7 +91,7 @@ def _set_up_at(save: Save, now: Save) -> int | None:
 
 
 def _position(whole: Save, seen: Seen, position: Save) -> Save:
-    new = {name: value for name, value in position.items() if name not in ("forks", "real")}
+    new = _without_old_fields(position)
     if "rules" in position:  # It is written in full.
         new |= {**_NEW_FIELDS, "set_up_at": None}
     if "replay" in position:
@@ -102,13 +100,15 @@ def _position(whole: Save, seen: Seen, position: Save) -> Save:
     return new
 
 
+def _without_old_fields(position: Save) -> Save:
+    return {name: value for name, value in position.items() if name not in ("forks", "real")}
+
+
 def _replay(whole: Save, seen: Seen, waiting: Action, data: object) -> Save:
-    old = fields(data, {"start": an_object, "moves": each(_move, _ANY_NUMBER), "offered": anything})
+    old = fields(data, {"start": an_object, "moves": each(_move, ANY_NUMBER), "offered": anything})
     start = whole | {"pending": None} | old["start"]
     return {
-        "start": {
-            name: value for name, value in old["start"].items() if name not in ("forks", "real")
-        },
+        "start": _without_old_fields(old["start"]),
         "moves": list(old["moves"]),
         "old_salts": _old_salts(start, seen, waiting),
     }
@@ -137,12 +137,17 @@ def _old_salts(start: Save, seen: Seen, waiting: Action) -> dict[str, str]:
             fork, suffix = forks.get(kind, ""), f"/{part}" if part else ""
             players = seen.get((f"{kind}{suffix}", count, fork), ())
             # The first player to have seen a slot's luck kept it. Each other had a fork of it.
-            if part in takers and (order := [*players, takers[part]].index(takers[part])):
+            if part in takers and (order := _place_in(players, takers[part])):
                 name = f"{count}{fork} {order}{suffix}"
                 forks[kind] = f"-{blake2b(name.encode(), digest_size=6).hexdigest()}"
             if forks.get(kind):
                 salts[f"{kind} {count} {part}"] = forks[kind]
     return salts
+
+
+def _place_in(players: tuple[str | None, ...], player: str | None) -> int:
+    """Find a player in a list. One who is not there yet comes last."""
+    return players.index(player) if player in players else len(players)
 
 
 def _players_by_part(action: Action) -> dict[int, str | None]:
@@ -161,8 +166,10 @@ def fill_in_moves(state: TableState) -> None:
 
     In a game that has had an undo already, that luck is not known.
     """
+    if state.salt:
+        return
     log, after = list(state.finished), state.now
-    for index in reversed(range(0 if state.salt else len(state.earlier))):
+    for index in reversed(range(len(state.earlier))):
         step = state.earlier[index]
         result = log.pop() if step.is_logged else after.waiting
         if result is not None and not isinstance(result, Correction):

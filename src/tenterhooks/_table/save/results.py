@@ -33,19 +33,17 @@ from ..._rules.rules import Rules
 from ..._view.viewer import HOST
 from ..._view.wording import KINDS
 from ...data import RealKind
-from ...errors import InputError, TenterhooksError
+from ...errors import InputError
 from ..call import Call, with_options
 from ..move import Move
 from ..position import ACTIONS, Position, Replay, bare
 from ..turn import Turn
 from .fields import (
-    Damage,
     Reader,
     an_object,
     any_text,
     anything,
     cached,
-    damage_at,
     each,
     fields,
     line,
@@ -261,6 +259,7 @@ _MOVE_CODECS = {
     "has_rules_dice": Codec(bool),
 }
 _REQUIRED = {"pull": ("player", "card", "verdict"), "roll": ("outcome",), "deed": ()}
+_REQUIRED_WHILE_ASKING = {"pull": ("player",), "roll": (), "deed": ()}
 
 
 @functools.cache
@@ -286,13 +285,10 @@ def write(action: Action) -> dict[str, object]:
 
 
 def read_result(data: object, is_waiting: bool = False) -> Action:
-    try:
-        call: Call = _CODECS["call"].read(an_object(data).get("call"))
-    except (Damage, TenterhooksError) as error:
-        raise damage_at("call", error) from None
+    call = within("call", _read_call, an_object(data).get("call"))
     # A pull or a roll may wait on a prompt before it has a card or dice.
     is_asking = is_waiting and "prompt" in an_object(data)
-    needed = ("number", *_REQUIRED[call.kind][: call.kind == "pull" if is_asking else None])
+    needed = ("number", *(_REQUIRED_WHILE_ASKING if is_asking else _REQUIRED)[call.kind])
     read = fields(data, _readers(call.kind, is_waiting), needed)
     is_correction = call.kind == "deed" and "player" not in read
     action = (Correction if is_correction else ACTIONS[call.kind])(**read)

@@ -11,11 +11,7 @@ from ...errors import InputError
 from ..call import Call
 from ..state import TableState
 from .fields import an_object, anything, each, fields, optional, within
-from .format_4 import from_4
-
-Save = dict[str, Any]
-
-_ANY_NUMBER = 10**9
+from .format_4 import ANY_NUMBER, Save, from_4
 
 
 def _as_is(*names: str) -> dict[str, Any]:
@@ -23,7 +19,7 @@ def _as_is(*names: str) -> dict[str, Any]:
 
 
 def _list_of(read: Callable[[Any], object]) -> Callable[[object], list[Any]]:
-    return lambda data: list(each(read, _ANY_NUMBER)(data))
+    return lambda data: list(each(read, ANY_NUMBER)(data))
 
 
 def _row(*names: str) -> Callable[[object], list[Any]]:
@@ -128,9 +124,10 @@ def fill_in_from_log(state: TableState) -> None:
     out: set[str] = set()
     positions = [*(step.position for step in state.earlier), state.now]
     first = state.now.turn.logged - len(state.finished)
-    done = 0
+    end = 0
     for at, position in enumerate(positions):
-        for action in state.finished[done : (done := position.turn.logged - first)]:
+        start, end = end, position.turn.logged - first
+        for action in state.finished[start:end]:
             events = action.events
             out = set() if isinstance(action, Correction) and action.call.name == "reset" else out
             out |= {str(event.value) for event in events if event.kind == "unseated"}
