@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import NamedTuple
+
+import attrs
 
 from .._core.action import Action
 from .._core.cards import Card
 from .._core.events import Event
 from .._terms import DECK
+from .move import Move
 from .piles import Piles
 from .position import Position
 
 
-class Change(NamedTuple):
+@attrs.define
+class Change:
     before: Position
     after: Position
     # The pull, roll, deed or correction that was made or answered, or that an undo took back.
@@ -22,8 +25,13 @@ class Change(NamedTuple):
     is_undo: bool = False
     # What happened to the cards of a player who left.
     events: tuple[Event, ...] = ()
-    # The real cards that were typed in, which the host has therefore taken out of the deck.
-    real_cards: tuple[Card, ...] = ()
+    # The call or the answer, if that is what it was.
+    move: Move | None = None
+
+    @property
+    def real_cards(self) -> tuple[Card, ...]:
+        """The cards that were typed in, which the host has therefore taken out of the deck."""
+        return () if self.move is None else self.move.entered_cards + self.move.drew
 
 
 def moves_between(before: Piles, after: Piles) -> list[Event]:

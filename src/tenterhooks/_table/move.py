@@ -9,6 +9,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import attrs
+
 from .._core.action import Action, Request
 from .._core.cards import Card
 from .._core.dice import Die
@@ -20,7 +22,8 @@ OfferKey = tuple[str, str, str | None]
 Faces = tuple[int | Die, ...]
 
 
-class Move(NamedTuple):
+@attrs.define
+class Move:
     # The table's seed, salt and real setting, as they were when the move was made.
     seed: str
     salt: str = ""

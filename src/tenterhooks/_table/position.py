@@ -6,6 +6,8 @@ from collections.abc import Container, Mapping
 from fractions import Fraction
 from typing import NamedTuple, cast
 
+import attrs
+
 from .. import _checks as checks
 from .. import _limits as limits
 from .._core.action import Action
@@ -34,6 +36,7 @@ ACTIONS: Mapping[str, type[Action]] = {
 }
 
 _NO_MEMORY: Memory = {}
+_NO_SALTS: Mapping[str, str] = {}
 # The latest position after set-up whose cards were all tried. Most tables start from the same one.
 _last_tried: list[object] = []
 
@@ -57,14 +60,15 @@ class Position(NamedTuple):
         return self._replace(piles=play.piles, memory=play.memory)
 
 
-class Replay(NamedTuple):
+@attrs.define
+class Replay:
     """The latest position at which no step was waiting, and the moves made since."""
 
     start: Position
     moves: tuple[Move, ...] = ()
     # In format 4, a salt belonged to a part of an action and not to a move. These are the ones
     # that the moves of such a save were made under, by names such as "pull 5 0".
-    old_salts: Mapping[str, str] = {}
+    old_salts: Mapping[str, str] = _NO_SALTS
 
 
 class Seats(NamedTuple):

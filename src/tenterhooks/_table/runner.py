@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeVar, cast
+from typing import TypeVar, cast
 
 import attrs
 
@@ -59,12 +59,13 @@ def run_move(
         if not runner.has_skipped_rules_dice or move.has_rules_dice:
             raise
         try:
-            return Runner(now, move._replace(has_rules_dice=True), chooser).run(call)
+            return Runner(now, attrs.evolve(move, has_rules_dice=True), chooser).run(call)
         except WrongDiceError as second:
             raise (error if error.missing else second) from None
 
 
-class _Luck(NamedTuple):
+@attrs.define
+class _Luck:
     """Says which random results a part of an action gets."""
 
     # The action's name, such as "pull 5". Part 0 begins it, and each offer taken begins another.
@@ -74,7 +75,8 @@ class _Luck(NamedTuple):
     salt: str
 
 
-class _OuterDeed(NamedTuple):
+@attrs.define
+class _OuterDeed:
     """A deed that is put aside while one of its pulls or rolls is played, and how it stood."""
 
     action: DeedAction
@@ -276,7 +278,7 @@ class Runner(LivePlay):
             piles=self.piles,
             memory=self.memory,
             waiting=self._as_shown(action),
-            replay=self._past._replace(moves=self._moves) if is_inside_a_step else None,
+            replay=attrs.evolve(self._past, moves=self._moves) if is_inside_a_step else None,
         )
 
     def _as_shown(self, action: Action) -> Action:

@@ -40,7 +40,8 @@ def as_history_limit(limit: object) -> int | None:
     return None if limit is None else checks.whole(limit, "history_limit", 0, 10**9)
 
 
-class UndoStep(NamedTuple):
+@attrs.define
+class UndoStep:
     """An earlier position, and the move that was made from it if it was a call or an answer."""
 
     position: Position
@@ -191,8 +192,8 @@ class TableState:
         now, rules = self.now, self.now.rules
         if rules.dispatcher.monitor is not None:
             quiet = assembled(rules.by_name, rules.fail_on)
-            replay = now.replay and now.replay._replace(
-                start=now.replay.start._replace(rules=quiet)
+            replay = now.replay and attrs.evolve(
+                now.replay, start=now.replay.start._replace(rules=quiet)
             )
             now = now._replace(rules=quiet, replay=replay)
         return TableState("", now)
@@ -230,7 +231,7 @@ class TableState:
             ids = (offer_id(self.seed, self.times_waited, place) for place in itertools.count())
             action = with_offers(action, tuple(map(action.with_player, action.offers, ids)))
             after = after._replace(waiting=action)
-        change = Change(self.now, after, action, real_cards=move.entered_cards + move.drew)
+        change = Change(self.now, after, action, move=move)
         return self._advance(change, Played(signature, move.salt))
 
     def _advance(self, change: Change, played: Played | None = None) -> Change:

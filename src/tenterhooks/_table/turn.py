@@ -132,7 +132,7 @@ class Turn(NamedTuple):
         return turn.with_out(action.leaving) if action.leaving else turn
 
     def with_own_luck(self, rules: set[str]) -> Turn:
-        if rules.issubset(self.had_own_luck):
+        if not rules or rules.issubset(self.had_own_luck):
             return self
         return self._replace(had_own_luck=tuple(sorted({*self.had_own_luck, *rules})))
 

@@ -104,7 +104,7 @@ def check_nothing_is_hidden(question: Question) -> None:
     if now.replay is not None and now.turn.had_own_luck:
         _check_recalled_keys(now, now.replay)
         for count in range(1, len(now.replay.moves) + 1):
-            _check_luck_was_told(now, now.replay._replace(moves=now.replay.moves[:count]))
+            _check_luck_was_told(now, attrs.evolve(now.replay, moves=now.replay.moves[:count]))
 
 
 def _check_recalled_keys(now: Position, past: Replay) -> None:

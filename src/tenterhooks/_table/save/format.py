@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
+import attrs
+
 from ... import _checks as checks
 from ... import _limits as limits
 from ..._advice import reworded
@@ -163,7 +165,8 @@ def _read_state(save: dict[str, Any], rules: Rules, known: Known) -> TableState:
         seed,
         now,
         earlier=[
-            step._replace(is_logged=bool(count)) for step, count in zip(steps, added, strict=True)
+            attrs.evolve(step, is_logged=bool(count))
+            for step, count in zip(steps, added, strict=True)
         ],
         finished=list(read["history"]),
         unopened=unopened,

@@ -174,7 +174,7 @@ def fill_in_moves(state: TableState) -> None:
         result = log.pop() if step.is_logged else after.waiting
         if result is not None and not isinstance(result, Correction):
             played = Played(_signature(step.position.waiting, result), "")
-            state.earlier[index] = step._replace(played=played)
+            state.earlier[index] = attrs.evolve(step, played=played)
         after = step.position
 
 
@@ -213,7 +213,7 @@ def mark_players(state: TableState) -> None:
 
 def _change_positions(state: TableState, change: Callable[[Position], Position]) -> None:
     state.now = change(state.now)
-    state.earlier = [step._replace(position=change(step.position)) for step in state.earlier]
+    state.earlier = [attrs.evolve(step, position=change(step.position)) for step in state.earlier]
 
 
 @attrs.frozen
@@ -235,7 +235,7 @@ class _Marker:
         return position._replace(
             memory=memory,
             waiting=waiting and self.action(waiting),
-            replay=replay and replay._replace(start=self.position(replay.start)),
+            replay=replay and attrs.evolve(replay, start=self.position(replay.start)),
         )
 
     def event(self, event: Event) -> Event:

@@ -329,7 +329,7 @@ def write_replay(replay: Replay, start: object) -> object:
         {
             name: codec.write(getattr(move, name))
             for name, codec in _MOVE_CODECS.items()
-            if getattr(move, name) != Move._field_defaults[name]
+            if getattr(move, name) != attrs.fields_dict(Move)[name].default
         }
         for move in replay.moves
     ]

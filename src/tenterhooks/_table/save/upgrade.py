@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+import attrs
+
 from ..._core.deed import Correction
 from ..._core.dice import Cut, Pool
 from ...errors import InputError
@@ -135,5 +137,5 @@ def fill_in_from_log(state: TableState) -> None:
         out -= set(position.turn.players)
         positions[at] = position._replace(turn=position.turn._replace(out=tuple(sorted(out))))
     steps = zip(state.earlier, positions, strict=False)
-    state.earlier = [step._replace(position=position) for step, position in steps]
+    state.earlier = [attrs.evolve(step, position=position) for step, position in steps]
     state.now = positions[-1]
