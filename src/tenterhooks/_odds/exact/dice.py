@@ -89,7 +89,7 @@ CERTAIN = Weight(1, {(): 1})
 def added(weights: Sequence[Weight]) -> Weight:
     if len(weights) == 1:
         return weights[0]
-    denominator = lcm(*[weight.denominator for weight in weights])
+    denominator = lcm(*{weight.denominator for weight in weights})
     total: dict[Term, int] = defaultdict(int)
     for weight in weights:
         scale = denominator // weight.denominator

@@ -72,7 +72,7 @@ class StepExplorer:
             return found
         self._reads = self._frozen.mask
         ends = self._while_there_are_dice(state)
-        total = lcm(*[weight.denominator for _, weight in ends])
+        total = lcm(*{weight.denominator for _, weight in ends})
         changes: dict[int, int] = defaultdict(int)
         for end, weight in ends:
             changes[end - state] += weight.ways * (total // weight.denominator)
