@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 # The kinds of advice that an error can give.
 _Remedy = Literal[
-    "answer", "add-rule", "budget", "drop-rule", "give-rules", "simulate", "undo", "usage"
+    "answer", "add-rule", "budget", "drop-rule", "give-rules", "join", "simulate", "undo", "usage"
 ]
 
 

@@ -548,3 +548,35 @@ def test_a_display_name_never_passes_for_another_players_id():
     table, names = table_of(players=["101", "102"]), {"101": "102", "102": "Bo"}
     assert as_host(table, th.Call.roll(2, player="102"), names=names).result.player == "102"
     assert as_host(table, "roll 2 by 101", names=names).text.startswith("102 (101) rolls")
+
+
+def test_a_number_that_is_sent_twice_is_not_taken_for_a_roll():
+    table = asking(["5", "10", "20"])
+    assert [as_host(table, "10").ok for _ in range(2)] == [True, False]
+
+
+def test_an_answer_may_spell_a_card():
+    assert as_host(asking(["JD", "KC", "Bo"]), "kc").result.taken == ("KC",)
+
+
+def test_the_host_is_told_to_seat_someone_before_a_reset():
+    assert as_host(table_of(players=[]), "reset").text == "Nobody is seated. Type: join NAME"
+
+
+def test_a_conflict_against_nobody_yet_does_not_say_so():
+    table = table_of(DreadConflict())
+    assert "none" not in as_host(table, th.Call.deed("conflict", options={"against": None})).text
+
+
+@pytest.mark.parametrize(
+    "message", ["roll 2 mates [Bo]", th.Call.roll(2, options={"mates": ["Bo"]})]
+)
+def test_an_option_that_lists_players_takes_display_names(message):
+    @th.rule("team")
+    class Team:
+        mates: tuple[str, ...] = th.option(default=("101",), per="roll", names_player=True)
+
+    table, names = table_of(Team(), players=["101", "102"]), {"101": "Ann", "102": "Bo"}
+    assert as_host(table, message, names=names).result.options == {"mates": ("102",)}
+    form = th.screen(table, host=True, names=names)["forms"]["roll"]
+    assert form["properties"]["options"]["properties"]["mates"]["default"] == ["Ann"]

@@ -212,9 +212,10 @@ def test_a_pile_that_a_move_has_just_added_to_is_not_shuffled_in_whole():
     table = th.Table(rules, players=["Ann"], real="cards")
     for card in ("2s", "3s"):
         table.move(card, th.DISCARDS)
-    assert th.respond(table, "do house", by="Ann").text.splitlines()[-2:] == [
+    assert th.respond(table, "do house", by="Ann").text.splitlines()[-3:] == [
         "  Move 9♥ from deck to discards.",
         "  Shuffle 2♠ 3♠ from discards into the deck.",
+        "  Shuffle the deck, as you have looked through it.",
     ]
 
 
@@ -226,3 +227,15 @@ def test_the_face_up_cards_of_a_rule_that_is_taken_out_are_named_to_everyone():
     assert "  Shuffle every card from aces into the deck." in reply.text.splitlines()
     undone = say(table, "rules on ace-redraw", "undo")
     assert "  Shuffle every card from aces into the deck." in undone
+
+
+def test_a_diamond_that_is_not_due_is_not_taken_for_dice():
+    table = dread()
+    assert "9♦ was not entered" in th.respond(table, "9d", host=True).text
+    assert not table.log
+
+
+def test_a_form_with_no_faces_does_not_switch_real_dice_on():
+    table = table_of()
+    assert th.respond(table, th.Call.pull(rolled=[]), host=True).ok
+    assert table.real == ()

@@ -117,6 +117,8 @@ def test_a_late_number_rolls_no_die_and_a_note_on_a_choice_is_not_dropped():
         assert "takes no note" in th.respond(table, message, by="Ann").text
     table.stand()
     assert th.respond(table, "1", by="Ann").text.endswith("To roll, type: roll 1")
+    assert th.respond(table, "2", by="Ann").text.endswith("To roll, type: roll 2")
+    assert th.respond(table, "roll 2", by="Ann").ok
     assert th.respond(table, "2", by="Ann").ok
 
 

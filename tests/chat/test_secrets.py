@@ -635,3 +635,29 @@ def test_old_hands_stay_secret_when_another_rule_lays_a_pile_of_that_name_face_u
     table.change_rules(th.Rules(house("open-hands", piles="hand", shows="hand")))
     assert "9♠" in th.screen(table, by="Ann")["cards"]
     assert "9♠" not in th.screen(table, by="Bo")["cards"]
+
+
+def test_going_out_in_a_secret_deed_does_not_say_which_deed_it_was():
+    table = table_of(deed(lambda game: game.unseat("Bo")), players=PLAYERS)
+    reply = th.respond(table, "deed secretly", by="Ann")
+    assert reply.text == "Ann does something in secret. Bo is out."
+    assert th.screen(table)["log"][0]["events"] == [
+        {"kind": "unseated", "rule": None, "value": "Bo"}
+    ]
+
+
+def test_what_a_secret_deed_announces_to_a_player_reaches_them_alone():
+    table = table_of(deed(lambda game: game.announce("You feel watched", to="Bo")), players=PLAYERS)
+    table.do("deed", player="Ann", secret=True)
+    told = "Ann does something in secret. To Bo: You feel watched."
+    assert th.screen(table, by="Bo")["log"][0]["text"] == told
+    assert th.screen(table)["log"][0]["text"] == "Ann does something in secret."
+
+
+def test_taking_a_rule_out_leaves_another_rules_face_up_cards_in_the_log():
+    table = deal("9s", shows="hand")
+    table.do("deed")
+    rules = table.rules
+    table.change_rules(rules.plus(DreadTask()))
+    table.change_rules(rules)
+    assert th.screen(table)["log"][0]["events"][-1]["cards"] == ["9♠"]

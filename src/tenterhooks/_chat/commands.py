@@ -36,7 +36,7 @@ from .._view.wording import (
 )
 from ..errors import BudgetError, IllegalActionError, InputError, StaleOfferError
 from . import telling
-from .parsing import ChatParser, as_card, with_luck_marked, with_offer_id
+from .parsing import ChatParser, with_luck_marked, with_offer_id
 from .reply import Columns
 from .speaker import Speaker, deed_id
 
@@ -211,7 +211,7 @@ def _own_offers(speaker: Speaker) -> list[Data]:
 
 
 def _offer_meant(typed: str, speaker: Speaker) -> str:
-    """Find the id or name of the offer meant by its number, or by words of its name or label."""
+    """Find the id of the offer meant by its number, or by some words of its name or label."""
     if (seen := speaker.waiting()) is None or re.fullmatch(_OFFER_ID, typed):
         return typed
     offers, own, numbered = seen["offers"], _own_offers(speaker), telling.numbered(seen)
@@ -219,12 +219,6 @@ def _offer_meant(typed: str, speaker: Speaker) -> str:
         raise IllegalActionError(f"That choice is for {person(seen['waits_for'][0] or HOST)}.")
     if typed in numbered or (not typed and seen["can_stand"]):
         return str(numbered.get(typed, own[0])["id"])
-    spelt = folded(as_card(typed))
-    named = [
-        offer for offer in own if spelt in map(folded, (offer["name"], speaker.name(offer["name"])))
-    ]
-    if len(named) == 1:
-        return str(named[0]["id"])
     words = set(re.findall(r"\w+", typed))
     fitting = [
         offer
@@ -337,7 +331,7 @@ def _leave(speaker: Speaker, words: str) -> Said:
     events = speaker.table.leave(player)
 
     def lines(viewer: Viewer) -> list[str]:
-        # A hand goes out of play face up, but it is not read out to those who could not see it.
+        # A hand goes out of play face up, where anyone may look, but the reply does not name it.
         moves = ""
         for event in events:
             is_seen = viewer.may_see_pile(str(event.from_pile))

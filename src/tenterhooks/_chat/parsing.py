@@ -62,20 +62,25 @@ def with_offer_id(choice: str, offers: Iterable[Data], speaker: Speaker) -> str 
 
     Otherwise the end of "Player 2" or "At random" would be read as what comes after a choice.
     """
-    words, by_name, by_label = as_card(choice).split(), defaultdict(set), defaultdict(set)
+    words, by_name, by_label = choice.split(), defaultdict(set), defaultdict(set)
     for offer in offers:
-        by_name[folded(offer["name"])].add(offer["id"])
-        by_label[folded(offer["label"])].add(offer["id"])
+        by_name[_as_answer(offer["name"])].add(offer["id"])
+        by_label[_as_answer(offer["label"])].add(offer["id"])
         if offer["name"] in speaker.table.players:
             for spelling, _ in speaker.spellings([offer["name"]]):
-                by_label[folded(spelling)].add(offer["id"])
+                by_label[_as_answer(spelling)].add(offer["id"])
     for at in range(len(words), 0, -1):
-        start = folded(" ".join(words[:at]))
+        start = _as_answer(" ".join(words[:at]))
         if len(ids := by_name[start] or by_label[start]) == 1 and not start.isdecimal():
             marked = with_luck_marked(" ".join([*ids, *words[at:]]))
             if re.fullmatch(rf"(?i)\w+{AFTER_A_CHOICE}", marked):
                 return marked
     return None
+
+
+def _as_answer(text: str) -> str:
+    """Reduce text so that neither its case nor the way that it spells a card matters."""
+    return folded(as_card(text))
 
 
 class ChatParser(Parser):

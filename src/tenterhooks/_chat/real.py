@@ -63,10 +63,11 @@ def instructions(change: Change, viewer: Viewer) -> list[str]:
         if change.after.piles.locate(card) == DECK and str(card) in seen
     ]
     lines = [f"Shuffle {_spelt(in_hand)} back into the deck."] if in_hand else []
-    for move in moves_seen(change, viewer):
+    moves = moves_seen(change, viewer)
+    for move in moves:
         is_whole_pile = _sees_every_move(change, viewer) and _takes_whole_pile(move, change.before)
         lines.append(_instruction(move, is_whole_pile))
-    if _sees_every_move(change, viewer) and _searches_the_deck(change):
+    if any(_searches_the_deck(move, change) for move in moves):
         lines.append("Shuffle the deck, as you have looked through it.")
     return [f"  {line}" for line in lines]
 
@@ -93,10 +94,10 @@ def _sees_every_move(change: Change, viewer: Viewer) -> bool:
     return viewer.is_host or not any(side.rules.visibility.face_down for side in sides)
 
 
-def _searches_the_deck(change: Change) -> bool:
-    """Say whether any card has to be found in the deck, as it was not drawn or dealt from it."""
-    left = set(change.before.piles.cards(DECK)).difference(change.after.piles.cards(DECK))
-    return not left.issubset(change.real_cards)
+def _searches_the_deck(move: Data, change: Change) -> bool:
+    """Say whether a move names a card to find in the deck, and not one drawn or dealt from it."""
+    to_find = set(move.get("cards", ())).difference(map(str, change.real_cards))
+    return move.get("from_pile") == DECK and bool(to_find)
 
 
 def _takes_whole_pile(move: Data, before: Position) -> bool:

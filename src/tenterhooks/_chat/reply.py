@@ -70,7 +70,7 @@ class Reply:
     buttons: tuple[Button, ...]
     #: The cards that have changed piles, as :ref:`data <event-kinds>` like ``moved`` events.
     moves: tuple[EventData, ...] = attrs.field(hash=False)
-    #: The pull, roll or deed that the message made or answered, or ``None``. It keeps no secrets.
+    #: The pull, roll or deed that was made or answered, or ``None``. It holds every secret.
     result: Pull | Roll | Deed | None
     #: The reply as the sender alone may see it, or ``None`` if that is no different.
     private: Reply | None = None

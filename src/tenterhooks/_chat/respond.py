@@ -11,7 +11,7 @@ import attrs
 
 from .. import _checks as checks
 from .._advice import TO_TYPE, Remedies, message_for
-from .._table.access import position_of, recent_offers, transaction
+from .._table.access import has_just_waited, position_of, transaction
 from .._table.call import Call
 from .._table.table import Table
 from .._view.viewer import Data, Viewer
@@ -42,6 +42,7 @@ _REMEDIES: Remedies = {
     **TO_TYPE,
     "add-rule": "Type: rules on {rule}",
     "drop-rule": "Type: rules off {rule}",
+    "join": "Type: join NAME",
     "budget": "Ask about less.",
     "simulate": "Ask about less.",
     "undo": "The host can undo.",
@@ -172,9 +173,11 @@ def obey(speaker: Speaker, message: str) -> commands.Said:
         return COMMANDS[name].run(speaker, words)
     if waiting and waiting["needs"]:
         return commands.enter(speaker, text, waiting["needs"])
-    if text.isdecimal() and 0 < int(text) <= recent_offers(speaker.table):
+    if text.isdecimal() and has_just_waited(speaker.table):
         raise InputError(f"That choice is not open now. To roll, type: roll {text}")
-    if is_a_card(text) and not re.fullmatch(r"(?i)\d+\s*d|d6", text):  # Those are dice.
+    # Unless the cards are real, "9d" is nine dice and not the nine of diamonds.
+    is_dice = re.fullmatch(r"(?i)\d+\s*d|d6", text) and "cards" not in speaker.table.real
+    if is_a_card(text) and not is_dice:
         raise InputError(f"No card is due now, so {as_card(text)} was not entered.")
     if re.match(r"(?i)d6\b|\d", text):
         return commands.play(speaker, read_call(speaker, text))

@@ -13,9 +13,9 @@ import attrs
 from .. import _limits as limits
 from .._core.cards import Card
 from .._core.offer import Offer
-from .._player import as_plain_text
+from .._player import as_plain_text, with_players_replaced
 from .._rules.call_options import options_for
-from .._rules.declaration import plain
+from .._rules.declaration import Option, plain
 from .._rules.schema import Schema, object_schema, option_schema
 from .._table.access import log_seen, rehearsal, table_seen, transaction
 from .._table.call import Call
@@ -177,7 +177,7 @@ def _form(
         option.name if uses[option.name] == 1 else f"{option.rule}.{option.name}": option_schema(
             option, list(map(speaker.name, speaker.table.players))
         )
-        | {"default": as_json(plain(getattr(on.by_name[option.rule], option.field.name)))}
+        | {"default": _default(speaker, option)}
         for option in of_kind
     }
     fields = own | {"options": object_schema(options)}
@@ -194,3 +194,8 @@ def _form(
             fields["secret"] = {"title": "In secret", "type": "boolean", "default": False}
     fields["note"] = {"title": "Note", "type": "string", "maxLength": limits.NOTE_LENGTH}
     return {"title": kind.title(), **object_schema(fields)}
+
+
+def _default(speaker: Speaker, option: Option) -> object:
+    value = getattr(speaker.table.rules.by_name[option.rule], option.field.name)
+    return as_json(with_players_replaced(plain(value), speaker.name))

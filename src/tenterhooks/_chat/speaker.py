@@ -1,6 +1,6 @@
 """``Speaker``: the person who sent a message, what they may do, and what players are called.
 
-Every permission is checked here or, for whose offer it is, by the table.
+Commands ask it for permission. Whose offer it is, the table checks.
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ import attrs
 from .. import _checks as checks
 from .. import _limits as limits
 from .._core.offer import Offer
+from .._player import with_text_replaced
 from .._rules.call_options import option_of
 from .._rules.discovery import Known, as_known
 from .._table.access import position_of, preview, real_unless_refused
@@ -161,11 +162,8 @@ class Speaker:
         }
         options = call.options
         for key, value in options.items():
-            if (
-                isinstance(value, str)
-                and option_of(self.table.rules, key, call.kind, call.name).names_player
-            ):
-                options[key] = ids.get(value, value)
+            if option_of(self.table.rules, key, call.kind, call.name).names_player:
+                options[key] = with_text_replaced(value, lambda name: ids.get(name, name))
         return attrs.evolve(
             with_options(call, options), player=ids.get(call.player or "", call.player)
         )
@@ -198,7 +196,7 @@ class Speaker:
     def typing_in(self, drew: object, rolled: object) -> Iterator[None]:
         """Make a change with any real cards or dice that were typed, which switches those on."""
         typed: dict[RealKind, object] = {"cards": drew, "dice": rolled}
-        kinds = [kind for kind, given in typed.items() if given is not None]
+        kinds = [kind for kind, given in typed.items() if given]
         if kinds:
             self.must_be_host("type in real cards and dice")
         self.switched_on = tuple(kind for kind in kinds if kind not in self.table.real)

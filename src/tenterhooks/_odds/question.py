@@ -103,7 +103,7 @@ def resolve_policy(policy: object) -> ResolvedPolicy:
 
 
 LONGEST_PLAN = 10_000
-UNSEATED = "Its player is no longer seated."
+UNSEATED = "Nobody who could make the call is seated."
 
 Progress = Callable[[int, int], object]
 

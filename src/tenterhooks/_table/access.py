@@ -52,9 +52,9 @@ def latest_results(table: Table, most: int | None = None) -> list[Action]:
     return state_of(table).log(most)
 
 
-def recent_offers(table: Table) -> int:
-    """Say how many offers the latest action made at once."""
-    return state_of(table).recent_offers
+def has_just_waited(table: Table) -> bool:
+    """Say whether the latest action waited for an answer."""
+    return state_of(table).recent_offers > 0
 
 
 def rehearsal(table: Table) -> Table:

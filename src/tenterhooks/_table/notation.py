@@ -311,8 +311,11 @@ class Parser:
             key = f"{option.rule}.{option.name}" if "." in key else option.name
         if not self.take("[:=]") and self._is_bare(option):
             return key, True
-        if option and option.names_player and (player := self.seated()):
-            return key, player
+        if option and option.names_player:
+            if player := self.seated():
+                return key, player
+            if (names := self._list()) is not None:
+                return key, tuple(self.player(str(name)) for name in names)
         return key, _meaning(self._value(r"[^\s#]+"), option)
 
     def _is_bare(self, option: Option | None) -> bool:

@@ -13,7 +13,6 @@ from typing import NamedTuple
 import attrs
 
 from .. import _checks as checks
-from .. import _limits as limits
 from .._core.action import Action, Request
 from .._core.cards import Card
 from .._core.deed import Correction, DeedAction, innermost
@@ -77,8 +76,7 @@ class TableState:
     undone: tuple[Played, ...] = ()
     # How often a result has waited, for offers' ids.
     times_waited: int = 0
-    # The most offers that the latest action had open together, for a chat to recognise a late
-    # choice. If the true count could give away a secret, it is ``limits.OFFERS_AT_ONCE``.
+    # How many offers the latest action had at its last wait, for a chat to spot a late answer.
     recent_offers: int = 0
     # This one is not saved.
     last_change: Change | None = None
@@ -106,7 +104,7 @@ class TableState:
     def set_up_luck(self) -> SeededChance:
         """Give the luck for a set-up now. No earlier set-up has used it."""
         turn = self.now.turn
-        # Each suffix is added only if the key needs it to be new, so that seeds deal as they did.
+        # The key is just "set-up" at first. It gains a suffix only where it would not be new.
         played = f" {turn.pulls} {turn.rolls}" if turn.pulls or turn.rolls else ""
         again = f" again at {self.revision}" if turn.set_up_at == turn.pulls + turn.rolls else ""
         return SeededChance(self.seed, f"set-up{played}{self.salt}{again}")
@@ -224,9 +222,7 @@ class TableState:
         if self.now.waiting is None:
             self.recent_offers = 0
         if after.waiting is not None:
-            may_be_secret = action.call.secret or after.rules.visibility.keeps_secrets
-            offered = limits.OFFERS_AT_ONCE if may_be_secret else len(action.offers)
-            self.recent_offers = max(self.recent_offers, offered)
+            self.recent_offers = len(action.offers)
             self.times_waited += 1
             ids = (offer_id(self.seed, self.times_waited, place) for place in itertools.count())
             action = with_offers(action, tuple(map(action.with_player, action.offers, ids)))

@@ -351,11 +351,12 @@ class Table:
                     "This choice cannot be declined.", advice=f"Choose {answers}."
                 )
             addressed = {offer.player for offer in waiting.offers}
-            if player is None or player not in addressed or len(addressed) == 1:
+            leaves_others_open = player is not None and player in addressed and len(addressed) > 1
+            if not leaves_others_open:
                 return state.answer(None, drew=as_drew(drew), rolled=as_rolled(rolled))
             if drew is not None or rolled is not None:
                 raise InputError("Others still have offers, so no card or dice are needed yet.")
-            return state.decline(player)
+            return state.decline(cast(str, player))
 
         return self._answer(stand)
 

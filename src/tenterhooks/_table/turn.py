@@ -20,7 +20,7 @@ def is_hosts_deed(call: Request) -> bool:
 
 
 def nobody_is_seated() -> IllegalActionError:
-    return IllegalActionError("Nobody is seated. Someone must join first.")
+    return IllegalActionError("Nobody is seated.", advice="Someone must join first.", remedy="join")
 
 
 def series(kind: str, deed: str) -> str:

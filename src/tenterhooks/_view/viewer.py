@@ -14,7 +14,6 @@ import attrs
 
 from .. import _checks as checks
 from .._player import as_plain_text, with_players_replaced
-from .._terms import DISCARDS, OUT_OF_PLAY
 
 # Stands for the host wherever a player may be named. No player can have this name.
 HOST: Final = "<host>"
@@ -62,6 +61,8 @@ class Viewer:
     is_host: bool = False
     # Maps a player to the name that people see.
     name: Callable[[str], str] = str
+    # While going back through the log, what the rules that were switched on later show.
+    _newer_piles: Collection[str] = ()
 
     def view(self, whole: Mapping[str, Any]) -> Data:
         """Turn the whole data of a table or a result into what this viewer may see of it."""
@@ -73,12 +74,18 @@ class Viewer:
         """Return the viewer for a result in the log, and for those before it.
 
         Once a rule is taken out, nothing says what it kept secret. So up to then the rules count as
-        keeping secrets, and only the core's piles as face up.
+        keeping secrets, and a pile that a newer rule lays face up may have been its face-down one.
         """
-        if not any(event["kind"] == "rule-off" for event in result["events"]):
+        if not result.get("correction"):
             return self
-        cautious = self.visibility._replace(face_up=(DISCARDS, OUT_OF_PLAY), keeps_secrets=True)
-        return attrs.evolve(self, visibility=cautious)
+        visibility, newer_piles = self.visibility, set(self._newer_piles)
+        for event in result["events"]:
+            if event["kind"] == "rule-on":
+                newer_piles.update(visibility.shown.get(event["value"], ()))
+        if any(event["kind"] == "rule-off" for event in result["events"]):
+            face_up = set(visibility.face_up) - newer_piles
+            visibility = visibility._replace(face_up=face_up, keeps_secrets=True)
+        return attrs.evolve(self, visibility=visibility, newer_piles=newer_piles)
 
     def may_see_pile(self, pile: str) -> bool:
         return self.visibility.is_face_up(pile) or self.may_see_private(pile.partition(":")[2])
@@ -134,7 +141,7 @@ class Viewer:
         result = dict(whole)
         if self._is_outsider_to(whole):
             result |= {key: copy.copy(blank) for key, blank in _BLANK.items() if key in whole}
-            result |= {"hidden": True, "events": self._events(_never_secret(whole))}
+            result |= {"hidden": True, "events": self._events(_seen_from_outside(whole))}
             made = [inner for inner in whole.get("results", ()) if inner["kind"] == "pull"]
         else:
             result["events"] = self._events(
@@ -245,12 +252,15 @@ def with_results_made(
         yield event, next(made, None) if event["kind"] == "made" else None
 
 
-def _never_secret(result: Mapping[str, Any]) -> list[Data]:
-    """List the events of a secret result that everyone sees: each pull, and anyone's going out."""
+def _seen_from_outside(result: Mapping[str, Any]) -> list[Data]:
+    """List the events of a secret result that others may see, with no rule to say which it was.
+
+    They are each pull, anyone's going out, and what is announced to one player.
+    """
     events: list[Data] = []
     for event, made in with_results_made(result["events"], result):
         if made is not None:
-            events += [event] if made["kind"] == "pull" else _never_secret(made)
-        elif event["kind"] == "unseated":
-            events.append(event)
+            events += [event] if made["kind"] == "pull" else _seen_from_outside(made)
+        elif event["kind"] == "unseated" or (event["kind"] == "announced" and "player" in event):
+            events.append(event | {"rule": None})
     return events

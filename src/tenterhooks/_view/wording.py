@@ -385,6 +385,8 @@ def _manner(result: Data) -> str:
     """Say how a call was made: with which options, and whether in secret."""
     options = []
     for key, value in result["options"].items():
+        if value is None and key in _PREPOSITIONS:  # A form may send "against" with nobody.
+            continue
         # After a word such as "against", a name needs no quotes.
         written = in_words(value) if key in _PREPOSITIONS else write_value(value)
         options.append(key if value is True else f"{key} {written}")
