@@ -183,3 +183,28 @@ def test_a_deed_may_ask_more_often_than_offers_may_be_taken():
             game.tag("won")
 
     assert best(deed(ask_120_times)) == 1
+
+
+def test_it_does_not_see_which_face_down_card_is_shuffled_back():
+    def keep_one(game):
+        for _ in range(2):
+            game.make_pull()
+        game.move_random(1, "pocket", th.DECK)
+        is_high = game.ask("Is the other high?", ["yes", "no"]) == "yes"
+        if is_high == bool(game.pile("pocket").count(lambda card: card.rank > 8)):
+            game.tag("won")
+
+    with cannot_see():
+        best(deed(keep_one, piles="pocket", place_card=lambda: "pocket"))
+
+
+def test_it_does_not_see_a_die_in_a_private_prompt():
+    def bluff(game):
+        coin = game.roll_die(2)
+        game.ask(f"You rolled {coin}. Claim?", ["high", "low"])
+        if game.ask("Guess it", ["1", "2"], player=game.players[1]) == str(coin):
+            game.tag("won")
+
+    assert best(deed(bluff)) == 1
+    with cannot_see():
+        best(deed(bluff, hides="note"))

@@ -261,3 +261,51 @@ def test_a_deed_that_moves_a_whole_pile_is_skipped_if_its_first_pull_is_refused(
     deck = th.at_end(lambda table: len(table.deck))
     odds = th.odds(deck, over="do house; roll 1", table=table_of(rule))
     assert (odds.skipped, odds.mean) == (1, 52)
+
+
+def test_a_deed_may_refuse_after_several_of_its_pulls_were_refused():
+    def try_everyone(game):
+        game.remember("tried", True)
+        for player in game.players:
+            game.remember("last", player)
+            with contextlib.suppress(th.RefusedError):
+                game.make_pull(player)
+        game.refuse("Everyone is too tired.")
+
+    rule = house(
+        offer_deed=lambda: th.Offer("Do"),
+        do_deed=try_everyone,
+        before_pull=lambda game: game.refuse("Too tired."),
+    )
+    kept = th.at_end(lambda table: len(table.memory("house")))
+    odds = th.odds(kept, over="do house; roll 1", table=table_of(rule))
+    assert (odds.skipped, odds.mean) == (1, 0)
+
+
+def test_a_deed_may_catch_a_pull_with_nobody_left_to_make_it():
+    def pull_twice(game):
+        with contextlib.suppress(th.IllegalActionError):
+            game.make_pull()
+            game.make_pull()
+
+    rule = house(offer_deed=lambda: th.Offer("Do", player=th.HOST), do_deed=pull_twice)
+    table = table_of(rule, Elimination(), players=["Ann"])
+    pulls = th.total(lambda deed: len(deed.results))
+    assert th.odds(pulls, over="do house", table=table).mean == 1 + Fraction(40, 52)
+
+
+def test_a_player_who_is_out_has_no_odds_for_a_plain_roll():
+    table = table_of(Elimination(), players=["Ann", "Bo"])
+    table.pull("Bo", drew="2s")
+    with pytest.raises(th.RefusedError, match="Nobody who could make the call is seated"):
+        th.roll_odds(2, player="Bo", table=table)
+
+
+def test_a_constant_object_is_not_taken_for_state():
+    class Weapon:
+        def __init__(self, bonus):
+            self.bonus = bonus
+
+    sword = Weapon(1)
+    armed = th.Rules(house(before_roll=lambda game: game.add_dice(sword.bonus)))
+    assert th.roll_odds(1, rules=armed).success == Fraction(3, 4)

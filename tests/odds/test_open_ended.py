@@ -106,7 +106,7 @@ def test_a_game_that_may_never_end_is_refused_with_its_share():
         ),
     )
     with pytest.raises(th.OddsError, match="75% of games have not ended"):
-        th.odds(GONE, over=th.repeat("roll 1"), rules=th.Rules(fate))
+        th.odds(GONE, over=th.repeat("roll 1"), rules=th.Rules(fate), budget=200)
     with pytest.raises(th.OddsError, match="100% of games have not ended"):
         th.simulate(th.until(lambda roll: False), over=th.repeat("roll 1"), games=1)
     with pytest.raises(th.InputError, match="Best play needs a plan with an end"):
@@ -299,3 +299,8 @@ def test_a_call_for_a_player_who_is_already_out_is_skipped():
 
 def test_what_until_counts_is_named_in_the_table():
     assert str(rolls_until_a_six()).splitlines()[1].split() == ["rolls", "chance"]
+
+
+def test_a_game_that_hardly_ever_ends_early_is_not_taken_for_an_endless_one():
+    hundredth_six = th.until(lambda roll: not roll.trouble, reaches=100)
+    assert th.odds(hundredth_six, over=th.repeat("roll 1")).mean == pytest.approx(6 * 100)

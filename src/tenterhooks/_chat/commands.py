@@ -509,7 +509,7 @@ def _piles(speaker: Speaker, words: str) -> Said:
 
 @_command("odds [PULLS | roll 4 ...]", None, "Exact odds from here.")
 def _odds(speaker: Speaker, words: str) -> Said:
-    from .._odds.api import pull_odds, roll_odds, to_the_first_failure
+    from .._odds.api import add_first_failure_odds, pull_odds, roll_odds
 
     table, waiting = speaker.table, speaker.table.pending
     asked: dict[str, Any] = {"table": table, "budget": speaker.budget}
@@ -518,7 +518,7 @@ def _odds(speaker: Speaker, words: str) -> Said:
     if not re.match(r"roll|d6|\d+\s*[^\d\s#]", words, re.IGNORECASE):
         pulls = _number(_parser(speaker, "odds", words), _USUAL_ODDS)
         return _for_the_host(
-            speaker, Columns(to_the_first_failure(pull_odds(pulls, **asked), **asked))
+            speaker, Columns(add_first_failure_odds(pull_odds(pulls, **asked), **asked))
         )
     call = read_call(speaker, words)
     calls.check_no_real_luck(call)

@@ -102,7 +102,7 @@ def _pulls(given: argparse.Namespace, sides: dict[str, _Side]) -> str:
         return _json(given, sides, [each.to_dict() for each in odds.values()])
     until_then = _method(given, api.odds, api.simulate, len(sides))
     for name, side in sides.items():
-        api.to_the_first_failure(odds[name], until_then, **side.start)
+        api.add_first_failure_odds(odds[name], until_then, **side.start)
     if len(odds) == 1:
         return str(odds[""])
     return curves.side_by_side(odds, render.shown_pulls(count)).text()

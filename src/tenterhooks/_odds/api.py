@@ -24,7 +24,7 @@ from .exact.budget import USUAL_BUDGET, as_budget
 from .exact.solve import solve
 from .measures import Findings, Measure, as_measure, failures_in, until
 from .outcomes import OutcomeAndTags, RollOdds, RollResult, roll_weights
-from .question import Policy, Question, Repeat, as_progress
+from .question import Policy, Question, Repeat, as_progress, has_its_player
 from .simulate import simulated
 
 _AFFECT_A_THROW = {name for name, spec in _SPECS.items() if spec.kind == "roll"} - {"no_dice"}
@@ -103,9 +103,8 @@ def advise(
     """Compare the answers to a waiting result, by the measure's mean after each.
 
     The keys are the offers, and ``None`` for standing if that is allowed. The policy answers every
-    later offer. If
-    :func:`until` is never reached, that counts as one more than the length of the plan. The
-    arguments are as in :func:`odds`.
+    later offer. If :func:`until` is never reached, that counts as one more than the length of the
+    plan. The arguments are as in :func:`odds`.
     """
     question = Question.of(table, None, None, policy).over(over)
     measure, size, report = as_measure(measure), as_budget(budget), as_progress(progress)
@@ -116,13 +115,13 @@ def advise(
     answers: list[tuple[int | None, Offer | None]] = [*enumerate(waiting.offers)]
     if waiting.prompt is None:
         answers.append((None, None))
-    for turn, (place, offer) in enumerate(answers):
+    for done_before, (index, offer) in enumerate(answers):
 
-        def part(done: int, places: int, turn: int = turn) -> None:
+        def part(done: int, places: int, done_before: int = done_before) -> None:
             if report is not None:
-                report(turn * places + done, len(answers) * places)
+                report(done_before * places + done, len(answers) * places)
 
-        found = solve(question._replace(first_answer=(place,)), measure, size, part, "simulate")
+        found = solve(question._replace(first_answer=(index,)), measure, size, part, "simulate")
         parts = [
             (measure.as_number(value, found.places), share) for value, share in found.masses.items()
         ]
@@ -144,7 +143,7 @@ def pull_odds(
 
     A pull that is waiting is the first. The other arguments are as in :func:`odds`.
     """
-    question = _without_best_play(table, rules, players, policy).over(pulls, least=1)
+    question = _without_best_play(table, rules, players, policy).over_pulls(pulls)
     found = solve(
         question, FailureCount(), as_budget(budget), as_progress(progress), "simulate_pulls"
     )
@@ -164,7 +163,7 @@ def simulate_pulls(
     executor: Executor | None = None,
 ) -> PullOdds:
     """Estimate what :func:`pull_odds` gives. The other arguments are as in :func:`simulate`."""
-    question = _without_best_play(table, rules, players, policy).over(pulls, least=1)
+    question = _without_best_play(table, rules, players, policy).over_pulls(pulls)
     games = checks.whole(games, "games", 1, 10**8)
     found = simulated(
         question, FailureCount(most=math.inf), games, seed, as_progress(progress), executor
@@ -172,10 +171,10 @@ def simulate_pulls(
     return PullOdds(question.about_table, games, found)
 
 
-def to_the_first_failure(
+def add_first_failure_odds(
     curves: PullOdds, ask: Callable[..., Distribution] = odds, **asked: Any
 ) -> PullOdds:
-    """Have some curves say when the first failure comes, even if that is after their last pull."""
+    """Add to some curves the odds of a first failure after their last pull, if those can be had."""
     if curves.no_failure:
         with contextlib.suppress(OddsError):
             curves._whole_game = ask(until(failures_in), **asked)
@@ -265,7 +264,7 @@ def _closed_form(question: Question) -> dict[RollResult, int] | None:
     if call is None or not _AFFECT_A_THROW.isdisjoint(hooks):
         return None
     size, cut = int(call.pool), call.cut.dice
-    if not leaves_a_die(size, cut):
+    if not leaves_a_die(size, cut) or not has_its_player(call, question.now.turn):
         return None
     ways, so_far = {}, 0
     for outcome, face in _HIGHEST_FACE.items():

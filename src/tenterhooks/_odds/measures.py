@@ -206,7 +206,8 @@ class _Joint(Measure):
         )
 
     def ends_the_game(self, tally: Any, skips: int, cycle: int) -> bool:
-        awaited = [own for part, (own, _) in zip(self.parts, tally, strict=True) if part.never(0)]
+        parts = zip(self.parts, tally, strict=True)
+        awaited = [own for part, (own, _) in parts if isinstance(part, _Until)]
         return 0 < cycle < skips or bool(cycle and awaited and set(awaited) == {NOTHING})
 
     def never(self, places: int) -> int | None:

@@ -187,27 +187,14 @@ class Question(NamedTuple):
         again = [item.call for item in self.plan[len(self.plan) - self.cycle :]]
         yield from map(PlanItem, itertools.cycle(again), itertools.count(self.places + 1))
 
-    def over(self, over: object, least: int = 0) -> Question:
+    def over(self, over: object) -> Question:
         """Set the plan from a number of pulls, or from calls. None is pulls without end."""
-        waiting = self.now.waiting
-        if not least and (over is None or isinstance(over, Repeat)):
-            if self.policy.aim:
-                raise InputError("Best play needs a plan with an end, such as over=35.")
-            once = self.over(2 if over is None else over.plan)
-            if not (
-                cycle := 1 if over is None else sum(call.call is not None for call in once.plan)
-            ):
-                raise InputError("A plan that repeats needs at least one call.")
-            return once._replace(cycle=cycle)
-        if not least and isinstance(over, str) and over.strip().isdecimal():
+        if over is None or isinstance(over, Repeat):
+            return self._repeating(over)
+        if isinstance(over, str) and over.strip().isdecimal():
             raise InputError(f'Give {over} with no quotes for pulls, or "roll {over}" for a roll.')
-        if isinstance(checks.plain_int(over), Number) or least:
-            count = checks.whole(over, "The number of pulls", least, LONGEST_PLAN)
-            pull = Call.pull()
-            first = int(bool(count) and waiting is not None and waiting.kind == pull.kind)
-            items = [] if waiting is None else [PlanItem(None, first or None)]
-            items += [PlanItem(pull, place) for place in range(first + 1, count + 1)]
-            return self._replace(plan=tuple(items))
+        if isinstance(checks.plain_int(over), Number):
+            return self.over_pulls(over, least=0)
         checked = functools.cache(self._checked)
         given = [over] if isinstance(over, str | Call) else over
         if isinstance(over, str):
@@ -219,8 +206,27 @@ class Question(NamedTuple):
             checked(call) if isinstance(call, str) else self._checked(call)
             for call in checks.several(given, "A plan", LONGEST_PLAN)
         )
-        items = [] if waiting is None else [PlanItem(None, 0)]
+        items = [] if self.now.waiting is None else [PlanItem(None, 0)]
         return self._replace(plan=(*items, *(PlanItem(c, at) for at, c in enumerate(calls, 1))))
+
+    def over_pulls(self, pulls: object, least: int = 1) -> Question:
+        """Set the plan to a number of pulls. A pull that waits is the first of them."""
+        count = checks.whole(pulls, "The number of pulls", least, LONGEST_PLAN)
+        pull, waiting = Call.pull(), self.now.waiting
+        waiting_pulls = int(count > 0 and waiting is not None and waiting.kind == "pull")
+        items = [] if waiting is None else [PlanItem(None, waiting_pulls or None)]
+        items += [PlanItem(pull, place) for place in range(waiting_pulls + 1, count + 1)]
+        return self._replace(plan=tuple(items))
+
+    def _repeating(self, over: Repeat | None) -> Question:
+        if self.policy.aim:
+            raise InputError("Best play needs a plan with an end, such as over=35.")
+        if over is None:  # The first pull may be one that waits, so it is the second that repeats.
+            return self.over_pulls(2)._replace(cycle=1)
+        once = self.over(over.plan)
+        if not (cycle := sum(item.call is not None for item in once.plan)):
+            raise InputError("A plan that repeats needs at least one call.")
+        return once._replace(cycle=cycle)
 
     def over_roll(
         self, pool: Pool | int | None, cut: Cut | int, player: str | None, options: Any

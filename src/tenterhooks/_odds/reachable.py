@@ -47,6 +47,7 @@ def reachable_from(root: object) -> Iterator[Reached]:
     is looked up on every object of the author's, and on each module that the same function names.
     """
     packages = {package_of(root)}
+    # Each has its name, and the names that are used by the function which led to it.
     todo: list[tuple[str, object, frozenset[str]]] = [("", root, frozenset())]
     seen: dict[object, object] = {}
     names, holders = set(_UNNAMED), list[tuple[str, object, set[str]]]()
@@ -67,9 +68,12 @@ def reachable_from(root: object) -> Iterator[Reached]:
                 found = ((key, vars(thing).get(key)) for key in sorted(near))
                 todo += ((f"{name}.{key}", value, near) for key, value in found)
             elif is_own:
-                holders.append((name, thing, set()))
+                # An object that exists already is not initialised again.
+                holders.append((name, thing, set() if isinstance(thing, type) else {"__init__"}))
             todo += ((name, part, near) for part in _parts(thing))
-        for name, holder, looked_up in () if todo else holders:
+        if todo:
+            continue
+        for name, holder, looked_up in holders:
             new = sorted(names - looked_up)
             looked_up.update(new)
             todo += ((f"{name}.{key}".lstrip("."), attribute(holder, key), near) for key in new)

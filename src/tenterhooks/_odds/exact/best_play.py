@@ -8,17 +8,20 @@ records the best choice wherever there is one. ``solve`` then plays those choice
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from math import lcm
 from typing import Any
 
 from ... import _limits as limits
 from ..._table.turn import Turn
 from ..measures import CUT_OFF, NOTHING, Measure
-from .chain import BestChoices, Context, GroupKey, MarkovChain, Row
+from .chain import Context, GroupKey, MarkovChain, Row
 from .play import Shared
 from .secrets import Spectator
 from .transitions import endless_offer
+
+# Best play's next phase for each position of a group.
+BestChoices = Callable[[GroupKey], dict[int, int]]
 
 # The whole graph is kept, so each position in it costs memory as well as time.
 _WORK_OF_A_POSITION = 2
@@ -175,7 +178,7 @@ def _add_positions(group: _StateGroup) -> int:
         into[phase].update(group.values)
     for _, by_phase, _ in group.rows:
         for phase, targets in by_phase:
-            into[phase].update(targets)
+            into[phase].update(targets)  # Only the keys matter yet.
     return sum(size for _, _, size in group.rows)
 
 

@@ -123,6 +123,8 @@ class Budget:
             causes.insert(0, f"the measure so far and who is seated ({self._groups:,} ways)")
         if self._too_long and len(states) < 2_000:
             causes = ["the length of the plan, as exact fractions grow with each of its calls"]
+        if self._repeats:
+            causes.append("games that go on and on (if some never end, give a fixed plan)")
         return BudgetError(
             f"Exact odds are over the budget of {self.size:,}{where}{size}. What makes it large: "
             f"{'; '.join(causes) or 'the number of ways that it can go'}.",

@@ -14,7 +14,7 @@ from __future__ import annotations
 import functools
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from typing import Any, NamedTuple, cast
 
 import attrs
@@ -86,6 +86,8 @@ class InDeed(NamedTuple):
 
 # What the states of a group share, besides their phase and running total.
 Context = Turn | InDeed
+# Best play has no use for skips, so it knows a group by its index in the plan and the rest.
+GroupKey = tuple[int, Hashable, Context, int]
 
 
 def _turn_of(context: Context) -> Turn:
@@ -510,9 +512,3 @@ def _answer(index: int | None, action: Action, play: Any) -> Any:
         return action.answer(index)
     play.write("reply", index)
     return RESUME
-
-
-# A group of states in best play: the index in the plan, the running total, the context and phase.
-GroupKey = tuple[int, Hashable, Context, int]
-# Best play's next phase for each position of a group.
-BestChoices = Callable[[GroupKey], dict[int, int]]

@@ -3,6 +3,9 @@
 If every game ends, the answer should be exact, however unlikely the longest games are. So we look
 for a proof that some game never does: a set of states that is all reached again later, and so will
 be reached for ever. Only then are the weights rounded and the last few games left unfinished.
+
+If such a set leads only to itself, no more games will end, and the question is refused. Short of
+that proof, games that never end are like games that end late, so they are followed to the budget.
 """
 
 from __future__ import annotations
@@ -16,8 +19,6 @@ NEGLIGIBLE = 1e-9
 
 # With no proof either way, go on for this many calls more, in case every game then ends.
 _CALLS_TO_SPARE = 200
-# After this many calls, games that have all but stopped ending are taken to be endless.
-_PATIENCE = 256
 
 
 class Horizon:
@@ -29,9 +30,9 @@ class Horizon:
         self.negligible_at: int | None = None
         # As in Brent's algorithm, the states are noted after 1, 2, 4, 8 and so on cycles.
         self._noted: set[Hashable] = set()
-        self._unfinished_then, self._any_ended = 1.0, False
+        self._any_ended = False
 
-    def is_reached(
+    def advance(
         self, unfinished: float, any_ended: bool, states: Callable[[], set[Hashable]]
     ) -> bool:
         """Take in the state of play after one more call, and say whether to stop there."""
@@ -39,28 +40,14 @@ class Horizon:
         if unfinished < NEGLIGIBLE and self.negligible_at is None:
             self.negligible_at = self._calls
         cycles, part = divmod(self._calls, self._cycle)
-        is_stuck = not part and self._after_cycle(cycles, unfinished, states)
-        if self.negligible_at is not None:
-            return self.is_endless or self._calls > self.negligible_at + _CALLS_TO_SPARE
-        if is_stuck:
-            raise never_ends(unfinished, self._calls)
-        return False
-
-    def _after_cycle(
-        self, cycles: int, unfinished: float, states: Callable[[], set[Hashable]]
-    ) -> bool:
-        """Compare the states with those last noted, and say whether play is stuck.
-
-        Play is *endless* if some game never ends. It is *stuck* if no more are ending at all.
-        """
-        now = self._noted if self.is_endless else states()
-        if not self.is_endless and self._noted and self._noted <= now:
-            self.is_endless = True
-            if now == self._noted and not self._any_ended:
-                return True
         is_power_of_two = cycles.bit_count() == 1
-        if not is_power_of_two:
+        if not part and (is_power_of_two or not self.is_endless):
+            now = states()
+            self.is_endless |= bool(self._noted) and self._noted <= now
+            if now == self._noted and not self._any_ended and self.negligible_at is None:
+                raise never_ends(unfinished, self._calls)
+            if is_power_of_two:
+                self._noted, self._any_ended = now, False
+        if self.negligible_at is None:
             return False
-        has_stalled = unfinished > self._unfinished_then * (1 - NEGLIGIBLE)
-        self._noted, self._unfinished_then, self._any_ended = now, unfinished, False
-        return self.is_endless and has_stalled and self._calls >= _PATIENCE
+        return self.is_endless or self._calls > self.negligible_at + _CALLS_TO_SPARE

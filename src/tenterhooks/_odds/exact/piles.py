@@ -57,7 +57,7 @@ class CountedPiles:
         self.deferred: tuple[RandomMove, ...] = ()
 
     @property
-    def defers_no_luck(self) -> bool:
+    def deferred_are_certain(self) -> bool:
         """Whether each move that has been put off takes every card, as ``game.move_all`` does."""
         return all(move.how_many == limits.CARDS for move in self.deferred)
 

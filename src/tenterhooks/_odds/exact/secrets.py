@@ -45,6 +45,10 @@ class Spectator:
             for key, variable in chain.layout.memory.items()
             if rules_with_luck and may_be_untold(key, chain.question.rules, rules_with_luck)
         )
+        # The words of a choice are private if its rule keeps secrets.
+        is_private = chain.question.rules.visibility.keeps_secrets
+        unseen = ("frozen", "prompt", "offers", "taken") if is_private else ("frozen",)
+        self._unseen_variables = sum(self._variables[name].mask for name in unseen)
         # For each way that states can look: the indexes of the choices that are best in them all,
         # and each of those states with its choices.
         self._best: dict[Hashable, set[int]] = {}
@@ -71,11 +75,11 @@ class Spectator:
 
     def _seen(self, phase: int) -> Hashable:
         """Return as much of a packed phase as a spectator is sure to know."""
-        frames, frozen = self._variables["frame"], self._variables["frozen"]
-        frame = frames.get(phase)
+        frames = self._variables["frame"]
+        frame, seen = frames.get(phase), phase & ~self._unseen_variables
         if frame is not UNSET and (frame.wait.took_own_luck or frame.reads & self._unseen_keys):
-            return phase & ~frames.mask & ~frozen.mask, frame.wait.told
-        return phase & ~frozen.mask
+            return seen & ~frames.mask, frame.wait.told
+        return seen
 
     def _refine_or_refuse(self) -> None:
         """States that look alike disagree. First try again with all that is public in them."""
@@ -109,8 +113,8 @@ def check_nothing_is_hidden(question: Question) -> None:
 
 def _check_recalled_keys(now: Position, past: Replay) -> None:
     """Refuse if a hook that waits has already recalled what may be untold luck of earlier calls."""
-    real = _OtherLuck(now, past, None)
-    real.look()
+    real = _Rerun(now, past, None)
+    real.spectator_view()
     for key in real.recalled:
         if may_be_untold(key, now.rules, past.start.turn.had_own_luck):
             raise uses_a_secret(untold_key(key))
@@ -118,14 +122,16 @@ def _check_recalled_keys(now: Position, past: Replay) -> None:
 
 def _check_luck_was_told(now: Position, past: Replay) -> None:
     """Refuse if a move would have looked the same, had a rule's own luck fallen another way."""
-    real = _OtherLuck(now, past, None)
-    real_look = real.look()
-    branches, tried = [0] * len(real.wheel_sizes), 0
+    real = _Rerun(now, past, None)
+    real_view = real.spectator_view()
+    branches, tried = [0] * len(real.outcome_counts), 0
     while branches:
-        other, tried = _OtherLuck(now, past, branches), tried + 1
-        if tried > _MOST_WAYS_TRIED or (other.look() == real_look and other.luck != real.luck):
+        other, tried = _Rerun(now, past, branches), tried + 1
+        if tried > _MOST_WAYS_TRIED or (
+            other.spectator_view() == real_view and other.luck != real.luck
+        ):
             raise uses_a_secret(_UNTOLD)
-        branches = _next_branches(branches, other.wheel_sizes)
+        branches = _next_branches(branches, other.outcome_counts)
 
 
 def _next_branches(branches: list[int], sizes: list[int]) -> list[int]:
@@ -139,7 +145,7 @@ def _next_branches(branches: list[int], sizes: list[int]) -> list[int]:
     return following
 
 
-class _OtherLuck(Runner):
+class _Rerun(Runner):
     """Repeats some moves. In the last, the rules' own luck takes ``branches``, unless None."""
 
     def __init__(self, now: Position, past: Replay, branches: Sequence[int] | None) -> None:
@@ -147,10 +153,10 @@ class _OtherLuck(Runner):
         self.is_repeating, self._branches = False, branches
         # Each card or throw of a rule's own in the last move, and how many ways it could fall.
         self.luck: list[Any] = []
-        self.wheel_sizes: list[int] = []
+        self.outcome_counts: list[int] = []
         self.recalled: list[Key] = []
 
-    def look(self) -> object:
+    def spectator_view(self) -> object:
         """Return what a spectator sees after the moves."""
         try:
             position, action = self.run()
@@ -180,7 +186,7 @@ class _OtherLuck(Runner):
         if self._moves_made < len(self._moves):
             return real
         outcomes, depth = list(itertools.islice(every, _MOST_WAYS_TRIED + 1)), len(self.luck)
-        self.wheel_sizes.append(len(outcomes))
+        self.outcome_counts.append(len(outcomes))
         if self._branches is None:
             self.luck.append(real)
         else:

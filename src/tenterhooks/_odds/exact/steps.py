@@ -143,7 +143,7 @@ class StepExplorer:
     ) -> list[tuple[int, Weight]]:
         """List the leaves that a state reaches. If the step proves endless, the list is empty.
 
-        A path whose chance falls below ``least`` ends at once, in the state ``cut_off``.
+        A path whose chance falls below ``min_chance`` ends at once, in ``cut_off_state``.
         """
         leaves, code = [], state & self._code_mask
         self._budget.explore(_WORK_OF_A_NODE)

@@ -18,6 +18,7 @@ import attrs
 from ..._core.action import Action, Request
 from ..._core.waiting import Suspend
 from ..._rules.call_options import checked_call
+from ..._table.turn import nobody_is_seated
 from ..measures import Skipped
 from . import dice
 from .piles import RandomMove
@@ -34,7 +35,7 @@ class Suspension(NamedTuple):
     deferred: tuple[RandomMove, ...] = ()
     # The pull or roll to make, or None to wait for an answer.
     making: Request | None = None
-    # What to add to the state to undo the step, if it is refused. None once it is too late.
+    # What to add to the position to undo the step, if it is refused. None if it is too late.
     rollback: int | None = None
     # For best play: whether a rule has had a card or a die of its own, and what everyone was told.
     took_own_luck: bool = False
@@ -69,6 +70,8 @@ class Made(NamedTuple):
 
 class WaitingPlay(TracedPlay):
     suspension: Suspension | None = None
+    # As in a ``Suspension``, for the stretches before this one.
+    rollback: int | None = 0
     # A ``WatchedPlay`` fills these in, for its suspension.
     took_own_luck = False
     told: tuple[Hashable, ...] = ()
@@ -88,6 +91,7 @@ class WaitingPlay(TracedPlay):
         frame: Frame = self.read("frame")
         self._step, self._starts, self._earlier_reads = frame.step, frame.starts, frame.reads
         self._replies = (*frame.replies, self.read("reply"))
+        self.rollback = frame.wait.rollback
         self.write("frame", UNSET)
         self.write("reply", UNSET)
         self._real_state, self._real_reads = self.trace.state, self.trace.reads
@@ -113,7 +117,10 @@ class WaitingPlay(TracedPlay):
         return self._wait(None)
 
     def wait_for_result(self, deed: Any, call: Request) -> Any:
-        reply = self._wait(checked_call(self.rules, call))
+        call = checked_call(self.rules, call)
+        if call.kind == "pull" and call.player is None and not self.players:
+            raise nobody_is_seated()
+        reply = self._wait(call)
         if isinstance(reply, Skipped):
             raise reply.kind(reply.reason, rule=reply.rule, player=reply.player)
         if reply.dice is not None:
@@ -142,8 +149,11 @@ class WaitingPlay(TracedPlay):
         trace = self.trace
         trace.check_not_abandoned()
         self.show_dice()
-        # Only a deed whose very first pull or roll is refused can still be refused as a whole.
-        can_refuse = making is not None and not self._repeated and self.piles.defers_no_luck
+        # A deed can still be refused as a whole while all its pulls and rolls have been refused.
+        has_shown_nothing = all(
+            isinstance(past, Skipped) for past in self._replies[: self._repeated]
+        )
+        can_refuse = making is not None and has_shown_nothing and self.piles.deferred_are_certain
         if can_refuse:
             self.piles.make_deferred_moves()
         if self._repeated < len(self._replies):
@@ -154,13 +164,16 @@ class WaitingPlay(TracedPlay):
         if making is not None:
             self.write("making", making)
         trace.reads |= trace.written  # The rollback depends on their old values.
-        # Adding this restores the position, and leaves the phase alone.
-        rollback = (self._real_state & ~PHASE_MASK) - (trace.state & ~PHASE_MASK)
+        rollback = None
+        if can_refuse and self.rollback is not None:
+            rollback = (
+                self.rollback + (self._real_state & ~PHASE_MASK) - (trace.state & ~PHASE_MASK)
+            )
         self.suspension = Suspension(
             trace.state,
             self.piles.deferred,
             making,
-            rollback if can_refuse else None,
+            rollback,
             self.took_own_luck,
             self.told,
         )

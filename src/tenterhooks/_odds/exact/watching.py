@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
+from ... import _limits as limits
 from ..._core.action import Request
 from ..._core.deck import CardFilter
 from ..._core.dice import Die, DieType, Throw
@@ -20,9 +21,6 @@ from ...errors import OddsError
 from .state import DICE_VARIABLES, UNSET
 from .throws import LazyDice, Thrown
 from .waiting import WaitingPlay
-
-# The events that tell everyone something which a state may not keep.
-_TELLS = ("narrated", "announced", "asked", "answered")
 
 
 def uses_a_secret(secret: str) -> OddsError:
@@ -62,7 +60,9 @@ class WatchedPlay(WaitingPlay):
     def move_random(
         self, count: int, source: str, to: str, among: CardFilter, rule: str | None
     ) -> None:
-        self._check_seen(source, to)
+        # If a whole pile goes back, everyone knows that the deck has whatever it held.
+        if to != DECK or count < limits.CARDS:
+            self._check_seen(source, to)
         super().move_random(count, source, to, among, rule)
 
     def roll_die(self, die_type: DieType, rule: str) -> Any:
@@ -95,7 +95,7 @@ class WatchedPlay(WaitingPlay):
             self._check_seen(details["from_pile"], details["to_pile"])
         elif kind == "picked":
             self._note_own_luck(rule)
-        elif kind in _TELLS and not (kind == "announced" and details["player"]):
+        elif self._tells_everyone(kind, rule, details.get("player")):
             self.told += ((details["player"], details["value"]),)
 
     def wait_for_result(self, deed: Any, call: Request) -> Any:
@@ -130,6 +130,12 @@ class WatchedPlay(WaitingPlay):
         # A roll that a deed has made may have had choices of its own.
         return slot.startswith("made ") or (slot, None) in self._visible()
 
+    def _tells_everyone(self, kind: EventKind, rule: str, player: str | None) -> bool:
+        """Say whether an event tells everyone something that a state may not keep."""
+        if kind in ("asked", "answered"):
+            return rule in self.rules.visibility.open_rules
+        return kind == "narrated" or (kind == "announced" and player is None)
+
     def _visible(self) -> Any:
         return () if (visible := self.read("visible")) is UNSET else visible
 
@@ -138,7 +144,7 @@ class WatchedPlay(WaitingPlay):
         self._shared.rules_with_luck.add(rule)
 
     def _check_seen(self, source: str, to: str) -> None:
-        if to != DECK and not any(map(self.rules.visibility.is_face_up, (source, to))):
+        if not any(map(self.rules.visibility.is_face_up, (source, to))):
             self._refuse(f'a card goes face down to "{to}"')
 
     def _check_known(self, key: Key) -> None:
