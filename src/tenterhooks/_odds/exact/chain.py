@@ -229,10 +229,8 @@ class MarkovChain:
 
     def rows(self, context: Context, phase: int, positions: Collection[int]) -> list[Row]:
         """Return the row of each position in a group."""
-        constants, read = self._entries[context].constants, self._constants_read[phase]
-        # An action's number never comes again, so rows that depend on it are not worth keeping.
-        reads_number = read & self._variables["number"].mask
-        known = {} if reads_number else self._rows[phase, read, constants & read]
+        constants = self._entries[context].constants
+        known = self._known_rows(phase, constants)
         rows: list[Any] = list(map(known.get, positions))
         if None not in rows:
             return rows
@@ -243,11 +241,20 @@ class MarkovChain:
                 except IllegalActionError as error:
                     rows[at] = self._row_if_illegal(context, phase, position, error)
                     continue
-                if newly_read := reads & CONSTANTS_MASK & ~read:
+                if newly_read := reads & CONSTANTS_MASK & ~self._constants_read[phase]:
+                    # The rows are filed under more constants now. Those found so far still hold.
                     self._constants_read[phase] |= newly_read
-                else:
-                    known[position] = rows[at]
+                    earlier, known = known, self._known_rows(phase, constants)
+                    known.update(earlier)
+                known[position] = rows[at]
         return rows
+
+    def _known_rows(self, phase: int, constants: int) -> dict[int, Row]:
+        read = self._constants_read[phase]
+        # An action's number never comes again, so rows that depend on it are not worth keeping.
+        if read & self._variables["number"].mask:
+            return {}
+        return self._rows[phase, read, constants & read]
 
     def successor(self, context: Context, phase: int, position: int) -> Successor:
         """Take the next steps that are the same for a whole group.

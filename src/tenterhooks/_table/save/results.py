@@ -160,7 +160,7 @@ def _read_event(data: object) -> Event:
 
 
 def _write_event(event: Event) -> object:
-    cards, dice = _CARDS.write(event.cards), _DICE.write(event.dice)
+    cards, dice = event.cards and _CARDS.write(event.cards), event.dice and _DICE.write(event.dice)
     piles = event.from_pile, event.to_pile
     return [event.kind, event.rule, cards, dice, *piles, _VALUE.write(event.value), event.player]
 
