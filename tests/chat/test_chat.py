@@ -580,3 +580,12 @@ def test_an_option_that_lists_players_takes_display_names(message):
     assert as_host(table, message, names=names).result.options == {"mates": ("102",)}
     form = th.screen(table, host=True, names=names)["forms"]["roll"]
     assert form["properties"]["options"]["properties"]["mates"]["default"] == ["Ann"]
+
+
+def test_a_list_of_players_in_an_option_is_checked_by_its_rule_and_not_by_the_parser():
+    @th.rule("wards")
+    class Wards:
+        who: tuple[str, ...] = th.option(default=(), names_player=True)
+
+    assert as_host(table_of(players=[]), "rules on wards who [Ann]", known=[Wards]).ok
+    assert '"Zed"' in as_host(table_of(), "rules on wards who [Zed]", known=[Wards]).text

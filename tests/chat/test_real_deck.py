@@ -233,6 +233,7 @@ def test_a_diamond_that_is_not_due_is_not_taken_for_dice():
     table = dread()
     assert "9♦ was not entered" in th.respond(table, "9d", host=True).text
     assert not table.log
+    assert th.respond(table, "d6", host=True).result.kind == "roll"
 
 
 def test_a_form_with_no_faces_does_not_switch_real_dice_on():

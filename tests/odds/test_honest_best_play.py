@@ -208,3 +208,47 @@ def test_it_does_not_see_a_die_in_a_private_prompt():
     assert best(deed(bluff)) == 1
     with cannot_see():
         best(deed(bluff, hides="note"))
+
+
+def test_a_judge_whose_die_is_shown_does_not_make_other_rules_keys_secret():
+    storm = house(
+        "storm",
+        shows="storm",
+        set_up=lambda game: game.remember("storm", game.roll_die(2)),
+        judge_card=lambda game: th.Verdict.FAILURE if game.recall("storm") == 3 else None,
+    )
+    count = house(after_pull=lambda game: game.remember("pulls", game.recall("pulls", 0) + 1))
+    table = table_of(storm, count)
+    table.pull(drew="2s")
+    failures = th.total(lambda pull: not pull.success)
+    assert th.odds(failures, over=1, table=table, policy="lowest").mean == Fraction(12, 52)
+
+
+def test_it_sees_an_open_rules_offer_beside_a_rule_that_keeps_secrets():
+    bet = house(
+        tags="won",
+        before_pull=lambda game: game.remember("coin", game.roll_die(2)),
+        offer_on_pull=lambda game, pull: (
+            None if pull.taken else th.Offer(f"Bet (the coin shows {game.recall('coin')})")
+        ),
+        after_pull=lambda game, pull: (
+            game.tag("won") if bool(pull.taken) == (game.recall("coin") == 1) else None
+        ),
+    )
+    assert best(bet, house("clock", hides="time"), over=1) == 1
+
+
+@pytest.mark.parametrize("face", [1, 2])
+def test_it_does_not_see_a_die_in_whether_a_key_is_set(face):
+    def hide(game):
+        if game.roll_die(2) == 1:
+            game.remember("is-one", True)
+
+    def guess(game):
+        if (game.ask("Which?", ["1", "2"]) == "1") == game.recall("is-one", False):
+            game.tag("won")
+
+    table = table_of(deed(guess, before_pull=hide))
+    table.pull(rolled=[face])
+    with cannot_see():
+        th.odds(WINS, over="do house", table=table, policy="highest")

@@ -35,7 +35,7 @@ def moves_seen(change: Change, viewer: Viewer) -> list[Data]:
     """List the cards that have changed piles, as far as a viewer may know."""
     if _sees_every_move(change, viewer):
         moves = moves_between(change.before.piles, change.after.piles)
-        # No pile is face down, not even one that the change has just taken out of the game.
+        # Every move may be told, so look as the host, who also sees a removed rule's pile.
         return attrs.evolve(viewer, is_host=True).events(map(event_data, moves))
     return with_moves_joined(
         event | {"kind": "moved", "rule": None}

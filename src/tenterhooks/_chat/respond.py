@@ -176,8 +176,8 @@ def obey(speaker: Speaker, message: str) -> commands.Said:
     if text.isdecimal() and has_just_waited(speaker.table):
         raise InputError(f"That choice is not open now. To roll, type: roll {text}")
     # Unless the cards are real, "9d" is nine dice and not the nine of diamonds.
-    is_dice = re.fullmatch(r"(?i)\d+\s*d|d6", text) and "cards" not in speaker.table.real
-    if is_a_card(text) and not is_dice:
+    dice = r"(?i)d6" if "cards" in speaker.table.real else r"(?i)d6|\d+\s*d"
+    if is_a_card(text) and not re.fullmatch(dice, text):
         raise InputError(f"No card is due now, so {as_card(text)} was not entered.")
     if re.match(r"(?i)d6\b|\d", text):
         return commands.play(speaker, read_call(speaker, text))

@@ -213,9 +213,11 @@ class Question(NamedTuple):
         """Set the plan to a number of pulls. A pull that waits is the first of them."""
         count = checks.whole(pulls, "The number of pulls", least, LONGEST_PLAN)
         pull, waiting = Call.pull(), self.now.waiting
-        waiting_pulls = int(count > 0 and waiting is not None and waiting.kind == "pull")
-        items = [] if waiting is None else [PlanItem(None, waiting_pulls or None)]
-        items += [PlanItem(pull, place) for place in range(waiting_pulls + 1, count + 1)]
+        items = [PlanItem(pull, place) for place in range(1, count + 1)]
+        if waiting is not None and waiting.kind == "pull" and items:
+            items[0] = PlanItem(None, 1)
+        elif waiting is not None:
+            items.insert(0, PlanItem(None, None))
         return self._replace(plan=tuple(items))
 
     def _repeating(self, over: Repeat | None) -> Question:

@@ -315,8 +315,14 @@ class Parser:
             if player := self.seated():
                 return key, player
             if (names := self._list()) is not None:
-                return key, tuple(self.player(str(name)) for name in names)
+                return key, tuple(self._player_or_text(str(name)) for name in names)
         return key, _meaning(self._value(r"[^\s#]+"), option)
+
+    def _player_or_text(self, typed: str) -> str:
+        """A name that is no player's is left for the option to accept or refuse."""
+        with contextlib.suppress(InputError):
+            return self.player(typed)
+        return typed
 
     def _is_bare(self, option: Option | None) -> bool:
         """Whether the option just read has no value after it."""

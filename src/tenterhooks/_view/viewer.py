@@ -61,8 +61,8 @@ class Viewer:
     is_host: bool = False
     # Maps a player to the name that people see.
     name: Callable[[str], str] = str
-    # While going back through the log, what the rules that were switched on later show.
-    _newer_piles: Collection[str] = ()
+    # This is gathered while going back through the log.
+    _shown_by_later_rules: Collection[str] = ()
 
     def view(self, whole: Mapping[str, Any]) -> Data:
         """Turn the whole data of a table or a result into what this viewer may see of it."""
@@ -78,14 +78,14 @@ class Viewer:
         """
         if not result.get("correction"):
             return self
-        visibility, newer_piles = self.visibility, set(self._newer_piles)
+        visibility, shown = self.visibility, set(self._shown_by_later_rules)
         for event in result["events"]:
             if event["kind"] == "rule-on":
-                newer_piles.update(visibility.shown.get(event["value"], ()))
+                shown.update(visibility.shown.get(event["value"], ()))
         if any(event["kind"] == "rule-off" for event in result["events"]):
-            face_up = set(visibility.face_up) - newer_piles
+            face_up = set(visibility.face_up) - shown
             visibility = visibility._replace(face_up=face_up, keeps_secrets=True)
-        return attrs.evolve(self, visibility=visibility, newer_piles=newer_piles)
+        return attrs.evolve(self, visibility=visibility, shown_by_later_rules=shown)
 
     def may_see_pile(self, pile: str) -> bool:
         return self.visibility.is_face_up(pile) or self.may_see_private(pile.partition(":")[2])

@@ -141,9 +141,9 @@ def _check_offers_end(chain: MarkovChain, context: Context, phase: int, position
         chain.budget.explore(_WORK_OF_A_POSITION)
         offers = chain.offers(phase)
         if not chain.is_prompt(phase):
+            if taken > limits.OFFERS_TAKEN:
+                raise endless_offer(offers[0])
             taken += 1
-        if taken > limits.OFFERS_TAKEN + 1:
-            raise endless_offer(offers[0])
         for chosen in (chain.choices(phase) or [])[-len(offers) :]:
             _, targets_by_phase, _ = chain.rows(context, chosen, [position])[0]
             for onward, targets in targets_by_phase:

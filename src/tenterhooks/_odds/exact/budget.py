@@ -123,14 +123,15 @@ class Budget:
             causes.insert(0, f"the measure so far and who is seated ({self._groups:,} ways)")
         if self._too_long and len(states) < 2_000:
             causes = ["the length of the plan, as exact fractions grow with each of its calls"]
+        advice = "Pass a larger budget=."
+        if simulator:
+            advice = f"Use {simulator}(), or pass a larger budget=."
         if self._repeats:
-            causes.append("games that go on and on (if some never end, give a fixed plan)")
+            advice += " But if some games never end, ask about a fixed number of calls."
         return BudgetError(
             f"Exact odds are over the budget of {self.size:,}{where}{size}. What makes it large: "
             f"{'; '.join(causes) or 'the number of ways that it can go'}.",
-            advice=f"Use {simulator}(), or pass a larger budget=."
-            if simulator
-            else "Pass a larger budget=.",
+            advice=advice,
             remedy="simulate" if simulator else "budget",
         )
 

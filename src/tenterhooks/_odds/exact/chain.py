@@ -86,7 +86,7 @@ class InDeed(NamedTuple):
 
 # What the states of a group share, besides their phase and running total.
 Context = Turn | InDeed
-# Best play has no use for skips, so it knows a group by its index in the plan and the rest.
+# Best play knows a group by its call's index in the plan, its tally, its context and its phase.
 GroupKey = tuple[int, Hashable, Context, int]
 
 

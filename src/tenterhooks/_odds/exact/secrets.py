@@ -26,8 +26,8 @@ from ..._view.viewer import Viewer
 from ...errors import TenterhooksError
 from ..question import Question
 from .chain import GroupKey, InDeed, MarkovChain
-from .state import MARKS, UNSET, WHEN_MEASURED, Refinement
-from .watching import may_be_untold, untold_key, uses_a_secret
+from .state import MARKS, UNSET, WHEN_MEASURED, Refinement, mask_of
+from .watching import describe_untold, is_untold_at, untold_keys, uses_a_secret
 
 _UNTOLD = "a card or a die that a rule has not told them of"
 # The most ways for a rule's own luck to fall that are tried, at one wait of a real table.
@@ -40,15 +40,9 @@ class Spectator:
     def __init__(self, chain: MarkovChain, rules_with_luck: set[str]) -> None:
         self._chain, self._variables = chain, chain.layout.variables
         self.misses_something = bool(rules_with_luck)
-        self._unseen_keys = sum(
-            variable.mask
-            for key, variable in chain.layout.memory.items()
-            if rules_with_luck and may_be_untold(key, chain.question.rules, rules_with_luck)
-        )
-        # The words of a choice are private if its rule keeps secrets.
-        is_private = chain.question.rules.visibility.keeps_secrets
-        unseen = ("frozen", "prompt", "offers", "taken") if is_private else ("frozen",)
-        self._unseen_variables = sum(self._variables[name].mask for name in unseen)
+        self._visibility, memory = chain.question.rules.visibility, chain.layout.memory
+        untold = untold_keys(memory, chain.question.rules, rules_with_luck)
+        self._unseen_keys = sum(memory[key].mask for key in untold)
         # For each way that states can look: the indexes of the choices that are best in them all,
         # and each of those states with its choices.
         self._best: dict[Hashable, set[int]] = {}
@@ -75,8 +69,14 @@ class Spectator:
 
     def _seen(self, phase: int) -> Hashable:
         """Return as much of a packed phase as a spectator is sure to know."""
-        frames = self._variables["frame"]
-        frame, seen = frames.get(phase), phase & ~self._unseen_variables
+        unseen, frames = ["frozen"], self._variables["frame"]
+        offers = self._variables["offers"].get(phase)
+        # The words of a choice are private if its rule keeps secrets.
+        if any(offer.rule not in self._visibility.open_rules for offer in offers):
+            unseen += ["prompt", "offers"]
+        if self._visibility.keeps_secrets:
+            unseen.append("taken")
+        frame, seen = frames.get(phase), phase & ~mask_of(unseen)
         if frame is not UNSET and (frame.wait.took_own_luck or frame.reads & self._unseen_keys):
             return seen & ~frames.mask, frame.wait.told
         return seen
@@ -116,8 +116,8 @@ def _check_recalled_keys(now: Position, past: Replay) -> None:
     real = _Rerun(now, past, None)
     real.spectator_view()
     for key in real.recalled:
-        if may_be_untold(key, now.rules, past.start.turn.had_own_luck):
-            raise uses_a_secret(untold_key(key))
+        if is_untold_at(past.start, key):
+            raise uses_a_secret(describe_untold(key))
 
 
 def _check_luck_was_told(now: Position, past: Replay) -> None:

@@ -71,12 +71,12 @@ PHASE_BITS = len(_VARIABLES) * _VARIABLE_BITS
 PHASE_MASK = (1 << PHASE_BITS) - 1
 
 
-def _mask(names: Iterable[str]) -> int:
+def mask_of(names: Iterable[str]) -> int:
     return sum(_ONE_VARIABLE << _SHIFTS[name] for name in set(names))
 
 
-CONSTANTS_MASK = _mask(_CONSTANTS)
-_DROPPABLE = PHASE_MASK - _mask(_NEVER_DROPPED)
+CONSTANTS_MASK = mask_of(_CONSTANTS)
+_DROPPABLE = PHASE_MASK - mask_of(_NEVER_DROPPED)
 
 
 @attrs.frozen
@@ -192,8 +192,8 @@ class Layout:
     """
 
     def __init__(self, pack: Pack, start: Position, abstraction: Abstraction) -> None:
-        self.pack, self.abstraction, self._position = pack, abstraction, start
-        self.rules_with_past_luck, self._width = start.turn.had_own_luck, PHASE_BITS
+        self.pack, self.abstraction, self.position = pack, abstraction, start
+        self._width = PHASE_BITS
         self.variables = {name: StateVariable(shift, UNSET) for name, shift in _SHIFTS.items()}
         self.piles: dict[str, PileBits] = LazyDict(self._pile_bits)
         self.memory: dict[Key, StateVariable] = LazyDict(
@@ -222,7 +222,7 @@ class Layout:
         needed = [name for name, last in self.abstraction.needed.items() if last >= stage]
         if any(name in needed for name in DICE_VARIABLES):
             needed += _ABOUT_DICE
-        return _DROPPABLE & ~_mask(filter(_SHIFTS.__contains__, needed))
+        return _DROPPABLE & ~mask_of(filter(_SHIFTS.__contains__, needed))
 
     def pack_action(self, action: Action) -> int:
         """Pack the fields of a real action."""
@@ -230,7 +230,7 @@ class Layout:
         for name in ACTION_FIELDS[type(action)]:
             value = getattr(action, name)
             if isinstance(value, Card):
-                value = DrawnCard(self.class_of[value], self._position.piles.locate(value))
+                value = DrawnCard(self.class_of[value], self.position.piles.locate(value))
             bits += self.pack_value(name, value)
         return bits
 
@@ -240,7 +240,7 @@ class Layout:
         return self.variables[name].bits(tuple(map(Real, value)) if name == "results" else value)
 
     def _keys_so_far(self, rule: str) -> list[Key]:
-        keys = dict.fromkeys([*self._position.memory, *self.abstraction.keys, *self.memory])
+        keys = dict.fromkeys([*self.position.memory, *self.abstraction.keys, *self.memory])
         return [key for key in keys if key[0] == rule]
 
     def _allocate(self, bits: int) -> int:

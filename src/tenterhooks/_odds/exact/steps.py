@@ -201,7 +201,11 @@ class StepExplorer:
         return parts
 
     def _is_endless(self, state: int, start: Weight, answers: tuple[ChanceAnswer, ...]) -> bool:
-        """Some answers have kept a step going, so see whether more of the same do for ever."""
+        """Some answers have kept a step going, so see whether more of the same do for ever.
+
+        Any failure of a hook counts as an endless loop. That is safe, because a hook with some
+        other fault still raises on any path that is likely enough to be followed.
+        """
         opening = [answer.branch for answer in answers[: len(answers) // 2]]
 
         def goes_on_repeating(period: int) -> bool:

@@ -70,7 +70,7 @@ class Made(NamedTuple):
 
 class WaitingPlay(TracedPlay):
     suspension: Suspension | None = None
-    # As in a ``Suspension``, for the stretches before this one.
+    # As in a ``Suspension``, for the stretches before this one. 0 is nothing to undo yet.
     rollback: int | None = 0
     # A ``WatchedPlay`` fills these in, for its suspension.
     took_own_luck = False

@@ -15,6 +15,7 @@ from ..._core.deck import CardFilter
 from ..._core.dice import Die, DieType, Throw
 from ..._core.play import Key
 from ..._rules.rules import Rules
+from ..._table.position import Position
 from ..._terms import DECK
 from ...data import EventKind
 from ...errors import OddsError
@@ -31,11 +32,9 @@ def uses_a_secret(secret: str) -> OddsError:
     )
 
 
-def may_be_untold(key: Key, rules: Rules, rules_with_luck: Iterable[str]) -> bool:
-    """Say whether a key that is not shown may depend on a card or a die of these rules' own."""
-    rule, _, name = key
-    if name in rules.declared[rule].shows:
-        return False
+def untold_keys(keys: Iterable[Key], rules: Rules, rules_with_luck: Iterable[str]) -> set[Key]:
+    """Of all the keys in use, find those not shown that may depend on these rules' own luck."""
+    unshown = {key for key in keys if key[2] not in rules.declared[key[0]].shows}
     # Luck can pass between two rules through any key that one shares and does not show.
     links = [
         {declared.name, needed}
@@ -46,12 +45,19 @@ def may_be_untold(key: Key, rules: Rules, rules_with_luck: Iterable[str]) -> boo
     reached = set(rules_with_luck)
     while crossing := [link for link in links if link & reached and link - reached]:
         reached.update(*crossing)
-    # It can also pass to any rule that asks how a card would be judged or placed.
+    untold = {key for key in unshown if key[0] in reached}
+    # From those it can pass to any rule that asks how a card would be judged or placed.
     judges = (*rules.hooks.get("judge_card", ()), *rules.hooks.get("place_card", ()))
-    return rule in reached or not reached.isdisjoint(judges)
+    return unshown if untold and not reached.isdisjoint(judges) else untold
 
 
-def untold_key(key: Key) -> str:
+def is_untold_at(position: Position, key: Key) -> bool:
+    """Say whether a key of a real table may hold untold luck. Even its being unset may tell."""
+    lucky = position.turn.had_own_luck
+    return bool(lucky) and key in untold_keys([*position.memory, key], position.rules, lucky)
+
+
+def describe_untold(key: Key) -> str:
     rule, _, name = key
     return f'"{rule}" may keep a rule\'s own card or die in "{name}"'
 
@@ -61,7 +67,8 @@ class WatchedPlay(WaitingPlay):
         self, count: int, source: str, to: str, among: CardFilter, rule: str | None
     ) -> None:
         # If a whole pile goes back, everyone knows that the deck has whatever it held.
-        if to != DECK or count < limits.CARDS:
+        whole_pile_goes_back = to == DECK and count == limits.CARDS
+        if not whole_pile_goes_back:
             self._check_seen(source, to)
         super().move_random(count, source, to, among, rule)
 
@@ -148,9 +155,8 @@ class WatchedPlay(WaitingPlay):
             self._refuse(f'a card goes face down to "{to}"')
 
     def _check_known(self, key: Key) -> None:
-        lucky = self.trace.layout.rules_with_past_luck
-        if lucky and may_be_untold(key, self.rules, lucky):
-            self._refuse(untold_key(key))
+        if is_untold_at(self.trace.layout.position, key):
+            self._refuse(describe_untold(key))
 
     def _refuse(self, secret: str) -> NoReturn:
         self.trace.interrupt(uses_a_secret(secret))
