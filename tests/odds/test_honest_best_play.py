@@ -252,3 +252,13 @@ def test_it_does_not_see_a_die_in_whether_a_key_is_set(face):
     table.pull(rolled=[face])
     with cannot_see():
         th.odds(WINS, over="do house", table=table, policy="highest")
+
+
+def test_it_sees_a_die_that_a_deed_announces_before_a_pull_and_asks_about_afterwards():
+    def tell_pull_and_ask(game):
+        game.announce(f"The coin shows {(coin := game.roll_die(2))}")
+        game.make_pull()
+        if game.ask("Which?", ["1", "2"]) == str(coin):
+            game.tag("won")
+
+    assert best(deed(tell_pull_and_ask)) == 1

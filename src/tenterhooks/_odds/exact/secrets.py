@@ -72,7 +72,8 @@ class Spectator:
         unseen, frames = ["frozen"], self._variables["frame"]
         offers = self._variables["offers"].get(phase)
         # The words of a choice are private if its rule keeps secrets.
-        if any(offer.rule not in self._visibility.open_rules for offer in offers):
+        open_rules = self._visibility.open_rules
+        if offers is not UNSET and any(offer.rule not in open_rules for offer in offers):
             unseen += ["prompt", "offers"]
         if self._visibility.keeps_secrets:
             unseen.append("taken")
